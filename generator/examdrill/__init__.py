@@ -1,0 +1,1 @@
+"""Exam practice with exact keys. Question authors import from `examdrill.author`."""

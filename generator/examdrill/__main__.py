@@ -1,0 +1,3 @@
+from examdrill.cli import main
+
+main(prog_name="examdrill")

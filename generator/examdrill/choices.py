@@ -1,0 +1,43 @@
+"""Turns any part that is not written into multiple choice."""
+
+import json
+from random import Random
+from string import ascii_uppercase
+
+from msgspec.structs import replace
+
+from examdrill.parts import AnyPart, Choice, Written
+from examdrill.problem import Exercise
+
+OPTIONS = 5
+
+
+def with_choices(exercise: Exercise) -> Exercise:
+    """The exercise with choices for parts. Its own values decide the options and their order."""
+    rng = Random(json.dumps([exercise.question, exercise.code, exercise.given]))
+    return replace(exercise, parts=[as_choice(part, rng) for part in exercise.parts])
+
+
+def as_choice(part: AnyPart, rng: Random) -> AnyPart:
+    if isinstance(part, Written):
+        return part
+    key, *wrong = part.alternatives(rng, OPTIONS - 1)
+    if not wrong:
+        # Given values can leave nothing to choose between, as when one case is to be ranked.
+        return part
+    options = rng.sample([key, *wrong], len(wrong) + 1)
+    letters = dict(zip(options, ascii_uppercase, strict=False))
+    traps = {option.trap: letters[option] for option in wrong if option.trap}
+    return Choice(
+        name=part.name,
+        prompt=part.prompt,
+        answer=key.name,
+        options=tuple([option.name for option in options]),
+        texts=tuple([option.text for option in options]),
+        key=letters[key],
+        traps=traps,
+        diagnoses={name: part.diagnoses[name] for name in traps},
+        steps=part.steps,
+        hints=part.hints,
+        marks=part.marks,
+    )

@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from examdrill.cli.output import warn
+
+if TYPE_CHECKING:
+    from examdrill.bank import Bank
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+SET = click.Path(exists=True, path_type=Path)
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    """Keep the value where any command finds it, so it may stand before or after the command."""
+    named = ctx.get_parameter_source(option.name or "") is click.core.ParameterSource.COMMANDLINE
+    if value and (named or option.name not in ctx.meta):
+        ctx.meta[option.name or ""] = value
+
+
+bank_option = click.option(
+    "--bank",
+    type=FOLDER,
+    multiple=True,
+    envvar="EXAMDRILL_BANK",
+    expose_value=False,
+    callback=_remember,
+    help="A folder of your own questions (or set EXAMDRILL_BANK).",
+)
+templates_option = click.option(
+    "--templates",
+    type=FOLDER,
+    expose_value=False,
+    callback=_remember,
+    help="A folder of layouts that override the built-in ones.",
+)
+what_argument = click.argument("what", nargs=-1)
+count_option = click.option(
+    "-n", "count", type=click.IntRange(min=1), metavar="N", help="How many problems.  [default: 10]"
+)
+seed_option = click.option(
+    "--seed", metavar="TEXT", help="The same seed gives the same problems.  [default: a fresh one]"
+)
+level_option = click.option(
+    "--level",
+    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    help="One level for every problem.",
+)
+given_option = click.option(
+    "--given", type=FILE, help="A JSON file of your own numbers for one question."
+)
+choices_option = click.option(
+    "--choices", is_flag=True, help="Turn every part that is not written into multiple choice."
+)
+format_option = click.option(
+    "-f",
+    "--format",
+    "formats",
+    type=click.Choice(["html", "markdown", "latex", "pdf"], case_sensitive=False),
+    multiple=True,
+    help="A format to write; repeat it for several.",
+)
+paper_option = click.option(
+    "--paper",
+    type=click.Choice(["letter", "a4"], case_sensitive=False),
+    default="letter",
+    show_default=True,
+    help="The paper size.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+
+def bank_folders() -> tuple[Path, ...]:
+    folders: tuple[Path, ...] = click.get_current_context().meta.get("bank", ())
+    return folders
+
+
+def open_bank() -> "Bank":
+    from examdrill.bank import Bank
+
+    return Bank(bank_folders(), warn)
+
+
+def templates_folder() -> Path | None:
+    folder: Path | None = click.get_current_context().meta.get("templates")
+    return folder

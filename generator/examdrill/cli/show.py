@@ -1,0 +1,57 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from examdrill.cli import options
+from examdrill.cli.output import tell
+from examdrill.errors import UserError
+
+if TYPE_CHECKING:
+    from examdrill.problem import Level
+
+
+@click.command("show")
+@click.argument("name", metavar="QUESTION|CODE|TOPIC")
+@options.seed_option
+@options.level_option
+@options.given_option
+@click.option("--solution", is_flag=True, help="Show the worked solution too.")
+@options.bank_option
+def command(
+    name: str, seed: str | None, level: "Level | None", given: Path | None, solution: bool
+) -> None:
+    """Show one problem, or a topic's refresher.
+
+    \b
+    Examples:
+      examdrill show cutoffs
+      examdrill show rescale-cutoff --level hard --seed 7 --solution
+      examdrill show count-outcomes --given textbook.json --solution
+    """
+    from examdrill import drawing
+    from examdrill.given import read_file
+    from examdrill.terminal import views
+    from examdrill.terminal.screen import Screen
+
+    bank = options.open_bank()
+    topic = bank.topic(name)
+    is_code = not topic and name not in bank.entries and drawing.looks_like_code(name)
+    if (topic or is_code) and (given or level or seed is not None):
+        raise UserError("--seed, --level and --given go with a question, not a topic or a code.")
+    if topic:
+        views.show_article(Screen(), topic.refresher())
+        return
+    if is_code:
+        exercise = drawing.from_code(bank, name)
+    elif given:
+        exercise = drawing.pose(bank.entry(name), read_file(given))
+    else:
+        seed = drawing.fresh_seed() if seed is None else seed
+        exercise = drawing.draw(bank.entry(name), level or "medium", seed)
+    screen = Screen()
+    views.show_problem(screen, exercise)
+    if solution:
+        views.show_solution(screen, exercise)
+    elif exercise.code:
+        tell(f"For its solution: examdrill show {exercise.code} --solution")

@@ -1,0 +1,119 @@
+"""Exercises: drawn from a seed, found by their code, or posed on given values."""
+
+import decimal
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from examdrill import given
+from examdrill.bank import Bank, Entry
+from examdrill.errors import UserError
+from examdrill.problem import LEVELS, Exercise, Level
+from examdrill.question import Question
+
+# No 0, 1, I, L or O, which are easily misread.
+_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
+_CODE = re.compile(r"(?P<question>.+)-(?P<level>easy|medium|hard)-(?P<seed>\w+)-(?P<digest>\w+)")
+_MAX_DRAWS = 200
+# Decimal arithmetic that would round, such as 1/3, is an error: the author must use a Fraction.
+_EXACT = decimal.Context(
+    prec=200,
+    traps=[
+        decimal.Inexact,
+        decimal.FloatOperation,
+        decimal.DivisionByZero,
+        decimal.InvalidOperation,
+    ],
+)
+
+
+def digest(*pieces: object, length: int) -> str:
+    """A short name that depends on the pieces alone, the same in every process."""
+    number = int.from_bytes(hashlib.sha256(json.dumps(pieces).encode()).digest()[:16])
+    letters = []
+    for _ in range(length):
+        number, index = divmod(number, len(_ALPHABET))
+        letters.append(_ALPHABET[index])
+    return "".join(letters)
+
+
+def fresh_seed() -> str:
+    return "".join(Random().choices(_ALPHABET, k=12))
+
+
+def draw(entry: Entry, level: Level, *seed: object) -> Exercise:
+    """The exercise that a seed, made of any JSON values, gives."""
+    return draw_own(entry, level, own_seed(entry, level, *seed))
+
+
+def own_seed(entry: Entry, level: Level, *seed: object) -> str:
+    """One problem's seed. It goes in the code, and tells nothing of the set's other problems."""
+    return digest(entry.id, level, *seed, length=8)
+
+
+def draw_own(entry: Entry, level: Level, seed: str) -> Exercise:
+    rng = Random(f"{entry.id}/{level}/{seed}")
+    wanted = {misconception.name for misconception in entry.question.catches}
+    with entry.blamed(), decimal.localcontext(_EXACT):
+        for _ in range(_MAX_DRAWS):
+            exercise = _posed(entry, entry.question.draw(rng, level), level, seed)
+            if not wanted or any(wanted & part.traps.keys() for part in exercise.parts):
+                return exercise
+        raise RuntimeError(
+            f"the draw does not end: in {_MAX_DRAWS} tries, each trap in `catches` was missing "
+            "or equal to the key"
+        )
+
+
+def pose(entry: Entry, values: Mapping[str, Any]) -> Exercise:
+    """The exercise on a user's own values."""
+    question = given.from_json(entry.question, values)
+    with entry.blamed(user_values=True), decimal.localcontext(_EXACT):
+        return _posed(entry, question, None, None)
+
+
+def looks_like_code(text: str) -> bool:
+    return bool(re.search(r"-(easy|medium|hard)\b|-\w{6,9}-\w{5,7}$", text.strip().lower()))
+
+
+def from_code(bank: Bank, code: str) -> Exercise:
+    """The exercise that a code names. It is never another one."""
+    tidied = code.strip().lower()
+    named = _CODE.fullmatch(tidied)
+    if named and named["question"] in bank.entries:
+        level = next(level for level in LEVELS if level == named["level"])
+        exercise = draw_own(bank.entry(named["question"]), level, named["seed"])
+        if exercise.code == tidied:
+            return exercise
+    raise UserError(
+        f"The code '{code}' is mistyped, or its question has changed or gone. The set's own file, "
+        "set.json, still has the problem: print it with 'examdrill render SET'."
+    )
+
+
+def identity(entry: Entry, exercise: Exercise) -> str:
+    """What two exercises share if they are the same problem, whatever their setting."""
+    cosmetic = [f.name for f in given.fields_of(entry.question) if f.metadata.get("cosmetic")]
+    values = {name: value for name, value in exercise.given.items() if name not in cosmetic}
+    return entry.id + json.dumps(values, sort_keys=True)
+
+
+def _posed(entry: Entry, question: Question, level: Level | None, seed: str | None) -> Exercise:
+    values = given.to_json(question)
+    question.validate()
+    problem = question.pose()
+    name = f"{entry.id}-{level}-{seed}"
+    return Exercise(
+        question=entry.id,
+        title=question.title,
+        level=level,
+        code=f"{name}-{digest(name, values, length=6)}" if seed else None,
+        given=values,
+        stem=list(problem.stem),
+        parts=list(problem.parts),
+        review=list(problem.review),
+        check=problem.check,
+    )

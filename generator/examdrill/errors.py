@@ -1,0 +1,28 @@
+"""Errors whose messages are written for the person at the keyboard."""
+
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Something the user can put right. It is shown without a traceback."""
+
+
+class GivenError(UserError):
+    """A question's field is missing or has an impossible value."""
+
+    def __init__(self, field: str, reason: str) -> None:
+        super().__init__(f"The field '{field}' {reason}.")
+
+
+class QuestionError(UserError):
+    """A question's own code is at fault."""
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known names, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    typed = typed.lower()
+    near = get_close_matches(typed, names, n=2) or [n for n in names if typed and typed in n][:3]
+    return f" Did you mean {' or '.join(repr(name) for name in near)}?" if near else ""

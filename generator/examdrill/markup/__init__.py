@@ -1,0 +1,1 @@
+"""The prose and math that questions are written in, and their translations."""

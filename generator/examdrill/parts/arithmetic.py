@@ -1,0 +1,180 @@
+"""A small, bounded reader of typed arithmetic. It computes exact values and runs nothing."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from examdrill.exact import exp, ln, settled, sqrt
+from examdrill.parts.base import Unreadable
+
+_MAX_DEPTH = 30
+_MAX_EXPONENT = 200
+_MAX_BITS = 20_000
+
+# These go first, because Unicode normalisation would read 0.5² as 0.52.
+_SPELLINGS = str.maketrans(
+    {"²": "^2", "³": "^3", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "√": "sqrt", "⁄": "/"}
+    | dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("×·⋅∙", "*")
+    | dict.fromkeys("÷∕", "/")
+    | dict.fromkeys("\u200b\u2060\ufeff")
+    | dict.fromkeys("⁰¹⁴⁵⁶⁷⁸⁹⁻⅓⅔⅕⅛", "?")
+    | {"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<="}
+)
+_TOKEN = re.compile(
+    r"""\s*( \[[^\]]*\]
+           | [1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?(?![0-9/])
+           | (?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:e[-+]?[0-9]+)?
+           | [a-z]+ | \*\* | \S )""",
+    re.VERBOSE,
+)
+_PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.([0-9]{1,30}))?")
+_COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
+_TWO_WAYS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_DECIMAL = re.compile(r"\d*[.,]?\d*")
+
+
+class Undefined(Unreadable):
+    """The arithmetic divides by zero."""
+
+
+def tidy(typed: str) -> str:
+    """Typed text in lower case, with keyboard spellings for typographic characters."""
+    if not typed.isascii():
+        typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS))
+    return " ".join(typed.casefold().split())
+
+
+def evaluate(
+    text: str, *, whole: bool = False, variables: Mapping[str, Fraction] | None = None
+) -> Fraction:
+    """The value of tidied arithmetic. With `whole`, 1,250 can only be a thousand and more."""
+    if plain := _PLAIN.fullmatch(text):
+        decimals = plain[2] or ""
+        return Fraction(int(plain[1] + decimals), 10 ** len(decimals))
+    return settled(_Parser(text, whole, variables or {}).read())
+
+
+def _number(token: str, whole: bool) -> Fraction:
+    digits, _, exponent = token.replace(" ", "").replace("'", "").partition("e")
+    if len(token) > 100 or abs(int(exponent or 0)) > _MAX_EXPONENT:
+        raise Unreadable("That number is too large or too small to work with.")
+    if _TWO_WAYS.fullmatch(digits) and not whole:
+        raise Unreadable(
+            f"{digits} could mean {digits.replace(',', '')} or {digits.replace(',', '.')}. "
+            "Type it without the comma."
+        )
+    if _COMMA_THOUSANDS.fullmatch(digits):
+        digits = digits.replace(",", "")
+    elif _DOT_THOUSANDS.fullmatch(digits):
+        digits = digits.replace(".", "")
+    if not _DECIMAL.fullmatch(digits):
+        raise Unreadable(f"{token} is not one number.")
+    return Fraction(digits.replace(",", ".")) * Fraction(10) ** int(exponent or 0)
+
+
+def _bounded(value: Fraction) -> Fraction:
+    if value.numerator.bit_length() + value.denominator.bit_length() > _MAX_BITS:
+        raise Unreadable("That number is too large or too small to work with.")
+    return value
+
+
+def _exp(value: Fraction) -> Fraction:
+    if abs(value) > _MAX_EXPONENT:
+        raise Unreadable("That power is too large to work with.")
+    return exp(value)
+
+
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    size = base.numerator.bit_length() + base.denominator.bit_length()
+    if abs(exponent) > _MAX_EXPONENT or size * abs(exponent) > _MAX_BITS:
+        raise Unreadable("That power is too large to work with.")
+    return base ** int(exponent) if exponent.denominator == 1 else _exp(exponent * ln(base))
+
+
+_FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
+    "exp": _exp,
+    "ln": ln,
+    "log": ln,
+    "sqrt": sqrt,
+    "abs": abs,
+}
+
+
+class _Parser:
+    def __init__(self, text: str, whole: bool, variables: Mapping[str, Fraction]) -> None:
+        self.tokens = ["", *reversed(_TOKEN.findall(text))]
+        self.whole = whole
+        self.variables = variables
+        self.depth = 0
+
+    def read(self) -> Fraction:
+        try:
+            value = self._sum()
+        except ZeroDivisionError:
+            raise Undefined("That divides by zero.") from None
+        except ValueError as error:
+            raise Unreadable(f"That has no value: {error}.") from None
+        if self.tokens[-1]:
+            raise self._unexpected(self.tokens[-1])
+        return value
+
+    def _take(self, *wanted: str) -> str:
+        return self.tokens.pop() if self.tokens[-1] in wanted else ""
+
+    def _sum(self) -> Fraction:
+        value = self._product()
+        while sign := self._take("+", "-"):
+            term = self._product()
+            value = _bounded(value + term if sign == "+" else value - term)
+        return value
+
+    def _product(self) -> Fraction:
+        value, operator = self._signed(), ""
+        while True:
+            previous, operator = operator, self._take("*", "x", "/")
+            if not operator and self.tokens[-1] != "(":
+                return value
+            if not operator and previous == "/":
+                raise Unreadable("a/b(c) reads two ways. Add * or more parentheses.")
+            factor = self._signed()
+            value = _bounded(value / factor if operator == "/" else value * factor)
+
+    def _signed(self) -> Fraction:
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise Unreadable("That is nested too deeply.")
+        if sign := self._take("+", "-"):
+            value = self._signed() * (-1 if sign == "-" else 1)
+        else:
+            value = self._atom()
+            if self._take("%"):
+                value /= 100
+            if self._take("^", "**"):
+                value = _power(value, self._signed())
+        self.depth -= 1
+        return value
+
+    def _atom(self) -> Fraction:
+        token = self.tokens.pop() if self.tokens[-1] else ""
+        if token == "(":
+            value = self._sum()
+            if not self._take(")"):
+                raise self._unexpected(self.tokens[-1])
+            return value
+        if token in _FUNCTIONS and self.tokens[-1] not in _FUNCTIONS:
+            return _FUNCTIONS[token](self._atom())
+        if token == "e":
+            return _exp(self._signed() if self._take("^", "**") else Fraction(1))
+        if token.startswith("[") and token[1:-1] in self.variables:
+            return self.variables[token[1:-1]]
+        if re.match(r"[.,]?[0-9]", token):
+            return _number(token, self.whole)
+        raise self._unexpected(token)
+
+    def _unexpected(self, token: str) -> Unreadable:
+        if not token:
+            return Unreadable("That stops short of being a number.")
+        return Unreadable(f"That is not one number: '{token[:20]}' is out of place.")

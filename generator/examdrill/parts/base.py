@@ -1,0 +1,213 @@
+"""What all kinds of answer share."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Annotated, ClassVar, Generic, NamedTuple, Self, TypedDict, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from examdrill.blocks import Block
+
+_NEIGHBOUR_TRIES = 60
+
+Value = TypeVar("Value")
+Value_co = TypeVar("Value_co", covariant=True)
+
+
+class Unreadable(Exception):
+    """A typed answer has no reading, or two. The message, plain text, never depends on the key."""
+
+
+class Judgement(NamedTuple):
+    """The share of the marks earned, and a remark in prose."""
+
+    credit: Fraction
+    note: str = ""
+
+
+RIGHT = Judgement(Fraction(1))
+WRONG = Judgement(Fraction(0))
+
+
+class Misconception(NamedTuple):
+    """A way of going wrong. Progress is stored under `name`, so a name must not change."""
+
+    name: str
+    title: str
+
+    def gives(self, value: Value | None, why: str) -> "Trap[Value]":
+        """The answer that this mistake leads to here, if any, and what to tell the learner."""
+        return Trap(self, value, why)
+
+
+class Trap(NamedTuple, Generic[Value_co]):
+    misconception: Misconception
+    value: Value_co | None
+    why: str
+
+
+class Diagnosis(Struct, frozen=True):
+    """A misconception's title, and its explanation in one problem's numbers."""
+
+    title: str
+    why: str
+
+
+class Option(NamedTuple):
+    """One alternative of a multiple choice: its name, its prose, and the trap that it is."""
+
+    name: str
+    text: str
+    trap: str | None = None
+
+
+class Teaching(TypedDict, total=False):
+    """The arguments that every `ask` function takes."""
+
+    steps: Sequence[Block]
+    hints: Sequence[str]
+    marks: int
+
+
+class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
+    """One thing to answer. Each subclass is a kind of answer.
+
+    `key` and the `traps` are text as a learner would type it. `carry` holds formulas that give
+    the answer from earlier ones, in which `[name]` stands for a quantity of an earlier part.
+    `coincident` names the mistakes that happen to give the right answer here.
+    """
+
+    kind: ClassVar[str]
+
+    name: str
+    prompt: str
+    key: str = ""
+    traps: dict[str, str] = {}
+    diagnoses: dict[str, Diagnosis] = {}
+    steps: Sequence[Block] = ()
+    hints: Sequence[str] = ()
+    marks: Annotated[int, Meta(ge=1, le=100)] = 1
+    carry: tuple[str, ...] = ()
+    coincident: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.traps.keys() - self.diagnoses.keys():
+            raise ValueError("every trap needs a diagnosis")
+
+    @property
+    def expected(self) -> Value:
+        """The right answer, in the form that `read` returns."""
+        raise NotImplementedError
+
+    @property
+    def instruction(self) -> str:
+        """What a worksheet says after the prompt about the form of the answer."""
+        return ""
+
+    @property
+    def how_to_type(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def numbered_steps(self) -> list[list[Block]]:
+        """Each paragraph of `steps`, with the displays that follow it."""
+        steps: list[list[Block]] = []
+        for block in self.steps:
+            if isinstance(block, str) or not steps:
+                steps.append([])
+            steps[-1].append(block)
+        return steps
+
+    @property
+    def mistakes(self) -> list[tuple[str, str, str]]:
+        """For each trap, in prose: the wrong answer, the mistake behind it, and why."""
+        return [
+            (self.show_briefly(trap), self.diagnoses[name].title, self.diagnoses[name].why)
+            for name, trap in self.traps.items()
+        ]
+
+    def read(self, typed: str) -> Value:
+        """The value of a typed answer. Raises Unreadable."""
+        raise NotImplementedError
+
+    def write(self, value: Value) -> str:
+        """A value as a learner would type it."""
+        raise NotImplementedError
+
+    def show(self, written: str) -> str:
+        """The key or a trap as prose for a page."""
+        return written
+
+    def show_briefly(self, written: str) -> str:
+        """The same for an answer key or a list, where room is short."""
+        return self.show(written)
+
+    def compare(self, expected: Value, typed: str) -> Judgement:
+        """Judge a typed answer against a value. Raises Unreadable."""
+        return RIGHT if self.accepts(expected, self.read(typed)) else WRONG
+
+    def accepts(self, expected: Value, value: Value) -> bool:
+        """Whether a learner who reaches `value` could be marked right."""
+        return value == expected
+
+    def falls_for(self, trap: str, typed: str) -> bool:
+        return self.compare(self.read(trap), typed).credit == 1
+
+    def quantities(self, value: Value) -> dict[str, Fraction]:
+        """The numbers in a value, by the names that later parts' formulas use."""
+        return {}
+
+    def from_quantities(self, numbers: Sequence[Fraction | None]) -> Value:
+        """The value that the results of `carry` make up. Raises Unreadable if they make none."""
+        raise Unreadable("This kind of answer is not carried forward.")
+
+    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
+        """The key and up to `wanted` wrong options: traps, then plausible neighbours."""
+        wrong: dict[str, str | None] = {trap: name for name, trap in self.traps.items()}
+        values = [self.expected, *map(self.read, list(wrong)[:wanted])]
+        for _ in range(_NEIGHBOUR_TRIES):
+            if len(wrong) >= wanted:
+                break
+            # Neighbours of the key alone would leave the key as their evident centre.
+            value = self.neighbour(rng, rng.choice(values))
+            if not any(self.accepts(known, value) for known in values):
+                wrong[self.write(value)] = None
+                values.append(value)
+        listed = [(self.key, None), *list(wrong.items())[:wanted]]
+        return [Option(written, self.show_option(written), trap) for written, trap in listed]
+
+    def neighbour(self, rng: Random, value: Value) -> Value:
+        """A value one slip away from this one."""
+        return value
+
+    def show_option(self, written: str) -> str:
+        return self.show(written)
+
+    def completed(self, traps: Iterable[Trap[Value]], key: str | None = None) -> Self:
+        """This part with its key, and with those traps that a marker can tell apart."""
+        expected = self.expected
+        key = self.write(expected) if key is None else key
+        kept: dict[str, str] = {}
+        diagnoses, coincident = {}, []
+        for (name, title), value, why in traps:
+            if value is None or name in kept:
+                continue
+            if self.accepts(expected, value):
+                coincident.append(name)
+            elif (written := self.write_like(value, key)) not in kept.values():
+                kept[name], diagnoses[name] = written, Diagnosis(title, why)
+        return replace(
+            self,
+            key=key,
+            traps=kept,
+            diagnoses=diagnoses,
+            coincident=tuple(coincident),
+            steps=list(self.steps),
+            hints=list(self.hints),
+        )
+
+    def write_like(self, value: Value, key: str) -> str:
+        """A wrong value written in the style of the key."""
+        return self.write(value)

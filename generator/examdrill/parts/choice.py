@@ -1,0 +1,105 @@
+"""One of several lettered options."""
+
+import re
+from collections.abc import Iterable, Mapping
+from random import Random
+from string import ascii_uppercase
+from typing import ClassVar, Unpack
+
+from examdrill.markup.prose import to_text
+from examdrill.parts.arithmetic import tidy
+from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
+
+_BRIEF = 32
+_LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])(?:[)\].:]+ ?(.*)| (.+))?")
+
+
+class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
+    """`options` are the options' names, and `texts` their prose, in printed order."""
+
+    kind: ClassVar[str] = "choice"
+
+    answer: str
+    options: tuple[str, ...]
+    texts: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 2 <= len(self.options) == len(set(self.texts)) <= len(ascii_uppercase):
+            raise ValueError("a choice needs 2 to 26 options, each with a text of its own")
+        if self.answer not in self.options or {self.key, *self.traps.values()} - {
+            "",
+            *self.lettered,
+        }:
+            raise ValueError("the answer and the traps of a choice must be among its options")
+
+    @property
+    def lettered(self) -> dict[str, str]:
+        """Each option's prose, by its letter."""
+        return dict(zip(ascii_uppercase, self.texts, strict=False))
+
+    @property
+    def expected(self) -> str:
+        return self.answer
+
+    @property
+    def how_to_type(self) -> str:
+        return f"Type a letter from A to {ascii_uppercase[len(self.options) - 1]}."
+
+    def read(self, typed: str) -> str:
+        text = tidy(typed)
+        if lettered := _LETTER.fullmatch(text):
+            index = ord(lettered[1]) - ord("a")
+            rest = lettered[2] or lettered[3]
+            if index < len(self.options) and (not rest or index in self._spelling(rest)):
+                return self.options[index]
+        if len(spelled := self._spelling(text)) == 1:
+            return self.options[spelled[0]]
+        raise Unreadable(f"That is not one of the options. {self.how_to_type}")
+
+    def write(self, value: str) -> str:
+        return ascii_uppercase[self.options.index(value)]
+
+    def show(self, written: str) -> str:
+        return f"({written}) {self.lettered.get(written, '')}"
+
+    def show_briefly(self, written: str) -> str:
+        shown = self.show(written)
+        return shown.rstrip(".") if len(shown) <= _BRIEF else f"({written})"
+
+    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
+        traps = {letter: name for name, letter in self.traps.items()}
+        letters = dict.fromkeys([self.key, *traps, *self.lettered])
+        return [
+            Option(self.read(letter), self.lettered[letter], traps.get(letter))
+            for letter in list(letters)[: wanted + 1]
+        ]
+
+    def _spelling(self, text: str) -> list[int]:
+        """The options whose printed text this is or, failing that, whose name."""
+        for spellings in (map(to_text, self.texts), self.options):
+            found = [i for i, s in enumerate(spellings) if tidy(s).rstrip(".") == text.rstrip(".")]
+            if found:
+                return found
+        return []
+
+
+def choice(
+    name: str,
+    prompt: str,
+    *,
+    options: Mapping[str, str],
+    answer: str,
+    traps: Iterable[Trap[str]] = (),
+    **teaching: Unpack[Teaching],
+) -> Choice:
+    """Ask for one option. `options` maps each name to its prose; the answer and traps are names."""
+    part = Choice(
+        name=name,
+        prompt=prompt,
+        answer=answer,
+        options=tuple(options),
+        texts=tuple(options.values()),
+        **teaching,
+    )
+    return part.completed(traps)

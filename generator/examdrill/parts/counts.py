@@ -1,0 +1,109 @@
+"""The four counts of a confusion matrix."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from random import Random
+from typing import ClassVar, Unpack
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from examdrill.parts.arithmetic import tidy
+from examdrill.parts.base import Judgement, Part, Teaching, Trap, Unreadable
+from examdrill.parts.count import read_count
+
+CELLS = ("tp", "fp", "fn", "tn")
+
+_NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?)"
+_NAME = r"(tp|fp|fn|tn)s?"
+_GAP = r"(?:[ ,;/|]|and)*"
+_NAME_FIRST = re.compile(rf"{_NAME} ?[=:]? ?{_NUMBER}{_GAP}" * 4)
+_NUMBER_FIRST = re.compile(rf"{_NUMBER} ?{_NAME}{_GAP}" * 4)
+_HEADING = re.compile(rf"^tp{_GAP}fp{_GAP}fn{_GAP}tn ?[=:] ?")
+# Commas part the counts only if nothing else does, since 1,044 is one count.
+_SEPARATORS = (re.compile(r",? (?:and )?| ?[;/|] ?"), re.compile(r"[ ,;/|-]+"))
+
+
+class Confusion(Struct, frozen=True):
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    def __post_init__(self) -> None:
+        if {type(self.tp), type(self.fp), type(self.fn), type(self.tn)} != {int}:
+            raise TypeError(f"the counts must be ints, not floats or the like: {self!r}")
+
+
+class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
+    kind: ClassVar[str] = "counts"
+
+    answer: Confusion
+
+    @property
+    def expected(self) -> Confusion:
+        return self.answer
+
+    @property
+    def how_to_type(self) -> str:
+        return "Type four counts in the order TP FP FN TN."
+
+    def read(self, typed: str) -> Confusion:
+        text = _HEADING.sub("", tidy(typed)).strip("()[]{}. ")
+        if named := _NAME_FIRST.fullmatch(text):
+            cells = dict(zip(named.groups()[::2], named.groups()[1::2], strict=True))
+        elif named := _NUMBER_FIRST.fullmatch(text):
+            cells = dict(zip(named.groups()[1::2], named.groups()[::2], strict=True))
+        else:
+            splits = ([piece for piece in gap.split(text) if piece] for gap in _SEPARATORS)
+            pieces = next((pieces for pieces in splits if len(pieces) == len(CELLS)), [])
+            named_cells = any(cell in text for cell in CELLS)
+            cells = {} if named_cells else dict(zip(CELLS, pieces, strict=False))
+        if len(cells) != len(CELLS):
+            raise Unreadable("Give four counts, in the order TP FP FN TN.")
+        return self.from_quantities([read_count(cells[cell]) for cell in CELLS])
+
+    def write(self, value: Confusion) -> str:
+        return f"{value.tp} {value.fp} {value.fn} {value.tn}"
+
+    def show(self, written: str) -> str:
+        cells = zip(CELLS, written.split(), strict=False)
+        return ", ".join([f"{cell.upper()}\xa0{number}" for cell, number in cells])
+
+    def compare(self, expected: Confusion, typed: str) -> Judgement:
+        pairs = zip(astuple(expected), astuple(self.read(typed)), strict=True)
+        right = sum(wanted == given for wanted, given in pairs)
+        note = f"{right} of the 4 counts {'is' if right == 1 else 'are'} right."
+        return Judgement(Fraction(right, 4), note if 0 < right < 4 else "")
+
+    def neighbour(self, rng: Random, value: Confusion) -> Confusion:
+        """Some cases of one class get the other label, so the class totals still add up."""
+        tp, fp, fn, tn = astuple(value)
+        moved = rng.choice((-1, 1)) * rng.randint(1, max(1, (tp + fp + fn + tn) // 20))
+        cells = rng.choice([(tp + moved, fp, fn - moved, tn), (tp, fp + moved, fn, tn - moved)])
+        return Confusion(*cells) if min(cells) >= 0 else value
+
+    def quantities(self, value: Confusion) -> dict[str, Fraction]:
+        return {f"{self.name}.{cell}": Fraction(getattr(value, cell)) for cell in CELLS}
+
+    def from_quantities(self, numbers: Sequence[Fraction | None]) -> Confusion:
+        whole = [int(n) for n in numbers if n is not None and n.denominator == 1 and n >= 0]
+        if len(whole) != len(CELLS):
+            raise Unreadable("Each of the four counts is a whole number, zero or more.")
+        return Confusion(*whole)
+
+
+def counts(
+    name: str,
+    prompt: str,
+    *,
+    answer: Confusion,
+    traps: Iterable[Trap[Confusion]] = (),
+    carry: Sequence[str] = (),
+    **teaching: Unpack[Teaching],
+) -> Counts:
+    """Ask for TP, FP, FN and TN. `carry` has a formula for each, in that order."""
+    teaching.setdefault("marks", 2)
+    part = Counts(name=name, prompt=prompt, answer=answer, carry=tuple(carry), **teaching)
+    return part.completed(traps)

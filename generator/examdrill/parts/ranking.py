@@ -1,0 +1,127 @@
+"""An order of named cases, in which some may tie."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import combinations
+from random import Random
+from typing import ClassVar, Unpack
+
+from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, Unreadable
+from examdrill.parts.names import scan
+
+Order = tuple[tuple[str, ...], ...]
+
+_TIE, _ABOVE, _LISTED = "=", ">", ","
+_CLAIMS = {"=": _TIE, "==": _TIE, "/": _TIE, ">": _ABOVE, "<": _ABOVE}
+
+
+class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
+    kind: ClassVar[str] = "ranking"
+
+    answer: Order
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """In alphabetical order, which gives nothing away."""
+        return tuple(sorted(name for group in self.answer for name in group))
+
+    @property
+    def expected(self) -> Order:
+        return _canonical(self.answer)
+
+    @property
+    def instruction(self) -> str:
+        return "Put the highest first, and join any that tie with =."
+
+    @property
+    def how_to_type(self) -> str:
+        return "Type every name, in the form X > Y = Z."
+
+    def read(self, typed: str) -> Order:
+        groups: list[list[str]] = []
+        for link, name in self._chain(typed):
+            if link == _TIE:
+                groups[-1].append(name)
+            else:
+                groups.append([name])
+        return _canonical(groups)
+
+    def write(self, value: Order) -> str:
+        return " > ".join([" = ".join(group) for group in value])
+
+    def compare(self, expected: Order, typed: str) -> Judgement:
+        chain = self._chain(typed)
+        rank = {name: place for place, group in enumerate(expected) for name in group}
+        pairs = reversed_pairs = false_ties = false_orders = 0
+        for first, second in combinations(range(len(chain)), 2):
+            links = {link for link, _ in chain[first + 1 : second + 1]}
+            gap = rank.get(chain[second][1], 0) - rank.get(chain[first][1], 0)
+            pairs += 1
+            if links == {_TIE}:
+                false_ties += gap != 0
+            else:
+                reversed_pairs += gap < 0
+                false_orders += gap == 0 and _ABOVE in links
+        faults = reversed_pairs + false_ties + false_orders
+        if not faults:
+            return RIGHT
+        # A shuffled order gets half of the pairs right, so credit starts there.
+        credit = max(Fraction(0), 1 - Fraction(2 * faults, pairs))
+        if faults == false_orders:
+            note = "That claims an order that the scores lack: equal scores tie."
+            return Judgement(max(credit, Fraction(1, 2)), note)
+        if faults == false_ties:
+            return Judgement(credit, "That claims a tie between scores that differ.")
+        return Judgement(credit, f"{pairs - faults} of the {pairs} pairs are in the right order.")
+
+    def neighbour(self, rng: Random, value: Order) -> Order:
+        """Two names in adjacent places trade them."""
+        if len(value) < 2:
+            first, *rest = rng.sample(value[0], len(value[0]))
+            return _canonical([[first], rest]) if rest else value
+        groups = [rng.sample(group, len(group)) for group in value]
+        place = rng.randrange(len(groups) - 1)
+        groups[place][0], groups[place + 1][0] = groups[place + 1][0], groups[place][0]
+        return _canonical(groups)
+
+    def _chain(self, typed: str) -> list[tuple[str, str]]:
+        """Each name, highest first, with what is claimed of it and the name before it."""
+        names = self.names
+        tokens = scan(typed, names)
+        rising = "<" in tokens or "<=" in tokens
+        if rising and (">" in tokens or ">=" in tokens):
+            raise Unreadable("Use > or < throughout, not both.")
+        if sorted(token for token in tokens if token in names) != list(names):
+            raise Unreadable(f"Name each of {', '.join(names)} exactly once.")
+        if tokens[0] in ("(", "[", "{") and not {")", "]", "}"} & set(tokens[1:-1]):
+            tokens = tokens[1:]
+        chain: list[tuple[str, str]] = []
+        link, bracketed = _LISTED, False
+        for token in reversed(tokens) if rising else tokens:
+            if token in names:
+                chain.append((link if chain else _LISTED, token))
+                link = _TIE if bracketed else _LISTED
+            elif token in ("(", "[", "{", ")", "]", "}"):
+                # Names inside brackets tie, as in B, (C, D), A.
+                bracketed = (token in "([{") != rising
+                link = link if bracketed else _LISTED
+            else:
+                link = _CLAIMS.get(token, _LISTED)
+        return chain
+
+
+def _canonical(groups: Iterable[Iterable[str]]) -> Order:
+    return tuple([tuple(sorted(group)) for group in groups])
+
+
+def ranking(
+    name: str,
+    prompt: str,
+    *,
+    answer: Sequence[Sequence[str]],
+    traps: Iterable[Trap[Sequence[Sequence[str]]]] = (),
+    **teaching: Unpack[Teaching],
+) -> Ranking:
+    """Ask for an order: groups of tied names, highest first."""
+    part = Ranking(name=name, prompt=prompt, answer=_canonical(answer), **teaching)
+    return part.completed(Trap(m, None if v is None else _canonical(v), why) for m, v, why in traps)

@@ -1,0 +1,1 @@
+"""Plots as data: the primitives, the charts built from them, and their two layouts."""

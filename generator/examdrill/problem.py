@@ -1,0 +1,51 @@
+"""A posed problem: frozen, plain data that everything downstream works from."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from examdrill.blocks import Block
+from examdrill.parts import AnyPart
+
+Level = Literal["easy", "medium", "hard"]
+LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    """The stem and the parts; a solution ends with `review` (tables, pictures) and `check`."""
+
+    stem: Sequence[Block]
+    parts: Sequence[AnyPart]
+    review: Sequence[Block] = []
+    check: str = ""
+
+    def __post_init__(self) -> None:
+        if not 0 < len({part.name for part in self.parts}) == len(self.parts) <= 26:
+            raise ValueError("a problem needs 1 to 26 parts, each with a name of its own")
+
+    @property
+    def marks(self) -> int:
+        return sum(part.marks for part in self.parts)
+
+    @property
+    def lettered(self) -> list[tuple[str, AnyPart]]:
+        return list(zip(ascii_lowercase, self.parts, strict=False))
+
+
+class Exercise(Problem, frozen=True, kw_only=True):
+    """A problem and where it came from. One posed on a user's numbers has no level or code."""
+
+    question: str
+    title: str
+    level: Level | None
+    code: str | None
+    given: dict[str, Any]
+
+
+class Article(Struct, frozen=True):
+    """Something to read with nothing to answer, such as a refresher. The title is literal."""
+
+    title: str
+    blocks: Sequence[Block]

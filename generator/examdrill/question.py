@@ -1,0 +1,90 @@
+"""The class that every question extends, and the helpers for drawing its values."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from functools import cache
+from random import Random
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from examdrill.errors import GivenError
+from examdrill.parts.base import Misconception
+from examdrill.parts.names import name_fault
+from examdrill.problem import Level, Problem
+
+T = TypeVar("T")
+
+_MAX_TRIES = 2000
+
+
+def given(doc: str, *, default: Any = dataclasses.MISSING, cosmetic: bool = False) -> Any:
+    """Declare a field that `--given` can set.
+
+    Two problems that differ only in `cosmetic` fields, such as the setting, count as the same.
+    """
+    return dataclasses.field(default=default, metadata={"doc": doc, "cosmetic": cosmetic})
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(given,))
+class Question:
+    """A template for problems. A subclass is a frozen dataclass of the values that it needs.
+
+    `title` heads the problem on a worksheet, so it must not hint at an answer. `catches` names
+    what the question exists to catch: every draw keeps a trap for at least one of them.
+    """
+
+    title: ClassVar[str]
+    catches: ClassVar[tuple[Misconception, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(frozen=True, kw_only=True, eq=False)(cls)
+
+    @classmethod
+    def draw(cls, rng: Random, level: Level) -> Self:
+        """Pick the values, using no source of chance but `rng`."""
+        raise NotImplementedError("a question needs a draw() method")
+
+    def validate(self) -> None:
+        """Refuse impossible values with `require`, before they are posed."""
+
+    def pose(self) -> Problem:
+        """The problem for these values, and always the same one."""
+        raise NotImplementedError("a question needs a pose() method")
+
+    def shuffled(self, options: Mapping[str, str]) -> dict[str, str]:
+        """A choice's options in an order that these values decide."""
+        names = list(options)
+        Random(f"{self!r}{names}").shuffle(names)
+        return {name: options[name] for name in names}
+
+
+def require(condition: object, field: str, reason: str) -> None:
+    """Refuse a field's value unless the condition holds: "The field 'k' <reason>."."""
+    if not condition:
+        raise GivenError(field, reason)
+
+
+def require_names(field: str, names: Mapping[str, object] | tuple[str, ...]) -> None:
+    """Refuse names that could not be told apart in a typed set or ranking."""
+    if fault := name_fault(list(names)):
+        raise GivenError(field, fault)
+
+
+def draw_until(make: Callable[[], T], accept: Callable[[T], object]) -> T:
+    """Call `make` until its result is acceptable, a bounded number of times."""
+    for _ in range(_MAX_TRIES):
+        if accept(candidate := make()):
+            return candidate
+    raise RuntimeError(f"the draw does not end: no acceptable values in {_MAX_TRIES} tries")
+
+
+@cache
+def grid(low: str, high: str, step: str) -> tuple[Decimal, ...]:
+    """The decimals from `low` to `high`, both included."""
+    start, gap = Decimal(low), Decimal(step)
+    return tuple(start + index * gap for index in range(int((Decimal(high) - start) / gap) + 1))
+
+
+def decimals(text: str) -> tuple[Decimal, ...]:
+    """`decimals("0.4 0.5 1.25")`."""
+    return tuple(map(Decimal, text.split()))

@@ -1,0 +1,1 @@
+"""Pages in every document format, from Jinja layouts."""

@@ -1,0 +1,74 @@
+"""Estimates of size on paper, which decide what is kept on one page. They err on the large side."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from examdrill.blocks import Block, Bullets, Code, Math, Table
+from examdrill.parts import AnyPart, Choice, Count, Counts, Interval, Number, Written
+from examdrill.plots.model import Plot
+from examdrill.problem import Problem
+
+_LINE = 14
+_LINE_CHARACTERS = 82
+_PAGE = 600
+# A taller problem may break between parts; moving it whole would leave too much of a page empty.
+_WHOLE_PROBLEM = 480
+_WRAPPING_CELL = 14
+
+
+def working_room(part: AnyPart) -> int:
+    """Points of blank paper above the answer line. It depends on nothing but kind and marks."""
+    if isinstance(part, Number | Count | Interval):
+        return min(96, 24 * part.marks)
+    return 8 if isinstance(part, Counts) else 0
+
+
+def option_columns(part: Choice) -> int:
+    longest = max(map(len, part.texts)) + 7
+    fitting = (n for n in (len(part.texts), 3, 2) if n * longest <= _LINE_CHARACTERS)
+    return next(fitting, 1)
+
+
+def wrapping_columns(table: Table) -> list[bool]:
+    """Which columns must wrap their text for the table to fit the line."""
+    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    too_wide = sum(widths) + 2 * len(widths) > _LINE_CHARACTERS
+    return [too_wide and width > _WRAPPING_CELL for width in widths]
+
+
+def fits_a_page(block: Block) -> bool:
+    return _height([block]) <= _PAGE
+
+
+def stays_whole(problem: Problem) -> bool:
+    return _height(problem.stem) + sum(map(_part_height, problem.parts)) <= _WHOLE_PROBLEM
+
+
+def _lines(text: str) -> int:
+    return ceil(len(text) / _LINE_CHARACTERS) or 1
+
+
+def _height(blocks: Sequence[Block]) -> int:
+    lines = 0
+    for block in blocks:
+        if isinstance(block, str):
+            lines += _lines(block)
+        elif isinstance(block, Table):
+            lines += 2 + sum(_lines("".join(row)) for row in block.rows) * 6 // 5
+        elif isinstance(block, Plot):
+            lines += block.height // _LINE + 6
+        elif isinstance(block, Code):
+            lines += len(block.text.splitlines()) + 1
+        elif isinstance(block, Bullets):
+            lines += sum(map(_lines, block.items))
+        else:
+            lines += 3 if isinstance(block, Math) else 1
+    return lines * _LINE + 8 * len(blocks)
+
+
+def _part_height(part: AnyPart) -> int:
+    if isinstance(part, Choice):
+        answer = sum(map(_lines, part.texts)) * 16 // option_columns(part) + 8
+    else:
+        answer = 24 * (part.lines if isinstance(part, Written) else 1)
+    return _height([part.prompt + part.instruction]) + working_room(part) + answer

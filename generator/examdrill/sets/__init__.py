@@ -1,0 +1,1 @@
+"""Sets of sheets: building them, their file, and their folder."""

@@ -1,0 +1,53 @@
+"""A practice set: everything that is needed to print it and to mark it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from examdrill.parts import AnyPart
+from examdrill.problem import Exercise
+
+MAX_PROBLEMS = 100_000
+MAX_TITLE_LENGTH = 300
+
+Paper = Literal["letter", "a4"]
+
+
+class Student(Struct, frozen=True):
+    name: str
+    id: str | None
+
+
+class Sheet(Struct, frozen=True):
+    """`roster` holds the roster's identifying cells, by heading, for a grade file."""
+
+    id: Annotated[str, Meta(pattern=r"^[A-Z0-9]{4,12}\Z")]
+    student: Student | None
+    problems: Annotated[list[Exercise], Meta(min_length=1)]
+    roster: dict[str, str] = {}
+
+    @property
+    def marks(self) -> int:
+        return sum(problem.marks for problem in self.problems)
+
+    def labelled(self) -> Iterator[tuple[str, Exercise, AnyPart]]:
+        """Every part, with its label such as 1a and its problem."""
+        for number, problem in enumerate(self.problems, 1):
+            for letter, part in problem.lettered:
+                yield f"{number}{letter}", problem, part
+
+
+class PracticeSet(Struct, frozen=True):
+    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
+    seed: str | None
+    paper: Paper
+    sheets: Annotated[list[Sheet], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
+            raise ValueError("two sheets have the same id")
+
+    @property
+    def is_for_a_class(self) -> bool:
+        return len(self.sheets) > 1 or self.sheets[0].student is not None

@@ -1,0 +1,53 @@
+"""The names of a set's files. They are derived, so that a set file cannot choose a path."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from examdrill.render.formats import EXTENSIONS
+from examdrill.sets import file
+from examdrill.sets.model import PracticeSet, Sheet
+
+COPIER = Path("copier.pdf")
+RESPONSES = Path("responses.csv")
+
+_FOLDERS = {"worksheet": "worksheets", "solutions": "solutions"}
+# With four bytes to a character, this is well inside any file system's 255.
+_NAME_LENGTH = 40
+
+
+def pages(practice: PracticeSet, formats: Iterable[str]) -> Iterator[tuple[Path, str, str, Sheet]]:
+    """Each sheet's pages: the path, the format, the layout and the sheet."""
+    for number, sheet in enumerate(practice.sheets, 1):
+        for form in formats:
+            for layout, folder in _FOLDERS.items():
+                stem = f"{folder}/{_stem(number, sheet)}" if practice.is_for_a_class else layout
+                yield Path(f"{stem}.{EXTENSIONS[form]}"), form, layout, sheet
+
+
+def key(form: str) -> Path:
+    """The compact key for all the sheets of a class."""
+    return Path(f"key.{EXTENSIONS[form]}")
+
+
+def all_files(practice: PracticeSet) -> set[Path]:
+    """Every file that printing this set could have written. The responses are the teacher's."""
+    files = {Path(file.NAME), *(path for path, *_ in pages(practice, EXTENSIONS))}
+    return files | {COPIER, key("pdf")} if practice.is_for_a_class else files
+
+
+def formats_in(folder: Path, practice: PracticeSet) -> list[str]:
+    return [
+        f for f in EXTENSIONS if any((folder / path).exists() for path, *_ in pages(practice, [f]))
+    ]
+
+
+def _stem(number: int, sheet: Sheet) -> str:
+    """The sheet's id ends the name, so that it is unique in any letter case and never reserved."""
+    if sheet.student is None:
+        return f"{number:03}-{sheet.id}"
+    name = unicodedata.normalize("NFC", sheet.student.name)
+    letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name)
+    words = re.sub(" +", "-", letters.strip())[:_NAME_LENGTH].rstrip("-")
+    return f"{words or 'student'}-{sheet.id}"

@@ -1,0 +1,1 @@
+"""Users' tables: reading them as they come, and writing them safely."""

@@ -1,0 +1,33 @@
+"""CSV files for spreadsheets and gradebooks."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from examdrill.markup.prose import printable
+from examdrill.sets.model import PracticeSet
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def to_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    """UTF-8 with the byte-order mark that Excel needs. No cell can become a formula."""
+    text = io.StringIO()
+    # Quoting keeps a semicolon from starting a new cell where that is the local separator.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def blank_responses(practice: PracticeSet) -> bytes:
+    """A row for each sheet and a column for each part."""
+    labels = {label for sheet in practice.sheets for label, *_ in sheet.labelled()}
+    columns = sorted(labels, key=lambda label: (len(label), label))
+    rows = [
+        [s.id, s.student.name if s.student else "", *[""] * len(columns)] for s in practice.sheets
+    ]
+    return to_csv([["sheet", "student", *columns], *rows])
+
+
+def _inert(cell: str) -> str:
+    text = printable(cell).strip()
+    return "'" + text if text.startswith(FORMULA_STARTS) else text

@@ -1,0 +1,109 @@
+"""Prose and blocks on a terminal. Text is only ever handed to rich as text, never as markup."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text
+
+from examdrill.blocks import Block, Bullets, Code, Heading, Math, Table
+from examdrill.markup import math
+from examdrill.markup.prose import Dialect, printable, translate
+from examdrill.plots.text import draw_text
+from examdrill.terminal.encoding import encodable
+
+# Longer lines are hard to read, however wide the window.
+_MAX_WIDTH = 100
+# A mark for where bold starts and stops; `printable` keeps it out of any real text.
+_BOLD = "\x01"
+# Stands for a space at which a line must not break, until the lines are laid out.
+_TIE = "\ue000"
+_SHORT_FORMULA = 24
+
+
+def _formula(tex: str) -> str:
+    text = math.to_text(tex)
+    return text.replace(" ", "\xa0") if len(text) <= _SHORT_FORMULA else text
+
+
+_PROSE = Dialect(
+    literal=printable,
+    math=_formula,
+    code=printable,
+    strong=lambda inner: f"{_BOLD}{inner}{_BOLD}",
+    typeset=False,
+)
+_JUSTIFY: dict[str, Literal["left", "center", "right"]] = {"l": "left", "c": "center", "r": "right"}
+
+
+class Screen:
+    def __init__(self, console: Console | None = None) -> None:
+        self.console = console or Console(markup=False, emoji=False, highlight=False)
+        self.console.width = min(self.console.width, _MAX_WIDTH)
+
+    def text(self, prose: str, style: str = "", tie: str = " ") -> Text:
+        words = translate(prose, _PROSE).split("\xa0")
+        pieces = tie.join(encodable(word, self.console.encoding) for word in words).split(_BOLD)
+        styled = ((piece, "bold" if index % 2 else "") for index, piece in enumerate(pieces))
+        return Text.assemble(*styled, style=style)
+
+    def say(self, prose: str = "", style: str = "", *, indent: int = 0, lead: str = "") -> None:
+        """A paragraph. Lines after the first hang clear of `lead`, such as "(a) "."""
+        margin = " " * (indent + len(lead))
+        lines = self.text(prose, style, _TIE).wrap(
+            self.console, max(10, self.console.width - len(margin))
+        )
+        for number, line in enumerate(lines):
+            line.rstrip()
+            line.plain = line.plain.replace(_TIE, " ")
+            self.console.print(
+                Text(margin if number else " " * indent + lead) + line, soft_wrap=True
+            )
+
+    def rule(self, prose: str) -> None:
+        self.console.rule(self.text(prose, "bold"), align="left", style="dim")
+
+    def blocks(self, blocks: Iterable[Block], indent: int = 0) -> None:
+        """Blocks with an empty line after each, except a heading."""
+        for block in blocks:
+            self.block(block, indent)
+            if not isinstance(block, Heading):
+                self.say()
+
+    def block(self, block: Block, indent: int = 0) -> None:
+        if isinstance(block, str):
+            self.say(block, indent=indent)
+        elif isinstance(block, Heading):
+            self.say(block.text, "bold", indent=indent)
+        elif isinstance(block, Math):
+            self.say(f"${block.tex.strip()}$", indent=indent + 4)
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                self.say(item, indent=indent, lead="- ")
+        elif isinstance(block, Code):
+            self._verbatim(block.text.splitlines(), indent + 2)
+        elif isinstance(block, Table):
+            if block.caption:
+                self.say(block.caption, "italic", indent=indent + 2)
+            self.console.print(Padding(self._grid(block), (0, 0, 0, indent + 1), expand=False))
+        else:
+            self._verbatim(draw_text(block), indent + 2)
+            self.say(block.caption, "italic", indent=indent + 2)
+
+    def _verbatim(self, lines: Sequence[str], indent: int) -> None:
+        shown = [encodable(printable(line), self.console.encoding) for line in lines]
+        spare = self.console.width - max(map(len, shown), default=0)
+        for line in shown:
+            self.console.print(Text(" " * max(0, min(indent, spare)) + line), soft_wrap=True)
+
+    def _grid(self, table: Table) -> RenderableType:
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+        for heading, align in zip(table.header, table.align, strict=True):
+            # Folding keeps every digit, where rich's default would cut a cell short.
+            grid.add_column(self.text(heading), justify=_JUSTIFY[align], overflow="fold")
+        for row in table.rows:
+            grid.add_row(*map(self.text, row))
+        return grid
