@@ -1,0 +1,1 @@
+"""The built-in questions: one folder a topic, one file a question."""

@@ -1,0 +1,197 @@
+from decimal import Decimal
+from random import Random
+from typing import Literal, Self
+
+from examdrill.author import (
+    AnyPart,
+    Confusion,
+    Level,
+    Misconception,
+    Problem,
+    Question,
+    ask,
+    draw_until,
+    given,
+    listing,
+    num,
+    require,
+)
+from examdrill_bank.cutoffs import _display as show
+from examdrill_bank.cutoffs import _draws as draws
+from examdrill_bank.cutoffs import _solver as solve
+from examdrill_bank.cutoffs._misconceptions import SWAPPED_FP_FN
+from examdrill_bank.cutoffs._parts import counts_check, counts_part, flagged_part
+from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
+from examdrill_bank.cutoffs._solver import Outcomes, Rule, Scores
+
+Extra = Literal["none", "flagged", "other-class", "no-false-positives"]
+
+KEPT_CLASS = Misconception("kept-positive-class", "Keeping the old positive class")
+HALF_SWAPPED = Misconception("swapped-outcomes-only", "Renaming the outcomes but not the labels")
+FREE_PRECISION = Misconception("no-trade-off", "Expecting a higher cutoff to cost nothing")
+ONLY_NEW_MISSES = Misconception("counted-new-misses", "Counting only the new misses")
+
+
+class CountOutcomes(Question):
+    """Count TP, FP, FN and TN at a cutoff."""
+
+    title = "Counting right and wrong labels"
+    catches = (SWAPPED_FP_FN,)
+
+    outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
+    scores: Scores = given("Each case's score.")
+    cutoff: Decimal = given("The cutoff.")
+    rule: Rule = given("Whether a score equal to the cutoff is flagged.", default=">=")
+    extra: Extra = given("A second part to ask.", default="none")
+    in_words: bool = given("Show the outcomes as words.", default=False, cosmetic=True)
+    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
+    setting: SettingName = given("The story.", default="general", cosmetic=True)
+
+    @classmethod
+    def draw(cls, rng: Random, level: Level) -> Self:
+        cutoff, scale = draws.draw_cutoff(rng), draws.draw_scale(rng, level)
+        rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">=", ">"])
+        hard_extras: list[Extra] = ["other-class", "no-false-positives"]
+        extra: Extra = rng.choice(hard_extras) if level == "hard" else "none"
+        above = rng.randint(2, 4)
+        on_cutoff = [] if level == "easy" else [cutoff]
+        below = (7 if level == "hard" else 6) - above
+        notches = draws.named(
+            rng, draws.notches_around(rng, cutoff, above=above, below=below) + on_cutoff
+        )
+        flags = solve.flagged(notches, cutoff, rule)
+
+        def teaches(outcomes: Outcomes) -> bool:
+            # Equal counts would hide a swap.
+            true = solve.confusion(outcomes, flags)
+            has_errors_to_remove = true.fp > 0 or extra != "no-false-positives"
+            return (
+                true.fp != true.fn and true.tp != true.tn and true.tp > 0 and has_errors_to_remove
+            )
+
+        return cls(
+            outcomes=draw_until(lambda: draws.draw_outcomes(rng, notches), teaches),
+            scores=draws.on_scale(notches, scale),
+            cutoff=SCALES[scale].at(cutoff),
+            rule=rule,
+            extra="flagged" if level == "easy" else extra,
+            in_words=level != "easy",
+            scale=scale,
+            setting=draw_setting(rng),
+        )
+
+    def validate(self) -> None:
+        show.require_cases(scores=self.scores, outcomes=self.outcomes)
+        if self.extra == "no-false-positives":
+            require(
+                self._counts().fp, "extra", "asks to remove false positives, but there are none"
+            )
+
+    def pose(self) -> Problem:
+        setting, scores, outcomes = SETTINGS[self.setting], self.scores, self.outcomes
+        flags = solve.flagged(scores, self.cutoff, self.rule)
+        words = {name: setting.yes if outcomes[name] else setting.no for name in scores}
+        columns: show.Columns = {"Score": scores, "Outcome": words if self.in_words else outcomes}
+        positive = f'"{setting.yes}"' if self.in_words else "1"
+        parts = [
+            counts_part(
+                "counts",
+                "How many true positives (TP), false positives (FP), false negatives (FN) and true "
+                "negatives (TN) are there?",
+                outcomes,
+                scores,
+                self.cutoff,
+                self.rule,
+                after="flagged" if self.extra == "flagged" else None,
+            )
+        ]
+        if self.extra == "flagged":
+            prompt = f"Which {setting.cases} are flagged?"
+            parts.insert(0, flagged_part("flagged", prompt, scores, self.cutoff, self.rule))
+        elif self.extra == "other-class":
+            parts.append(self._other_class())
+        elif self.extra == "no-false-positives":
+            parts.append(self._no_false_positives())
+        results = {
+            "Flagged": show.flag_row(scores, flags),
+            "Result": show.result_row(outcomes, flags),
+        }
+        return Problem(
+            stem=[
+                f"{show.story(setting, self.scale)} "
+                f"{show.positive_class(setting, positive)} "
+                f"{show.rule_sentence(setting, self.cutoff, self.rule)}",
+                show.case_table(setting, columns),
+            ],
+            parts=parts,
+            review=[
+                show.case_table(setting, {**columns, **results}),
+                show.score_line(
+                    "A ring past the cutoff is a false positive; a dot short of it is a false "
+                    "negative.",
+                    {"Score": scores},
+                    {"cutoff": self.cutoff},
+                    outcomes,
+                ),
+            ],
+            check=counts_check(outcomes, flags),
+        )
+
+    def _counts(self) -> Confusion:
+        return solve.confusion(self.outcomes, solve.flagged(self.scores, self.cutoff, self.rule))
+
+    def _other_class(self) -> AnyPart:
+        setting, true = SETTINGS[self.setting], self._counts()
+        other = f'"{setting.no}"' if self.in_words else "0"
+        return ask.counts(
+            "counts-other-class",
+            f"A colleague's software keeps every decision, but takes outcome {other} as the "
+            f"positive class, so that an unflagged {setting.case} counts as predicted positive. "
+            "Which four counts does it report?",
+            answer=Confusion(true.tn, true.fn, true.fp, true.tp),
+            traps=[
+                KEPT_CLASS.gives(
+                    true, "The decisions are the same, but each of the four cells has a new name."
+                ),
+                HALF_SWAPPED.gives(
+                    Confusion(true.fp, true.tp, true.tn, true.fn),
+                    f"The labels change names too: the {true.fn + true.tn} unflagged "
+                    f"{setting.cases} are now the predicted positives.",
+                ),
+            ],
+            carry=["[counts.tn]", "[counts.fn]", "[counts.fp]", "[counts.tp]"],
+            hints=["A right decision stays right. Which letter of TP, FP, FN and TN changes?"],
+            steps=[
+                "Right decisions stay right, so T and F stay. Every label changes its name, so P "
+                "and N trade places.",
+                f"The {true.tn} TN become TP, the {true.fn} FN become FP, the {true.fp} FP become "
+                f"FN and the {true.tp} TP become TN.",
+            ],
+        )
+
+    def _no_false_positives(self) -> AnyPart:
+        scores, already = self.scores, self._counts().fn
+        worst = max((name for name in scores if not self.outcomes[name]), key=scores.__getitem__)
+        bar = num(scores[worst])
+        missed = [name for name in scores if self.outcomes[name] and scores[name] <= scores[worst]]
+        return ask.count(
+            "misses",
+            "The cutoff is raised just far enough to leave no false positives. How many false "
+            "negatives are there then?",
+            answer=len(missed),
+            within=(0, len(scores)),
+            traps=[
+                FREE_PRECISION.gives(
+                    already, f"That is the old count. Passing {bar} drops positives as well."
+                ),
+                ONLY_NEW_MISSES.gives(
+                    len(missed) - already, f"The {already} missed before are still missed."
+                ),
+            ],
+            hints=["Find the negative with the highest score. Where must the cutoff go?"],
+            steps=[
+                f"The highest-scoring negative is {worst}, at {bar}, so only scores above {bar} "
+                "can stay flagged.",
+                f"The positives that score no more than {bar} are missed: {listing(missed)}.",
+            ],
+        )

@@ -1,0 +1,10 @@
+TITLE = "Generalised linear models"
+POSITION = 4
+ORDER = (
+    "log-link-effect",
+    "odds-ratio",
+    "interaction",
+    "offset-or-weight",
+    "aic-bic",
+    "deviance-test",
+)

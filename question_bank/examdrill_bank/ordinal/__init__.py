@@ -1,0 +1,3 @@
+TITLE = "Ordered targets"
+POSITION = 3
+ORDER = ("level-error", "ordered-logit", "above-k", "ordinal-model-choice")

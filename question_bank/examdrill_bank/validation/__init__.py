@@ -1,0 +1,3 @@
+TITLE = "Validation and regularisation"
+POSITION = 7
+ORDER = ("regression-errors", "cross-validation", "ridge-lasso")

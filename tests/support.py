@@ -1,0 +1,62 @@
+"""What several test files need."""
+
+import json
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+from functools import cache
+
+import pytest
+from click.testing import CliRunner
+
+from examdrill import drawing
+from examdrill.bank import Bank
+from examdrill.cli import main
+from examdrill.problem import LEVELS
+
+BANK = Bank()
+CORE = ["count-outcomes", "rescale-cutoff", "tie-at-cutoff", "compare-rankings"]
+AWKWARD = r"R&D_2: top 10% #1 $5 {a} ~ ^ \ <b> Søren"
+COMMAND = [sys.executable, "-m", "examdrill"]
+
+
+@cache
+def drawn(question, each_level=40):
+    """Exercises of a question at every level, the same on every run."""
+    entry = BANK.entry(question)
+    return [drawing.draw(entry, level, "test", n) for level in LEVELS for n in range(each_level)]
+
+
+def posed(question, **given):
+    """The exercise that a --given file with these fields poses."""
+    return drawing.pose(BANK.entry(question), json.loads(json.dumps(given), parse_float=str))
+
+
+def parts(exercise):
+    return {part.name: part for part in exercise.parts}
+
+
+def keys(exercise):
+    return {part.name: part.key for part in exercise.parts}
+
+
+def value(part):
+    """A number or count part's answer, unrounded, to compare with a library's float."""
+    return float(Fraction(part.answer))
+
+
+def run(*arguments, input=None, ok=True):
+    """Run a command in this process. Whether it succeeds or not, it must not crash."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+    assert (result.exit_code == 0) == ok, result.output
+    return result
+
+
+def run_process(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, **options)
+
+
+def program(name):
+    """A system program's path. The test is skipped, and says why, if it is not installed."""
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
