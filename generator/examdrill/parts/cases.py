@@ -65,10 +65,14 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
         key, *pool = super().alternatives(rng, 3 * wanted)
         shorter: list[Option] = []
         longer: list[Option] = []
-        for option in pool:
+        # Options of the key's own size come before other neighbours, since they hide it best.
+        for option in sorted(pool, key=lambda o: not o.trap and not self._as_many(o.name)):
             size = len(self.read(option.name)) + rng.choice((-0.5, 0.5))
             (shorter if size < len(self.answer) else longer).append(option)
         return [key, *around(rng, shorter, longer, wanted, keep=pool[: bool(self.traps)])]
+
+    def _as_many(self, written: str) -> bool:
+        return len(self.read(written)) == len(self.answer)
 
     def neighbour(self, rng: Random, value: Names) -> Names:
         slips = rng.sample(self.names, min(len(self.names), rng.randint(1, 2)))

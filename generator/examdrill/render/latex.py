@@ -27,7 +27,7 @@ _ESCAPES = (
 # What LaTeX's own UTF-8 support covers in the T1 encoding.
 _SUPPORTED = re.compile(r"(?![ĦħĸĿŀŉŦŧſ])[\xa1-\u017fȘșȚț‘…€•]")
 _SPECIAL = re.compile(r"[^ -~]|[\\~^<>|\"'`&%$#_{}\[\]*]|-(?=-)|,(?=,)")
-_UNBROKEN = re.compile(r"\S{20}(?=\S{4})")
+_UNBROKEN = re.compile(r"[^\s-]{22}(?=[^\s-]{4})")
 _MISSING = re.compile(r"\\missing\{([0-9A-F]+)\}")
 
 

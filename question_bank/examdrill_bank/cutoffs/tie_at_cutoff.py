@@ -57,7 +57,7 @@ class TieAtCutoff(Question):
     def draw(cls, rng: Random, level: Level) -> Self:
         cutoff, scale = draws.draw_cutoff(rng), draws.draw_scale(rng, level)
         rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">"])
-        above = rng.randint(1, 3) if level == "hard" else rng.randint(1, 4)
+        above = rng.randint(1, 3)
         others = draws.notches_around(
             rng, cutoff, above=above, below=(4 if level == "hard" else 5) - above
         )
