@@ -98,7 +98,9 @@ class Bank:
         self.topics: dict[str, Topic] = {}
         self.entries: dict[str, Entry] = {}
         self._add_topics(Path(examdrill_bank.__file__).parent, examdrill_bank.__name__, own=False)
-        for folder in own:
+        for folder in dict.fromkeys(own):
+            if not folder.is_dir():
+                raise UserError(f"The bank {folder} (--bank or EXAMDRILL_BANK) does not exist.")
             package = _own_package(folder)
             self._add_topic(OWN_TOPIC, folder, package, own=True)
             self._add_topics(folder, package, own=True)

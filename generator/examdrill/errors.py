@@ -22,7 +22,7 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known names, or nothing if none is near."""
     from difflib import get_close_matches
 
-    names = sorted(known)
-    typed = typed.lower()
+    names = {name.lower(): name for name in sorted(known)}
+    typed = typed.lower()[:100]
     near = get_close_matches(typed, names, n=2) or [n for n in names if typed and typed in n][:3]
-    return f" Did you mean {' or '.join(repr(name) for name in near)}?" if near else ""
+    return f" Did you mean {' or '.join(repr(names[name]) for name in near)}?" if near else ""

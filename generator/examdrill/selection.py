@@ -59,22 +59,29 @@ def questions(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> l
     return list(dict.fromkeys(entry for term in named for entry in term.entries))
 
 
-def plan(
-    bank: Bank, what: Sequence[str], count: int | None, level: Level | None, seed: str
-) -> list[Slot]:
-    """Questions spread evenly and interleaved. Mixed levels run from easy to hard."""
-    named = terms(bank, what)
+def problem_count(named: Sequence[Term], count: int | None) -> int:
+    """How many problems the terms and -n ask for together."""
     counted = sum(term.count_asked or 0 for term in named)
-    open_terms = [term.entries for term in named if term.count_asked is None]
+    open_terms = sum(term.count_asked is None for term in named)
     if count is None:
-        count = max(DEFAULT_COUNT, counted + len(open_terms)) if open_terms else counted
+        count = max(DEFAULT_COUNT, counted + open_terms) if open_terms else counted
     if max(count, counted) > MAX_PER_SHEET:
         raise UserError(f"A sheet holds at most {MAX_PER_SHEET:,} problems.")
     if counted and (count <= counted if open_terms else count != counted):
         raise UserError(
             f"-n {count} does not fit the counts after the colons, which total {counted}."
         )
+    return count
 
+
+def plan(
+    bank: Bank, what: Sequence[str], count: int | None, level: Level | None, seed: str
+) -> list[Slot]:
+    """Questions spread evenly and interleaved. Mixed levels run from easy to hard."""
+    named = terms(bank, what)
+    count = problem_count(named, count)
+    counted = sum(term.count_asked or 0 for term in named)
+    open_terms = [term.entries for term in named if term.count_asked is None]
     rng = Random(f"plan/{seed}")
     chosen = Counter(_spread(rng, open_terms, count - counted))
     for term in named:
@@ -113,6 +120,10 @@ def _works(bank: Bank, entry: Entry) -> bool:
     return True
 
 
+def _shape(exercise: Exercise) -> list[int]:
+    return [part.marks for part in exercise.parts]
+
+
 class Dealer:
     """Draws sheets so that no problem comes twice, as far as each question's variants allow."""
 
@@ -122,20 +133,28 @@ class Dealer:
         self.exhausted: set[Slot] = set()
         self._dealt: set[str] = set()
 
-    def deal(self, slots: Sequence[Slot], sheet: object) -> Iterator[Exercise]:
-        """One sheet's exercises. `sheet` is any JSON value that tells this sheet from others."""
+    def deal(
+        self, slots: Sequence[Slot], sheet: object, like: Sequence[Exercise] = ()
+    ) -> Iterator[Exercise]:
+        """One sheet's exercises. `sheet` is any JSON value that tells this sheet from others.
+
+        Where a level can ask different parts, they are matched in number and marks to `like`'s.
+        """
         on_sheet: set[str] = set()
         for position, slot in enumerate(slots):
-            exercise, name = self._unseen(slot, on_sheet, (sheet, position))
+            shape = _shape(like[position]) if like else None
+            exercise, name = self._unseen(slot, shape, on_sheet, (sheet, position))
             on_sheet.add(name)
             self._dealt.add(name)
             yield exercise
 
-    def _unseen(self, slot: Slot, on_sheet: set[str], place: object) -> tuple[Exercise, str]:
+    def _unseen(
+        self, slot: Slot, shape: list[int] | None, on_sheet: set[str], place: object
+    ) -> tuple[Exercise, str]:
         for attempt in range(_TRIES_ON_A_SHEET):
             exercise = draw(slot.entry, slot.level, self.seed, place, attempt)
             name = identity(slot.entry, exercise)
-            if name in on_sheet:
+            if name in on_sheet or (shape and attempt < _TRIES and _shape(exercise) != shape):
                 continue
             if name not in self._dealt:
                 return exercise, name

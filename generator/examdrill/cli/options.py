@@ -24,7 +24,7 @@ def _remember(ctx: click.Context, option: click.Parameter, value: object) -> Non
 
 bank_option = click.option(
     "--bank",
-    type=FOLDER,
+    type=click.Path(file_okay=False, path_type=Path),
     multiple=True,
     envvar="EXAMDRILL_BANK",
     expose_value=False,

@@ -61,18 +61,24 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
         return ", ".join(value) or "none"
 
     def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        """Chosen from a larger pool, so that the key is not always the longest or the shortest."""
+        """Chosen from a larger pool, so that the key's size does not give it away."""
         key, *pool = super().alternatives(rng, 3 * wanted)
         shorter: list[Option] = []
         longer: list[Option] = []
-        # Options of the key's own size come before other neighbours, since they hide it best.
-        for option in sorted(pool, key=lambda o: not o.trap and not self._as_many(o.name)):
+        twins = [self._twin(rng)] if 0 < len(self.answer) < len(self.names) else []
+        twins = [next((o for o in pool if o.name == twin.name), twin) for twin in twins]
+        for option in pool:
             size = len(self.read(option.name)) + rng.choice((-0.5, 0.5))
-            (shorter if size < len(self.answer) else longer).append(option)
-        return [key, *around(rng, shorter, longer, wanted, keep=pool[: bool(self.traps)])]
+            if option not in twins:
+                (shorter if size < len(self.answer) else longer).append(option)
+        keep = pool[: bool(self.traps)]
+        return [key, *twins, *around(rng, shorter, longer, wanted - len(twins), keep)]
 
-    def _as_many(self, written: str) -> bool:
-        return len(self.read(written)) == len(self.answer)
+    def _twin(self, rng: Random) -> Option:
+        """A wrong option with as many names as the key."""
+        outsider = rng.choice([name for name in self.names if name not in self.answer])
+        written = self.write(self.in_order(set(self.answer) ^ {rng.choice(self.answer), outsider}))
+        return Option(written, self.show_option(written))
 
     def neighbour(self, rng: Random, value: Names) -> Names:
         slips = rng.sample(self.names, min(len(self.names), rng.randint(1, 2)))

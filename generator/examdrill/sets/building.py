@@ -35,8 +35,10 @@ class Builder:
 
     def versions(self, slots: Sequence[Slot], how_many: int) -> Iterator[Sheet]:
         dealer = Dealer(self._seed)
-        for version in range(how_many):
-            yield self.sheet(dealer.deal(slots, version), version)
+        first = list(dealer.deal(slots, 0))
+        yield self.sheet(first, 0)
+        for version in range(1, how_many):
+            yield self.sheet(dealer.deal(slots, version, like=first), version)
         if dealer.exhausted:
             few = listing(sorted({f"{slot.entry.id} ({slot.level})" for slot in dealer.exhausted}))
             self._warn(
@@ -45,9 +47,10 @@ class Builder:
             )
 
     def for_class(self, slots: Sequence[Slot], members: Sequence[Member]) -> Iterator[Sheet]:
+        pattern = list(Dealer(self._seed).deal(slots, 0))
         for member in members:
             # A dealer each, so that no student's numbers depend on who else is in the class.
-            problems = Dealer(self._seed).deal(slots, member.identity)
+            problems = Dealer(self._seed).deal(slots, member.identity, like=pattern)
             yield self.sheet(problems, member.identity, member)
 
     def sheet(

@@ -10,12 +10,12 @@ from examdrill.sets.model import PracticeSet
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def to_csv(rows: Iterable[Iterable[str]]) -> bytes:
-    """UTF-8 with the byte-order mark that Excel needs. No cell can become a formula."""
+def to_csv(rows: Iterable[Iterable[str]], encoding: str) -> bytes:
+    """A table in which no cell can become a formula."""
     text = io.StringIO()
     # Quoting keeps a semicolon from starting a new cell where that is the local separator.
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode(encoding)
 
 
 def blank_responses(practice: PracticeSet) -> bytes:
@@ -25,7 +25,8 @@ def blank_responses(practice: PracticeSet) -> bytes:
     rows = [
         [s.id, s.student.name if s.student else "", *[""] * len(columns)] for s in practice.sheets
     ]
-    return to_csv([["sheet", "student", *columns], *rows])
+    # Without a byte-order mark, Excel garbles accents.
+    return to_csv([["sheet", "student", *columns], *rows], "utf-8-sig")
 
 
 def _inert(cell: str) -> str:

@@ -180,6 +180,7 @@ class CountOutcomes(Question):
             "negatives are there then?",
             answer=len(missed),
             within=(0, len(scores)),
+            marks=2,
             traps=[
                 FREE_PRECISION.gives(
                     already, f"That is the old count. Passing {bar} drops positives as well."

@@ -1,0 +1,1 @@
+"""Marking a class's collected answers, and reporting on them."""

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import click
+
+from examdrill.cli import options
+from examdrill.cli.output import say_json, tell, warn, with_progress
+
+
+@click.command("mark")
+@click.argument("saved", metavar="SET", type=options.SET)
+@click.argument("responses", type=options.FILE)
+@options.json_option
+@click.option(
+    "--grades",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write a CSV of percentages that Canvas or Moodle imports.",
+)
+@click.option("--force", is_flag=True, help="Replace the grades file.")
+def command(saved: Path, responses: Path, as_json: bool, grades: Path | None, force: bool) -> None:
+    """Mark a class's collected answers.
+
+    RESPONSES is a CSV or xlsx table with a row for each learner: a column 'sheet' with the printed
+    id, optionally 'student', and a column for each part, headed 1a, 1b and so on.
+
+    \b
+    Examples:
+      examdrill mark quiz3 quiz3/responses.csv
+      examdrill mark quiz3 answers.xlsx --grades grades.csv
+    """
+    from examdrill.classroom import report
+    from examdrill.classroom.results import mark_all
+    from examdrill.errors import UserError
+    from examdrill.files import write_file
+    from examdrill.sets import file
+    from examdrill.tables.reading import is_spreadsheet
+    from examdrill.tables.responses import read_responses
+
+    if grades and grades.exists() and any(map(grades.samefile, (responses, file.locate(saved)))):
+        raise UserError(f"--grades would replace {grades}, which is being read. Name another file.")
+    practice = file.load(saved)
+    rows = read_responses(responses, practice, warn)
+    results = mark_all(
+        with_progress(rows, len(rows), "Marking"), from_spreadsheet=is_spreadsheet(responses)
+    )
+    if grades:
+        write_file(grades, report.as_grades(results, practice.title), force=force)
+        tell(f"Wrote the grades to {grades}")
+    if as_json:
+        say_json(report.as_json(results))
+    else:
+        from examdrill.terminal.screen import Screen
+
+        Screen().blocks(report.as_blocks(results))

@@ -1,0 +1,1 @@
+"""A worked solution for a user's own scores."""

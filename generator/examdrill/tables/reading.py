@@ -1,0 +1,149 @@
+"""The rows of a CSV file or a spreadsheet, as text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from examdrill.errors import UserError
+
+# How far down a file its header may be, under titles and notes.
+HEADER_ROWS = 30
+
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+# In order of preference: a comma is the likeliest to be inside a cell as well.
+_SEPARATORS = "\t;,"
+_SAMPLE_BYTES = 200_000
+
+
+class Row(NamedTuple):
+    """`number` is the row's, as a spreadsheet shows it."""
+
+    number: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        """A cell with its white space tidied; empty if there is no such column."""
+        if column is None or column >= len(self.cells):
+            return ""
+        return " ".join(unicodedata.normalize("NFC", self.cells[column]).split())
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for column in range(len(self.cells)) if (text := self.cell(column))]
+
+    @property
+    def headings(self) -> list[str]:
+        return [folded(cell) for cell in self.cells]
+
+
+def folded(heading: str) -> str:
+    """A heading without its case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading.casefold()))
+
+
+def is_spreadsheet(path: Path) -> bool:
+    return path.suffix.lower() in _SPREADSHEETS
+
+
+def read_rows(path: Path, max_bytes: int) -> Iterator[Row]:
+    """The rows that are not empty."""
+    return (Row(number, cells) for number, cells in read_cells(path, max_bytes))
+
+
+def read_cells(path: Path, max_bytes: int) -> Iterator[tuple[int, list[str]]]:
+    """The same as bare pairs, which counts in a file of a million rows."""
+    if path.stat().st_size > max_bytes:
+        raise UserError(f"{path} is over the limit of {max_bytes // 1_000_000} MB.")
+    number = 0
+    try:
+        for number, cells in enumerate(_sheet(path) if is_spreadsheet(path) else _text(path), 1):
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield number, cells
+    except csv.Error as error:
+        raise UserError(
+            f"{path}, row {number + 1}, cannot be read ({error}). Look for a quotation mark "
+            "that is not closed."
+        ) from None
+
+
+def find_column(header: Row, name: str, flag: str) -> int:
+    """The column that the user named with a flag."""
+    columns = range(len(header.cells))
+    found = [c for c in columns if header.cell(c) == name.strip()] or [
+        c for c in columns if folded(name) and header.headings[c] == folded(name)
+    ]
+    if len(found) != 1:
+        fault = "more than one column" if found else "no column"
+        raise UserError(
+            f"{flag}: there is {fault} '{name}'. The columns are {quoted(header.filled)}."
+        )
+    return found[0]
+
+
+def quoted(texts: Iterable[str], most: int = 20) -> str:
+    listed = [f"'{text[:60]}'" for text in islice(texts, most + 1)]
+    return ", ".join([*listed[:most], *(["..."] if listed[most:] else [])])
+
+
+def _text(path: Path) -> Iterator[list[str]]:
+    from charset_normalizer import from_bytes
+
+    data = path.read_bytes()
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if match is None or data.startswith(b"PK\x03\x04"):
+        raise UserError(f"{path} is not text. Save it as CSV (UTF-8), or with its .xlsx ending.")
+    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    sample = data[:_SAMPLE_BYTES].decode(encoding, "ignore").splitlines()[: 2 * HEADER_ROWS]
+    separator = max(_SEPARATORS, key=lambda separator: _regularity(sample, separator))
+    if not _regularity(sample, separator) and any('" "' in line for line in sample[:1]):
+        separator = " "  # As R's write.table does.
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=_is_strict(sample))
+
+
+def _is_strict(sample: list[str]) -> bool:
+    """An unclosed quote would swallow rows silently, but strictness refuses `"a" ,` too."""
+    return not any(re.search(r'" +(?:[,;\t]|$)|^"[^"]*" \w', line) for line in sample)
+
+
+def _regularity(lines: list[str], separator: str) -> int:
+    """How many lines this separator splits into one same number of cells."""
+    rows = (
+        next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True), [])
+        for line in lines
+    )
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return max(widths.values(), default=0) + widths.total()
+
+
+def _sheet(path: Path) -> Iterator[list[str]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as book:
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+    except CalamineError as error:
+        raise UserError(f"{path} cannot be read as a spreadsheet: {error}.") from None
+    # A cover or a sheet of notes has one column, where a table has several.
+    tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1] or sheets
+    if len(tables) > 1:
+        raise UserError(
+            f"{path} has tables on several sheets ({quoted(sheet.name for sheet in tables)}). "
+            "Save the one that you mean as a file of its own."
+        )
+    for sheet in tables:
+        for cells in sheet.iter_rows(preserve_errors=True):
+            yield [_cell_text(cell) for cell in cells]
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(getattr(cell, "value", cell))

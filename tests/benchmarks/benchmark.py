@@ -1,0 +1,147 @@
+"""Whole-process CPU time of each job, in units of `python -c "import click, jinja2"`.
+
+Run it from the checkout: python -m tests.benchmarks.benchmark [WORD ...]
+Words select the jobs whose names contain them. It needs a Unix, for os.wait4.
+"""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+CORE = "count-outcomes rescale-cutoff tie-at-cutoff compare-rankings"
+UNIT = [sys.executable, "-c", "import click, jinja2"]
+EXAMDRILL = [sys.executable, "-m", "examdrill"]
+MAKE = f"make {CORE} -n 20 --seed 1 -o set --force"
+CHECK_DRAWS = 100
+
+
+class Job(NamedTuple):
+    """`limit` is in units, or is a multiple of the job named by `of`."""
+
+    name: str
+    arguments: str
+    limit: float | None = None
+    megabytes: int | None = None
+    of: str | None = None
+    prepare: Callable[[], object] | None = None
+    runs: int = 5
+
+
+def write_csv(name, rows):
+    with Path(name).open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def rosters():
+    for size in (30, 300):
+        write_csv(f"{size}.csv", [["Name", "ID"], *([f"Learner {n}", n] for n in range(size))])
+
+
+def answers():
+    """A class in which everyone has a sheet of their own and falls for every third trap."""
+    measure([*EXAMDRILL, *f"make {CORE} -n 20 --versions 300 -f html -o class".split()])
+    rng, rows = Random(1), []
+    for sheet in json.loads(Path("class/set.json").read_bytes())["sheets"]:
+        parts = [part for problem in sheet["problems"] for part in problem["parts"]]
+        typed = {
+            p["label"]: rng.choice([p["key"], p["key"], *[*p["traps"].values()][:1]]) for p in parts
+        }
+        rows.append({"sheet": sheet["id"], **typed})
+    write_csv("answers.csv", [rows[0], *(row.values() for row in rows)])
+
+
+def scores():
+    rng = Random(1)
+    rows = ((int(rng.random() < (p := rng.random())), p) for _ in range(1_000_000))
+    with Path("scores.csv").open("w") as file:
+        file.write("outcome,score\n")
+        file.writelines(f"{outcome},{score}\n" for outcome, score in rows)
+
+
+def history():
+    subprocess.run([sys.executable, str(Path(__file__).with_name("fill_history.py"))], check=True)
+
+
+JOBS = [
+    Job("help", "--help", 3),
+    Job("list", "list", 3),
+    Job("20 core, HTML", f"{MAKE} -f html", 3, 300),
+    Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set --force -f html", 10),
+    Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 13, 300),
+    Job("300 versions of 20, HTML", f"{MAKE} -f html --versions 300", 12, 300, "30 versions of 20, HTML", runs=1),
+    Job("30 versions of 20, PDF", f"{MAKE} -f pdf --versions 30", 80, 300, runs=3),
+    Job("30 students by 20, PDF", f"{MAKE} -f pdf --roster 30.csv", prepare=rosters, runs=3),
+    Job("300 students by 20, PDF", f"{MAKE} -f pdf --roster 300.csv", 12, 1000, "30 students by 20, PDF", runs=1),
+    Job("quiz, first prompt", "quiz count-outcomes", 4),
+    Job("quiz, first prompt after 10,000 answers", "quiz count-outcomes", 4, prepare=history),
+    Job("mark 300 learners by 20", "mark class answers.csv", 25, prepare=answers, runs=3),
+    Job("solve a million rows", "solve scores.csv", 40, 500, prepare=scores, runs=3),
+    Job("export 100 Moodle variants", "export moodle rescale-cutoff --variants 100 -o m.xml --force", 5),
+    Job("check the bank", f"check --draws {CHECK_DRAWS}", runs=1),
+]  # fmt: skip
+
+
+def measure(command):
+    """A command's CPU seconds and peak megabytes."""
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    process = subprocess.Popen(command, **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"This failed: {' '.join(command)}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+
+
+def report(job, units, seconds, megabytes, results):
+    """Print a job's line, and return whether it met its limits."""
+    cost, met = f"{units:.1f} units", job.limit is None or units <= job.limit
+    if job.of in results:
+        multiple = units / results[job.of]
+        cost, met = f"{cost}, {multiple:.1f} times the smaller job", multiple <= job.limit
+    if job.arguments.startswith("check"):
+        questions = len(json.loads(subprocess.check_output([*EXAMDRILL, "list", "--json"])))
+        rate = questions * 3 * CHECK_DRAWS / seconds
+        cost, met = f"{rate:.0f} draws a second", rate >= 300
+    met = met and megabytes <= (job.megabytes or megabytes)
+    print(f"{job.name:42} {cost:42} {megabytes:5.0f} MB  {'ok' if met else 'OVER'}", flush=True)
+    return met
+
+
+def main(words):
+    # An installed package has its bytecode compiled.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    results, met = {}, []
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["EXAMDRILL_HOME"] = str(Path(folder, "home"))
+        measure([*EXAMDRILL, *f"{MAKE} -f html".split()])
+        for job in JOBS:
+            if words and not any(word in job.name for word in words):
+                continue
+            if job.prepare:
+                job.prepare()
+            runs, unit_runs = [], []
+            for _ in range(job.runs):
+                unit_runs += [measure(UNIT)[0] for _ in range(3)]
+                runs.append(measure([*EXAMDRILL, *job.arguments.split()]))
+            seconds = median(seconds for seconds, _ in runs)
+            units = seconds / median(unit_runs)
+            met.append(report(job, units, seconds, max(peak for _, peak in runs), results))
+            results[job.name] = units
+        print(f"One unit was {1000 * median(unit_runs):.0f} ms.")
+        os.chdir(Path(__file__).parent)
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
