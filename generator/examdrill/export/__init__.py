@@ -1,0 +1,1 @@
+"""Questions for other systems. Each system's module has `package`, which gives the file's bytes."""
