@@ -6,7 +6,7 @@ from examdrill.parts import AnyPart, Choice, Written
 from examdrill.problem import Article, Exercise, Problem
 from examdrill.terminal.screen import Screen
 
-_INDENT = 4
+INDENT = 4
 
 
 def show_stem(screen: Screen, exercise: Exercise, place: str = "") -> None:
@@ -20,7 +20,7 @@ def show_prompt(screen: Screen, letter: str, part: AnyPart) -> None:
     screen.say(" ".join(filter(None, [part.prompt, part.instruction, marks])), lead=f"({letter}) ")
     if isinstance(part, Choice):
         for option, text in part.lettered.items():
-            screen.say(text, indent=_INDENT, lead=f"({option}) ")
+            screen.say(text, indent=INDENT, lead=f"({option}) ")
 
 
 def show_problem(screen: Screen, exercise: Exercise) -> None:
@@ -35,13 +35,13 @@ def show_working(screen: Screen, part: AnyPart) -> None:
     for number, blocks in enumerate(part.numbered_steps, 1):
         for block in blocks:
             if isinstance(block, str):
-                screen.say(block, indent=_INDENT, lead=f"{number}. ")
+                screen.say(block, indent=INDENT, lead=f"{number}. ")
             else:
-                screen.block(block, _INDENT)
+                screen.block(block, INDENT)
     if isinstance(part, Written):
-        screen.say(f"**Model answer.** {part.answer}", indent=_INDENT)
+        screen.say(f"**Model answer.** {part.answer}", indent=INDENT)
     else:
-        screen.say(f"**Answer:** {part.show(part.key)}", indent=_INDENT)
+        screen.say(f"**Answer:** {part.show(part.key)}", indent=INDENT)
 
 
 def show_review(screen: Screen, problem: Problem) -> None:
@@ -57,13 +57,13 @@ def show_solution(screen: Screen, problem: Problem) -> None:
         screen.say(part.prompt, "italic", lead=f"({letter}) ")
         show_working(screen, part)
         if isinstance(part, Written):
-            screen.say("A full answer:", indent=_INDENT)
+            screen.say("A full answer:", indent=INDENT)
             for point in part.checklist:
-                screen.say(point, indent=_INDENT, lead="- ")
+                screen.say(point, indent=INDENT, lead="- ")
         if part.traps:
-            screen.say("Common mistakes:", indent=_INDENT)
+            screen.say("Common mistakes:", indent=INDENT)
         for answer, title, why in part.mistakes:
-            screen.say(f"**{answer}** – {title}. {why}", indent=_INDENT, lead="- ")
+            screen.say(f"**{answer}** – {title}. {why}", indent=INDENT, lead="- ")
         screen.say()
     show_review(screen, problem)
 

@@ -1,0 +1,97 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from examdrill.cli import options
+from examdrill.errors import UserError
+
+if TYPE_CHECKING:
+    from examdrill.problem import Level
+
+_MAX_MINUTES = 24 * 60
+
+
+@click.command("quiz")
+@options.what_argument
+@options.count_option
+@options.seed_option
+@options.level_option
+@click.option(
+    "--set", "saved", type=options.SET, metavar="SET", help="Mark a printed worksheet as you type."
+)
+@click.option("--sheet", metavar="ID", help="Which of the set's sheets, by its printed id.")
+@click.option("--exam", is_flag=True, help="No hints, one try, and no marks until the end.")
+@click.option("--minutes", type=float, metavar="M", help="A time limit.")
+@options.choices_option
+@click.option("--no-save", is_flag=True, help="Neither read nor add to your history.")
+@options.bank_option
+def command(
+    what: tuple[str, ...],
+    count: int | None,
+    seed: str | None,
+    level: "Level | None",
+    saved: Path | None,
+    sheet: str | None,
+    exam: bool,
+    minutes: float | None,
+    choices: bool,
+    no_save: bool,
+) -> None:
+    """Test yourself, one problem at a time.
+
+    WHAT is questions or topics, each with an optional count; none means the whole bank. Your
+    history chooses among them (what is due, then weak, then new) and sets the level. With --seed
+    you get the problems that `make` prints for that seed.
+
+    At a prompt, type ? for a hint, or skip, another, quit or help. Piped input is read as one
+    line a part.
+
+    \b
+    Examples:
+      examdrill quiz
+      examdrill quiz cutoffs -n 5 --level hard
+      examdrill quiz --exam --minutes 30 --choices
+      examdrill quiz --set quiz3 --sheet K7M2QX
+    """
+    from datetime import date
+
+    from examdrill.drawing import fresh_seed
+    from examdrill.markup.prose import printable
+    from examdrill.progress.database import default_path
+    from examdrill.progress.store import Store
+    from examdrill.quiz import decks
+    from examdrill.quiz.chooser import choose, leveller
+    from examdrill.quiz.sitting import Rules, Sitting
+    from examdrill.selection import plan
+    from examdrill.terminal.dialogue import Dialogue
+    from examdrill.terminal.keyboard import Keyboard
+    from examdrill.terminal.results import show_results
+    from examdrill.terminal.screen import Screen
+
+    if saved and (what or count or level or seed is not None):
+        raise UserError("--set has its own problems, so WHAT, -n, --seed and --level do not apply.")
+    if sheet is not None and not saved:
+        raise UserError("--sheet goes with --set.")
+    if minutes is not None and not 0 < minutes <= _MAX_MINUTES:
+        raise UserError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}.")
+    bank = options.open_bank()
+    with Store(None if no_save else default_path()) as store:
+        cards = store.cards()
+        if saved:
+            deck = decks.printed(saved, sheet, choices=choices)
+        elif seed is not None:
+            seed = printable(seed)
+            deck = decks.seeded(bank, plan(bank, what, count, level, seed), seed, choices=choices)
+        else:
+            entries = choose(bank, what, count, cards, date.today())
+            # In an exam, a level that followed the answers would be feedback.
+            level_of = leveller(level, (lambda: cards) if exam else store.cards)
+            deck = decks.adaptive(bank, entries, level_of, fresh_seed(), choices=choices)
+        screen, keyboard = Screen(), Keyboard()
+        sitting = Sitting(deck, bank, store, Rules(keyboard.live, exam, minutes))
+        try:
+            Dialogue(sitting, screen, keyboard).hold()
+        finally:
+            sitting.end()
+            show_results(screen, sitting, bank)

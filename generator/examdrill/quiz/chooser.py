@@ -1,0 +1,56 @@
+"""Chooses questions by a learner's history: what is due, then weak, then new, then the rest."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from itertools import chain, cycle, islice, zip_longest
+
+from examdrill.bank import Bank, Entry
+from examdrill.problem import LEVELS, Level
+from examdrill.progress.schedule import Card
+from examdrill.selection import problem_count, terms
+
+_DUE, _WEAK, _NEW, _KNOWN = range(4)
+
+
+def choose(
+    bank: Bank, what: Sequence[str], count: int | None, cards: Mapping[str, Card], today: date
+) -> list[Entry]:
+    """The question of each problem, in the order in which to ask them."""
+    named = terms(bank, what)
+    left = problem_count(named, count) - sum(term.count_asked or 0 for term in named)
+    groups = [term.entries for term in named if term.count_asked is None]
+    # Topics that the learner names take turns; the whole bank comes in its teaching order.
+    pool = [entry for entry in chain(*(zip_longest(*groups) if what else groups)) if entry]
+
+    def urgency(entry: Entry) -> tuple[float, ...]:
+        return _urgency(cards.get(entry.id), today)
+
+    chosen: Counter[Entry] = Counter()
+    for entries, wanted in [*((t.entries, t.count_asked or 0) for t in named), (pool, left)]:
+        chosen.update(islice(cycle(sorted(dict.fromkeys(entries), key=urgency)), wanted))
+    # Every question comes once before any comes twice.
+    turns = [(turn, entry) for entry, times in chosen.items() for turn in range(times)]
+    return [entry for _, entry in sorted(turns, key=lambda pair: (pair[0], urgency(pair[1])))]
+
+
+def leveller(
+    fixed: Level | None, cards: Callable[[], Mapping[str, Card]]
+) -> Callable[[Entry], Level]:
+    """What gives each question its level: the learner's choice, else its card, else easy."""
+
+    def level_of(entry: Entry) -> Level:
+        card = cards().get(entry.id)
+        return fixed or (card.level if card else LEVELS[0])
+
+    return level_of
+
+
+def _urgency(card: Card | None, today: date) -> tuple[float, ...]:
+    if card is None:
+        return (_NEW,)
+    if card.due <= today:
+        return _DUE, card.due.toordinal(), card.mastery
+    if card.is_weak:
+        return _WEAK, card.mastery
+    return _KNOWN, card.seen == today, LEVELS.index(card.level), card.due.toordinal()

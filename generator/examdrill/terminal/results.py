@@ -1,0 +1,53 @@
+"""The end of a sitting: the score, the mistakes made, and what to practise next."""
+
+from examdrill.bank import Bank
+from examdrill.blocks import Code
+from examdrill.markup.prose import plain
+from examdrill.notation import counted
+from examdrill.quiz.score import Score, score
+from examdrill.quiz.sitting import Sitting
+from examdrill.terminal import feedback
+from examdrill.terminal.progress import whole_percent
+from examdrill.terminal.screen import Screen
+
+_MOST_TO_PRACTISE = 3
+
+
+def show_results(screen: Screen, sitting: Sitting, bank: Bank) -> None:
+    if sitting.rules.exam:
+        for problem in sitting.problems:
+            if any(work.tries for work in problem.parts):
+                feedback.show_script(screen, problem)
+    result = score(sitting)
+    screen.rule("Result")
+    if result.marks:
+        marks = feedback.marks_out_of(result.earned, result.marks)
+        screen.say(f"**Score: {marks} ({whole_percent(result.earned / result.marks)}).**")
+    else:
+        screen.say("No part was marked, so there is no score.")
+    if result.unanswered:
+        screen.say(f"That includes {counted(result.unanswered, 'part')} left unanswered.")
+    if result.unmarked:
+        screen.say(f"It leaves out {counted(result.unmarked, 'unmarked written part')}.")
+    if result.marks and result.unfinished:
+        screen.say(f"You stopped with {counted(result.unfinished, 'problem')} unfinished.")
+    if result.mistakes:
+        screen.say()
+        screen.say("Mistakes", "bold")
+        for mistake in result.mistakes:
+            times = f" ({mistake.times} times)" * (mistake.times > 1)
+            screen.say(plain(mistake.title) + times, indent=2, lead="- ")
+    screen.say()
+    screen.say("Practise next", "bold")
+    for command in _advice(result, bank):
+        screen.block(Code(command))
+
+
+def _advice(result: Score, bank: Bank) -> list[str]:
+    entries = [bank.entries[name] for name in result.to_practise if name in bank.entries]
+    if not entries:
+        return ["examdrill quiz", "examdrill progress"]
+    advice = [f"examdrill quiz {' '.join(entry.id for entry in entries[:_MOST_TO_PRACTISE])}"]
+    if not entries[0].own:
+        advice.append(f"examdrill show {entries[0].topic}")
+    return advice
