@@ -1,0 +1,28 @@
+"""Checks on given values that the questions about whole rankings share."""
+
+from collections.abc import Collection, Mapping
+
+from examdrill.author import listing, require
+from examdrill_bank.cutoffs._display import require_cases
+
+
+def require_both_classes(scores: Mapping[str, object], outcomes: Mapping[str, int]) -> None:
+    require_cases(scores=scores, outcomes=outcomes)
+    require(len(set(outcomes.values())) == 2, "outcomes", "needs a positive and a negative")
+
+
+def require_one_source(scores: object, outcomes: object, field: str, summary: object) -> None:
+    """Refuse all but single cases alone, or the `field` that summarises them alone."""
+    if summary is None:
+        require(scores, "scores", f"is missing: give 'scores' and 'outcomes', or '{field}'")
+        require(outcomes, "outcomes", "is missing, and must come with 'scores'")
+    else:
+        require(summary, field, "is empty")
+        require(not scores and not outcomes, field, "cannot come with 'scores' or 'outcomes'")
+
+
+def require_askable(asks: Collection[str] | None, possible: Collection[str]) -> None:
+    require(asks is None or asks, "asks", "is empty")
+    for name in asks or ():
+        reason = f"has '{name}', but these values allow only {listing(possible)}"
+        require(name in possible, "asks", reason)
