@@ -1,0 +1,40 @@
+from examdrill.author import Block, Bullets, Heading, table
+
+BLOCKS: list[Block] = [
+    r"A GLM sets a link of the mean equal to the linear predictor $\eta$: the intercept plus each "
+    "coefficient times its predictor. A factor's **baseline** level has no coefficient; the other "
+    "levels are measured from it.",
+    table(
+        ["Link", "Prediction", r"Adding $c$ to $\eta$"],
+        [
+            ["Identity", r"$\eta$", "Adds $c$ to the mean"],
+            ["Log", r"$e^\eta$", "Changes the mean by $100(e^c - 1)%$"],
+            ["Logit", r"$e^\eta / (1 + e^\eta)$", "Multiplies the odds, $p/(1 - p)$, by $e^c$"],
+        ],
+    ),
+    Bullets(
+        (
+            "An **interaction** `x:group` adds to the slope of `x` for one level. That level's own "
+            "coefficient is then its gap from the baseline only at `x` = 0.",
+            r"An exposure $E$ enters as an **offset**, $\ln E$, if the target is a total count, "
+            r"and "
+            "as a **weight**, $E$, if it is an average.",
+            "Count a **parameter** for the intercept, one for each numeric predictor and $k - 1$ "
+            "for a factor with $k$ levels. For an interaction, multiply.",
+            r"With log-likelihood $\ell$, $p$ parameters and $n$ rows, **AIC** is $-2\ell + 2p$ "
+            r"and "
+            r"**BIC** is $-2\ell + p \ln n$. A step takes the lowest, which may be no change.",
+            "For **nested** models, compare the drop in deviance, divided by the dispersion, with "
+            "chi-square on as many degrees of freedom as there are added coefficients.",
+        )
+    ),
+    Heading("Traps"),
+    Bullets(
+        (
+            "With a log link, effects multiply: percentages do not add.",
+            "An odds ratio is not a ratio of probabilities.",
+            "An offset scales a prediction; a weight does not.",
+            "More terms never raise the deviance, so a closer fit alone proves nothing.",
+        )
+    ),
+]

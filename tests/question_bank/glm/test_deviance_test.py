@@ -1,0 +1,62 @@
+import pytest
+from scipy.stats import chi2
+from statsmodels.genmod.families import Poisson
+from statsmodels.genmod.generalized_linear_model import GLM
+
+from examdrill.errors import GivenError
+from examdrill_bank.glm._solver import CRITICAL_VALUES
+from tests.question_bank.glm.reference import assert_keys, rank, sample
+from tests.support import drawn, posed
+
+
+def verdict(statistic, degrees, percent):
+    return "reject-above" if chi2.sf(statistic, degrees) < percent / 100 else "keep-below"
+
+
+def test_keys_match_scipy():
+    for exercise in drawn("deviance-test"):
+        g = exercise.given
+        full, (small, large) = g["terms"] + g["added"], map(float, g["deviances"])
+        statistic = (small - large) / float(g.get("dispersion", 1))
+        size = rank(full, g["levels"])
+        degrees = size - rank(g["terms"], g["levels"])
+        expected = {
+            "statistic": statistic,
+            "degrees": degrees,
+            "verdict": verdict(statistic, degrees, g["significance"]),
+        }
+        if g["rivals"]:
+            # Two models are nested when together they span no more than one of them does.
+            [expected["nested"]] = [
+                " + ".join(rival)
+                for rival in g["rivals"]
+                if rank(sorted({*full, *rival}), g["levels"]) in (size, rank(rival, g["levels"]))
+            ]
+        if "null" in g:
+            assert f"{large}  on {g['null'][1] + 1 - size}  degrees" in exercise.stem[1].text
+        assert_keys(exercise, expected)
+
+
+def test_the_critical_values():
+    for percent, row in CRITICAL_VALUES.items():
+        assert list(map(str, row)) == [f"{chi2.isf(percent / 100, df):.2f}" for df in range(1, 17)]
+
+
+def test_a_real_pair_of_fits():
+    exog, counts = sample()
+    small, large = (GLM(counts, columns, Poisson()).fit() for columns in (exog[:, :2], exog))
+    exercise = posed(
+        "deviance-test",
+        deviances=[small.deviance, large.deviance],
+        terms=["x"],
+        added=["group"],
+        levels={"group": 4},
+    )
+    statistic, degrees = 2 * (large.llf - small.llf), small.df_resid - large.df_resid
+    expected = {"statistic": statistic, "degrees": degrees, "verdict": verdict(statistic, 3, 5)}
+    assert_keys(exercise, expected)
+
+
+def test_a_statistic_that_the_printed_table_cannot_settle_is_refused():
+    with pytest.raises(GivenError, match="too near"):
+        posed("deviance-test", deviances=["103.84", "100"], added=["x"])
