@@ -1,0 +1,48 @@
+from examdrill.author import Block, Bullets, Heading
+
+BLOCKS: list[Block] = [
+    "A case's score is a margin or a probability; a metric judges a whole model. In scikit-learn, "
+    "`.score()` is accuracy for a classifier and $R^2$ for most regressors.",
+    Heading("Labels, at one cutoff"),
+    Bullets(
+        (
+            "**Accuracy** is $(TP + TN) / n$; **specificity** is $TN / (TN + FP)$.",
+            "**Sensitivity** (recall) is $TP / (TP + FN)$; **precision** is $TP / (TP + FP)$.",
+            "**F1**, the harmonic mean of those two, is $2TP / (2TP + FP + FN)$.",
+            "**Total cost** adds count times cost over all four cells. If a wrong flag wastes $w$ "
+            "and a right one saves $g$ net, flagging **breaks even** at $p = w / (w + g)$.",
+        )
+    ),
+    Heading("Rankings, over all cutoffs"),
+    Bullets(
+        (
+            "The **ROC curve** plots sensitivity against 1 minus specificity.",
+            "**AUC**, its area, is the share of positive-negative pairs in which the positive "
+            "scores higher. A tie counts half; chance gives 0.5.",
+            "**Precision at k** is the share of the top $k$ that are positive. With no ties, "
+            "**average precision** is its mean over the ranks of the positives.",
+            "**Gain** is the share of all positives in a top slice; **lift** is gain over the "
+            "slice's share of the cases.",
+        )
+    ),
+    Heading("Probabilities"),
+    Bullets(
+        (
+            r"The **margin** is $m = \ln(p / (1 - p))$, the **odds** are $e^m$, and "
+            "$p = e^m / (1 + e^m)$.",
+            "A **calibrated** model's probabilities match the observed rates. The **Brier score** "
+            "is the mean of $(p - y)^2$; lower is better.",
+        )
+    ),
+    Heading("Traps"),
+    Bullets(
+        (
+            "Read a matrix's headings: predictions may be in the rows or the columns.",
+            "With 5% positives, flagging nobody is 95% accurate. A model can do no better than "
+            "that and still rank well.",
+            "Two models' raw scores do not compare. Convert cutoffs as you convert scores.",
+            "A strictly increasing rescaling keeps AUC, but can spoil calibration. Moving the "
+            "cutoff changes labels, and neither AUC nor calibration.",
+        )
+    ),
+]
