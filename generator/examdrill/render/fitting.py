@@ -1,7 +1,8 @@
 """Estimates of size on paper, which decide what is kept on one page. They err on the large side."""
 
 from collections.abc import Sequence
-from math import ceil
+from functools import lru_cache
+from math import ceil, inf
 
 from examdrill.blocks import Block, Bullets, Code, Math, Table
 from examdrill.parts import AnyPart, Choice, Count, Counts, Interval, Number, Written
@@ -14,6 +15,16 @@ _PAGE = 600
 # A taller problem may break between parts; moving it whole would leave too much of a page empty.
 _WHOLE_PROBLEM = 480
 _WRAPPING_CELL = 14
+_LINE_POINTS = 465
+_EMS = (
+    dict.fromkeys("0123456789acegos/?", 0.5)
+    | dict.fromkeys("bdhknpquvxyzJS", 0.56)
+    | dict.fromkeys("ABCDEFGHKLNOPQRTUVXYZw-+=<>", 0.79)
+    | dict.fromkeys(" .,:;ijlf'", 0.34)
+    | dict.fromkeys("rtI()", 0.4)
+    | dict.fromkeys("mM%", 0.92)
+    | {"W": 1.03}
+)
 
 
 def working_room(part: AnyPart) -> int:
@@ -34,6 +45,23 @@ def wrapping_columns(table: Table) -> list[bool]:
     widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     too_wide = sum(widths) + 2 * len(widths) > _LINE_CHARACTERS
     return [too_wide and width > _WRAPPING_CELL for width in widths]
+
+
+def table_widths(table: Table) -> list[int] | None:
+    """Column widths in points that surely hold every cell, or None if a typesetter must measure."""
+    widths = []
+    for heading, *cells in zip(table.header, *table.rows, strict=True):
+        widest = max([1.15 * _width(heading), *map(_width, cells)])
+        if widest > _LINE_POINTS:
+            return None
+        widths.append(ceil(widest) + 11)
+    return widths if sum(widths) <= _LINE_POINTS else None
+
+
+@lru_cache(maxsize=4096)
+def _width(cell: str) -> float:
+    """Of plain text in 10.5 pt Computer Modern; math and unusual characters have no estimate."""
+    return 10.5 * sum([_EMS.get(character, inf) for character in cell])
 
 
 def fits_a_page(block: Block) -> bool:

@@ -89,6 +89,13 @@ def typst_string(text: str) -> str:
     return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def typst_argument(markup: str) -> str:
+    """Markup as a function's argument: a bare string where it is only text, which is faster."""
+    text = _ONE_STRING.fullmatch(markup)
+    return text[1] if text else f"[{markup}]"
+
+
+_ONE_STRING = re.compile(r'#("(?:[^"\\]++|\\.)*+");')
 _TYPST = Format(
     "typ",
     Dialect(

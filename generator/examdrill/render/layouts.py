@@ -17,10 +17,11 @@ from examdrill.notation import counted
 from examdrill.plots.figure import lay_out
 from examdrill.plots.model import Plot
 from examdrill.render import fitting
-from examdrill.render.formats import Format, typst_string
+from examdrill.render.formats import Format, typst_argument, typst_string
 
 BUILT_IN = Path(examdrill_templates.__file__).parent
 
+_UNBROKEN = 45
 _BRACED_SYNTAX = ("<%", "%>", "<<", ">>", "<#", "#>")
 _USUAL_SYNTAX = ("{%", "%}", "{{", "}}", "{#", "#}")
 
@@ -42,6 +43,10 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
     def prose(text: str) -> Markup:
         return Markup(dialect.finish(translate(text, dialect)))
 
+    @lru_cache(maxsize=8192)
+    def content(text: str) -> Markup:
+        return Markup(typst_argument(prose(text)))
+
     jinja = jinja2.Environment(
         *(_BRACED_SYNTAX if form.braced else _USUAL_SYNTAX),
         loader=jinja2.ChoiceLoader(loaders),
@@ -55,6 +60,9 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
     )
     jinja.filters |= {
         "prose": prose,
+        "content": content,
+        "unbroken": lambda text: text.replace(" ", "\xa0") if len(text) < _UNBROKEN else text,
+        "table_widths": fitting.table_widths,
         "text": printable,
         "display_math": lambda tex: Markup(form.display_math(tex)),
         "string": lambda text: Markup(typst_string(text)),
