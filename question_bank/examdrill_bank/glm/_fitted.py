@@ -107,12 +107,15 @@ class FittedModel(Question):
             require(len(self.errors) == rows, "errors", f"needs {rows} entries, one for each row")
             require(min(self.errors) > 0, "errors", "must be positive")
 
-    def require_log_scale(self) -> None:
+    def require_log_scale(self, increase: int | None = None) -> None:
         """Refuse coefficients whose exponentials would be absurd."""
         require_modest("intercept", self.intercept)
         require_modest("slope", self.slope)
         require_modest("value", self.slope * self.value)
         require_modest("effects", *self.shifts.values())
+        if increase is not None:
+            require(increase > 0, "increase", "must be positive")
+            require_modest("increase", self.slope * increase)
 
     def dummy(self, level: str) -> str:
         return self.context.factor.name + level
@@ -123,7 +126,8 @@ class FittedModel(Question):
 
     def predictors(self) -> str:
         numeric, factor = self.context.numeric, self.context.factor
-        first = f"The predictor `{numeric.name}` is {numeric.meaning} in {numeric.unit}s"
+        meaning = "numeric" if numeric.unit == "unit" else f"{numeric.meaning} in {numeric.unit}s"
+        first = f"The predictor `{numeric.name}` is {meaning}"
         if not self.effects:
             return f"{first}."
         return f"{first}, and `{factor.name}` has the levels {listing(sorted(self.shifts))}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 from typing import Literal
 
@@ -50,6 +51,7 @@ def parameters(terms: Iterable[str], levels: Mapping[str, int]) -> int:
     return 1 + sum(coefficients(term, levels) for term in terms)
 
 
+@lru_cache(maxsize=16)
 def penalty(criterion: Criterion, rows: int) -> Fraction:
     """What one parameter costs."""
     return Fraction(2) if criterion == "AIC" else ln(rows)

@@ -292,7 +292,7 @@ class Interaction(FittedModel):
             traps=[
                 IGNORED.gives(
                     ratio(-g, self.slope),
-                    f"Both levels have the slope {num(self.slope)}, so it cancels. It is the "
+                    f"The {num(self.slope)} is part of both slopes, so it cancels. It is the "
                     "interaction that closes the gap.",
                 ),
                 SIGN_SLIP.gives(-crossing, f"{num(g)} changes sign as it crosses the equals sign."),
@@ -301,8 +301,7 @@ class Interaction(FittedModel):
                 "The means are equal where the linear predictors are. Which terms do not cancel?"
             ],
             steps=[
-                f"Write $x$ for `{setting.numeric.name}`. The linear predictors differ by "
-                f"${num(g)} {signed(d)}x$.",
+                f"At a value $x$, the linear predictors differ by ${num(g)} {signed(d)}x$.",
                 f"That is 0 at $x = {frac(-g, d)} {equals(crossing, 1)}$.",
             ],
         )

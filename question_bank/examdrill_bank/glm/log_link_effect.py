@@ -18,7 +18,7 @@ from examdrill.author import (
     signed,
     table,
 )
-from examdrill_bank.glm._fitted import FittedModel, draw_fit, require_modest
+from examdrill_bank.glm._fitted import FittedModel, draw_fit
 from examdrill_bank.glm._log_link import AS_PERCENT, change_part, higher_or_lower, power
 from examdrill_bank.glm._misconceptions import (
     LEFT_ON_LINK,
@@ -65,9 +65,7 @@ class LogLinkEffect(FittedModel):
 
     def validate(self) -> None:
         super().validate()
-        self.require_log_scale()
-        require(self.increase is None or self.increase > 0, "increase", "must be positive")
-        require_modest("increase", self.slope * (self.increase or 1))
+        self.require_log_scale(self.increase)
         enough = self.task == "baseline" or len(self.contrasted) >= 2
         require(enough, "effects", f"needs two levels or more for the task '{self.task}'")
 
@@ -111,8 +109,8 @@ class LogLinkEffect(FittedModel):
     def _check(self) -> str:
         b = max(list(self.estimates.values())[1:], key=abs)
         return (
-            "Read as a percentage, a coefficient is close only when it is near 0, and is never too "
-            f"high: {num(b)} suggests {num(100 * b, 1)}%, and the true change is "
+            "A coefficient read as a percentage is never above the true change, and is close only "
+            f"if small: {num(b)} suggests {num(100 * b, 1)}%, and the true change is "
             f"{num(percent_change(b), 1)}%."
         )
 

@@ -25,7 +25,7 @@ from examdrill.author import (
     table,
 )
 from examdrill_bank.glm import _solver as solve
-from examdrill_bank.glm._fitted import FittedModel, draw_fit, require_modest
+from examdrill_bank.glm._fitted import FittedModel, draw_fit
 from examdrill_bank.glm._log_link import higher_or_lower, power
 from examdrill_bank.glm._misconceptions import (
     LEFT_ON_LINK,
@@ -39,9 +39,7 @@ from examdrill_bank.glm._settings import EVENTS, EventName, Setting
 
 ODDS_AS_PROBABILITY = Misconception("odds-as-probability", "Confusing odds with probability")
 RATIO_OF_RISKS = Misconception("odds-ratio-as-risk-ratio", "Scaling a probability by an odds ratio")
-OTHER_CLASS = Misconception(
-    "chance-of-no-event", "Giving the chance that the event does not happen"
-)
+OTHER_OUTCOME = Misconception("odds-of-other-outcome", "Working with the other outcome's chance")
 
 
 class OddsRatio(FittedModel):
@@ -85,9 +83,7 @@ class OddsRatio(FittedModel):
 
     def validate(self) -> None:
         super().validate()
-        self.require_log_scale()
-        require(self.increase is None or self.increase > 0, "increase", "must be positive")
-        require_modest("increase", self.slope * (self.increase or 1))
+        self.require_log_scale(self.increase)
         for field, p in (("known", self.known), ("cutoff", self.cutoff)):
             require(p is None or 0 < p < 1, field, "must lie between 0 and 1")
         require(
@@ -129,8 +125,8 @@ class OddsRatio(FittedModel):
             ],
             parts=parts,
             review=[review] if levels else [],
-            check=f"The log odds of {num(self.eta)} are {side} 0, so the odds must be {side} 1 and "
-            f"the probability {side} 0.5.",
+            check=f"In part (a) the log odds, {num(self.eta)}, are {side} 0. So the odds must be "
+            f"{side} 1, and the probability {side} 0.5.",
         )
 
     def _log_odds(self) -> dict[str, Decimal]:
@@ -172,7 +168,7 @@ class OddsRatio(FittedModel):
                 ODDS_AS_PROBABILITY.gives(
                     odds, f"${written}$ is the odds, $p/(1 - p)$, and not $p$."
                 ),
-                OTHER_CLASS.gives(
+                OTHER_OUTCOME.gives(
                     1 - p, f"That is the chance of a 0, and {self.event} is coded 1."
                 ),
                 *self.slip_traps(lambda eta: solve.probability(exp(eta))),
@@ -307,7 +303,7 @@ class OddsRatio(FittedModel):
             hints=["Turn the probability into log odds, and set the linear predictor equal to it."],
             steps=[
                 f"The log odds must be ${log_odds} {equals(logit, 4)}$.",
-                f"Write $x$ for `{name}`. Then ${num(self.intercept)} {signed(b)}x{shift} = "
+                f"Call the value $x$. Then ${num(self.intercept)} {signed(b)}x{shift} = "
                 f"{log_odds}$.",
                 f"So $x = {frac(f'{log_odds} {signed(-start)}', b)} {equals(reaching(logit), 1)}$.",
             ],
@@ -315,7 +311,7 @@ class OddsRatio(FittedModel):
 
     def _written_part(self, level: str) -> AnyPart:
         numeric, b = self.context.numeric, self.shifts[level]
-        chance = {k: percent(solve.probability(exp(v)), 0) for k, v in self._log_odds().items()}
+        chance = {k: percent(solve.probability(exp(v)), 1) for k, v in self._log_odds().items()}
         return ask.written(
             "explain",
             f'A draft report says: "The chance of {self.event} is {higher_or_lower(b)} for '
