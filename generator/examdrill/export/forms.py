@@ -141,7 +141,7 @@ def _cells(part: Counts) -> list[Field | None]:
 
 
 def _menus(part: Cases) -> list[Field]:
-    traps = {name: part.read(trap) for name, trap in part.traps.items()}
+    traps = {name: trap.split(", ") for name, trap in part.traps.items()}
     fields = []
     for case in part.names:
         belongs = case in part.answer

@@ -71,7 +71,7 @@ class Pages:
 
 def _inert(html: str) -> Markup:
     # An entity would not do: Canvas decodes it before it looks for blanks, as MathJax does.
-    return Markup(_TRIGGER.sub(r"<span>\g<0></span>", html))
+    return Markup(_TRIGGER.sub(r"<span>\g<0></span>", str(html)))
 
 
 def _literal(text: str) -> Markup:
