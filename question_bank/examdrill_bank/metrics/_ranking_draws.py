@@ -44,7 +44,8 @@ def _bowed_curves(points: int) -> list[list[tuple[int, int]]]:
     def is_bowed(curve: list[tuple[int, int]]) -> bool:
         moves = [(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in pairwise([(0, 0), *curve, (10, 10)])]
         bends = all(up * wider >= higher * wide for (wide, up), (wider, higher) in pairwise(moves))
-        return bends and max([y - x for x, y in curve]) >= 3
+        # In a terminal, one point's label would touch a neighbour that close.
+        return bends and max([y - x for x, y in curve]) >= 3 and (1, 1) not in moves[1:-1]
 
     choices = product(combinations(range(1, 8), points), combinations(range(3, 10), points))
     return list(filter(is_bowed, (list(zip(*choice, strict=True)) for choice in choices)))

@@ -22,6 +22,7 @@ from examdrill.author import (
     total,
     trimmed,
 )
+from examdrill_bank.metrics._label_link import BASE_TEN
 from examdrill_bank.metrics._ranking_solver import Group, brier
 
 NOT_SQUARED = Misconception("brier-not-squared", "Averaging the errors without squaring them")
@@ -31,7 +32,6 @@ BY_GROUP = Misconception("brier-of-group-rates", "Scoring against a group's rate
 NO_COMPLEMENT = Misconception(
     "log-loss-no-complement", "Using the probability of the wrong outcome"
 )
-BASE_TEN = Misconception("log-loss-base-ten", "Using logarithms to base 10")
 
 _LN_10 = ln(10)
 

@@ -22,6 +22,7 @@ from examdrill.author import (
     total,
     trimmed,
 )
+from examdrill_bank.metrics._label_parts import UNWEIGHTED
 from examdrill_bank.metrics._ranking_display import Point, corner_chart
 from examdrill_bank.metrics._ranking_solver import Curve, Stop, trapezoids
 
@@ -30,7 +31,6 @@ SHORT_STRIPS = Misconception("strips-too-short", "Squaring off a slope at its fo
 AREA_ABOVE = Misconception("area-above-curve", "Measuring the area above the curve")
 FROM_DIAGONAL = Misconception("area-from-diagonal", "Measuring only down to the diagonal")
 BEST_LOOKING = Misconception("best-looking-point", "Choosing a cutoff from the rates alone")
-MEAN_OF_RATES = Misconception("accuracy-as-mean-of-rates", "Averaging sensitivity and specificity")
 
 _AXES = ("False positive rate", "True positive rate")
 _ABOVE_ALL, _BELOW_ALL = Decimal("Infinity"), Decimal("-Infinity")
@@ -100,8 +100,8 @@ class Roc:
             return [table(["Cutoff", *_AXES], rows), self.plot()]
         return [
             corner_chart(
-                "Each label is the cutoff for the square just below it. Every square lies on a "
-                "point of the grid.",
+                "Each label is the cutoff of the nearest square below it. Squares lie on "
+                "grid points.",
                 _AXES,
                 list(map(self.point, self.path)),
                 labels=[(self.point(stop), num(stop.cutoff)) for stop in self.stops],
@@ -197,7 +197,7 @@ def accuracy_part(roc: Roc) -> AnyPart:
                 f"That is at the point farthest above the diagonal. With {sizes}, the two rates "
                 "do not weigh the same.",
             ),
-            MEAN_OF_RATES.gives(
+            UNWEIGHTED.gives(
                 (tpr + 1 - fpr) / 2,
                 f"That weighs the two classes alike. Accuracy counts cases, and there are {sizes}.",
             ),

@@ -35,6 +35,7 @@ from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, Settin
 from examdrill_bank.cutoffs._solver import Outcomes, Scores, ranking, top
 from examdrill_bank.cutoffs.compare_rankings import TOP_AS_ROWS
 from examdrill_bank.metrics import _ranking_solver as solve
+from examdrill_bank.metrics._label_misconceptions import OVER_ALL_CASES
 from examdrill_bank.metrics._ranking_display import cases_stem
 from examdrill_bank.metrics._ranking_draws import draw_cases, rounds_safely
 from examdrill_bank.metrics._ranking_fields import require_both_classes
@@ -42,7 +43,6 @@ from examdrill_bank.metrics._ranking_solver import Stop
 
 RECALL_AT_K = Misconception("recall-at-k", "Dividing by the positives, not by the cases taken")
 EVERY_CUTOFF = Misconception("averaged-every-cutoff", "Averaging the precision at every cutoff")
-OVER_ALL_CASES = Misconception("averaged-over-all-cases", "Dividing by the number of cases")
 TRAPEZOIDS = Misconception("precision-by-trapezoids", "Joining the precisions with straight lines")
 KEPT_PRECISION = Misconception("negatives-cost-nothing", "Expecting more negatives to cost nothing")
 DILUTED = Misconception("diluted-by-negatives", "Scaling by the share of positives")
