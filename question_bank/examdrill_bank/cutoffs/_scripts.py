@@ -1,0 +1,157 @@
+"""A short threshold script: its lines in R and in Python, and what each line does."""
+
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from examdrill.author import num
+
+Language = Literal["R", "Python"]
+Comparison = Literal[">=", ">", "<=", "<"]
+Counted = Literal["yes", "no", "tp", "fp", "fn", "tn"]
+Style = Literal["separator", "default", "joined"]
+Value = Decimal | int | tuple[Decimal, ...] | tuple[int, ...] | tuple[str, ...]
+
+
+class Test(NamedTuple):
+    """`other_edge` differs only for a score equal to the cutoff; `opposite` differs for all."""
+
+    passes: Callable[[Decimal, Decimal], bool]
+    words: str
+    other_edge: Comparison
+    opposite: Comparison
+
+
+TESTS: dict[Comparison, Test] = {
+    ">=": Test(operator.ge, "at least", ">", "<"),
+    ">": Test(operator.gt, "strictly above", ">=", "<="),
+    "<=": Test(operator.le, "at most", "<", ">"),
+    "<": Test(operator.lt, "strictly below", "<=", ">="),
+}
+# The label, and the outcome if any, that a case needs in order to be counted.
+CONDITIONS: dict[Counted, tuple[str, int | None]] = {
+    "yes": ("yes", None),
+    "no": ("no", None),
+    "tp": ("yes", 1),
+    "fp": ("yes", 0),
+    "fn": ("no", 1),
+    "tn": ("no", 0),
+}
+PRINTS: dict[Language, dict[Style, str]] = {
+    "R": {
+        "separator": 'cat(paste("TAG", n, sep = ":"))',
+        "default": 'cat(paste("TAG:", n))',
+        "joined": 'cat(paste0("TAG:", n))',
+    },
+    "Python": {
+        "separator": 'print("TAG", n, sep=":")',
+        "default": 'print("TAG:", n)',
+        "joined": 'print("TAG:" + str(n))',
+    },
+}
+
+
+class Assignment(NamedTuple):
+    code: str
+    variable: str
+    value: Value
+
+
+class Script(NamedTuple):
+    """`sort_index` picks the cutoff from the sorted scores; `late` puts updates after the labels.
+
+    The only arithmetic is halving, which floats do exactly, so a real run agrees with this one.
+    """
+
+    language: Language
+    scores: tuple[Decimal, ...]
+    outcomes: tuple[int, ...]
+    cutoff: Decimal
+    sort_index: int | None
+    comparison: Comparison
+    new_cutoff: Decimal | None
+    halved: bool
+    late: bool
+    counted: Counted
+    style: Style
+
+    @property
+    def tested(self) -> tuple[tuple[Decimal, ...], Decimal]:
+        """The scores and the cutoff at the moment when the labels are made."""
+        if self.late:
+            return self.scores, self.cutoff
+        cutoff = self.cutoff if self.new_cutoff is None else self.new_cutoff
+        return self._halves if self.halved else self.scores, cutoff
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        scores, c = self.tested
+        return tuple(["yes" if TESTS[self.comparison].passes(s, c) else "no" for s in scores])
+
+    @property
+    def matches(self) -> list[int]:
+        """The positions, from 0, of the cases that are counted."""
+        wanted, outcome = CONDITIONS[self.counted]
+        return [
+            i
+            for i, label in enumerate(self.labels)
+            if label == wanted and (outcome is None or self.outcomes[i] == outcome)
+        ]
+
+    @property
+    def print_line(self) -> str:
+        return PRINTS[self.language][self.style].replace("TAG", self.counted)
+
+    @property
+    def lines(self) -> list[str]:
+        return [*(assignment.code for assignment in self.assignments), self.print_line]
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        """Every line but the last, which prints."""
+        wanted, outcome = CONDITIONS[self.counted]
+        data = [self._vector("prob", self.scores)]
+        count = f'sum(label == "{wanted}")', f'label.count("{wanted}")'
+        if outcome is not None:
+            data.append(self._vector("actual", self.outcomes))
+            count = (
+                f'sum(label == "{wanted}" & actual == {outcome})',
+                f'sum(x == "{wanted}" and y == {outcome} for x, y in zip(label, actual))',
+            )
+        source = num(self.cutoff), num(self.cutoff)
+        if self.sort_index is not None:
+            source = (
+                f"sort(prob, decreasing = TRUE)[{self.sort_index}]",
+                f"sorted(prob, reverse=True)[{self.sort_index}]",
+            )
+        updates = []
+        if self.new_cutoff is not None:
+            written = num(self.new_cutoff)
+            updates.append(self._set("cutoff", self.new_cutoff, written, written))
+        if self.halved:
+            updates.append(self._set("prob", self._halves, "prob / 2", "[p / 2 for p in prob]"))
+        labelling = self._set(
+            "label",
+            self.labels,
+            f'ifelse(prob {self.comparison} cutoff, "yes", "no")',
+            f'["yes" if p {self.comparison} cutoff else "no" for p in prob]',
+        )
+        return [
+            *data,
+            self._set("cutoff", self.cutoff, *source),
+            *([labelling, *updates] if self.late else [*updates, labelling]),
+            self._set("n", len(self.matches), *count),
+        ]
+
+    @property
+    def _halves(self) -> tuple[Decimal, ...]:
+        return tuple([score / 2 for score in self.scores])
+
+    def _set(self, variable: str, value: Value, r: str, python: str) -> Assignment:
+        code = f"{variable} <- {r}" if self.language == "R" else f"{variable} = {python}"
+        return Assignment(code, variable, value)
+
+    def _vector(self, variable: str, values: tuple[Decimal, ...] | tuple[int, ...]) -> Assignment:
+        items = ", ".join(map(num, values))
+        return self._set(variable, values, f"c({items})", f"[{items}]")

@@ -1,0 +1,163 @@
+"""Functions of a score, and what each does to the order of the scores in a range."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+from examdrill import author
+from examdrill.author import Exact, fraction, num, paren, signed
+
+FunctionName = Literal[
+    "log", "logit", "square", "root", "complement", "negative-log", "reciprocal", "cap",
+    "parabola", "variance",
+]  # fmt: skip
+Effect = Literal["keeps", "reverses", "ties", "breaks"]
+
+
+class Function(NamedTuple):
+    """`formula(s, a, maths)` serves numbers and symbols alike: `maths` supplies `ln` and `sqrt`.
+
+    In `tex` and `slope`, S stands for the score, (S) for it under a power and A for the parameter.
+    `bend` is where the slope changes sign, if that is not at the parameter.
+    """
+
+    formula: Callable[[Any, Any, Any], Any]
+    tex: str
+    slope: str
+    domain: tuple[Literal[0] | None, Literal[1] | None] = (None, None)
+    bend: Decimal | None = None
+
+    @property
+    def has_parameter(self) -> bool:
+        return "A" in self.tex
+
+
+FUNCTIONS: dict[FunctionName, Function] = {
+    "log": Function(lambda s, a, maths: maths.ln(s), r"\ln S", "1/s", (0, None)),
+    "logit": Function(
+        lambda s, a, maths: maths.ln(s) - maths.ln(1 - s),
+        r"\ln \frac{S}{1 - S}",
+        r"\frac{1}{s(1 - s)}",
+        (0, 1),
+    ),
+    "square": Function(lambda s, a, maths: s**2, "(S)^2", "2s", bend=Decimal(0)),
+    "root": Function(
+        lambda s, a, maths: maths.sqrt(s), r"\sqrt{S}", r"\frac{1}{2\sqrt{s}}", (0, None)
+    ),
+    "complement": Function(lambda s, a, maths: 1 - s, "1 - (S)", "-1"),
+    "negative-log": Function(lambda s, a, maths: -maths.ln(s), r"-\ln S", "-1/s", (0, None)),
+    "reciprocal": Function(lambda s, a, maths: 1 / s, "1/S", "-1/s^2", (0, None)),
+    # min(s, a), in a form that both a Fraction and a symbol accept.
+    "cap": Function(lambda s, a, maths: (s + a - abs(s - a)) / 2, r"\min(S, A)", ""),
+    "parabola": Function(lambda s, a, maths: (s - a) ** 2, "(S - A)^2", "2(s - A)"),
+    "variance": Function(
+        lambda s, a, maths: s * (1 - s), "S(1 - (S))", "1 - 2s", bend=Decimal("0.5")
+    ),
+}
+
+
+class Stretch(NamedTuple):
+    """Between two scores, the function only rises (1), only falls (-1) or is flat (0)."""
+
+    low: Decimal
+    high: Decimal
+    sign: int
+
+
+class Transform(NamedTuple):
+    """A function of the scores that lie strictly between `low` and `high`."""
+
+    name: FunctionName
+    parameter: Decimal | None
+    low: Decimal
+    high: Decimal
+
+    def __call__(self, score: Exact) -> Fraction:
+        formula = FUNCTIONS[self.name].formula
+        return fraction(formula(fraction(score), fraction(self.parameter or 0), author))
+
+    def tex(self, score: str = "s") -> str:
+        return self._filled(FUNCTIONS[self.name].tex, score)
+
+    @property
+    def slope_tex(self) -> str:
+        return self._filled(FUNCTIONS[self.name].slope, "s")
+
+    @property
+    def bend(self) -> Decimal | None:
+        function = FUNCTIONS[self.name]
+        return self.parameter if function.has_parameter else function.bend
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        """The range, cut at the bend."""
+        bend = self.bend
+        inside = [bend] if bend is not None and self.low < bend < self.high else []
+        return [
+            Stretch(low, high, slope_sign(self.name, below_bend=bend is not None and low < bend))
+            for low, high in pairwise([self.low, *inside, self.high])
+        ]
+
+    @property
+    def effect(self) -> Effect:
+        signs = {stretch.sign for stretch in self.stretches}
+        if 0 in signs:
+            return "ties"
+        return "breaks" if len(signs) > 1 else "keeps" if 1 in signs else "reverses"
+
+    def sign_below(self, score: Decimal) -> int:
+        """The sign of the slope just below a score."""
+        return next(sign for _, high, sign in self.stretches if score <= high)
+
+    def clash(self, cutoff: Decimal) -> tuple[Decimal, Decimal] | None:
+        """A score below the cutoff and one that reaches it, which get the same new score.
+
+        The functions are continuous, so without such a pair some new cutoff keeps every label.
+        """
+        bend, effect = self.bend, self.effect
+        if bend is None or effect in ("keeps", "reverses"):
+            return None
+        if effect == "ties":
+            return (bend, cutoff) if bend < cutoff else None
+        # A parabola takes equal values at equal distances from its bend.
+        near, reach = abs(cutoff - bend), min(bend - self.low, self.high - bend)
+        if near >= reach:
+            return None
+        distance = near if cutoff > bend else (near + reach) / 2
+        return bend - distance, bend + distance
+
+    def _filled(self, tex: str, score: str) -> str:
+        a = self.parameter or Decimal(0)
+        tex = tex.replace("- A", signed(-a)).replace("A", num(a))
+        return tex.replace("(S)", paren(score)).replace("S", score)
+
+
+@cache
+def slope_sign(name: FunctionName, *, below_bend: bool) -> int:
+    """The sign that sympy proves for the slope on one side of the bend, or on the whole domain.
+
+    One proof serves every parameter and every range, so a set of any size needs only a few.
+    """
+    import sympy
+
+    function = FUNCTIONS[name]
+    # As x runs over the positive numbers, the score runs over that side. The sign then follows
+    # from x > 0, at a small part of the cost of solving an inequality.
+    x, a = sympy.Symbol("x", positive=True), sympy.Symbol("a")
+    direction = -1 if below_bend else 1
+    if function.has_parameter:
+        score = a + direction * x
+    elif function.bend is not None:
+        score = sympy.Rational(fraction(function.bend)) + direction * x
+    else:
+        low, high = function.domain
+        score = x - 1 / x if low is None else x if high is None else x / (1 + x)
+    slope = sympy.together(function.formula(score, a, sympy).diff(x))
+    proofs = {1: slope.is_positive, -1: slope.is_negative, 0: slope.is_zero}
+    for sign, proved in proofs.items():
+        if proved:
+            return sign * direction
+    raise ArithmeticError(f"the slope of {name} changes sign away from its bend")

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+from examdrill.errors import UserError
+from tests.question_bank.cutoffs.measures import arrays, measure
+from tests.question_bank.cutoffs.reference import cases, scaled
+from tests.support import drawn, parts, posed
+
+# Scores spread over the whole range, whose outcomes follow no pattern.
+SCORES = np.arange(1, 200) * scaled("0.005")
+ACTUAL = np.random.RandomState(1).rand(len(SCORES)) < 0.5
+
+
+def result(goal, actual, scores, cutoff, k):
+    if goal == "top-k":
+        return actual[np.argsort(-scores)[:k]].mean()
+    return measure(goal, actual, scores, cutoff)
+
+
+def can_change(update, g):
+    """Whether the update moves the goal's metric on a large batch."""
+    cutoff = scaled(g["cutoff"])
+    below, above = SCORES[cutoff > SCORES], SCORES[cutoff <= SCORES]
+    shuffle = np.random.RandomState(2).permutation
+    updated = {
+        "halved": [(SCORES / 2, cutoff)],
+        "raised": [(SCORES, (scaled(1) + cutoff) / 2)],
+        "shuffled": [(np.concatenate([shuffle(below), shuffle(above)]), cutoff) for _ in range(5)],
+    }[update]
+    before = result(g["goal"], ACTUAL, SCORES, cutoff, g.get("k"))
+    return any(result(g["goal"], ACTUAL, *after, g.get("k")) != before for after in updated)
+
+
+def test_keys_match_what_the_metrics_do():
+    for exercise in drawn("rank-or-label"):
+        g, part = exercise.given, parts(exercise)
+        assert part["metric"].answer == g["goal"]
+        assert part["need"].answer == ("labels" if can_change("raised", g) else "ranking")
+        assert part["justify"].answer.startswith("I agree") == (g["proposal"] == g["goal"])
+        if "update" in g:
+            assert part["update"].answer == ("yes" if can_change(g["update"], g) else "no")
+        if "outcomes" in g:
+            first, second = (
+                result(g["goal"], *arrays(g["outcomes"], g[model]), scaled(g["cutoff"]), g.get("k"))
+                for model in ("first", "second")
+            )
+            assert first != second
+            assert part["model"].answer == ("first" if first > second else "second")
+
+
+def test_the_stem_names_no_metric():
+    for exercise in drawn("rank-or-label"):
+        stem = " ".join(block for block in exercise.stem if isinstance(block, str)).lower()
+        assert not any(
+            word in stem for word in ("auc", "rank", "label", "precision", exercise.given["goal"])
+        )
+
+
+FIRST = cases("P 0.80+, Q 0.60+, R 0.95-, S 0.40-, T 0.20-")
+TRIAL = {
+    "outcomes": FIRST["outcomes"],
+    "first": FIRST["scores"],
+    "second": {"P": 0.95, "Q": 0.85, "R": 0.55, "S": 0.40, "T": 0.20},
+}
+
+
+@pytest.mark.parametrize(
+    ("goal", "winner"), [({"goal": "top-k", "k": 2}, "second"), ({"goal": "accuracy"}, "equal")]
+)
+def test_the_same_labels_with_different_rankings(goal, winner):
+    assert parts(posed("rank-or-label", **goal, **TRIAL))["model"].answer == winner
+
+
+@pytest.mark.parametrize(
+    ("given", "field"),
+    [
+        ({"goal": "top-k"}, "k"),
+        ({"goal": "auc", "first": TRIAL["first"]}, "first"),
+        ({"goal": "precision", "cutoff": 0.99, **TRIAL}, "first"),
+        ({"goal": "top-k", "k": 2, **TRIAL, "second": dict.fromkeys("PQRST", 0.5)}, "k"),
+    ],
+)
+def test_impossible_values_are_refused(given, field):
+    with pytest.raises(UserError, match=f"field '{field}'"):
+        posed("rank-or-label", **given)
