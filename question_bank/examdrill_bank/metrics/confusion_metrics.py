@@ -123,7 +123,11 @@ class ConfusionMetrics(Question):
             classes = (setting.yes, setting.no)
             stem += [
                 "The confusion matrix shows the results on a test set."
-                + ("" if all((c.tp, c.fp, c.fn, c.tn)) else " A share of no cases is undefined."),
+                + (
+                    ""
+                    if all((c.tp, c.fp, c.fn, c.tn))
+                    else " A ratio with a zero denominator is undefined."
+                ),
                 matrix(c, classes, rows=self.rows, negative_first=self.negative_first),
             ]
             if self.ask_counts:
@@ -271,11 +275,11 @@ def _draw_matrix(rng: Random, scale: int) -> Confusion:
 
 
 def _teaches(c: Confusion) -> bool:
-    """A swap shows, and F1 comes out the same from a rounded precision and sensitivity."""
-    p, r, f1 = (
-        rounded(Fraction(*solve.terms(m, c)), 3) for m in ("precision", "sensitivity", "f1")
-    )
-    return 20 * abs(p - r) >= 1 and rounded(Fraction(2 * p * r) / Fraction(p + r), 3) == f1
+    """The model beats chance, a swap shows, and F1 forgives a rounded precision and sensitivity."""
+    names: tuple[Metric, ...] = ("precision", "sensitivity", "specificity", "f1")
+    p, r, s, f1 = (rounded(Fraction(*solve.terms(name, c)), 3) for name in names)
+    harmonic = Fraction(2 * p * r) / Fraction(p + r)
+    return 4 * (r + s) > 5 and r != s and 20 * abs(p - r) >= 1 and rounded(harmonic, 3) == f1
 
 
 def _draw_round_rates(rng: Random, name: Rate) -> Confusion:

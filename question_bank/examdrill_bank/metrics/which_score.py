@@ -73,7 +73,7 @@ AMOUNTS: dict[SettingName, str] = {
 class WhichScore(Question):
     """Tell a case's score from a model's score, and say what scikit-learn's score() reports."""
 
-    title = 'The meanings of "score"'
+    title = "Kinds of score"
     catches = (WRONG_KIND,)
 
     estimator: Estimator = given("The scikit-learn class.", default="LogisticRegression")
@@ -248,7 +248,7 @@ class WhichScore(Question):
                 WRONG_KIND.gives("accuracy" if is_regressor else "r-squared", f"{kind}."),
                 SCORE_AS_AUC.gives("auc", "AUC has a function of its own, `roc_auc_score`."),
                 SCORE_AS_ERROR.gives(
-                    "error", "For `score`, higher is always better, so it is no error."
+                    "error", "For `score`, higher is always better, so it cannot be an error."
                 )
                 if self.outcomes
                 else METRIC_AS_CASE.gives("each", "It is given `y_test`, so it judges the model."),
