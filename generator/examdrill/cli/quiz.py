@@ -77,6 +77,7 @@ def command(
         raise UserError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}.")
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
+        store.restore_cards()
         cards = store.cards()
         if saved:
             deck = decks.printed(saved, sheet, choices=choices)

@@ -115,6 +115,8 @@ class Database:
             raise StoreError(self.path, fault, "Upgrade examdrill")
         if version != FORMAT or _pragma(connection, "quick_check(1)") != "ok":
             raise self._damaged("it fails SQLite's check")
+        # This fails if either table has gone.
+        connection.execute("SELECT 1 FROM log, reviews LIMIT 0")
         return False
 
     @contextmanager

@@ -40,6 +40,14 @@ class Store:
             for problem, question in problems.items():
                 _review(connection, problem, question)
 
+    def restore_cards(self) -> None:
+        """Work the cards out again from the log, if a repair has left none."""
+        with self._database.transaction(writing=True) as connection:
+            if not connection.execute("SELECT 1 FROM reviews LIMIT 1").fetchone():
+                problems = "SELECT problem, question FROM log GROUP BY problem ORDER BY min(id)"
+                for problem, question in connection.execute(problems).fetchall():
+                    _review(connection, problem, question)
+
     def records(self) -> list[Record]:
         if self._database.is_blank:
             return []

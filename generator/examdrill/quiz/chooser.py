@@ -53,4 +53,5 @@ def _urgency(card: Card | None, today: date) -> tuple[float, ...]:
         return _DUE, card.due.toordinal(), card.mastery
     if card.is_weak:
         return _WEAK, card.mastery
-    return _KNOWN, card.seen == today, LEVELS.index(card.level), card.due.toordinal()
+    # Not by due date: an early review hardly moves it, so the same few would come every day.
+    return _KNOWN, card.seen == today, LEVELS.index(card.level), card.seen.toordinal()

@@ -1,8 +1,12 @@
 """Holds a sitting at a terminal: asks each part, obeys commands, and shows what came of it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from math import ceil
 
+from examdrill.blocks import Block, Table
+from examdrill.errors import QuestionError
+from examdrill.markup.prose import plain
 from examdrill.notation import counted, listing
 from examdrill.parts import Written
 from examdrill.quiz.commands import Command, checklist_share, command_in
@@ -13,13 +17,15 @@ from examdrill.terminal.keyboard import Keyboard
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT
 
+# About what a part's prompt and its answer take.
+_PROMPT_LINES = 4
 _HELP: dict[Command, str] = {
-    "hint": "The next hint (or type ?). After the last one, the worked solution.",
+    "hint": "The next hint (or type ?); after the last, the working.",
     "skip": "Give up on this part.",
     "next": "Leave the rest of this problem.",
     "another": "The same question with new numbers.",
     "problem": "Show the problem again.",
-    "solution": "Give up and see the working. After a problem, see its whole solution.",
+    "solution": "Give up on this part; after a problem, its whole solution.",
     "help": "This list.",
     "quit": "Stop, and see your score.",
 }
@@ -31,6 +37,8 @@ class Dialogue:
         self._rules = sitting.rules
         self._screen = screen
         self._keyboard = keyboard
+        # The screen's line at which the problem's tables were last shown.
+        self._tables_at = 0
         self._commands: list[Command] = ["skip", "quit"]
         if self._rules.live:
             self._commands += ["next", "problem", "help"]
@@ -44,7 +52,7 @@ class Dialogue:
         self._greet()
         try:
             while self._sitting.remaining:
-                self._pose(self._sitting.next_problem())
+                self._pose_next()
         except (TimeUp, TimeoutError):
             self._screen.say("**Time is up.**", "yellow")
             self._screen.say()
@@ -62,12 +70,20 @@ class Dialogue:
         if self._rules.exam:
             words.append("You will see your marks at the end.")
         if self._rules.live:
-            hint = "? for a hint, " * self._rules.coaching
-            words.append(f"Type {hint}skip, quit, or help for more.")
+            hint = "? for a hint, " if self._rules.coaching else "skip to pass, "
+            words.append(f"Type {hint}help for the other commands, or quit.")
         self._screen.say(" ".join(words))
         self._screen.say()
 
-    def _pose(self, problem: ProblemWork) -> None:
+    def _pose_next(self) -> None:
+        try:
+            problem = self._sitting.next_problem()
+        except QuestionError as error:
+            if not (self._sitting.problems or self._sitting.remaining):
+                raise
+            self._screen.say(f"{plain(str(error))} It is left out.", "yellow")
+            self._screen.say()
+            return
         self._show_stem(problem)
         for letter, part in problem.exercise.lettered:
             work = next((work for work in problem.parts if work.letter == letter), None)
@@ -87,6 +103,15 @@ class Dialogue:
         total = len(self._sitting.problems) + self._sitting.remaining
         again = ", with new numbers" * problem.extra
         views.show_stem(self._screen, problem.exercise, f"{problem.number} of {total}{again}: ")
+        self._tables_at = self._screen.lines - _height(problem.exercise.stem)
+
+    def _keep_tables_in_sight(self, problem: ProblemWork) -> None:
+        """Show a problem's tables again if they have scrolled away and there is room for them."""
+        tables = [block for block in problem.exercise.stem if isinstance(block, Table)]
+        room = self._screen.console.height - _PROMPT_LINES
+        if self._screen.lines - self._tables_at > room and 0 < _height(tables) <= room // 2:
+            self._tables_at = self._screen.lines
+            self._screen.blocks(tables)
 
     def _show_prompt(self, work: PartWork) -> None:
         views.show_prompt(self._screen, work.letter, work.part)
@@ -94,6 +119,8 @@ class Dialogue:
 
     def _ask(self, problem: ProblemWork, work: PartWork) -> bool:
         """Take one part to its end. False if the learner leaves the problem instead."""
+        if self._rules.live and work is not problem.parts[0]:
+            self._keep_tables_in_sight(problem)
         self._show_prompt(work)
         missed_once = out_of_hints = False
         while not work.closed:
@@ -146,7 +173,7 @@ class Dialogue:
     def _pause(self, problem: ProblemWork) -> None:
         """Wait, so that the next problem does not push this one's working off the screen."""
         if problem.missed and self._sitting.comes_back(problem):
-            self._screen.say("This question will come back later, with new numbers.")
+            self._screen.say("This question will come back with new numbers.")
         offers = [word for word in ("solution", "another", "quit") if word in self._commands]
         while True:
             self._screen.say(f"Press Enter to go on, or type {listing(offers, last='or')}.", "dim")
@@ -204,7 +231,13 @@ class Dialogue:
         if left is not None and self._rules.live:
             minutes, seconds = divmod(max(0, ceil(left)), 60)
             label = f"[{minutes}:{seconds:02} left] {label}"
+        self._screen.lines += 1
         return self._keyboard.read(f"{label}> ", left)
 
     def _aside(self, prose: str) -> None:
         self._screen.say(prose, "dim", indent=INDENT)
+
+
+def _height(blocks: Iterable[Block]) -> int:
+    """The lines that the tables among these blocks take."""
+    return sum(len(b.rows) + 3 + bool(b.caption) for b in blocks if isinstance(b, Table))

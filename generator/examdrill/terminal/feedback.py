@@ -40,6 +40,8 @@ def show_result(screen: Screen, work: PartWork, *, after_first_miss: bool = Fals
     first, last = work.tries[0].marked, work.tries[-1].marked
     if len(work.tries) > 1 or not after_first_miss:
         verdict, colour = _VERDICTS[last.verdict]
+        if work.solved and len(work.tries) > 1:
+            verdict = verdict.replace(".", " at the second try.")
         marks = marks_out_of(work.earned, work.part.marks)
         screen.say(f"**{verdict}** {marks}.", colour, indent=INDENT)
         _show_diagnosis(screen, work, last, last.note)

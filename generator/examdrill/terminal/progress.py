@@ -92,7 +92,7 @@ def _what_is_due(report: Report, today: date) -> str:
         return f"Due now: {listing(names)}. Run: examdrill\xa0quiz"
     dates = [q.due for topic in report.topics for q in topic.questions if q.due]
     review = f" The next review is {_when(min(dates), today)}." if dates else ""
-    return f"Nothing is due.{review} For what is weak or new, run: examdrill\xa0quiz"
+    return f"Nothing is due.{review} To go on, run: examdrill\xa0quiz"
 
 
 def _bar(share: float) -> tuple[str, str]:

@@ -43,6 +43,8 @@ class Screen:
     def __init__(self, console: Console | None = None) -> None:
         self.console = console or Console(markup=False, emoji=False, highlight=False)
         self.console.width = min(self.console.width, _MAX_WIDTH)
+        # Lines written so far, so that a caller can tell what has scrolled out of sight.
+        self.lines = 0
 
     def text(self, prose: str, style: str = "", tie: str = " ") -> Text:
         words = translate(prose, _PROSE).split("\xa0")
@@ -56,6 +58,7 @@ class Screen:
         lines = self.text(prose, style, _TIE).wrap(
             self.console, max(10, self.console.width - len(margin))
         )
+        self.lines += len(lines)
         for number, line in enumerate(lines):
             line.rstrip()
             line.plain = line.plain.replace(_TIE, " ")
@@ -64,6 +67,7 @@ class Screen:
             )
 
     def rule(self, prose: str) -> None:
+        self.lines += 1
         self.console.rule(self.text(prose, "bold"), align="left", style="dim")
 
     def blocks(self, blocks: Iterable[Block], indent: int = 0) -> None:
@@ -88,6 +92,7 @@ class Screen:
         elif isinstance(block, Table):
             if block.caption:
                 self.say(block.caption, "italic", indent=indent + 2)
+            self.lines += len(block.rows) + 2
             self.console.print(Padding(self._grid(block), (0, 0, 0, indent + 1), expand=False))
         else:
             self._verbatim(draw_text(block), indent + 2)
@@ -96,6 +101,7 @@ class Screen:
     def _verbatim(self, lines: Sequence[str], indent: int) -> None:
         shown = [encodable(printable(line), self.console.encoding) for line in lines]
         spare = self.console.width - max(map(len, shown), default=0)
+        self.lines += len(shown)
         for line in shown:
             self.console.print(Text(" " * max(0, min(indent, spare)) + line), soft_wrap=True)
 
