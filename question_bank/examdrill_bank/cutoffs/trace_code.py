@@ -13,7 +13,6 @@ from examdrill.author import (
     Table,
     Trap,
     ask,
-    draw_until,
     given,
     listing,
     num,
@@ -102,10 +101,9 @@ class TraceCode(Question):
                 *rng.sample(range(2 * notch, 99, 2), high),
             ]
         elif level == "medium":
-            new_notch = draw_until(
-                lambda: rng.randrange(15, 86, 5),
-                lambda new: any(min(new, notch) < n < max(new, notch) for n in notches),
-            )
+            # The new cutoff is just past the next score up or down, so some label depends on it.
+            next_up, next_down = notches[above - 1 : above + 1]
+            new_notch = rng.choice([next_up + 2, next_down - 2])
         elif level == "hard":
             notches = rng.sample(range(5, 96), 5)
         rows = draws.named(rng, notches)
