@@ -1,0 +1,81 @@
+"""Parts and steps that the questions on level probabilities share."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import accumulate
+
+from examdrill.author import (
+    AnyPart,
+    Block,
+    Exact,
+    Table,
+    Trap,
+    ask,
+    equals,
+    num,
+    rounded,
+    table,
+    total,
+)
+from examdrill_bank.ordinal import _solver as solve
+from examdrill_bank.ordinal._misconceptions import MEDIAN_LEVEL
+from examdrill_bank.ordinal._settings import Setting
+
+
+def logistic_working(log_odds: Decimal, places: int) -> str:
+    """From log-odds to a probability, in math."""
+    return f"1 / (1 + e^{{{num(-log_odds)}}}) {equals(solve.logistic(log_odds), places)}"
+
+
+def difference_working(high: Fraction, low: Fraction) -> str:
+    """The subtraction of two probabilities as they are printed at their working places."""
+    first, second = (rounded(chance, solve.working_places(high, low)) for chance in (high, low))
+    return f"{num(first)} - {num(second)} {equals(first - second, solve.PLACES)}"
+
+
+def level_table(rows: dict[str, Sequence[Exact]], caption: str = "") -> Table:
+    levels = len(next(iter(rows.values())))
+    return table(
+        ["Level $k$", *range(1, levels + 1)],
+        [[heading, *values] for heading, values in rows.items()],
+        caption=caption,
+    )
+
+
+def likeliest_parts(
+    setting: Setting,
+    chances: Sequence[Decimal],
+    steps: Sequence[Block],
+    traps: Iterable[Trap[int]],
+) -> list[AnyPart]:
+    """Which level is likeliest; no part at all where two share the lead."""
+    levels, best = len(chances), solve.likeliest(chances)
+    if best is None:
+        return []
+    median = next(
+        k for k, so_far in enumerate(accumulate(chances), 1) if 2 * so_far >= total(chances)
+    )
+    halfway = MEDIAN_LEVEL.gives(
+        median,
+        f"The running total reaches one half at level {median}, which makes it the median. Compare "
+        "the levels' own probabilities.",
+    )
+    return [
+        ask.choice(
+            "likeliest",
+            f"Which single level is the likeliest for this {setting.case}?",
+            options={
+                f"level-{k}": "L" + setting.level(k, levels)[1:] for k in range(1, levels + 1)
+            },
+            answer=f"level-{best}",
+            traps=[m.gives(f"level-{k}" if k else None, why) for m, k, why in (*traps, halfway)],
+            hints=[
+                "Find each level's own probability, as a difference between neighbouring splits."
+            ],
+            steps=[
+                *steps,
+                f"The largest is {num(chances[best - 1])}, for {setting.level(best, levels)}.",
+            ],
+        )
+    ]

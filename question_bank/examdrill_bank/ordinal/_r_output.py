@@ -1,0 +1,53 @@
+"""Vectors and tables of exact numbers, laid out as R prints them at `options(width = 72)`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from examdrill.author import Exact, num, trimmed
+
+WIDTH = 72
+
+
+def column(values: Iterable[Exact]) -> list[str]:
+    """R gives numbers that print together the fewest decimal places that suit them all."""
+    listed = list(values)
+    places = max(len(trimmed(value).partition(".")[2]) for value in listed)
+    return [num(value, places) for value in listed]
+
+
+def named_vector(values: Mapping[str, Exact]) -> str:
+    names, cells = list(values), column(values.values())
+    width = max(map(len, [*names, *cells]))
+    across = max(1, WIDTH // (width + 1))
+    return "\n".join(
+        " ".join(text.rjust(width) for text in row[start : start + across])
+        for start in range(0, len(names), across)
+        for row in (names, cells)
+    )
+
+
+def frame(columns: Mapping[str, Sequence[str]], rows: Sequence[str] = ()) -> str:
+    """A data frame or matrix. Rows are numbered unless named, and wide ones continue below."""
+    length = len(next(iter(columns.values())))
+    names = ["", *(rows or map(str, range(1, length + 1)))]
+    margin = [name.ljust(max(map(len, names))) for name in names]
+    done: list[str] = []
+    lines = margin
+    for heading, cells in columns.items():
+        width = 1 + max(map(len, [heading, *cells]))
+        if lines is not margin and len(lines[0]) + width >= WIDTH:
+            done, lines = done + lines, margin
+        lines = [a + b.rjust(width) for a, b in zip(lines, [heading, *cells], strict=True)]
+    return "\n".join(done + lines)
+
+
+def sparse_matrix(columns: Mapping[str, Sequence[Exact]], rows: Sequence[str]) -> str:
+    """Coefficients as glmnet returns them: a zero is a dot in the units place."""
+    shown = {
+        heading: [
+            cell if value else "." + " " * len(cell.removeprefix("0"))
+            for value, cell in zip(values, column(values), strict=True)
+        ]
+        for heading, values in columns.items()
+    }
+    lines = [f'{len(rows)} x {len(columns)} sparse Matrix of class "dgCMatrix"']
+    return "\n".join(line.rstrip() for line in [*lines, *frame(shown, rows).splitlines()])

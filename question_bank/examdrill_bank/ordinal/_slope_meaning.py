@@ -1,0 +1,72 @@
+"""What one slope of an ordered logit means, as a number and in words."""
+
+from decimal import Decimal
+
+from examdrill.author import (
+    AnyPart,
+    Misconception,
+    ask,
+    equals,
+    exp,
+    num,
+    percent,
+)
+from examdrill_bank.ordinal._misconceptions import WRONG_TAIL
+from examdrill_bank.ordinal._settings import (
+    Feature,
+    Setting,
+)
+
+SLOPE_AS_RATIO = Misconception(
+    "slope-as-cumulative-odds", "Leaving the effect on the log-odds scale"
+)
+
+
+def odds_part(feature: Feature, slope: Decimal, k: int, level_name: str) -> AnyPart:
+    return ask.number(
+        "odds-ratio",
+        f"If `{feature.name}` rises by 1 and nothing else changes, by what factor are the odds of "
+        f"being above {level_name} multiplied?",
+        answer=exp(slope),
+        places=2,
+        within=(0, None),
+        traps=[
+            WRONG_TAIL.gives(
+                exp(-slope), f"That is the factor for the odds of level {k} or lower."
+            ),
+            SLOPE_AS_RATIO.gives(
+                slope if slope > 0 else None,
+                f"{num(slope)} is added to the log-odds; the odds themselves are multiplied.",
+            ),
+        ],
+        hints=[r"Turn the model's fraction over to get the log-odds of $Y > k$."],
+        steps=[
+            rf"The log-odds of $Y > {k}$ are $\eta - \theta_{k}$, and $\eta$ changes by "
+            rf"{num(slope)}.",
+            f"So the odds are multiplied by $e^{{{num(slope)}}} {equals(exp(slope), 2)}$.",
+        ],
+    )
+
+
+def meaning_part(feature: Feature, slope: Decimal, setting: Setting) -> AnyPart:
+    way = "higher" if slope > 0 else "lower"
+    change = f"about {percent(abs(exp(slope) - 1), 0)} {way}"
+    return ask.written(
+        "meaning",
+        f"In three or four sentences for {setting.reader}, say what the model finds about "
+        f"`{feature.name}`, and what it assumes about that effect.",
+        answer=(
+            f"Among {setting.cases} that are otherwise alike, the level tends to be {way} with "
+            f"each extra {feature.unit}. Each one makes the odds of being above any given level "
+            f"{change}. The model assumes that this percentage is the same wherever we draw the "
+            "line between levels, which should be checked. It is a change in odds, so the change "
+            f"in probability differs from one {setting.case} to another."
+        ),
+        checklist=[
+            f"Gives the direction: towards {way} levels, with other things equal.",
+            f"Gives the size as a change in odds ({change}), not in probability.",
+            "Says that one effect is assumed to hold at every split between levels.",
+            "Uses no unexplained terms such as logit or threshold.",
+        ],
+        hints=["Give the direction, the size and the assumption, in everyday words."],
+    )

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from statsmodels.discrete.discrete_model import MNLogit
+from statsmodels.miscmodels.ordinal_model import OrderedModel
+
+from tests.support import drawn, keys, parts, posed, value
+
+
+def design(given, rng, rows=60):
+    dummies = [np.eye(size)[rng.permutation(rows) % size][:, 1:] for size in given["factors"]]
+    return np.hstack([rng.normal(size=(rows, given["numeric"])), *dummies])
+
+
+def test_keys_match_the_models_that_statsmodels_builds():
+    rng = np.random.default_rng(0)
+    for exercise in drawn("ordinal-model-choice", 20):
+        g, part = exercise.given, parts(exercise)
+        x = design(g, rng)
+        y, with_intercept = np.arange(len(x)) % g["levels"], np.c_[np.ones(len(x)), x]
+        ordered = len(OrderedModel(y, x, distr="logit").start_params)
+        if g["rival"] == "multinomial":
+            model = MNLogit(y, with_intercept)
+            rival = model.K * (model.J - 1)
+        else:
+            rival = sum(with_intercept.shape[1] for k in set(y) if (y > k).any())
+        assert (part["ordered"].answer, part["rival"].answer) == (ordered, rival)
+        if "deviances" in g:
+            aic = np.array(g["deviances"], float) + 2 * np.array([ordered, rival])
+            assert value(part["aic-gap"]) == pytest.approx(aic[1] - aic[0])
+            winner = ["ordered", "multinomial"][aic.argmin()]
+            assert part["advice"].answer.startswith(f"Use the {winner}")
+        else:
+            assert part["model"].answer == g["project"][0]
+
+
+def test_the_textbook_counts():
+    assert keys(posed("ordinal-model-choice", levels=4, numeric=10)) == {
+        "ordered": "13",
+        "rival": "33",
+    }
