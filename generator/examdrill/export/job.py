@@ -7,10 +7,10 @@ from examdrill.choices import with_choices
 from examdrill.export.forms import Form, chosen, undefined_parts
 from examdrill.export.pages import Pages
 from examdrill.export.variants import Variant
-from examdrill.notation import listing
+from examdrill.notation import counted
 from examdrill.parts import AnyPart
 
-# A system's own form for a part, if it has one: the part, and whether it may be undefined.
+# Gives a system's own form for a part, if it has one. The flag says that it may be undefined.
 OwnForm = Callable[[Variant, AnyPart, bool], Form | None]
 
 
@@ -28,7 +28,7 @@ class Job(NamedTuple):
     def with_forms(self, own_form: OwnForm) -> Iterator[tuple[Variant, list[Form]]]:
         """Each variant with a form for each part: the system's own, or else a choice."""
         undefined = undefined_parts([variant.exercise for variant in self.variants])
-        unmarked: dict[str, None] = {}
+        unmarked = 0
         for variant in self.each():
             exercise = variant.exercise
             offers = (with_choices(exercise) if self.choices else exercise).parts
@@ -37,11 +37,10 @@ class Job(NamedTuple):
                 or chosen(exercise, part, offered)
                 for part, offered in zip(exercise.parts, offers, strict=True)
             ]
-            if len({bool(form.fields) for form in forms}) > 1:
-                unmarked[exercise.question] = None
+            unmarked += len({bool(form.fields) for form in forms}) > 1
             yield variant, forms
         if unmarked:
             self.warn(
-                f"Written parts of {listing(unmarked)} carry no marks: students check them "
-                "against the model answer in the feedback."
+                f"In {counted(unmarked, 'variant')}, a written part carries no marks: students "
+                "check it against the model answer."
             )

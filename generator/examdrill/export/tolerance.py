@@ -1,6 +1,7 @@
 """Our rule for marking a number, as a closed range that a system with floats can apply."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Band(NamedTuple):
     high: Fraction
 
 
+@lru_cache(maxsize=1024)
 def as_typed(value: Fraction, places: int | None) -> tuple[str, Fraction]:
     """The decimal that a learner is told to type for a value, and half a unit of its rounding."""
     if places is None:

@@ -34,7 +34,7 @@ def test_the_teacher_is_told_what_was_written_and_what_falls_short():
     result = run("export", "moodle", "lone-part:20", "--bank", OWN, "--seed", "x", "-o", "a.txt")
     assert result.stdout.startswith("Wrote 5 variants of 1 question (seed x) to a.txt\n")
     assert "'lone-part' gave only 5 different variants, not 20." in result.stderr
-    assert "Written parts of lone-part carry no marks" in result.stderr
+    assert "In 1 variant, a written part carries no marks" in result.stderr
     assert "end in .xml" in result.stderr
 
 
