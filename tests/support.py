@@ -6,15 +6,20 @@ import subprocess
 import sys
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from openpyxl import Workbook
+from pypdf import PdfReader
 
 from examdrill import drawing
 from examdrill.bank import Bank
 from examdrill.cli import main
 from examdrill.problem import LEVELS
 
+ROOT = Path(__file__).parent.parent
+ALL_FORMATS = ("-f", "html", "-f", "markdown", "-f", "latex", "-f", "pdf")
 BANK = Bank()
 CORE = ["count-outcomes", "rescale-cutoff", "tie-at-cutoff", "compare-rankings"]
 AWKWARD = r"R&D_2: top 10% #1 $5 {a} ~ ^ \ <b> Søren"
@@ -55,6 +60,39 @@ def run(*arguments, input=None, ok=True):
 
 def run_process(*arguments, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, **options)
+
+
+def make(folder, *arguments):
+    """Make a set with a fixed seed, and return its file's content."""
+    run("make", "--seed", 7, "-o", folder, *arguments)
+    return saved(folder)
+
+
+def saved(folder):
+    return json.loads(Path(folder, "set.json").read_bytes())
+
+
+def snapshot(folder):
+    """Every file under a folder, by its path there."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def posed_file(**given):
+    Path("given.json").write_text(json.dumps(given))
+    return "given.json"
+
+
+def write_xlsx(path, rows):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    return path
+
+
+def pdf_pages(path):
+    return [page.extract_text() for page in PdfReader(path).pages]
 
 
 def program(name):

@@ -76,7 +76,7 @@ def pose(entry: Entry, values: Mapping[str, Any]) -> Exercise:
 
 
 def looks_like_code(text: str) -> bool:
-    return bool(re.search(r"-(easy|medium|hard)\b|-\w{6,9}-\w{5,7}$", text.strip().lower()))
+    return bool(re.search(r"-(easy|medium|hard)|\w{8}-\w{6}$", text.strip().lower()))
 
 
 def from_code(bank: Bank, code: str) -> Exercise:

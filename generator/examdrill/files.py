@@ -4,10 +4,10 @@ import os
 import shutil
 import signal
 import tempfile
-import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from examdrill.errors import UserError
 
@@ -74,7 +74,8 @@ def staged(target: Path) -> Iterator[Staging]:
     except OSError as error:
         raise UserError(f"Cannot write in {nearest}: {error.strerror}.") from None
     try:
-        yield Staging(target, scratch)
+        with _handling(signal.SIGTERM, signal.default_int_handler):
+            yield Staging(target, scratch)
     finally:
         with _uninterrupted():
             shutil.rmtree(scratch, ignore_errors=True)
@@ -96,11 +97,14 @@ def write_file(path: Path, content: bytes, *, force: bool) -> None:
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Ignore Ctrl-C for a moment of renaming, after which the work is done anyway."""
-    if threading.current_thread() is not threading.main_thread():
+    with _handling(signal.SIGINT, signal.SIG_IGN), _handling(signal.SIGTERM, signal.SIG_IGN):
         yield
-        return
-    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def _handling(number: int, handler: Any) -> Iterator[None]:
+    previous = signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        signal.signal(number, previous)

@@ -16,6 +16,8 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
+from tests.generator.progress.history import fill
+
 CORE = "count-outcomes rescale-cutoff tie-at-cutoff compare-rankings"
 UNIT = [sys.executable, "-c", "import click, jinja2"]
 EXAMDRILL = [sys.executable, "-m", "examdrill"]
@@ -67,7 +69,7 @@ def scores():
 
 
 def history():
-    subprocess.run([sys.executable, str(Path(__file__).with_name("fill_history.py"))], check=True)
+    fill(Path(os.environ["EXAMDRILL_HOME"]), answers=10_000)
 
 
 JOBS = [
@@ -76,17 +78,35 @@ JOBS = [
     Job("20 core, HTML", f"{MAKE} -f html", 3, 300),
     Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set --force -f html", 10),
     Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 13, 300),
-    Job("300 versions of 20, HTML", f"{MAKE} -f html --versions 300", 12, 300, "30 versions of 20, HTML", runs=1),
+    Job(
+        "300 versions of 20, HTML",
+        f"{MAKE} -f html --versions 300",
+        12,
+        300,
+        "30 versions of 20, HTML",
+        runs=1,
+    ),
     Job("30 versions of 20, PDF", f"{MAKE} -f pdf --versions 30", 80, 300, runs=3),
     Job("30 students by 20, PDF", f"{MAKE} -f pdf --roster 30.csv", prepare=rosters, runs=3),
-    Job("300 students by 20, PDF", f"{MAKE} -f pdf --roster 300.csv", 12, 1000, "30 students by 20, PDF", runs=1),
+    Job(
+        "300 students by 20, PDF",
+        f"{MAKE} -f pdf --roster 300.csv",
+        12,
+        1000,
+        "30 students by 20, PDF",
+        runs=1,
+    ),
     Job("quiz, first prompt", "quiz count-outcomes", 4),
     Job("quiz, first prompt after 10,000 answers", "quiz count-outcomes", 4, prepare=history),
     Job("mark 300 learners by 20", "mark class answers.csv", 25, prepare=answers, runs=3),
     Job("solve a million rows", "solve scores.csv", 40, 500, prepare=scores, runs=3),
-    Job("export 100 Moodle variants", "export moodle rescale-cutoff --variants 100 -o m.xml --force", 5),
+    Job(
+        "export 100 Moodle variants",
+        "export moodle rescale-cutoff --variants 100 -o m.xml --force",
+        5,
+    ),
     Job("check the bank", f"check --draws {CHECK_DRAWS}", runs=1),
-]  # fmt: skip
+]
 
 
 def measure(command):

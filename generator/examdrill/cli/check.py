@@ -25,6 +25,8 @@ def command(what: tuple[str, ...], draws: int) -> None:
       examdrill check
       examdrill check mine --bank my-questions --draws 500
     """
+    import shlex
+
     from examdrill.checking import check
     from examdrill.notation import counted
     from examdrill.selection import questions
@@ -32,11 +34,12 @@ def command(what: tuple[str, ...], draws: int) -> None:
     bank = options.open_bank()
     entries = questions(bank, what, usable_only=False)
     faults = {e: check(e, draws) for e in with_progress(entries, len(entries), "Checking")}
+    banks = "".join(f" --bank {shlex.quote(str(folder))}" for folder in options.bank_folders())
     for entry, found in faults.items():
         for fault in found:
             say(
                 f"{entry.id}: {fault.message}\n  To see it: examdrill show {fault.example} "
-                "--solution"
+                f"--solution{banks}"
             )
     faulty = sum(map(bool, faults.values())) + (0 if what else bank.skipped)
     outcome = f"{faulty} with faults" if faulty else "no faults"

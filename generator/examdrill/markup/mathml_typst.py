@@ -20,7 +20,7 @@ def _typst(node: Element) -> str:
     if node.tag == "mn":
         return text
     if node.tag == "mtext":
-        return f"#h(0pt, weak: true) {string(text)} #h(0pt, weak: true)"
+        return f"op({string(text)})"
     if node.tag == "mspace":
         return f"#h({node.get('width')})" if node.get("width") else ""
     if node.tag in ("mi", "mo"):
@@ -58,7 +58,8 @@ def _symbol(node: Element, text: str) -> str:
     if text == "," and node.get("rspace") == "0":
         return r'class("normal", \,)'
     if text == "|":
-        return r'class("normal", \|)'
+        side = {"prefix": "opening", "postfix": "closing"}.get(node.get("form", ""), "normal")
+        return rf'class("{side}", \|)'
     if text.isalnum():
         return f"upright({text})" if node.get("mathvariant") == "normal" else text
     return "\\" + text if text.isascii() else text

@@ -44,6 +44,9 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
     def write(self, value: Fraction) -> str:
         return str(value)
 
+    def show(self, written: str) -> str:
+        return f"{int(written):,}" if written.isdecimal() and len(written) > 4 else written
+
     def quantities(self, value: Fraction) -> dict[str, Fraction]:
         return {self.name: value}
 
@@ -57,7 +60,9 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
         # Small counts are not round by design, and their neighbours need not be.
         grain = grain_of(key, 0) if key >= 100 else Fraction(1)
         wrong = ladder(rng, key, list(traps), wanted=wanted, grain=grain, within=self.within)
-        return [Option(str(value), str(value), traps.get(value)) for value in (key, *wrong)]
+        return [
+            Option(str(value), self.show(str(value)), traps.get(value)) for value in (key, *wrong)
+        ]
 
 
 def count(

@@ -96,6 +96,9 @@ class _Layout:
         first = y + dy - _LEADING * (len(lines) - 1) / 2
         for index, text in enumerate(lines):
             self.figure.texts.append((x + dx, first + index * _LEADING, alignment, text))
+        if dx > 0:
+            overhang = x + dx + _CHARACTER * max(map(len, lines)) + 4
+            self.figure.width = max(self.figure.width, round(overhang))
         if label.boxed:
             width, height = _CHARACTER * max(map(len, lines)) + 10, _LEADING * len(lines) + 6
             corner = round(x + dx - width / 2, 1), round(y + dy - height / 2, 1)

@@ -27,7 +27,7 @@ _ESCAPES = (
 # What LaTeX's own UTF-8 support covers in the T1 encoding.
 _SUPPORTED = re.compile(r"(?![ĦħĸĿŀŉŦŧſ])[\xa1-\u017fȘșȚț‘…€•]")
 _SPECIAL = re.compile(r"[^ -~]|[\\~^<>|\"'`&%$#_{}\[\]*]|-(?=-)|,(?=,)")
-_UNBROKEN = re.compile(r"[^\s-]{22}(?=[^\s-]{4})")
+_UNBROKEN = re.compile(r"[^\s-]{16}(?=[^\s-]{6})")
 _MISSING = re.compile(r"\\missing\{([0-9A-F]+)\}")
 
 

@@ -61,7 +61,7 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
     jinja.filters |= {
         "prose": prose,
         "content": content,
-        "unbroken": lambda text: text.replace(" ", "\xa0") if len(text) < _UNBROKEN else text,
+        "unbroken": _unbroken,
         "table_widths": fitting.table_widths,
         "text": printable,
         "display_math": lambda tex: Markup(form.display_math(tex)),
@@ -108,6 +108,11 @@ def layout_errors(overrides: Path | None) -> Iterator[None]:
         ]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else overrides
         raise UserError(f"{place}: {type(error).__name__}: {error}") from None
+
+
+def _unbroken(prose: str) -> str:
+    """A short answer that no line break will split."""
+    return prose if "$" in prose or len(prose) > _UNBROKEN else prose.replace(" ", "\xa0")
 
 
 def _drawing(plot: Plot) -> str:

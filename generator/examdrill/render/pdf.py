@@ -26,7 +26,7 @@ class Typesetter:
                 if not _lacks_a_glyph(error):
                     raise UserError(f"The PDF layout fails: {error.diagnostic}") from None
                 message = error.message
-        lacking = [c for c in dict.fromkeys(source) if c.isprintable() and not self.can_print(c)]
+        lacking = [c for c in dict.fromkeys(source) if not c.isspace() and not self.can_print(c)]
         names = ", ".join(f"'{c}' (U+{ord(c):04X} {unicodedata.name(c, '')})" for c in lacking[:8])
         raise UserError(
             f"No font on this computer can print {names or message}. Install one that can, "

@@ -102,6 +102,10 @@ def _scores(header: Row, values: list[list[str]], outcome: int) -> list[int]:
         and 2 * sum(bool(_NUMBER.fullmatch(text)) for text in texts) >= len(texts) > 0
         and not (_INDEX.fullmatch(headings[column]) and all(map(_WHOLE.fullmatch, texts)))
     ]
+    if not numeric:
+        raise UserError(
+            f"None of the columns {quoted(header.filled)} has numbers that could be scores."
+        )
     # A column of 0 and 1 beside real scores holds labels that were made from them.
     graded = [column for column in numeric if not set(values[column]) <= {"0", "1"}] or numeric
     named = [column for column in graded if _SCORE.fullmatch(headings[column])]

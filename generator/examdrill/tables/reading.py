@@ -31,7 +31,7 @@ class Row(NamedTuple):
         """A cell with its white space tidied; empty if there is no such column."""
         if column is None or column >= len(self.cells):
             return ""
-        return " ".join(unicodedata.normalize("NFC", self.cells[column]).split())
+        return " ".join(unicodedata.normalize("NFC", self.cells[column].replace("\0", "")).split())
 
     @property
     def filled(self) -> list[str]:
@@ -95,7 +95,9 @@ def _text(path: Path) -> Iterator[list[str]]:
     from charset_normalizer import from_bytes
 
     data = path.read_bytes()
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Bytes that are valid UTF-8 are that, however unusual the names that they spell.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or data.startswith(b"PK\x03\x04"):
         raise UserError(f"{path} is not text. Save it as CSV (UTF-8), or with its .xlsx ending.")
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
@@ -126,7 +128,9 @@ def _sheet(path: Path) -> Iterator[list[str]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as book:
+        with CalamineWorkbook.from_filelike(
+            io.BytesIO(path.read_bytes()), load_merged_cells=False
+        ) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
     except CalamineError as error:

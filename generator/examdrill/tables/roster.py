@@ -193,7 +193,8 @@ def _unclear(header: Row) -> UserError:
 
 
 def _first(row: Row, columns: Sequence[int]) -> str:
-    return next(filter(None, map(row.cell, columns)), "")
+    """The first of these cells that is filled, without the .0 that pandas gives a whole number."""
+    return re.sub(r"^(\d+)\.0$", r"\1", next(filter(None, map(row.cell, columns)), ""))
 
 
 def _not_a_student(row: Row, name: str, columns: _Columns, header: Row | None) -> str | None:

@@ -1,0 +1,165 @@
+"""The pages, opened by readers that we did not write."""
+
+import re
+import subprocess
+from html import unescape
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
+
+from tests.support import (
+    ALL_FORMATS,
+    AWKWARD,
+    CORE,
+    make,
+    pdf_pages,
+    posed_file,
+    program,
+    run,
+    saved,
+)
+
+SEED = "hidden-seed"
+GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+@pytest.fixture(scope="module")
+def printed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("printed")
+    run("make", "-n", 40, "--seed", SEED, "--title", AWKWARD, *ALL_FORMATS, "-o", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+def problems(folder):
+    return saved(folder)["sheets"][0]["problems"]
+
+
+def pdflatex(source):
+    command = [program("pdflatex"), "-interaction=nonstopmode", source]
+    log = subprocess.run(command, capture_output=True, check=True, encoding="latin-1").stdout
+    assert "Overfull" not in log
+    command = [program("pdftotext"), "-layout", f"{Path(source).stem}.pdf", "-"]
+    return subprocess.check_output(command, encoding="utf-8")
+
+
+def text_of(path):
+    """What a reader sees, without its white space."""
+    if path.suffix == ".pdf":
+        text = "".join(pdf_pages(path))
+    elif path.suffix == ".tex":
+        text = pdflatex(path)
+    else:
+        source = path.read_text("utf-8")
+        html = GITHUB.render(source) if path.suffix == ".md" else source
+        text = unescape(re.sub(r"<[^>]*>", "", html))
+    return "".join(text.split()).replace("−", "-")
+
+
+@pytest.mark.parametrize("extension", ["html", "md", "tex", "pdf"])
+def test_every_format_prints_the_title_and_the_same_numbers(printed, extension):
+    worksheet, solutions = (
+        text_of(printed / f"{n}.{extension}") for n in ("worksheet", "solutions")
+    )
+    assert "".join(AWKWARD.split()) in worksheet
+    assert saved(printed)["sheets"][0]["id"] in worksheet
+    key = solutions[solutions.index("Answerkey") : solutions.index(problems(printed)[0]["code"])]
+    for problem in problems(printed):
+        assert all(part["key"] in key for part in problem["parts"] if part["kind"] == "number")
+        if problem["question"] in CORE[:3]:
+            assert all(score in worksheet for score in problem["given"]["scores"].values())
+
+
+def test_a_worksheet_reveals_no_seed_code_or_solution(printed):
+    reader = PdfReader(printed / "worksheet.pdf")
+    hidden = f"{reader.metadata}{reader.xmp_metadata.stream.get_data()}"
+    sources = [(printed / f"worksheet.{e}").read_text("utf-8") for e in ("html", "md", "tex")]
+    secrets = [SEED, "Answer key", "Common mistakes"]
+    secrets += [piece for p in problems(printed) for piece in p["code"].split("-")[-2:]]
+    for text in (*sources, hidden + "".join(pdf_pages(printed / "worksheet.pdf"))):
+        assert [secret for secret in secrets if secret in text] == []
+
+
+def test_a_worksheet_does_not_depend_on_the_answers():
+    make("set", *CORE, *ALL_FORMATS)
+    text = Path("set/set.json").read_text("utf-8")
+    altered = re.sub(r'"(key|answer)":"-?\d[\d./ ]*"', r'"\1":"123456.789"', text)
+    assert altered != text
+    Path("set/set.json").write_text(altered, "utf-8")
+    run("render", "set", "-o", "other")
+    for page in Path("set").glob("worksheet.*"):
+        assert page.read_bytes() == Path("other", page.name).read_bytes()
+
+
+@pytest.mark.parametrize("page", ["worksheet", "solutions"])
+def test_html_works_offline_and_fits_a_phone(printed, browser, page):
+    tab = browser.new_page(viewport={"width": 360, "height": 700})
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto((printed / f"{page}.html").as_uri())
+    assert len(requests) == 1
+    assert tab.inner_text("h1") == tab.title().removesuffix(": solutions") == AWKWARD
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+    assert tab.locator("math").first.bounding_box()["width"] > 0
+    assert tab.locator("svg").first.bounding_box()["height"] > 50
+    tab.close()
+
+
+@pytest.mark.parametrize("typesetter", ["typst", "chromium"])
+def test_no_page_break_parts_a_table_or_a_prompt_from_its_space(typesetter, request):
+    make("set", "count-outcomes:9", "tie-at-cutoff:6", "--paper", "a4")
+    if typesetter == "chromium":
+        tab = request.getfixturevalue("browser").new_page()
+        tab.goto(Path("set/worksheet.html").resolve().as_uri())
+        tab.pdf(path="set/worksheet.pdf", prefer_css_page_size=True)
+    assert round(PdfReader("set/worksheet.pdf").pages[0].mediabox.width) == 595
+    for number, page in enumerate(pdf_pages("set/worksheet.pdf"), 1):
+        text = " ".join(page.split())
+        assert f"Page {number}" in text
+        assert text.count("Score ") == text.count("Outcome ")
+        assert text.count("(TN) are") + text.count("and TN at") + text.count("four counts") == len(
+            re.findall(r"TP ?FP ?FN ?TN", text)
+        )
+
+
+def test_two_hundred_awkward_cases_print_in_every_format():
+    names = [f"x_{n} & #{n}% ~é" for n in range(200)]
+    scores, outcomes = {n: f"0.{i:03}" for i, n in enumerate(names)}, dict.fromkeys(names, 1)
+    given = posed_file(scores=scores, outcomes=outcomes, cutoff="0.1")
+    make("set", "count-outcomes", "--given", given, *ALL_FORMATS)
+    for extension in ("html", "md", "tex", "pdf"):
+        for page in ("worksheet", "solutions"):
+            assert "x_199&#199%~" in text_of(Path(f"set/{page}.{extension}"))
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["# a #", "1. [a](b) *c* _d_ `e` &amp; ~~f~~ |", "--- \"q\" 'r' #x() // @y ]", "Ж" + "W" * 200],
+)
+def test_markup_in_a_title_stays_text(title):
+    make("set", "count-outcomes", "-n", 1, "--title", title, *ALL_FORMATS)
+    for extension in ("html", "md", "pdf", "tex"):
+        expected = title.replace("Ж", "[U+0416]") if extension == "tex" else title
+        assert "".join(expected.split())[:25] in text_of(Path(f"set/worksheet.{extension}"))
+
+
+def test_a_character_that_no_font_has_is_named():
+    assert "U+13460" in run("make", "count-outcomes", "--title", "a\U00013460", ok=False).stderr
+    assert not Path("output").exists()
+
+
+def test_a_pdf_falls_back_on_the_systems_fonts():
+    if not subprocess.check_output([program("fc-list"), ":charset=1401"]):
+        pytest.skip("no font with Canadian syllabics is installed")
+    make("set", "count-outcomes", "-n", 1, "--title", "Quiz ᐁ", "-f", "pdf")
+    assert "Quizᐁ" in text_of(Path("set/worksheet.pdf"))
