@@ -1,10 +1,22 @@
 """Decision trees and dendrograms, built from the plot primitives."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 from examdrill.exact import Exact
+from examdrill.notation import num
 from examdrill.plots.model import COLUMN, MAX_WIDTH, ROW, Axis, Label, Line, Mark, Plot, Point
+
+_LEVEL_ROWS = 3
+# Clear of the box above it on paper, and still on the next row in characters.
+_FORK_ROWS = 1.4
+# In columns: half the room of a branch's "yes" or "no", and the least gap between two boxes.
+_BRANCH_REACH = 5
+_GAP = 3
+_LEAF_COLUMNS = 8
+_FEWEST_ROWS, _MOST_ROWS = 10, 20
 
 
 class Split(NamedTuple):
@@ -23,45 +35,65 @@ class Merge(NamedTuple):
     right: "Merge | str"
 
 
-_LEVEL_ROWS = 4
-
-
 def tree_diagram(caption: str, root: Split) -> Plot:
-    """A tree with `yes` to the left. Six leaves of up to nine characters fit a terminal."""
+    """A tree with `yes` to the left, as wide as its text needs. Past 72 columns it is squeezed."""
     lines: list[Mark] = []
-    boxes: list[Label] = []
-    leaves: list[str] = []
+    boxes: list[Mark] = []
 
-    def place(node: Split | str, depth: int) -> float:
-        y = float(-depth * _LEVEL_ROWS)
+    def place(node: Split | str, x: float, y: float) -> None:
+        boxes.append(Label((x, y), _text(node), boxed=True))
         if isinstance(node, str):
-            leaves.append(node)
-            x = len(leaves) - 0.5
-        else:
-            left, right = place(node.yes, depth + 1), place(node.no, depth + 1)
-            x, fork, foot = (left + right) / 2, y - 2, y - _LEVEL_ROWS
-            lines.extend(
-                [
-                    Line(((x, y), (x, fork))),
-                    Line(((left, foot), (left, fork), (right, fork), (right, foot))),
-                    Label((left, fork), "yes", "left"),
-                    Label((right, fork), "no", "right"),
-                ]
-            )
-        boxes.append(Label((x, y), node if isinstance(node, str) else node.test, boxed=True))
-        return x
+            return
+        arm = _arm(_outline(node.yes), _outline(node.no))
+        left, right, fork, foot = x - arm, x + arm, y - _FORK_ROWS, y - _LEVEL_ROWS
+        lines.extend(
+            [
+                Line(((x, y), (x, fork))),
+                Line(((left, foot), (left, fork), (right, fork), (right, foot))),
+                Label((left, fork), "yes", "left"),
+                Label((right, fork), "no", "right"),
+            ]
+        )
+        place(node.yes, left, foot)
+        place(node.no, right, foot)
 
-    place(root, 0)
-    bottom = min(box.at[1] for box in boxes) - 1
-    width = min(MAX_WIDTH, 18 * COLUMN * len(leaves))
-    x, y = Axis(0.0, float(len(leaves))), Axis(bottom, 1.0)
-    return Plot(caption, x, y, (*lines, *boxes), width, int(1 - bottom) * ROW)
+    place(root, 0.0, 0.0)
+    outline = _outline(root)
+    first, last = min(low for low, _ in outline), max(high for _, high in outline)
+    rows = _LEVEL_ROWS * (len(outline) - 1) + 2
+    x, y = Axis(float(first), float(last)), Axis(1.0 - rows, 1.0)
+    width = min(MAX_WIDTH, (last - first) * COLUMN)
+    return Plot(caption, x, y, (*lines, *boxes), width, rows * ROW)
+
+
+def _text(node: Split | str) -> str:
+    return node if isinstance(node, str) else node.test
+
+
+def _outline(node: Split | str) -> list[tuple[int, int]]:
+    """The columns that a subtree takes up at each depth, counted from its root."""
+    reach = max(_BRANCH_REACH, *(len(line) // 2 + 1 for line in _text(node).split("\n")))
+    if isinstance(node, str):
+        return [(-reach, reach)]
+    yes, no = _outline(node.yes), _outline(node.no)
+    arm = _arm(yes, no)
+    yes = [(low - arm, high - arm) for low, high in yes]
+    no = [(low + arm, high + arm) for low, high in no]
+    shared = [(left[0], right[1]) for left, right in zip(yes, no, strict=False)]
+    return [(-reach, reach), *shared, *yes[len(shared) :], *no[len(shared) :]]
+
+
+def _arm(yes: list[tuple[int, int]], no: list[tuple[int, int]]) -> int:
+    """How far to each side two subtrees must go to clear each other."""
+    return ceil((max(left[1] - right[0] for left, right in zip(yes, no, strict=False)) + _GAP) / 2)
 
 
 def dendrogram(caption: str, root: Merge, heights: Axis, cuts: Iterable[Exact] = ()) -> Plot:
-    """Merges at their heights, which should lie on the axis's ticks, and dashed `cuts`."""
+    """Merges, each labelled with its height, and a dashed line at each of the `cuts`."""
     marks: list[Mark] = []
     leaves: list[tuple[float, str]] = []
+    dashed = [float(cut) for cut in cuts]
+    levels = {heights.low, *dashed}
 
     def place(node: Merge | str) -> Point:
         if isinstance(node, str):
@@ -69,10 +101,22 @@ def dendrogram(caption: str, root: Merge, heights: Axis, cuts: Iterable[Exact] =
             return float(len(leaves)), heights.low
         left, right, top = place(node.left), place(node.right), float(node.height)
         marks.append(Line((left, (left[0], top), (right[0], top), right)))
+        marks.append(Label((right[0], top), num(node.height), "right"))
+        levels.add(top)
         return (left[0] + right[0]) / 2, top
 
     place(root)
-    end = len(leaves) + 1.0
-    marks += [Line(((0.0, float(cut)), (end, float(cut))), "dashed") for cut in cuts]
-    x = Axis(0.0, end, tuple(leaves))
-    return Plot(caption, x, heights, tuple(marks), 54 * COLUMN, 12 * ROW, grid=True)
+    end = len(leaves) + 1
+    marks += [Line(((0.0, cut), (float(end), cut)), "dashed") for cut in dashed]
+    width = min(64, _LEAF_COLUMNS * end) * COLUMN
+    x = Axis(0.0, float(end), tuple(leaves))
+    return Plot(caption, x, heights, tuple(marks), width, _rows(heights, levels) * ROW)
+
+
+def _rows(heights: Axis, levels: Iterable[float]) -> int:
+    """Enough rows for each level to have its own in characters, if that fits a screen."""
+    steps = max(1, len(heights.ticks) - 1)
+    gaps = [high - low for low, high in pairwise(sorted(levels))]
+    span = heights.high - heights.low
+    wanted = max(_FEWEST_ROWS, span / min(gaps, default=span))
+    return min(_MOST_ROWS, steps * ceil(round(wanted / steps, 6)))

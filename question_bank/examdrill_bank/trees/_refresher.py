@@ -1,0 +1,31 @@
+from examdrill.author import Block, Bullets, table
+
+BLOCKS: list[Block] = [
+    "A tree sends a case down one branch at each test. A leaf predicts the mean of its training "
+    "cases, or their class shares. A value of exactly 45 fails `age < 45` and passes `age >= 45`.",
+    table(
+        ["Measure of a node", "With a share $p$ of positives"],
+        [
+            ["Gini index", "$2p(1-p)$"],
+            ["Entropy", r"$-p \ln p - (1-p) \ln(1-p)$"],
+            ["Classification error", r"$\min(p, 1-p)$"],
+        ],
+    ),
+    Bullets(
+        (
+            "**Splitting.** Weight each new node by its size, and take the split with the lowest "
+            "value. The gain is the fall from the parent's value. For an amount, take the least "
+            r"total of $\sum (y - \bar{y})^2$ over the two leaves.",
+            "**Pruning.** In `printcp`, `rel error` is the training error and always falls; choose "
+            "by `xerror`. Both are multiples of the root node's error. Leaves are `nsplit` + 1.",
+            "**One-standard-error rule.** Add the least `xerror` and its own `xstd`. Take the "
+            "smallest tree at or below that limit.",
+            "**Random forest.** Trees are grown apart, on bootstrap samples, with a random subset "
+            "of predictors at each split. Average them, or let them vote; the two can disagree. "
+            "More trees do not overfit.",
+            "**Boosting.** Trees are grown in turn, each on the residuals (actual minus predicted) "
+            "so far. The new prediction is the old one plus the learning rate times the leaf's "
+            "value. A lower rate needs more trees, and too many trees overfit.",
+        )
+    ),
+]

@@ -1,0 +1,70 @@
+"""Trees and complexity tables as R's rpart prints them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from examdrill.author import Code, Exact, num, trimmed
+from examdrill_bank.trees._solver import Node, Subtree, errors
+from examdrill_bank.trees._tree import Tree
+
+
+def tree_listing(tree: Tree) -> Code:
+    """A classification tree with the classes No and Yes."""
+    tallies = {node: tree.tally(node) for node in _in_order(tree, 1)}
+    places = _places(
+        _significant(count, size, 7)
+        for positives, size in tallies.values()
+        for count in (positives, size - positives)
+    )
+    total = tallies[1][1]
+    loss_width = len(str(errors(tallies[1])))
+    number_width = len(str(max(tallies)))
+    lines = [f"n= {total}", "", "node), split, n, loss, yval, (yprob)"]
+    lines += ["      * denotes terminal node", ""]
+    for node, (positives, size) in tallies.items():
+        split = "root"
+        if node > 1:
+            variable, rule, threshold = tree.entry(node)
+            split = f"{variable}{rule:2}{num(threshold)}"
+        share = Fraction(positives, size)
+        lines.append(
+            f"{'  ' * (node.bit_length() - 1)}{node:{number_width}}) {split} {size} "
+            f"{errors((positives, size)):{loss_width}} {'Yes' if 2 * share > 1 else 'No'} "
+            f"({num(1 - share, places)} {num(share, places)}){'' if node in tree.tests else ' *'}"
+        )
+    return Code("\n".join(lines))
+
+
+def complexity_listing(subtrees: Sequence[Subtree], root: Node | None) -> Code:
+    """The end of `printcp`'s output. `root` is the root node's errors and its cases."""
+    columns = [[cell.ljust(len(str(len(subtrees)))) for cell in ["", *_numbers(len(subtrees))]]]
+    headings = ("CP", "nsplit", "rel error", "xerror", "xstd")
+    for heading, values in zip(headings, zip(*subtrees, strict=True), strict=True):
+        cells = [heading, *(num(value, _places(values)) for value in values)]
+        columns.append([cell.rjust(max(map(len, cells))) for cell in cells])
+    lines = [" ".join(row) for row in zip(*columns, strict=True)]
+    if root:
+        rate = trimmed(_significant(*root, 5))
+        lines[:0] = [f"Root node error: {root[0]}/{root[1]} = {rate}", "", f"n= {root[1]}", ""]
+    return Code("\n".join(lines))
+
+
+def _numbers(rows: int) -> list[str]:
+    return [str(row) for row in range(1, rows + 1)]
+
+
+def _in_order(tree: Tree, node: int) -> Iterator[int]:
+    yield node
+    if node in tree.tests:
+        yield from _in_order(tree, 2 * node)
+        yield from _in_order(tree, 2 * node + 1)
+
+
+def _significant(top: int, bottom: int, digits: int) -> Decimal:
+    return Context(prec=digits).divide(top, bottom)
+
+
+def _places(values: Iterable[Exact]) -> int:
+    """R gives numbers that it prints together the most places that any of them needs."""
+    return max(len(trimmed(value).partition(".")[2]) for value in values)

@@ -1,0 +1,31 @@
+from examdrill.author import Block, Bullets, table
+
+BLOCKS: list[Block] = [
+    "These methods have no target. All depend on the variables' units, so standardise first "
+    "unless the variables share a scale.",
+    Bullets(
+        (
+            "**Principal components.** A score is the sum of each loading times the standardised "
+            "value. Large loadings name a component; reversing all their signs changes nothing "
+            "but its direction.",
+            "**Variance explained.** A component's share is its variance, `sdev` squared, over the "
+            "total. For $p$ standardised variables the total is $p$. A scree plot shows the "
+            "variances in order; keep enough for a target share, or stop where it flattens.",
+            "**K-means.** Assign each case to the nearest centre, move each centre to its "
+            "cluster's mean, and repeat. The result depends on the start, so try many.",
+            "**Within-cluster variation.** Either the sum of squared distances to the means, or "
+            "the pairwise form, which is twice that. Check which is meant.",
+            "**Hierarchical clustering.** Merge the two closest clusters, and repeat. The linkage "
+            "distance is the merge's height. A cut gives one cluster for each branch that it "
+            "crosses. Leaves that are side by side need not be alike.",
+        )
+    ),
+    table(
+        ["Linkage", "Distance between two clusters", "Tends to give"],
+        [
+            ["Single", "Least between their members", "Long chains"],
+            ["Complete", "Greatest between their members", "Compact clusters"],
+            ["Average", "Mean between their members", "Something between"],
+        ],
+    ),
+]

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from tests.support import drawn, keys, parts, posed, value
+
+# What R's printcp gives for a tree on car.test.frame.
+PRINTED = """\
+         CP nsplit rel error  xerror     xstd
+1 0.6228853      0   1.00000 1.03378 0.180465
+2 0.1585092      1   0.37711 0.53101 0.102922
+3 0.0325438      2   0.21861 0.36223 0.079256
+4 0.0190821      3   0.18606 0.34033 0.071056
+5 0.0184908      4   0.16698 0.33835 0.054969
+6 0.0141741      5   0.14849 0.34178 0.055082"""
+
+
+def test_keys_follow_from_the_printed_table():
+    for exercise in drawn("prune-tree"):
+        lines = exercise.stem[1].text.splitlines()
+        _, cp, splits, training, xerror, xstd = np.loadtxt(lines[5:]).T
+        best = xerror.argmin()
+        limit = xerror[best] + xstd[best]
+        simple = np.flatnonzero(xerror <= limit)[0]
+        # Pruning by its definition, which does not use the CP column.
+        cost = training + float(exercise.given.get("cp", 0)) * splits
+        expected = {
+            "cp": cp[best],
+            "leaves": splits[best] + 1,
+            "limit": limit,
+            "leaves-one-se": splits[simple] + 1,
+            "rate": 100 * xerror[simple] * float(lines[0].split()[-1]),
+            "leaves-pruned": splits[cost.argmin()] + 1,
+        }
+        assert (xerror == xerror[best]).sum() == 1 and abs(xerror - limit).min() > 0.001
+        assert cp[:-1] == pytest.approx(-np.diff(training) / np.diff(splits))
+        for name, part in parts(exercise).items():
+            assert name == "advice" or value(part) == pytest.approx(expected[name])
+
+
+def test_a_table_from_r_is_printed_as_it_came():
+    rows = [line.split()[1:] for line in PRINTED.splitlines()[1:]]
+    exercise = posed("prune-tree", rows=rows, cp="0.025")
+    assert exercise.stem[1].text == PRINTED
+    assert keys(exercise) == {
+        "leaves": "5",
+        "limit": "0.393",
+        "leaves-one-se": "3",
+        "leaves-pruned": "4",
+    }

@@ -1,0 +1,38 @@
+import re
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeRegressor
+
+from examdrill.errors import GivenError
+from tests.support import drawn, keys, parts, posed, value
+
+
+def seen(given, values):
+    """A stated split is the only one that the library's tree can make."""
+    return values < float(given["split"][1]) if "split" in given else values
+
+
+def test_keys_match_scikit_learn():
+    for exercise in drawn("regression-split"):
+        g, part = exercise.given, parts(exercise)
+        x, y = np.array([*g["predictors"].values()], float).T, np.array(g["target"], float)
+
+        model = DecisionTreeRegressor(max_depth=1, random_state=0).fit(seen(g, x), y)
+        error = ((y - model.predict(seen(g, x))) ** 2).sum()
+        assert value(part["error"]) == pytest.approx(error)
+        if "best" in part:
+            name = list(g["predictors"])[model.tree_.feature[0]]
+            assert part["best"].answer == f"{name} < {model.tree_.threshold[0]:g}"
+        if "fall" in part:
+            assert value(part["fall"]) == pytest.approx(len(y) * y.var() - error)
+        if "prediction" in part:
+            new = np.array([re.findall(r"equal to (\d+)", part["prediction"].prompt)], float)
+            assert value(part["prediction"]) == pytest.approx(model.predict(seen(g, new))[0])
+
+
+def test_a_tie_needs_a_stated_split():
+    data = {"predictors": {"x": [1, 2, 3]}, "target": [0, 6, 0]}
+    with pytest.raises(GivenError, match="'split'"):
+        posed("regression-split", **data)
+    assert keys(posed("regression-split", **data, split=["x", 2]))["error"] == "18.00"

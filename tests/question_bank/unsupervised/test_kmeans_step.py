@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from scipy.cluster.vq import kmeans2
+from scipy.spatial.distance import cdist
+
+from examdrill.errors import GivenError
+from examdrill.marker import mark
+from tests.support import drawn, keys, parts, posed, value
+
+POINTS = {"A": [1, 3], "B": [0, 4], "C": [6, 2], "D": [5, 2], "E": [1, 6]}
+
+
+def variation(groups, measure):
+    if measure == "pairwise":
+        return sum(cdist(group, group, "sqeuclidean").sum() / len(group) for group in groups)
+    return sum(len(group) * group.var(axis=0).sum() for group in groups)
+
+
+def test_keys_match_scipy():
+    for exercise in drawn("kmeans-step"):
+        g = exercise.given
+        names, points = np.array([*g["points"]]), np.array([*g["points"].values()], float)
+        before = [points[np.isin(names, cluster)] for cluster in g["clusters"]]
+        start = np.array(g["centres"] or [group.mean(axis=0) for group in before], float)
+        centres, labels = kmeans2(points, start, iter=1, minit="matrix")
+        expected = {
+            "centre-x": centres[0, 0],
+            "centre-y": centres[0, 1],
+            "variation-before": variation(before, g["measure"]),
+            "variation": variation([points[labels == k] for k in (0, 1)], g["measure"]),
+        }
+        for name, part in parts(exercise).items():
+            if name == "assigned":
+                assert part.answer == tuple(names[labels == 0])
+            elif name != "explain":
+                assert value(part) == pytest.approx(expected[name])
+
+
+@pytest.mark.parametrize(("measure", "key"), [("pairwise", "77.33"), ("squares", "38.67")])
+def test_reference_values(measure, key):
+    clusters = [["A", "B", "C"], ["D", "E"]]
+    exercise = posed("kmeans-step", points=POINTS, clusters=clusters, measure=measure)
+    assert keys(exercise)["variation-before"] == key
+
+
+def test_a_wrong_assignment_is_carried_forward():
+    exercise = posed("kmeans-step", points=POINTS, centres=[[0, 3], [6, 3]])
+    for name, typed in [("centre-x", "2.33"), ("variation", "38.67")]:
+        marked = mark(exercise, parts(exercise)[name], typed, {"assigned": "A B C"})
+        assert marked.verdict == "carried"
+
+
+def test_a_tie_is_given_a_rule_and_an_empty_cluster_is_refused():
+    exercise = posed("kmeans-step", points=POINTS, centres=[[4, 2], [6, 2]])
+    assert "lower number" in exercise.stem[2]
+    assert keys(exercise)["assigned"] == "A, B, D, E"
+    with pytest.raises(GivenError, match="'centres'"):
+        posed("kmeans-step", points=POINTS, centres=[[4, 2], [60, 2]])
