@@ -128,15 +128,14 @@ def _sheet(path: Path) -> Iterator[list[str]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with CalamineWorkbook.from_filelike(
-            io.BytesIO(path.read_bytes()), load_merged_cells=False
-        ) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
     except CalamineError as error:
         raise UserError(f"{path} cannot be read as a spreadsheet: {error}.") from None
     # A cover or a sheet of notes has one column, where a table has several.
-    tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1] or sheets
+    tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1]
+    tables = tables or [sheet for sheet in sheets if sheet.height]
     if len(tables) > 1:
         raise UserError(
             f"{path} has tables on several sheets ({quoted(sheet.name for sheet in tables)}). "

@@ -175,11 +175,10 @@ class BoostingStep(Question):
 
     @property
     def _places(self) -> int | None:
-        """None, for exact answers, if the whole problem is in short decimals."""
-        is_short = all(
-            rounded(v, 1) == v for step in self._rounds for c in step for v in c.values()
-        )
-        return None if is_short and len(self.trees) == 1 else 2
+        """None, for exact answers, if every number that they use is printed as a decimal."""
+        first, *later = self._rounds
+        is_short = all(rounded(value, 2) == value for value in first.outputs.values())
+        return None if self.show_leaves and self.current and is_short and not later else 2
 
     @property
     def _subject(self) -> str:

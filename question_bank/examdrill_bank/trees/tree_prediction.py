@@ -93,6 +93,9 @@ class TreePrediction(Question):
         require_names("cases", self.cases)
         kinds = {bool(tree.counts) for tree in self._forest}
         require(len(kinds) == 1, "trees", "mixes regression and classification trees")
+        # A classification tree is listed, but a regression tree must be read from its picture.
+        fits = all(len(tree.amounts) <= 6 for tree in self._forest)
+        require(fits, "trees", "may have at most 6 leaves in a regression tree")
         require(len(self._variables) <= 5, "trees", "may test at most 5 variables")
         for name, case in self.cases.items():
             missing = [variable for variable in self._variables if variable not in case]
@@ -140,7 +143,7 @@ class TreePrediction(Question):
             stem=stem,
             parts=parts,
             review=[tree_diagram("Tree 1, with each leaf's share of class Yes.", first.shape())]
-            if self._classifies
+            if 0 < len(first.counts) <= 6
             else [],
             check=f"{source}; these run from {num(min(values), 2)} to {num(max(values), 2)}.",
         )

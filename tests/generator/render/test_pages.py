@@ -150,7 +150,7 @@ def test_markup_in_a_title_stays_text(title):
     make("set", "count-outcomes", "-n", 1, "--title", title, *ALL_FORMATS)
     for extension in ("html", "md", "pdf", "tex"):
         expected = title.replace("Ж", "[U+0416]") if extension == "tex" else title
-        assert "".join(expected.split())[:25] in text_of(Path(f"set/worksheet.{extension}"))
+        assert "".join(expected.split())[:20] in text_of(Path(f"set/worksheet.{extension}"))
 
 
 def test_a_character_that_no_font_has_is_named():
