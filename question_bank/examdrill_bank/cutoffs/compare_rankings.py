@@ -16,6 +16,7 @@ from examdrill.author import (
     num,
     require,
 )
+from examdrill_bank._misconceptions import TOP_AS_LISTED
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs import _solver as solve
@@ -27,7 +28,6 @@ from examdrill_bank.cutoffs._solver import Outcomes, Scores
 NEW_SCORES = Misconception("new-scores-new-results", "Assuming that different scores must disagree")
 GLANCED = Misconception("compared-in-part", "Comparing only some of the cases")
 TOP_AS_FLAGGED = Misconception("top-k-as-flagged", "Counting the flagged cases, not the top ones")
-TOP_AS_ROWS = Misconception("top-k-as-listed", "Taking the first cases in the table as the top")
 TOP_AS_SCORES = Misconception("higher-scores-better", "Taking higher scores for a better model")
 
 RELATIONS = {
@@ -217,7 +217,7 @@ class CompareRankings(Question):
                     len(self._positives(self._flags(scores))),
                     f"That is TP at {num(self.cutoff)}. The top {k} do not depend on a cutoff.",
                 ),
-                TOP_AS_ROWS.gives(
+                TOP_AS_LISTED.gives(
                     len(self._positives(list(scores)[:k])), "The table is not in order of score."
                 ),
             ],

@@ -29,6 +29,7 @@ from examdrill.author import (
     settled,
     trimmed,
 )
+from examdrill_bank._misconceptions import BASE_TEN_LOG
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF, WRONG_SIDE
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
@@ -41,7 +42,6 @@ CURVED = Misconception("curve-breaks-order", "Assuming that any curve disturbs t
 ONE_STRETCH = Misconception("checked-part-of-range", "Checking only a part of the range")
 KEPT_DIRECTION = Misconception("kept-direction", "Keeping the direction of the inequality")
 GAVE_UP = Misconception("order-lost-labels-lost", "Assuming that a changed order loses the labels")
-COMMON_LOG = Misconception("base-ten-log", "Using logs to base 10")
 HALF_DONE = Misconception("formula-half-applied", "Applying only a part of the formula")
 
 EFFECTS = {
@@ -257,7 +257,9 @@ class TransformScores(Question):
         elif g.name == "variance":
             slips.append(HALF_DONE.gives(1 - c, f"That is $1 - s$. Multiply it by {num(c)}."))
         if r"\ln" in g.tex():
-            slips.append(COMMON_LOG.gives(g(c) / ln(10), r"$\ln$ is the natural log, to base $e$."))
+            slips.append(
+                BASE_TEN_LOG.gives(g(c) / ln(10), r"$\ln$ is the natural log, to base $e$.")
+            )
         return slips
 
     def _rule_part(self) -> AnyPart:

@@ -30,7 +30,7 @@ from examdrill_bank.glm._misconceptions import (
     OMITTED_INTERCEPT,
     OMITTED_LEVEL,
 )
-from examdrill_bank.glm._r_output import coefficient_table
+from examdrill_bank.glm._r_summary import coefficient_table
 from examdrill_bank.glm._settings import Family, Setting
 
 PLACES = 4

@@ -2,7 +2,6 @@
 
 from examdrill.author import Misconception
 
-LEFT_ON_LINK = Misconception("left-on-link-scale", "Stopping on the scale of the link")
 OMITTED_LEVEL = Misconception("omitted-level", "Leaving out the level's coefficient")
 BASELINE_COEFFICIENT = Misconception("baseline-coefficient", "Giving the baseline a coefficient")
 OMITTED_INTERCEPT = Misconception("omitted-intercept", "Leaving out the intercept")
@@ -10,6 +9,3 @@ ONE_UNIT = Misconception("one-unit-only", "Giving the effect of one unit")
 NOT_COMPOUNDED = Misconception("not-compounded", "Adding effects that multiply")
 WRONG_BASELINE = Misconception("wrong-baseline", "Comparing with the wrong level")
 REVERSED = Misconception("reversed-comparison", "Comparing the wrong way round")
-EVERY_LEVEL = Misconception("counted-every-level", "Counting a coefficient for every level")
-ONE_PER_TERM = Misconception("one-per-term", "Counting each term as one parameter")
-BEST_FIT = Misconception("best-fit-wins", "Choosing by fit alone")

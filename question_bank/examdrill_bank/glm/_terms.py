@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from examdrill.author import Table, Trap, counted, listing, require, table
-from examdrill_bank.glm._misconceptions import EVERY_LEVEL, ONE_PER_TERM
+from examdrill_bank._misconceptions import COUNTED_EVERY_LEVEL, ONE_PER_TERM
 from examdrill_bank.glm._solver import Levels, coefficients
 
 StudyName = Literal["general", "lapse", "fraud", "readmission", "motor", "visits"]
@@ -146,7 +146,7 @@ def count_traps(
     has = f"`{factor}` has {counted(levels.get(factor, 0), 'level')}"
     padded = {name: count + 1 for name, count in levels.items()}
     return [
-        EVERY_LEVEL.gives(
+        COUNTED_EVERY_LEVEL.gives(
             intercept + sum(coefficients(term, padded) for term in terms),
             f"{has}, but one is the baseline, which has no coefficient.",
         ),

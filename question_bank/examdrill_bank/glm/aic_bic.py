@@ -20,17 +20,17 @@ from examdrill.author import (
     require,
     table,
 )
+from examdrill_bank._misconceptions import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
+from examdrill_bank._r_output import matrix
 from examdrill_bank.glm import _solver as solve
 from examdrill_bank.glm import _terms as model
-from examdrill_bank.glm._misconceptions import BEST_FIT, OMITTED_INTERCEPT, ONE_PER_TERM
-from examdrill_bank.glm._r_output import matrix
+from examdrill_bank.glm._misconceptions import OMITTED_INTERCEPT
 from examdrill_bank.glm._solver import Criterion, Levels
 from examdrill_bank.glm._terms import STUDIES, StudyName
 
 OTHER_PENALTY = Misconception("other-penalty", "Mixing up the penalties of AIC and BIC")
 NOT_DOUBLED = Misconception("likelihood-not-doubled", "Not doubling the log-likelihood")
 REWARDED = Misconception("subtracted-penalty", "Subtracting the penalty")
-COMMON_LOG = Misconception("base-ten-penalty", "Taking the penalty's log to base 10")
 HIGHEST = Misconception("highest-criterion", "Taking a higher AIC or BIC as better")
 MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion worse")
 
@@ -258,7 +258,7 @@ class AicBic(Question):
                     f"That charges ${self._penalty(OTHER[criterion])}$ for each parameter, as "
                     f"{OTHER[criterion]} does.",
                 ),
-                COMMON_LOG.gives(
+                BASE_TEN_LOG.gives(
                     misfit + cost / ln(10) if criterion == "BIC" else None,
                     f"The penalty uses the natural log of {n:,}.",
                 ),
@@ -306,7 +306,7 @@ class AicBic(Question):
                     f"That would win if every term were one parameter. {criterion} charges for "
                     "each coefficient.",
                 ),
-                BEST_FIT.gives(
+                BEST_FIT_WINS.gives(
                     max(moves, key=lambda term: models[term][0]),
                     f"That change leaves the best fit, but {criterion} also counts parameters.",
                 ),

@@ -27,9 +27,10 @@ from examdrill.author import (
     table,
     trimmed,
 )
+from examdrill_bank._misconceptions import BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.glm import _solver as solve
 from examdrill_bank.glm import _terms as model
-from examdrill_bank.glm._misconceptions import BEST_FIT, ONE_PER_TERM, REVERSED
+from examdrill_bank.glm._misconceptions import REVERSED
 from examdrill_bank.glm._solver import CRITICAL_VALUES, Levels
 from examdrill_bank.glm._terms import STUDIES, StudyName
 
@@ -329,7 +330,7 @@ class DevianceTest(Question):
                     "keep-above",
                     "A statistic above the critical value is evidence against Model 1.",
                 ),
-                BEST_FIT.gives(
+                BEST_FIT_WINS.gives(
                     "reject-below",
                     "Added terms never raise the deviance. The drop must exceed what chance gives.",
                 ),

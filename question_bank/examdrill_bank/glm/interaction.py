@@ -29,6 +29,7 @@ from examdrill.author import (
     rounded,
     signed,
 )
+from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._fitted import (
     PLACES,
     FittedModel,
@@ -39,7 +40,7 @@ from examdrill_bank.glm._fitted import (
     require_modest,
 )
 from examdrill_bank.glm._log_link import change_part, higher_or_lower, power
-from examdrill_bank.glm._misconceptions import LEFT_ON_LINK, OMITTED_LEVEL, REVERSED
+from examdrill_bank.glm._misconceptions import OMITTED_LEVEL, REVERSED
 from examdrill_bank.glm._settings import MEANS, MeanName, Setting
 from examdrill_bank.glm._solver import percent_change
 
@@ -241,7 +242,9 @@ class Interaction(FittedModel):
         steps, traps = [self.eta_step()], self.slip_traps(exp if logged else fraction)
         if logged:
             steps.append(rf"Undo the log link: $\mu = {power(self.eta, target.places)}$.")
-            traps.append(LEFT_ON_LINK.gives(self.eta, f"{num(self.eta)} is the log of the mean."))
+            traps.append(
+                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the mean.")
+            )
         else:
             steps.append("With the identity link, that is the prediction itself.")
         rest = f"{num(self._line(self.level)[0])} + {paren(self.value)} * [slope]"

@@ -18,15 +18,10 @@ from examdrill.author import (
     signed,
     table,
 )
+from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._fitted import FittedModel, draw_fit
 from examdrill_bank.glm._log_link import AS_PERCENT, change_part, higher_or_lower, power
-from examdrill_bank.glm._misconceptions import (
-    LEFT_ON_LINK,
-    NOT_COMPOUNDED,
-    ONE_UNIT,
-    REVERSED,
-    WRONG_BASELINE,
-)
+from examdrill_bank.glm._misconceptions import NOT_COMPOUNDED, ONE_UNIT, REVERSED, WRONG_BASELINE
 from examdrill_bank.glm._settings import MEANS, MeanName, Setting
 from examdrill_bank.glm._solver import percent_change
 
@@ -135,7 +130,7 @@ class LogLinkEffect(FittedModel):
             within=(0, None),
             carry="exp([linear-predictor])" if follows else "",
             traps=[
-                LEFT_ON_LINK.gives(self.eta, f"{num(self.eta)} is the log of the mean."),
+                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the mean."),
                 *self.slip_traps(exp),
             ],
             hints=["With a log link, the linear predictor is the natural log of the mean."],

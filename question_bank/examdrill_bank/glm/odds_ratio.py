@@ -24,11 +24,11 @@ from examdrill.author import (
     signed,
     table,
 )
+from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE, ODDS_AS_PROBABILITY, OTHER_OUTCOME
 from examdrill_bank.glm import _solver as solve
 from examdrill_bank.glm._fitted import FittedModel, draw_fit
 from examdrill_bank.glm._log_link import higher_or_lower, power
 from examdrill_bank.glm._misconceptions import (
-    LEFT_ON_LINK,
     NOT_COMPOUNDED,
     OMITTED_LEVEL,
     ONE_UNIT,
@@ -37,16 +37,14 @@ from examdrill_bank.glm._misconceptions import (
 )
 from examdrill_bank.glm._settings import EVENTS, EventName, Setting
 
-ODDS_AS_PROBABILITY = Misconception("odds-as-probability", "Confusing odds with probability")
 RATIO_OF_RISKS = Misconception("odds-ratio-as-risk-ratio", "Scaling a probability by an odds ratio")
-OTHER_OUTCOME = Misconception("odds-of-other-outcome", "Working with the other outcome's chance")
 
 
 class OddsRatio(FittedModel):
     """Go from logistic coefficients to odds, odds ratios and probabilities."""
 
     title = "Reading a logistic regression"
-    catches = (LEFT_ON_LINK,)
+    catches = (LEFT_ON_LINK_SCALE,)
 
     increase: int | None = given("Ask about this rise in the numeric predictor.", default=None)
     known: Decimal | None = given(
@@ -142,7 +140,7 @@ class OddsRatio(FittedModel):
             places=3,
             within=(0, None),
             traps=[
-                LEFT_ON_LINK.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
+                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
                 ODDS_AS_PROBABILITY.gives(
                     solve.probability(odds),
                     "That is the probability $p$. The odds are $p/(1 - p)$.",
@@ -172,7 +170,7 @@ class OddsRatio(FittedModel):
                     1 - p, f"That is the chance of a 0, and {self.event} is coded 1."
                 ),
                 *self.slip_traps(lambda eta: solve.probability(exp(eta))),
-                LEFT_ON_LINK.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
+                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
             ],
             hints=[
                 *([] if follows else ["The linear predictor is the natural log of the odds."]),
@@ -204,7 +202,7 @@ class OddsRatio(FittedModel):
             places=2,
             within=(0, None),
             traps=[
-                LEFT_ON_LINK.gives(gap, f"{num(gap)} is the log of the odds ratio."),
+                LEFT_ON_LINK_SCALE.gives(gap, f"{num(gap)} is the log of the odds ratio."),
                 WRONG_BASELINE.gives(
                     exp(self.shifts[new]), f"That compares {new} with {self.baseline}, not {old}."
                 ),
@@ -232,7 +230,7 @@ class OddsRatio(FittedModel):
             places=2,
             within=(0, None),
             traps=[
-                LEFT_ON_LINK.gives(gap, f"{num(gap)} is the change in the log odds."),
+                LEFT_ON_LINK_SCALE.gives(gap, f"{num(gap)} is the change in the log odds."),
                 ONE_UNIT.gives(exp(b), f"That is for one {numeric.unit}, not {rise}."),
                 NOT_COMPOUNDED.gives(1 + increase * (exp(b) - 1), compounds),
             ],

@@ -20,9 +20,9 @@ from examdrill.author import (
     require,
     table,
 )
+from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._fitted import FittedModel, draw_fit, draw_value, require_modest
 from examdrill_bank.glm._log_link import power
-from examdrill_bank.glm._misconceptions import LEFT_ON_LINK
 from examdrill_bank.glm._settings import MEANS, Family, Setting
 
 OFFSET_FOR_AVERAGE = Misconception("offset-for-average", "Scaling an average by its exposure")
@@ -222,7 +222,7 @@ class OffsetOrWeight(FittedModel):
             traps=[
                 trap,
                 *self.slip_traps(lambda eta: size * exp(eta)),
-                LEFT_ON_LINK.gives(self.eta, f"{num(self.eta)} is on the log scale."),
+                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is on the log scale."),
             ],
             hints=[
                 f"The coefficients give the log of the mean for one {pooling.unit}.",

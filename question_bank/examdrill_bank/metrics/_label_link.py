@@ -19,13 +19,11 @@ from examdrill.author import (
     signed,
     trimmed,
 )
+from examdrill_bank._misconceptions import BASE_TEN_LOG, ODDS_AS_PROBABILITY, OTHER_OUTCOME
 from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF
 from examdrill_bank.metrics._label_solver import from_odds, logistic, logit, odds
 
 MARGIN_AS_ODDS = Misconception("margin-as-odds", "Taking the log-odds for the odds")
-ODDS_AS_PROBABILITY = Misconception("odds-as-probability", "Confusing odds with probability")
-OTHER_OUTCOME = Misconception("odds-of-other-outcome", "Working with the other outcome's chance")
-BASE_TEN = Misconception("base-ten-log", "Using logs to base 10")
 SCORE_AS_MARGIN = Misconception("score-as-margin", "Taking a raw score for the log-odds")
 SCORE_AS_PROBABILITY = Misconception("score-as-probability", "Taking a raw score for a probability")
 
@@ -79,7 +77,7 @@ class Link(NamedTuple):
                     exp(-m), f"Those are the odds against: keep the sign of ${m:f}$."
                 ),
                 MARGIN_AS_ODDS.gives(m if m > 0 else None, f"${m:f}$ is the log of the odds."),
-                BASE_TEN.gives(
+                BASE_TEN_LOG.gives(
                     exp(fraction(m) * _LN_TEN) if abs(m) < 3 else None,
                     "A natural logarithm is undone by a power of $e$, not of 10.",
                 ),
@@ -169,7 +167,7 @@ class Link(NamedTuple):
                 OTHER_OUTCOME.gives(
                     self.score_at(-margin), f"The odds have {num(p)} on top, not {num(1 - p)}."
                 ),
-                BASE_TEN.gives(
+                BASE_TEN_LOG.gives(
                     self.score_at(margin / _LN_TEN), "Log-odds use the natural logarithm."
                 ),
             ],

@@ -5,7 +5,6 @@ from examdrill.author import Misconception
 WRONG_DENOMINATOR = Misconception(
     "swapped-precision-sensitivity", "Swapping precision and sensitivity"
 )
-OVER_ALL_CASES = Misconception("share-of-all-cases", "Dividing by all the cases")
 ERROR_RATE = Misconception("gave-error-rate", "Giving the share that is wrong")
 FORGOT_TN = Misconception("forgot-true-negatives", "Leaving out the true negatives")
 FORGOT_MISSES = Misconception("forgot-misses", "Leaving out the missed positives")

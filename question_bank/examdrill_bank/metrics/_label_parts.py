@@ -17,16 +17,12 @@ from examdrill.author import (
     mean,
     ratio,
 )
+from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
 from examdrill_bank.cutoffs._display import a
 from examdrill_bank.cutoffs._misconceptions import SWAPPED_CLASS, SWAPPED_FP_FN
 from examdrill_bank.cutoffs._settings import Setting
 from examdrill_bank.metrics import _label_solver as solve
-from examdrill_bank.metrics._label_misconceptions import (
-    ERROR_RATE,
-    FORGOT_TN,
-    OVER_ALL_CASES,
-    WRONG_DENOMINATOR,
-)
+from examdrill_bank.metrics._label_misconceptions import ERROR_RATE, FORGOT_TN, WRONG_DENOMINATOR
 from examdrill_bank.metrics._label_solver import Metric
 
 UNDEFINED_AS_ZERO = Misconception("undefined-as-zero", "Taking 0/0 for zero")
@@ -159,7 +155,7 @@ def _traps(name: Metric, c: Confusion, setting: Setting) -> list[Trap[Exact]]:
                     "Sensitivity divides by the actual positives.",
                 ),
                 SWAPPED_CLASS.gives(specificity, other_class),
-                OVER_ALL_CASES.gives(ratio(c.tp, everyone), f"{not_all} actual positives."),
+                SHARE_OF_ALL_CASES.gives(ratio(c.tp, everyone), f"{not_all} actual positives."),
                 ERROR_RATE.gives(
                     ratio(c.fn, positives), "That is the share of the positives that are missed."
                 ),
@@ -176,7 +172,7 @@ def _traps(name: Metric, c: Confusion, setting: Setting) -> list[Trap[Exact]]:
                     "That is the false positive rate: the share of the negatives that are flagged.",
                 ),
                 SWAPPED_CLASS.gives(sensitivity, other_class),
-                OVER_ALL_CASES.gives(ratio(c.tn, everyone), f"{not_all} actual negatives."),
+                SHARE_OF_ALL_CASES.gives(ratio(c.tn, everyone), f"{not_all} actual negatives."),
             ]
         case "precision":
             return [
@@ -186,7 +182,7 @@ def _traps(name: Metric, c: Confusion, setting: Setting) -> list[Trap[Exact]]:
                     f"sensitivity. Precision divides by the flagged {cases}.",
                 ),
                 SWAPPED_CLASS.gives(cleared_rightly, other_class),
-                OVER_ALL_CASES.gives(ratio(c.tp, everyone), f"{not_all} flagged ones."),
+                SHARE_OF_ALL_CASES.gives(ratio(c.tp, everyone), f"{not_all} flagged ones."),
             ]
         case "f1":
             return [

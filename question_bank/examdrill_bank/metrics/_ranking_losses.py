@@ -22,11 +22,10 @@ from examdrill.author import (
     total,
     trimmed,
 )
-from examdrill_bank.metrics._label_link import BASE_TEN
+from examdrill_bank._misconceptions import BASE_TEN_LOG, NOT_AVERAGED
 from examdrill_bank.metrics._ranking_solver import Group, brier
 
 NOT_SQUARED = Misconception("brier-not-squared", "Averaging the errors without squaring them")
-NOT_AVERAGED = Misconception("loss-not-averaged", "Stopping at the sum of the losses")
 ROOTED = Misconception("brier-rooted", "Taking a square root, as for RMSE")
 BY_GROUP = Misconception("brier-of-group-rates", "Scoring against a group's rate, not each outcome")
 NO_COMPLEMENT = Misconception(
@@ -145,7 +144,7 @@ def log_loss_part(cases: Sequence[Group]) -> AnyPart:
                 "For a negative, the probability given to what happened is $1 - p$, not $p$.",
             ),
             NOT_AVERAGED.gives(total(losses), f"That is the total over the {len(cases)} cases."),
-            BASE_TEN.gives(loss / _LN_10, "Use the ln key, not the log key."),
+            BASE_TEN_LOG.gives(loss / _LN_10, "Use the ln key, not the log key."),
         ],
         hints=[
             "For each case, find the probability that the model gave to what happened.",

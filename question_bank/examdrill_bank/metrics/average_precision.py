@@ -29,13 +29,12 @@ from examdrill.author import (
     require,
     table,
 )
+from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES, TOP_AS_LISTED
 from examdrill_bank.cutoffs._draws import draw_scale
 from examdrill_bank.cutoffs._misconceptions import SPLIT_TIE
 from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores, ranking, top
-from examdrill_bank.cutoffs.compare_rankings import TOP_AS_ROWS
 from examdrill_bank.metrics import _ranking_solver as solve
-from examdrill_bank.metrics._label_misconceptions import OVER_ALL_CASES
 from examdrill_bank.metrics._ranking_display import cases_stem
 from examdrill_bank.metrics._ranking_draws import draw_cases, rounds_safely
 from examdrill_bank.metrics._ranking_fields import require_both_classes
@@ -163,7 +162,7 @@ class AveragePrecision(Question):
                     f"That is recall: the share of the {counted(positives, 'positive')} that the "
                     f"top {k} reach. Precision is a share of the cases taken.",
                 ),
-                TOP_AS_ROWS.gives(
+                TOP_AS_LISTED.gives(
                     mean([self.outcomes[name] for name in list(self.scores)[:k]]),
                     "The table is not in order of score.",
                 ),
@@ -210,7 +209,7 @@ class AveragePrecision(Question):
                     "That is the area by trapezoids. The step sum uses only the precision at the "
                     "end of each gain in recall.",
                 ),
-                OVER_ALL_CASES.gives(
+                SHARE_OF_ALL_CASES.gives(
                     average * positives / len(self.scores),
                     f"That divides by all {len(self.scores)} cases, but the sum has one term for "
                     "each positive.",

@@ -23,6 +23,7 @@ from examdrill.author import (
     ratio,
     require,
 )
+from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._draws import draw_scale
 from examdrill_bank.cutoffs._misconceptions import WRONG_SIDE
@@ -42,7 +43,6 @@ CUTOFF_AS_RATE = Misconception("cutoff-as-rate", "Taking the cutoff for a rate")
 AXIS_AS_SPECIFICITY = Misconception(
     "false-positive-rate-as-specificity", "Taking the false positive rate for specificity"
 )
-OF_ALL_CASES = Misconception("rate-of-all-cases", "Taking a class's rate over all the cases")
 RATES_AS_COUNTS = Misconception("rates-as-counts", "Treating the two classes as equally large")
 HEIGHT_AS_PRECISION = Misconception("roc-height-as-precision", "Reading precision off an ROC curve")
 
@@ -227,7 +227,7 @@ class RocCurve(Question):
                     f"The label {cutoff} is the cutoff that gives the point, and is on neither "
                     "axis.",
                 ),
-                OF_ALL_CASES.gives(
+                SHARE_OF_ALL_CASES.gives(
                     None if self.curve else Fraction(stop.tp, roc.size),
                     f"That divides by all {roc.size} cases, and not by the positives alone.",
                 ),
@@ -283,7 +283,7 @@ class RocCurve(Question):
             answer=stop.fp,
             within=(0, roc.size),
             traps=[
-                OF_ALL_CASES.gives(
+                SHARE_OF_ALL_CASES.gives(
                     int(of_all) if of_all.denominator == 1 else None,
                     f"That applies the rate to all {grouped(roc.size)} cases. Only a negative can "
                     "be a false positive.",

@@ -27,12 +27,13 @@ from examdrill.author import (
     require_names,
     rounded,
 )
+from examdrill_bank._misconceptions import ODDS_AS_PROBABILITY
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, KEPT_CUTOFF
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Scores, flagged
-from examdrill_bank.metrics._label_link import MAX_MARGIN, ODDS_AS_PROBABILITY, Link
+from examdrill_bank.metrics._label_link import MAX_MARGIN, Link
 from examdrill_bank.metrics._label_solver import from_odds, logistic, logit, odds
 
 RivalKind = Literal["margin", "odds", "unscaled"]

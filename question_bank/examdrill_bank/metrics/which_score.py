@@ -27,6 +27,7 @@ from examdrill.author import (
     require,
     table,
 )
+from examdrill_bank._misconceptions import UNEXPLAINED_SHARE
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._draws import draw_names
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
@@ -56,7 +57,6 @@ SCORE_AS_ERROR = Misconception(
 )
 OWN_CUTOFF = Misconception("score-method-own-cutoff", "Mixing up your cutoff with the built-in one")
 MARGIN_AT_HALF = Misconception("margin-cut-at-half", "Cutting the margins at one half")
-UNEXPLAINED = Misconception("gave-unexplained-share", "Giving the share that is not explained")
 
 MAX_CASES = 30
 
@@ -316,7 +316,9 @@ class WhichScore(Question):
                 self._accuracy(self._built_in, ">") if self._is_two_class else None,
                 f"That is an accuracy, but `{self.estimator}` is a regressor and makes no labels.",
             ),
-            UNEXPLAINED.gives(1 - answer, "That is the ratio of the two sums. Take it from 1."),
+            UNEXPLAINED_SHARE.gives(
+                1 - answer, "That is the ratio of the two sums. Take it from 1."
+            ),
             SCORE_AS_ERROR.gives(
                 errors / self._size,
                 "That is the mean squared error. `score` compares it with that of the mean.",

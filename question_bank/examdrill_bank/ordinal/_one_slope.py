@@ -16,8 +16,8 @@ from examdrill.author import (
     table,
     trimmed,
 )
+from examdrill_bank._r_output import column, frame
 from examdrill_bank.ordinal import _solver as solve
-from examdrill_bank.ordinal._r_output import column, frame
 from examdrill_bank.ordinal._settings import Setting
 
 SAME_SIGN = Misconception("same-sign-one-slope", "Taking slopes of one sign for one slope")

@@ -4,21 +4,17 @@ from decimal import Decimal
 
 from examdrill.author import (
     AnyPart,
-    Misconception,
     ask,
     equals,
     exp,
     num,
     percent,
 )
+from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
 from examdrill_bank.ordinal._misconceptions import WRONG_TAIL
 from examdrill_bank.ordinal._settings import (
     Feature,
     Setting,
-)
-
-SLOPE_AS_RATIO = Misconception(
-    "slope-as-cumulative-odds", "Leaving the effect on the log-odds scale"
 )
 
 
@@ -34,7 +30,7 @@ def odds_part(feature: Feature, slope: Decimal, k: int, level_name: str) -> AnyP
             WRONG_TAIL.gives(
                 exp(-slope), f"That is the factor for the odds of level {k} or lower."
             ),
-            SLOPE_AS_RATIO.gives(
+            LEFT_ON_LINK_SCALE.gives(
                 slope if slope > 0 else None,
                 f"{num(slope)} is added to the log-odds; the odds themselves are multiplied.",
             ),

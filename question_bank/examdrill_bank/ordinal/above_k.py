@@ -21,6 +21,7 @@ from examdrill.author import (
     rounded,
     table,
 )
+from examdrill_bank._r_output import column
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._one_slope import Estimates, draw_slopes, slope_output, slope_parts
@@ -30,7 +31,6 @@ from examdrill_bank.ordinal._parts import (
     likeliest_parts,
     logistic_working,
 )
-from examdrill_bank.ordinal._r_output import column
 from examdrill_bank.ordinal._settings import MOST_LEVELS, SETTINGS, SettingName, draw_setting
 from examdrill_bank.ordinal._solver import PLACES, WORKING_PLACES
 

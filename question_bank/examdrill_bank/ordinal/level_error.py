@@ -21,6 +21,7 @@ from examdrill.author import (
     require,
     table,
 )
+from examdrill_bank._misconceptions import ERRORS_CANCELLED
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._settings import MOST_LEVELS, SETTINGS, SettingName, draw_setting
 from examdrill_bank.ordinal._solver import PLACES, Matrix
@@ -29,7 +30,6 @@ from examdrill_bank.ordinal._two_models import GOALS, PATTERNS, Goal, advice_par
 SHARE_WRONG = Misconception("share-of-wrong-levels", "Counting every miss alike")
 NEAR_AS_RIGHT = Misconception("near-miss-as-right", "Counting a near miss as right")
 MISSES_AS_HITS = Misconception("misses-as-accuracy", "Counting the misses in place of the hits")
-CANCELLED = Misconception("level-errors-cancelled", "Letting high and low misses cancel")
 MISSES_ONLY = Misconception("divided-by-misses", "Dividing by the misses alone")
 EXACTLY_TWO = Misconception("exactly-two-off", "Leaving out the misses of more than two levels")
 
@@ -246,7 +246,7 @@ class LevelError(Question):
                         "That counts each of the misses as 1, but the worst is "
                         f"{counted(max(misses), 'level')} off.",
                     ),
-                    CANCELLED.gives(
+                    ERRORS_CANCELLED.gives(
                         Fraction(abs(net), n),
                         "A prediction that is too high does not make up for one that is too low. "
                         "Drop the signs before adding.",

@@ -27,6 +27,7 @@ from examdrill.author import (
     rounded,
     signed,
 )
+from examdrill_bank._r_output import named_vector
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._parts import (
@@ -35,7 +36,6 @@ from examdrill_bank.ordinal._parts import (
     likeliest_parts,
     logistic_working,
 )
-from examdrill_bank.ordinal._r_output import named_vector
 from examdrill_bank.ordinal._settings import (
     MOST_LEVELS,
     SETTINGS,

@@ -20,15 +20,13 @@ from examdrill.author import (
     table,
     trimmed,
 )
+from examdrill_bank._misconceptions import BEST_FIT_WINS, COUNTED_EVERY_LEVEL, ONE_PER_TERM
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import SLOPE_SHARING
 from examdrill_bank.ordinal._projects import MODELS, ModelName, project_part
 from examdrill_bank.ordinal._settings import SETTINGS, SettingName, draw_setting
 
-EVERY_LEVEL = Misconception("one-for-every-level", "Counting the levels, not one fewer")
 ONE_INTERCEPT = Misconception("miscounted-intercepts", "Miscounting the intercepts")
-FACTOR_AS_ONE = Misconception("category-as-one-slope", "Giving a categorical feature one slope")
-FIT_ALONE = Misconception("deviance-gap-as-aic-gap", "Comparing the fits with no charge for size")
 HALF_CHARGE = Misconception("one-per-parameter", "Charging 1 for a parameter, not 2")
 Rival = Literal["multinomial", "above-k"]
 RIVALS: tuple[Rival, ...] = ("multinomial", "above-k")
@@ -38,7 +36,7 @@ class OrdinalModelChoice(Question):
     """Count the parameters of models for an ordered target, and choose between them."""
 
     title = "Models for a target with several levels"
-    catches = (EVERY_LEVEL,)
+    catches = (COUNTED_EVERY_LEVEL,)
 
     levels: int = given("How many levels the target has.")
     numeric: int = given("How many numeric features there are.")
@@ -186,12 +184,12 @@ class OrdinalModelChoice(Question):
                 answer=shared,
                 within=(1, None),
                 traps=[
-                    EVERY_LEVEL.gives(
+                    COUNTED_EVERY_LEVEL.gives(
                         p + k,
                         f"Thresholds lie between the {k} levels, and there is no intercept besides "
                         "them.",
                     ),
-                    FACTOR_AS_ONE.gives(
+                    ONE_PER_TERM.gives(
                         solve.shared_slope_parameters(k, features) if self.factors else None,
                         one_each,
                     ),
@@ -221,7 +219,7 @@ class OrdinalModelChoice(Question):
                 within=(1, None),
                 carry=f"{k - 1} * ([ordered] - {k - 1} + 1)",
                 traps=[
-                    EVERY_LEVEL.gives(
+                    COUNTED_EVERY_LEVEL.gives(
                         k * (p + 1),
                         f"That is {k} equations, but the last level's probability is whatever the "
                         "others leave.",
@@ -229,7 +227,7 @@ class OrdinalModelChoice(Question):
                     ONE_INTERCEPT.gives(
                         (k - 1) * p, "Each equation has an intercept as well as its slopes."
                     ),
-                    FACTOR_AS_ONE.gives(
+                    ONE_PER_TERM.gives(
                         solve.own_slope_parameters(k, features) if self.factors else None, one_each
                     ),
                     SLOPE_SHARING.gives(shared, "Here the equations do not share their slopes."),
@@ -253,7 +251,7 @@ class OrdinalModelChoice(Question):
             answer=large - small,
             carry=f"{num(multinomial - ordered)} + 2 * ([rival] - [ordered])",
             traps=[
-                FIT_ALONE.gives(
+                BEST_FIT_WINS.gives(
                     multinomial - ordered,
                     "That is the gap in deviance. AIC also charges each model for its parameters.",
                 ),

@@ -1,10 +1,11 @@
 """Trees and complexity tables as R's rpart prints them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from examdrill.author import Code, Exact, num, trimmed
+from examdrill.author import Code, num, trimmed
+from examdrill_bank._r_output import column, common_places, frame
 from examdrill_bank.trees._solver import Node, Subtree, errors
 from examdrill_bank.trees._tree import Tree
 
@@ -12,7 +13,7 @@ from examdrill_bank.trees._tree import Tree
 def tree_listing(tree: Tree) -> Code:
     """A classification tree with the classes No and Yes."""
     tallies = {node: tree.tally(node) for node in _in_order(tree, 1)}
-    places = _places(
+    places = common_places(
         _significant(count, size, 7)
         for positives, size in tallies.values()
         for count in (positives, size - positives)
@@ -38,20 +39,13 @@ def tree_listing(tree: Tree) -> Code:
 
 def complexity_listing(subtrees: Sequence[Subtree], root: Node | None) -> Code:
     """The end of `printcp`'s output. `root` is the root node's errors and its cases."""
-    columns = [[cell.ljust(len(str(len(subtrees)))) for cell in ["", *_numbers(len(subtrees))]]]
     headings = ("CP", "nsplit", "rel error", "xerror", "xstd")
-    for heading, values in zip(headings, zip(*subtrees, strict=True), strict=True):
-        cells = [heading, *(num(value, _places(values)) for value in values)]
-        columns.append([cell.rjust(max(map(len, cells))) for cell in cells])
-    lines = [" ".join(row) for row in zip(*columns, strict=True)]
+    columns = zip(headings, map(column, zip(*subtrees, strict=True)), strict=True)
+    lines = frame(dict(columns), line_width=None).splitlines()
     if root:
         rate = trimmed(_significant(*root, 5))
         lines[:0] = [f"Root node error: {root[0]}/{root[1]} = {rate}", "", f"n= {root[1]}", ""]
     return Code("\n".join(lines))
-
-
-def _numbers(rows: int) -> list[str]:
-    return [str(row) for row in range(1, rows + 1)]
 
 
 def _in_order(tree: Tree, node: int) -> Iterator[int]:
@@ -63,8 +57,3 @@ def _in_order(tree: Tree, node: int) -> Iterator[int]:
 
 def _significant(top: int, bottom: int, digits: int) -> Decimal:
     return Context(prec=digits).divide(top, bottom)
-
-
-def _places(values: Iterable[Exact]) -> int:
-    """R gives numbers that it prints together the most places that any of them needs."""
-    return max(len(trimmed(value).partition(".")[2]) for value in values)

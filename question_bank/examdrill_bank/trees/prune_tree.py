@@ -30,6 +30,7 @@ from examdrill.author import (
     rounded,
     trimmed,
 )
+from examdrill_bank._misconceptions import BY_TRAINING_ERROR
 from examdrill_bank.trees import _draws as draws
 from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._draws import Row
@@ -39,7 +40,6 @@ from examdrill_bank.trees._solver import Subtree
 
 Task = Literal["minimum", "one-se", "advise"]
 
-TRAINING = Misconception("pruned-by-training-error", "Judging a tree by its training error")
 SPLITS = Misconception("splits-for-leaves", "Counting the splits, not the leaves")
 ROW_NUMBER = Misconception("row-for-leaves", "Taking the row's number for its leaves")
 XERROR_AS_CP = Misconception("xerror-for-cp", "Giving the error in place of the CP")
@@ -54,7 +54,7 @@ class PruneTree(Question):
     """Read a complexity table: the minimum, and the one-standard-error rule."""
 
     title = "Pruning a tree"
-    catches = (TRAINING,)
+    catches = (BY_TRAINING_ERROR,)
 
     rows: tuple[Row, ...] = given("The table's rows: CP, nsplit, rel error, xerror and xstd.")
     root: tuple[int, int] | None = given("The root node's errors, and its cases.", default=None)
@@ -178,7 +178,7 @@ class PruneTree(Question):
             answer=self._best.cp,
             within=(0, 1),
             traps=[
-                TRAINING.gives(self._overgrown.cp, _TRAINING_WHY),
+                BY_TRAINING_ERROR.gives(self._overgrown.cp, _TRAINING_WHY),
                 XERROR_AS_CP.gives(
                     self._best.xerror, "That is the right row. Read its first column."
                 ),
@@ -222,7 +222,7 @@ class PruneTree(Question):
             "leaves",
             "How many leaves has the tree with the least cross-validated error?",
             self._best,
-            [TRAINING.gives(self._overgrown.leaves, _TRAINING_WHY)],
+            [BY_TRAINING_ERROR.gives(self._overgrown.leaves, _TRAINING_WHY)],
             "Find the row with the least error on data that the tree was not fitted to.",
             [self._find_best()],
         )
@@ -240,7 +240,7 @@ class PruneTree(Question):
                     best.xerror - best.xstd,
                     "No tree is below the minimum. The limit lies above it.",
                 ),
-                TRAINING.gives(overgrown.training_error + overgrown.xstd, _TRAINING_WHY),
+                BY_TRAINING_ERROR.gives(overgrown.training_error + overgrown.xstd, _TRAINING_WHY),
             ],
             hints=["Both numbers come from the row with the least `xerror`."],
             steps=[
@@ -261,7 +261,7 @@ class PruneTree(Question):
                     self._best.leaves,
                     "That tree has the least `xerror`, but a smaller one is close enough.",
                 ),
-                TRAINING.gives(self._overgrown.leaves, _TRAINING_WHY),
+                BY_TRAINING_ERROR.gives(self._overgrown.leaves, _TRAINING_WHY),
                 LARGEST.gives(
                     allowed[-1].leaves,
                     "That tree is within the limit, but the rule seeks the smallest.",
@@ -297,7 +297,7 @@ class PruneTree(Question):
                     "The table's errors are multiples of the root node's, "
                     f"{self.root[0]}/{self.root[1]}.",
                 ),
-                TRAINING.gives(100 * self._as_rate(simple.training_error), _TRAINING_WHY),
+                BY_TRAINING_ERROR.gives(100 * self._as_rate(simple.training_error), _TRAINING_WHY),
                 STAYED.gives(
                     100 * self._as_rate(self._best.xerror),
                     "That is the rate of the tree with the least `xerror`, not of the rule's tree.",

@@ -29,6 +29,7 @@ from examdrill.author import (
     tree_diagram,
     trimmed,
 )
+from examdrill_bank._misconceptions import NOT_SQUARED
 from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._draws import around
 from examdrill_bank.trees._settings import SETTINGS, SettingName, Variable, draw_setting
@@ -39,7 +40,6 @@ Sides = tuple[list[Decimal], list[Decimal]]
 OVERALL_MEAN = Misconception("kept-overall-mean", "Using the overall mean in both leaves")
 OTHER_LEAF = Misconception("wrong-leaf", "Using the other leaf")
 MEAN_ERRORS = Misconception("added-leaf-variances", "Adding the leaves' mean squared errors")
-UNSQUARED = Misconception("unsquared-leaf-errors", "Adding distances without squaring them")
 ONE_LEAF = Misconception("one-leaf-error", "Counting only one leaf's error")
 WIDEST_GAP = Misconception("widest-gap-in-means", "Choosing the means that are furthest apart")
 EVEN_SPLIT = Misconception("most-even-split", "Choosing the most even split")
@@ -264,7 +264,7 @@ class RegressionSplit(Question):
                     solve.squared_error(self.target),
                     "That is the SSE with no split. Measure each target from its own leaf's mean.",
                 ),
-                UNSQUARED.gives(
+                NOT_SQUARED.gives(
                     total(abs(Fraction(y) - mean(side)) for side in sides for y in side),
                     "Square each distance from the leaf's mean before adding.",
                 ),

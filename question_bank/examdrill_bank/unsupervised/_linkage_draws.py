@@ -13,7 +13,7 @@ from examdrill_bank.unsupervised._solver import LINKAGES, Cluster, Method
 Matrix = dict[str, tuple[Decimal, ...]]
 Spot = tuple[int, int]
 
-_SPOTS = list(product(range(11), repeat=2))
+_SPOTS = list(product(range(11), range(11)))
 _STEPS = [(x, y) for x in range(-3, 4) for y in range(-3, 4) if 2 <= x * x + y * y <= 13]
 
 
@@ -47,7 +47,7 @@ def two_pairs_and_one(rng: Random, method: Method) -> tuple[Points, tuple[Cluste
 
     The next merge is clear, and in half the draws or more another linkage would make another.
     """
-    winner, method_matters = rng.randrange(3), rng.random() < 0.5
+    method_matters = rng.random() < 0.5
 
     def make() -> list[Spot]:
         a, c, e = rng.choices(_SPOTS, k=3)
@@ -67,16 +67,16 @@ def two_pairs_and_one(rng: Random, method: Method) -> tuple[Points, tuple[Cluste
             [Fraction(isqrt(10_000 * _squared(a, b))) for a, b in product(*pair)]
             for pair in combinations((spots[:2], spots[2:4], spots[4:]), 2)
         ]
-        leads = {}
-        for name, link in LINKAGES.items():
-            gaps = list(map(link, across))
-            leads[name] = -gaps.pop(winner) + min(gaps)
-        return leads[method] >= 20 and (min(leads.values()) < -1 or not method_matters)
+        gaps = {name: list(map(link, across)) for name, link in LINKAGES.items()}
+        first, second, _ = sorted(gaps[method])
+        winner = gaps[method].index(first)
+        differs = any(row[winner] > min(row) + 1 for row in gaps.values())
+        return second - first >= 20 and (differs or not method_matters)
 
     names = rng.sample("ABCDE", 5)
     if min(names[2:4]) < min(names[:2]):
         names[:4] = names[2:4] + names[:2]
-    spots = draw_until(make, lambda spots: is_reached(spots) and teaches(spots))
+    spots = draw_until(lambda: draw_until(make, is_reached), teaches)
     clusters = tuple(tuple(sorted(names[start : start + 2])) for start in (0, 2, 4))
     named = sorted(zip(names, spots, strict=True))
     return {name: (Decimal(x), Decimal(y)) for name, (x, y) in named}, clusters

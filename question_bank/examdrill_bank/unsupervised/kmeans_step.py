@@ -36,6 +36,7 @@ from examdrill.author import (
     table,
     total,
 )
+from examdrill_bank._misconceptions import NOT_SQUARED
 from examdrill_bank.unsupervised import _display as show
 from examdrill_bank.unsupervised import _solver as solve
 from examdrill_bank.unsupervised._display import Points, braced
@@ -52,7 +53,6 @@ OLD_CENTRE = Misconception("kept-old-centre", "Keeping the old centre")
 WITH_CENTRE = Misconception("averaged-in-old-centre", "Averaging the old centre with the points")
 ALL_POINTS = Misconception("centre-of-all-points", "Averaging the points of every cluster")
 CONVENTION = Misconception("other-variation-formula", "Using the other formula for the variation")
-UNSQUARED = Misconception("unsquared-cluster-distances", "Adding distances without squaring them")
 
 DOUBTS = {
     "starts": (
@@ -346,7 +346,7 @@ class KmeansStep(Question):
                 factor * total(map(total, self._squares(clusters, self._start))) if after else None,
                 "That measures from the old centres. Use the means of the new clusters.",
             ),
-            UNSQUARED.gives(
+            NOT_SQUARED.gives(
                 None if pairwise else total(sqrt(square) for row in squares for square in row),
                 "The distances stay squared: take no square roots.",
             ),

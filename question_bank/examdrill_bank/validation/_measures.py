@@ -15,14 +15,12 @@ from examdrill.author import (
     paren,
     sqrt,
 )
+from examdrill_bank._misconceptions import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
 from examdrill_bank.validation._settings import Setting
 from examdrill_bank.validation._solver import Sums
 
 NO_ROOT = Misconception("mse-as-rmse", "Leaving out the square root")
-NO_MEAN = Misconception("total-error-as-mean", "Not dividing by the number of cases")
 MIXED_UP = Misconception("mae-for-rmse", "Confusing MAE with RMSE")
-CANCELLED = Misconception("errors-cancelled", "Letting errors of opposite sign cancel")
-UNEXPLAINED = Misconception("unexplained-as-r-squared", "Giving the unexplained share")
 MIXED_SCALES = Misconception("mse-over-tss", "Setting a mean against a sum")
 OLD_BASE = Misconception("kept-the-old-base", "Changing the errors but not the divisor")
 
@@ -36,12 +34,12 @@ def mae_part(setting: Setting, scope: str, sums: Sums, adding: str, net: Decimal
         places=2,
         within=(0, None),
         traps=[
-            CANCELLED.gives(
+            ERRORS_CANCELLED.gives(
                 abs(fraction(net)) / sums.n,
                 "A prediction that is too high does not make up for one that is too low. Drop "
                 "the signs before adding.",
             ),
-            NO_MEAN.gives(sums.absolute, f"That is the total over the {sums.n} errors."),
+            NOT_AVERAGED.gives(sums.absolute, f"That is the total over the {sums.n} errors."),
             MIXED_UP.gives(sums.rmse, "That is the RMSE. MAE squares nothing."),
         ],
         hints=["Average the sizes of the errors, ignoring their signs."],
@@ -64,7 +62,7 @@ def rmse_part(
                 sqrt(fraction(sums.sse) / old_n) if old_n else None,
                 f"That divides by {old_n}, but there are now {sums.n} errors.",
             ),
-            NO_MEAN.gives(
+            NOT_AVERAGED.gives(
                 sqrt(sums.sse), f"Divide the sum of squares by {sums.n} before taking the root."
             ),
             MIXED_UP.gives(sums.mae, "That is the MAE. RMSE squares each error before averaging."),
@@ -107,7 +105,7 @@ def r_squared_part(
         within=(None, 1) if sums.r_squared < 0 else (0, 1),
         carry=f"1 - {sums.n} * [{name.replace('r-squared', 'rmse')}] ^ 2 / ({num(sums.tss)})",
         traps=[
-            UNEXPLAINED.gives(
+            UNEXPLAINED_SHARE.gives(
                 1 - sums.r_squared,
                 "That is SSE over TSS, the share of the variation that the model leaves "
                 "unexplained.",

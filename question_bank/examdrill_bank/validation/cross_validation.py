@@ -30,7 +30,8 @@ from examdrill.author import (
     rounded,
     table,
 )
-from examdrill_bank.ordinal._r_output import column, frame
+from examdrill_bank._misconceptions import BY_TRAINING_ERROR
+from examdrill_bank._r_output import column, frame
 from examdrill_bank.validation import _solver as solve
 from examdrill_bank.validation._leaks import LEAKS, LeakName, leak_parts
 from examdrill_bank.validation._settings import SETTINGS, SettingName, draw_setting
@@ -39,7 +40,6 @@ from examdrill_bank.validation._tunings import TUNINGS, TuningName
 ONE_FOLD = Misconception("best-single-fold", "Judging by the best single fold")
 SUMMED = Misconception("summed-fold-errors", "Adding the fold errors without averaging")
 UNWEIGHTED = Misconception("unweighted-folds", "Giving unequal folds equal weight")
-BY_TRAINING = Misconception("tuned-on-training-error", "Judging by the training error")
 HELD_OUT = Misconception("trained-on-one-fold", "Swapping the training and held-out rows")
 ALL_ROWS = Misconception("trained-on-every-fold", "Training on the held-out fold too")
 GAP_AS_FAULT = Misconception(
@@ -264,7 +264,7 @@ class CrossValidation(Question):
                     min(row), "That is only the lowest of the folds. Every fold counts."
                 ),
                 SUMMED.gives(sum(row), f"That is the total of {len(row)} means, not a mean."),
-                BY_TRAINING.gives(
+                BY_TRAINING_ERROR.gives(
                     self.training[self.asked - 1] if self.training else None,
                     "That is the error on rows that the model has seen.",
                 ),
@@ -294,7 +294,7 @@ class CrossValidation(Question):
             options={name: self._named(index) for index, name in enumerate(names)},
             answer=names[best],
             traps=[
-                BY_TRAINING.gives(
+                BY_TRAINING_ERROR.gives(
                     names[self._lowest(list(self.training))] if self.training else None,
                     "It has the lowest training error, but a model can fit its own rows closely "
                     "and still predict new ones badly.",

@@ -28,7 +28,8 @@ from examdrill.author import (
     table,
     trimmed,
 )
-from examdrill_bank.ordinal._r_output import named_vector, sparse_matrix
+from examdrill_bank._misconceptions import BEST_FIT_WINS
+from examdrill_bank._r_output import named_vector, sparse_matrix
 from examdrill_bank.validation import _solver as solve
 from examdrill_bank.validation._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.validation._shrinkage import (
@@ -46,7 +47,6 @@ from examdrill_bank.validation._shrinkage import (
 KEPT_SIGNS = Misconception("signed-penalty", "Letting negative slopes reduce the penalty")
 INTERCEPT = Misconception("penalised-intercept", "Penalising the intercept")
 NO_WEIGHT = Misconception("penalty-without-lambda", "Leaving out the penalty's weight")
-FIT_ALONE = Misconception("lowest-rss-wins", "Choosing by the fit alone")
 PENALTY_ALONE = Misconception("smallest-penalty-wins", "Choosing by the penalty alone")
 
 
@@ -290,7 +290,7 @@ class RidgeLasso(Question):
                     options=model_options(len(rows)),
                     answer=lowest(objectives),
                     traps=[
-                        FIT_ALONE.gives(
+                        BEST_FIT_WINS.gives(
                             lowest(list(self.rss)),
                             f"Its RSS of {num(min(self.rss))} is the lowest, but the penalty "
                             "counts too.",

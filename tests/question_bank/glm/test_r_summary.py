@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from examdrill_bank.glm._r_output import coefficient_table
+from examdrill_bank.glm._r_summary import coefficient_table
 from tests.question_bank.glm.reference import Fit
 from tests.support import drawn, program
 

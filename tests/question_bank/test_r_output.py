@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from examdrill.author import decimals
-from examdrill_bank.ordinal._r_output import column, frame, named_vector, sparse_matrix
+from examdrill_bank._r_output import column, frame, named_vector, sparse_matrix
 from tests.support import program
 
 NUMBERS = "-0.50 12.30 4.00 1.10 0.20 7.70"

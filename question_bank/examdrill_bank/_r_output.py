@@ -7,10 +7,14 @@ from examdrill.author import Exact, num, trimmed
 WIDTH = 72
 
 
-def column(values: Iterable[Exact]) -> list[str]:
+def common_places(values: Iterable[Exact]) -> int:
     """R gives numbers that print together the fewest decimal places that suit them all."""
+    return max(len(trimmed(value).partition(".")[2]) for value in values)
+
+
+def column(values: Iterable[Exact]) -> list[str]:
     listed = list(values)
-    places = max(len(trimmed(value).partition(".")[2]) for value in listed)
+    places = common_places(listed)
     return [num(value, places) for value in listed]
 
 
@@ -25,7 +29,9 @@ def named_vector(values: Mapping[str, Exact]) -> str:
     )
 
 
-def frame(columns: Mapping[str, Sequence[str]], rows: Sequence[str] = ()) -> str:
+def frame(
+    columns: Mapping[str, Sequence[str]], rows: Sequence[str] = (), line_width: int | None = WIDTH
+) -> str:
     """A data frame or matrix. Rows are numbered unless named, and wide ones continue below."""
     length = len(next(iter(columns.values())))
     names = ["", *(rows or map(str, range(1, length + 1)))]
@@ -34,10 +40,16 @@ def frame(columns: Mapping[str, Sequence[str]], rows: Sequence[str] = ()) -> str
     lines = margin
     for heading, cells in columns.items():
         width = 1 + max(map(len, [heading, *cells]))
-        if lines is not margin and len(lines[0]) + width >= WIDTH:
+        if line_width and lines is not margin and len(lines[0]) + width >= line_width:
             done, lines = done + lines, margin
         lines = [a + b.rjust(width) for a, b in zip(lines, [heading, *cells], strict=True)]
     return "\n".join(done + lines)
+
+
+def matrix(header: Sequence[str], rows: Mapping[str, Sequence[str]]) -> list[str]:
+    """The lines of a table that is given row by row."""
+    columns = dict(zip(header, zip(*rows.values(), strict=True), strict=True))
+    return [line.rstrip() for line in frame(columns, list(rows), line_width=None).splitlines()]
 
 
 def sparse_matrix(columns: Mapping[str, Sequence[Exact]], rows: Sequence[str]) -> str:

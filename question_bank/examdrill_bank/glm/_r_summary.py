@@ -1,4 +1,4 @@
-"""Tables laid out as R prints them."""
+"""The coefficient table of a model's summary, as R prints it."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -6,18 +6,9 @@ from math import erfc, sqrt
 from sys import float_info
 
 from examdrill.author import fraction, num
+from examdrill_bank._r_output import matrix
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (2, ""))
-
-
-def matrix(header: Sequence[str], rows: Mapping[str, Sequence[str]]) -> list[str]:
-    """Row names flush left and columns flush right."""
-    margin = max(map(len, rows))
-    widths = [max(map(len, column)) for column in zip(header, *rows.values(), strict=True)]
-    return [
-        " ".join([name.ljust(margin), *map(str.rjust, cells, widths)]).rstrip()
-        for name, cells in [("", header), *rows.items()]
-    ]
 
 
 def coefficient_table(
