@@ -100,7 +100,10 @@ def other_trees(rng: Random, first: Fraction) -> tuple[Decimal, ...]:
 
     def fits(others: list[int]) -> bool:
         lead, votes = own + sum(others) - 250, sum(p > 50 for p in (own, *others))
-        return 50 not in others and abs(lead) >= 10 and (lead > 0, votes > 2) == wanted
+        return abs(lead) >= 10 and (lead > 0, votes > 2) == wanted
 
-    others = draw_until(lambda: rng.choices(range(5, 100, 5), k=4), fits)
+    # Trees are surer on the side that the mean is to take, so that it can outweigh a majority.
+    sure, unsure = range(70, 100, 5), range(30, 50, 5)
+    pool = [p if wanted[0] else 100 - p for p in (*sure, *unsure)]
+    others = draw_until(lambda: rng.choices(pool, k=4), fits)
     return tuple(Decimal(p).scaleb(-2) for p in others)
