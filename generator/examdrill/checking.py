@@ -16,6 +16,7 @@ from examdrill.marker import carried_value, mark
 from examdrill.markup.proof import proofread
 from examdrill.markup.prose import to_text
 from examdrill.parts import AnyPart, Choice, Count, Number, Written
+from examdrill.parts.arithmetic import evaluate
 from examdrill.parts.base import Part, Unreadable
 from examdrill.problem import LEVELS, Exercise, Level
 
@@ -27,7 +28,7 @@ TELLING_MARGIN = 0.3
 # A share that looks wrong is measured again on this many draws, so that luck is never a fault.
 _CONFIRMING_DRAWS = 400
 _LEAST_SAMPLE = 40
-_REPOSED_DRAWS = 5
+_REPOSED_DRAWS = 3
 
 
 class Fault(NamedTuple):
@@ -48,15 +49,15 @@ def check(entry: Entry, draws: int) -> list[Fault]:
     """The question's faults, from `draws` draws at each level."""
     surveys = [_Survey(entry, level) for level in LEVELS]
     try:
-        for sample in (draws, max(draws, _CONFIRMING_DRAWS)):
-            for survey in surveys:
-                survey.extend_to(sample)
-            faults = [fault for survey in surveys for fault in survey.faults(sample)]
-            if not (faults := [*faults, *_hidden_traps(surveys)]):
-                break
+        for survey in surveys:
+            survey.extend_to(draws)
+        hides_a_trap = any(_hidden_traps(surveys))
+        for survey in surveys:
+            if hides_a_trap or any(survey.faults()):
+                survey.extend_to(_CONFIRMING_DRAWS)
     except _Broken as broken:
         return [broken.fault]
-    return faults
+    return [*(fault for survey in surveys for fault in survey.faults()), *_hidden_traps(surveys)]
 
 
 class _Survey:
@@ -93,15 +94,15 @@ class _Survey:
             self._record(exercise, lettered)
             self.drawn += 1
 
-    def faults(self, sample: int) -> Iterator[Fault]:
-        if len(self.variants) < min(LEAST_VARIANTS, sample):
+    def faults(self) -> Iterator[Fault]:
+        if len(self.variants) < LEAST_VARIANTS:
             yield self._fault(
                 f"Too few distinct variants: {len(self.variants)} in {self.drawn} draws; "
                 f"{LEAST_VARIANTS} are needed."
             )
         for name, answers in self.answers.items():
             [(answer, times)], asked = answers.most_common(1), answers.total()
-            if asked < min(_LEAST_SAMPLE, sample):
+            if asked < min(_LEAST_SAMPLE, self.drawn):
                 continue
             rule, lead = max(self.tells[name].items(), key=lambda tell: tell[1])
             if times > GUESSABLE_SHARE * asked:
@@ -184,7 +185,7 @@ def _blind_rules(part: AnyPart, choice: Choice) -> Iterator[tuple[str, float]]:
     for rule, pick, sizes in picks:
         yield rule, (sizes[right] == pick(sizes)) / sizes.count(pick(sizes))
     if isinstance(part, Number | Count) and "undefined" not in choice.options:
-        values = [Fraction(option) for option in choice.options]
+        values = [evaluate(option) for option in choice.options]
         rank = sum(value < values[right] for value in values)
         for place in range(len(values)):
             yield f"value number {place + 1} from the lowest", place == rank

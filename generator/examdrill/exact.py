@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
+from math import lcm
 
 Exact = int | Decimal | Fraction
+_EXACT_TYPES = (int, Decimal, Fraction)
 
 # Irrational results are carried to 80 digits, far past any rounding that a question asks for.
 _WORKING = Context(prec=80)
@@ -14,21 +17,23 @@ _SETTLED_PLACES = 30
 
 def fraction(value: Exact) -> Fraction:
     """The value as a Fraction. A float is refused, since it has already lost exactness."""
-    if type(value) is Fraction:
-        return value
-    if isinstance(value, int | Decimal):
-        return Fraction(*value.as_integer_ratio())
-    raise TypeError(f"{value!r} is a {type(value).__name__}; use an int, Decimal or Fraction")
+    return value if type(value) is Fraction else Fraction(*_terms(value))
 
 
 def ratio(top: Exact, bottom: Exact) -> Fraction | None:
     """top / bottom, or None (undefined) when the bottom is zero."""
-    return fraction(top) / fraction(bottom) if bottom else None
+    (a, b), (c, d) = _terms(top), _terms(bottom)
+    return Fraction(a * d, b * c) if c else None
 
 
 def total(values: Iterable[Exact]) -> Fraction:
     """The sum of any mix of exact values."""
-    return sum(map(fraction, values), Fraction())
+    top, bottom = 0, 1
+    for value in values:
+        numerator, denominator = _terms(value)
+        common = lcm(bottom, denominator)
+        top, bottom = top * (common // bottom) + numerator * (common // denominator), common
+    return Fraction(top, bottom)
 
 
 def mean(values: Iterable[Exact]) -> Fraction:
@@ -44,19 +49,22 @@ def is_irrational(value: Fraction) -> bool:
 def settled(value: Exact) -> Fraction:
     """The value without its working digits, so that exp(ln(1/8)) is 1/8 again."""
     exact = fraction(value)
-    if is_irrational(exact):
-        return Fraction(_scaled(exact, _SETTLED_PLACES), 10**_SETTLED_PLACES)
-    return exact
+    return Fraction(*_settled_terms(exact)) if is_irrational(exact) else exact
+
+
+def units(value: Exact, places: int) -> int:
+    """The value in units of its last decimal place, with halves rounded away from zero."""
+    return _nearest(*_settled_terms(value), places)
 
 
 def rounded(value: Exact, places: int) -> Decimal:
     """Round to decimal places, halves away from zero, keeping trailing zeros."""
-    return Decimal(f"{_scaled(settled(value), places)}e{-places}")
+    return Decimal(f"{units(value, places)}e{-places}")
 
 
 def places_needed(value: Exact) -> int | None:
     """How many decimal places write the value in full, or None if no number of them does."""
-    denominator = fraction(value).denominator
+    denominator = _terms(value)[1]
     twos = (denominator & -denominator).bit_length() - 1
     rest, fives = denominator >> twos, 0
     while rest % 5 == 0:
@@ -65,27 +73,40 @@ def places_needed(value: Exact) -> int | None:
 
 
 def exp(value: Exact) -> Fraction:
-    return Fraction(_WORKING.exp(_working(value)))
+    return _irrational("exp", *_terms(value))
 
 
 def ln(value: Exact) -> Fraction:
     if value <= 0:
         raise ValueError("only a positive number has a logarithm")
-    return Fraction(_WORKING.ln(_working(value)))
+    return _irrational("ln", *_terms(value))
 
 
 def sqrt(value: Exact) -> Fraction:
     if value < 0:
         raise ValueError("a negative number has no square root")
-    return Fraction(_WORKING.sqrt(_working(value)))
+    return _irrational("sqrt", *_terms(value))
 
 
-def _working(value: Exact) -> Decimal:
-    exact = fraction(value)
-    return _WORKING.divide(exact.numerator, exact.denominator)
+@lru_cache(maxsize=4096)
+def _irrational(function: str, top: int, bottom: int) -> Fraction:
+    return fraction(getattr(_WORKING, function)(_WORKING.divide(top, bottom)))
 
 
-def _scaled(value: Fraction, places: int) -> int:
-    top, bottom = value.as_integer_ratio()
-    units: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
-    return units if top >= 0 else -units
+def _terms(value: Exact) -> tuple[int, int]:
+    """The numerator and the denominator. Whole numbers are many times as fast as a Fraction."""
+    if not isinstance(value, _EXACT_TYPES):
+        raise TypeError(f"{value!r} is a {type(value).__name__}; use an int, Decimal or Fraction")
+    return value.as_integer_ratio()
+
+
+def _settled_terms(value: Exact) -> tuple[int, int]:
+    top, bottom = _terms(value)
+    if bottom > _IRRATIONAL_DENOMINATOR:
+        return _nearest(top, bottom, _SETTLED_PLACES), 10**_SETTLED_PLACES
+    return top, bottom
+
+
+def _nearest(top: int, bottom: int, places: int) -> int:
+    size: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return size if top >= 0 else -size

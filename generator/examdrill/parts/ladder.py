@@ -31,7 +31,8 @@ def ladder(
     for direction, end in zip((-1, 1), within, strict=True):
         side = [trap for trap in traps if (trap > key) == (direction > 0)]
         rungs = _rungs(rng, key, direction, grain, end, wanted)
-        near = (value for value in rungs if value not in side and value not in barred)
+        taken = [*side, *barred]
+        near = (value for value in rungs if value not in taken)
         sides.append([*side, *islice(near, max(0, wanted - len(side)))])
     return around(rng, sides[0], sides[1], wanted, keep=traps[:1])
 
@@ -73,4 +74,8 @@ def _rungs(
         distance += rng.randint((widest + 3) // 4, widest)
         if room is not None and distance > room:
             return
-        yield key + direction * distance * grain
+        # One Fraction in place of three.
+        steps = direction * distance * grain.numerator * key.denominator
+        yield Fraction(
+            key.numerator * grain.denominator + steps, key.denominator * grain.denominator
+        )

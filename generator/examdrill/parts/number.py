@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import Annotated, ClassVar, Unpack
 
 from msgspec import Meta
 
-from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled
+from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled, units
 from examdrill.notation import UNDEFINED, counted, num, trimmed
 from examdrill.parts.arithmetic import evaluate, tidy
 from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap
@@ -26,6 +26,9 @@ _UNIT = re.compile(r" ?(?:points?|cases?|dollars?|pairs?|parameters?|times)?[.;]
 _PERCENT_WORD = re.compile(r" ?(?:per ?cent|pct)$")
 _MONEY = re.compile(r"(-?)\$ ?(-?[\d,.]+)")
 _DECIMALS = re.compile(r"-?\d*[.,]?(\d*)")
+
+
+_parsed = lru_cache(maxsize=1024)(Fraction)
 
 
 def bare(typed: str) -> str:
@@ -51,7 +54,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
 
     @property
     def expected(self) -> Fraction | None:
-        return None if self.answer == UNDEFINED else Fraction(self.answer)
+        return None if self.answer == UNDEFINED else _parsed(self.answer)
 
     @property
     def instruction(self) -> str:
@@ -107,7 +110,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
     def accepts(self, expected: Fraction | None, value: Fraction | None) -> bool:
         if value is None or self.places is None:
             return value == expected
-        printed = fraction(rounded(value, self.places))
+        printed = Fraction(units(value, self.places), 10**self.places)
         return self._close(expected, value) or self._close(expected, printed)
 
     def falls_for(self, trap: str, typed: str) -> bool:
@@ -123,17 +126,17 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return numbers[0]
 
     def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        key = Fraction(0) if self.answer == UNDEFINED else Fraction(self.key)
-        traps = {Fraction(trap): name for name, trap in reversed(self.traps.items())}
+        key = Fraction(0) if self.answer == UNDEFINED else _parsed(self.key)
+        traps = {_parsed(trap): name for name, trap in reversed(self.traps.items())}
         # Every option is written alike, so that the key's form does not give it away.
         places = max(len(text.partition(".")[2]) for text in (self.key, *self.traps.values()))
         spell = str if "/" in self.key else partial(num, places=places)
-        traps = {Fraction(spell(value)): name for value, name in traps.items()}
+        traps = {_parsed(spell(value)): name for value, name in traps.items()}
         if self.places is None:
             grain = grain_of(key, len(self.key.partition(".")[2]))
         else:
             grain = Fraction(1, 10**self.places)
-        low, high = (None if end is None else Fraction(end) for end in self.within)
+        low, high = (None if end is None else _parsed(end) for end in self.within)
         # Halfway between two roundings the marker accepts both, so both are kept off the list.
         barred = [v for v in (key - grain, key, key + grain) if self._close(self.expected, v)]
         listed = [value for value in reversed(traps) if value not in barred and value != key]
@@ -147,9 +150,11 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
     def _close(self, expected: Fraction | None, value: Fraction | None) -> bool:
         if expected is None or value is None or self.places is None:
             return value == expected
-        if rounded(value, self.places) == rounded(expected, self.places):
+        if units(value, self.places) == units(expected, self.places):
             return True
-        return bool(2 * 10**self.places * abs(value - expected) <= 1)
+        (a, b), (c, d) = value.as_integer_ratio(), expected.as_integer_ratio()
+        # Within half a unit of the exact value, ends included.
+        return bool(2 * 10**self.places * abs(a * d - c * b) <= b * d)
 
 
 def _is_rounding_of(exact: Fraction, value: Fraction, text: str, least_places: int) -> bool:
