@@ -39,6 +39,14 @@ def frac(top: Exact | str, bottom: Exact | str) -> str:
     return rf"\frac{{{_written(top)}}}{{{_written(bottom)}}}"
 
 
+def exactly(value: Exact, places: int = 4) -> str:
+    """In math, without rounding: a decimal if it has at most `places`, or else a fraction."""
+    needed, exact = places_needed(value), fraction(value)
+    if needed is not None and needed <= places:
+        return trimmed(exact)
+    return "-" * (exact < 0) + frac(abs(exact.numerator), exact.denominator)
+
+
 def paren(value: Exact | str) -> str:
     """A negative number in parentheses, for use after an operator or under a power."""
     text = _written(value)

@@ -12,8 +12,6 @@ from examdrill.problem import Problem
 _LINE = 14
 _LINE_CHARACTERS = 82
 _PAGE = 600
-# A taller problem may break between parts; moving it whole would leave too much of a page empty.
-_WHOLE_PROBLEM = 480
 _WRAPPING_CELL = 14
 _LINE_POINTS = 465
 _EMS = (
@@ -68,8 +66,14 @@ def fits_a_page(block: Block) -> bool:
     return _height([block]) <= _PAGE
 
 
-def stays_whole(problem: Problem) -> bool:
-    return _height(problem.stem) + sum(map(_part_height, problem.parts)) <= _WHOLE_PROBLEM
+def stays_whole(problem: Problem, room: int) -> bool:
+    """Whether the problem surely fits in so many points."""
+    return _height(problem.stem) + sum(map(_part_height, problem.parts)) <= room
+
+
+def opens_whole(problem: Problem, room: int) -> bool:
+    """The same for its stem and first part, which is the least to keep together."""
+    return _height(problem.stem) + _part_height(problem.parts[0]) <= room
 
 
 def _lines(text: str) -> int:

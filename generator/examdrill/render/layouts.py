@@ -81,7 +81,11 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
         "option_columns": fitting.option_columns,
         "wrapping_columns": fitting.wrapping_columns,
     }
-    jinja.tests |= {"fitting_a_page": fitting.fits_a_page, "kept_whole": fitting.stays_whole}
+    jinja.tests |= {
+        "fitting_a_page": fitting.fits_a_page,
+        "kept_whole": fitting.stays_whole,
+        "opening_whole": fitting.opens_whole,
+    }
     return jinja
 
 
