@@ -10,7 +10,7 @@ from examdrill.markup.prose import to_text
 from examdrill.parts.arithmetic import tidy
 from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
 
-_BRIEF = 32
+_BRIEF = 36
 _LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])(?:[)\].:]+ ?(.*)| (.+))?")
 
 
@@ -64,8 +64,8 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         return f"({written}) {self.lettered.get(written, '')}"
 
     def show_briefly(self, written: str) -> str:
-        shown = self.show(written)
-        return shown.rstrip(".") if len(shown) <= _BRIEF else f"({written})"
+        is_short = max(map(len, self.texts)) <= _BRIEF
+        return self.show(written).rstrip(".") if is_short else f"({written})"
 
     def alternatives(self, rng: Random, wanted: int) -> list[Option]:
         traps = {letter: name for name, letter in self.traps.items()}
