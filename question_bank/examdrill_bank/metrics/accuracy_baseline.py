@@ -25,11 +25,12 @@ from examdrill.author import (
 )
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics import _label_solver as solve
-from examdrill_bank.metrics._label_display import how_many, named_matrix, require_totals
-from examdrill_bank.metrics._label_misconceptions import ERROR_RATE, FORGOT_MISSES, FORGOT_TN
-from examdrill_bank.metrics._label_parts import metric_part
-from examdrill_bank.metrics._label_population import Summary, simulate
+from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._display import class_sizes, named_matrix, opening
+from examdrill_bank.metrics._fields import require_totals
+from examdrill_bank.metrics._matrix_parts import metric_part
+from examdrill_bank.metrics._misconceptions import ERROR_RATE, FORGOT_MISSES, FORGOT_TN
+from examdrill_bank.metrics._simulation import Summary, simulate
 
 COIN_BASELINE = Misconception("baseline-as-coin-toss", "Taking one half as the accuracy to beat")
 PRECISION_AS_ACCURACY = Misconception("precision-as-accuracy", "Judging only the flagged cases")
@@ -163,10 +164,8 @@ class AccuracyBaseline(Question):
             parts = [self._baseline(), self._accuracy(), last]
         return Problem(
             stem=[
-                f"{show.story(setting, 'probability')} {show.positive_class(setting, None)} "
-                f"{show.rule_sentence(setting, self.cutoff)}",
-                f"A test set has {how_many(self.cases, setting)}, with {self.positives:,} in the "
-                f"positive class. {flags}{auc}",
+                f"{opening(setting, 'probability')} {show.rule_sentence(setting, self.cutoff)}",
+                f"{class_sizes(setting, self.cases, self.positives)} {flags}{auc}",
             ],
             parts=parts,
             review=[named_matrix(c, f"The model at the cutoff {num(self.cutoff)}.")],

@@ -28,10 +28,10 @@ from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._draws import draw_scale
 from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.metrics import _ranking_solver as solve
-from examdrill_bank.metrics._ranking_display import cases_stem
-from examdrill_bank.metrics._ranking_draws import draw_cases
-from examdrill_bank.metrics._ranking_fields import require_both_classes
+from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._display import cases_stem
+from examdrill_bank.metrics._draws import draw_cases
+from examdrill_bank.metrics._fields import require_both_classes
 
 ALL_PAIRS = Misconception("paired-all-cases", "Pairing cases of the same class")
 LOST_PAIRS = Misconception("counted-lost-pairs", "Counting the pairs in the wrong order")

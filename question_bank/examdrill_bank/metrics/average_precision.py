@@ -34,13 +34,13 @@ from examdrill_bank.cutoffs._draws import draw_scale
 from examdrill_bank.cutoffs._misconceptions import SPLIT_TIE
 from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores, ranking, top
-from examdrill_bank.metrics import _ranking_solver as solve
-from examdrill_bank.metrics._ranking_display import cases_stem
-from examdrill_bank.metrics._ranking_draws import draw_cases, rounds_safely
-from examdrill_bank.metrics._ranking_fields import require_both_classes
-from examdrill_bank.metrics._ranking_solver import Stop
+from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._display import cases_stem
+from examdrill_bank.metrics._draws import draw_cases, rounds_safely
+from examdrill_bank.metrics._fields import require_both_classes
+from examdrill_bank.metrics._misconceptions import WRONG_DENOMINATOR
+from examdrill_bank.metrics._solver import Stop
 
-RECALL_AT_K = Misconception("recall-at-k", "Dividing by the positives, not by the cases taken")
 EVERY_CUTOFF = Misconception("averaged-every-cutoff", "Averaging the precision at every cutoff")
 TRAPEZOIDS = Misconception("precision-by-trapezoids", "Joining the precisions with straight lines")
 KEPT_PRECISION = Misconception("negatives-cost-nothing", "Expecting more negatives to cost nothing")
@@ -157,10 +157,11 @@ class AveragePrecision(Question):
             places=2,
             within=(0, 1),
             traps=[
-                RECALL_AT_K.gives(
+                WRONG_DENOMINATOR.gives(
                     Fraction(len(found), positives),
-                    f"That is recall: the share of the {counted(positives, 'positive')} that the "
-                    f"top {k} reach. Precision is a share of the cases taken.",
+                    "That is sensitivity, or recall: the share of the "
+                    f"{counted(positives, 'positive')} that the top {k} reach. Precision is a "
+                    "share of the cases taken.",
                 ),
                 TOP_AS_LISTED.gives(
                     mean([self.outcomes[name] for name in list(self.scores)[:k]]),
@@ -220,7 +221,8 @@ class AveragePrecision(Question):
                 "Take each positive's score as the cutoff, and average those precisions.",
             ],
             steps=[
-                f"From the highest score down, with + for a positive: {', '.join(order)}.",
+                f"From the highest score down, with + for a positive{' and = for a tie' * tied}: "
+                f"{', '.join(order)}.",
                 *_working(
                     f"Each positive adds ${frac(1, positives)}$ to recall, so the step sum is a "
                     "mean over the positives. Take each one's score as the cutoff.",

@@ -32,17 +32,17 @@ from examdrill.author import (
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.metrics import _ranking_fields as fields
-from examdrill_bank.metrics._ranking_display import cases_stem
-from examdrill_bank.metrics._ranking_draws import draw_forecasts, draw_groups
-from examdrill_bank.metrics._ranking_losses import (
+from examdrill_bank.metrics import _fields as fields
+from examdrill_bank.metrics._display import cases_stem, opening
+from examdrill_bank.metrics._draws import draw_forecasts, draw_groups
+from examdrill_bank.metrics._losses import (
+    ABSOLUTE_ERRORS,
     BY_GROUP,
-    NOT_SQUARED,
     brier_part,
     log_loss_part,
 )
-from examdrill_bank.metrics._ranking_plan import EFFECTS, Plan
-from examdrill_bank.metrics._ranking_solver import Group, Groups, brier
+from examdrill_bank.metrics._plan import EFFECTS, Plan
+from examdrill_bank.metrics._solver import Group, Groups, brier
 
 Ask = Literal["observed", "pattern", "brier", "log-loss", "effect", "brier-after", "flagged-after"]
 
@@ -70,7 +70,7 @@ class Calibration(Question):
     """Compare probabilities with outcomes, and tell recalibrating from moving the cutoff."""
 
     title = "Probabilities against outcomes"
-    catches = (NOT_SQUARED, BY_GROUP, GAP_BACKWARDS)
+    catches = (ABSOLUTE_ERRORS, BY_GROUP, GAP_BACKWARDS)
 
     scores: Scores | None = given("Each case's predicted probability.", default=None)
     outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)
@@ -188,7 +188,7 @@ class Calibration(Question):
         if self.scores and self.outcomes:
             return cases_stem(setting, "probability", self.scores, self.outcomes, convention)
         stem: list[Block] = [
-            f"{show.story(setting, 'probability')} {show.positive_class(setting, None)} All the "
+            f"{opening(setting, 'probability')} All the "
             f"{setting.cases} in a group get the same probability. {convention}",
             table(
                 ["Group", "Probability", setting.cases.capitalize(), "Positives"],

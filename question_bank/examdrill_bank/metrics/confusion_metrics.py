@@ -23,11 +23,11 @@ from examdrill.author import (
 from examdrill_bank.cutoffs._display import positive_class
 from examdrill_bank.cutoffs._misconceptions import SWAPPED_CLASS, SWAPPED_FP_FN
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics import _label_solver as solve
-from examdrill_bank.metrics._label_display import Side, how_many, matrix, named_matrix
-from examdrill_bank.metrics._label_misconceptions import WRONG_DENOMINATOR
-from examdrill_bank.metrics._label_parts import metric_part
-from examdrill_bank.metrics._label_solver import Metric
+from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._display import Side, class_sizes, matrix, named_matrix
+from examdrill_bank.metrics._matrix_parts import metric_part
+from examdrill_bank.metrics._misconceptions import WRONG_DENOMINATOR
+from examdrill_bank.metrics._solver import Metric
 
 Rate = Literal["specificity", "precision", "accuracy"]
 
@@ -113,8 +113,8 @@ class ConfusionMetrics(Question):
         parts: list[AnyPart] = []
         if self.rebuild_from:
             stem.append(
-                f"The test set has {how_many(solve.size(c), setting)}, with {c.tp + c.fn:,} in the "
-                f"positive class. At the chosen cutoff the sensitivity is exactly "
+                f"{class_sizes(setting, solve.size(c), c.tp + c.fn)} At the chosen cutoff the "
+                "sensitivity is exactly "
                 f"{percent(self._rate('sensitivity'))} and the {self.rebuild_from} is exactly "
                 f"{percent(self._rate(self.rebuild_from))}."
             )

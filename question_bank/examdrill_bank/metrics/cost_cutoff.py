@@ -30,9 +30,10 @@ from examdrill.author import (
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._misconceptions import SWAPPED_FP_FN
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics._label_display import how_many, require_totals
-from examdrill_bank.metrics._label_misconceptions import FORGOT_MISSES
-from examdrill_bank.metrics._label_solver import Costs, from_totals
+from examdrill_bank.metrics._display import class_sizes, opening
+from examdrill_bank.metrics._fields import require_totals
+from examdrill_bank.metrics._misconceptions import FORGOT_MISSES
+from examdrill_bank.metrics._solver import Costs, from_totals
 
 ERRORS_ONLY = Misconception("costed-errors-only", "Taking right decisions to be free")
 FULL_RESCUE = Misconception("flag-prevents-all", "Taking a flag to prevent the whole loss")
@@ -145,12 +146,11 @@ class CostCutoff(Question):
         expected = costs.tn + costs.break_even * (costs.fn - costs.tn)
         return Problem(
             stem=[
-                f"{show.story(setting, 'probability')} {show.positive_class(setting, None)} "
+                f"{opening(setting, 'probability')} "
                 f"{show.a(setting.case).capitalize()} is flagged, and {setting.action}, when its "
                 "score is at least the cutoff.",
                 *self._cost_statement(),
-                f"A test set has {how_many(self.cases, setting)}, with {self.positives:,} in the "
-                "positive class.",
+                class_sizes(setting, self.cases, self.positives),
                 self._results(),
             ],
             parts=[*parts, self._break_even_part()],

@@ -32,7 +32,7 @@ from examdrill.author import (
 )
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics._ranking_display import corner_chart
+from examdrill_bank.metrics._display import corner_chart, opening
 
 View = Literal["table", "gain-chart", "lift-chart"]
 
@@ -135,7 +135,7 @@ class GainLift(Question):
         ]
         return Problem(
             stem=[
-                f"{setting.story} {show.positive_class(setting, None)} The {grouped(self._cases)} "
+                f"{opening(setting)} The {grouped(self._cases)} "
                 f"{setting.cases}, with {counted(found, 'positive')} among them, are sorted by "
                 f"score and cut into {bands} bands of {grouped(self.size)}. Band 1 has the highest "
                 "scores. Gain and lift are cumulative from the top, unless a part says otherwise.",

@@ -29,22 +29,20 @@ from examdrill_bank.cutoffs._draws import draw_scale
 from examdrill_bank.cutoffs._misconceptions import WRONG_SIDE
 from examdrill_bank.cutoffs._settings import SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.metrics import _ranking_fields as fields
-from examdrill_bank.metrics import _ranking_solver as solve
-from examdrill_bank.metrics._ranking_display import cases_stem
-from examdrill_bank.metrics._ranking_draws import draw_cases, draw_curve
-from examdrill_bank.metrics._ranking_roc import Roc, accuracy_part, area_part
-from examdrill_bank.metrics._ranking_solver import Curve
+from examdrill_bank.metrics import _fields as fields
+from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._display import cases_stem, opening
+from examdrill_bank.metrics._draws import draw_cases, draw_curve
+from examdrill_bank.metrics._misconceptions import FPR_AS_SPECIFICITY, WRONG_DENOMINATOR
+from examdrill_bank.metrics._roc import Roc, accuracy_part, area_part
+from examdrill_bank.metrics._solver import Curve
 
 Ask = Literal["sensitivity", "specificity", "false-positives", "precision", "area", "accuracy"]
 
 SWAPPED_AXES = Misconception("swapped-roc-axes", "Swapping the axes of the ROC curve")
 CUTOFF_AS_RATE = Misconception("cutoff-as-rate", "Taking the cutoff for a rate")
-AXIS_AS_SPECIFICITY = Misconception(
-    "false-positive-rate-as-specificity", "Taking the false positive rate for specificity"
-)
 RATES_AS_COUNTS = Misconception("rates-as-counts", "Treating the two classes as equally large")
-HEIGHT_AS_PRECISION = Misconception("roc-height-as-precision", "Reading precision off an ROC curve")
+RATE_OF_EVERYONE = Misconception("rate-of-all-cases", "Applying a class's rate to all the cases")
 
 ASKS: dict[Level, tuple[Ask, ...]] = {
     "easy": ("sensitivity", "specificity", "false-positives"),
@@ -57,7 +55,7 @@ class RocCurve(Question):
     """Build an ROC curve from scores, and read rates, counts and the area off one."""
 
     title = "An ROC curve"
-    catches = (AXIS_AS_SPECIFICITY, RATES_AS_COUNTS)
+    catches = (FPR_AS_SPECIFICITY, RATES_AS_COUNTS)
 
     scores: Scores | None = given("Each case's score, to build the curve from.", default=None)
     outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)
@@ -180,7 +178,7 @@ class RocCurve(Question):
                 roc.empty_grid(),
             ]
         return [
-            f"{show.story(setting, self.scale)} {show.positive_class(setting, None)} {rule} The "
+            f"{opening(setting, self.scale)} {rule} The "
             f"ROC curve comes from {counted(roc.positives, 'positive')} and "
             f"{counted(roc.negatives, 'negative')}, and is straight between its points.",
             *roc.to_read(),
@@ -255,7 +253,7 @@ class RocCurve(Question):
             places=2,
             within=(0, 1),
             traps=[
-                AXIS_AS_SPECIFICITY.gives(
+                FPR_AS_SPECIFICITY.gives(
                     fpr,
                     "That is the share of the negatives that are flagged. Specificity is the "
                     "share that are left alone.",
@@ -283,12 +281,12 @@ class RocCurve(Question):
             answer=stop.fp,
             within=(0, roc.size),
             traps=[
-                SHARE_OF_ALL_CASES.gives(
+                RATE_OF_EVERYONE.gives(
                     int(of_all) if of_all.denominator == 1 else None,
                     f"That applies the rate to all {grouped(roc.size)} cases. Only a negative can "
                     "be a false positive.",
                 ),
-                AXIS_AS_SPECIFICITY.gives(
+                FPR_AS_SPECIFICITY.gives(
                     roc.negatives - stop.fp, "Those are the negatives that are rightly left alone."
                 ),
             ],
@@ -321,8 +319,10 @@ class RocCurve(Question):
                     f"One rate is a share of {counted(roc.positives, 'positive')} and the other of "
                     f"{counted(roc.negatives, 'negative')}. Turn them into counts first.",
                 ),
-                HEIGHT_AS_PRECISION.gives(
-                    tpr, "The height is TP over the positives. Precision is TP over the flagged."
+                WRONG_DENOMINATOR.gives(
+                    tpr,
+                    "That is the height of the point: TP over the positives. Precision is TP over "
+                    "the flagged cases.",
                 ),
             ],
             hints=["Precision is on neither axis. Find TP and FP as counts."],

@@ -33,8 +33,9 @@ from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, KEPT_CUTOFF
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Scores, flagged
-from examdrill_bank.metrics._label_link import MAX_MARGIN, Link
-from examdrill_bank.metrics._label_solver import from_odds, logistic, logit, odds
+from examdrill_bank.metrics._display import opening
+from examdrill_bank.metrics._link import MAX_MARGIN, Link
+from examdrill_bank.metrics._solver import from_odds, logistic, logit, odds
 
 RivalKind = Literal["margin", "odds", "unscaled"]
 
@@ -181,9 +182,7 @@ class ScoreToProbability(Question):
             else f"{model} reports a raw score $s$, and its log-odds of the positive class are "
             f"${self._link.linear('s')}$"
         )
-        stem: list[Block] = [
-            f"{setting.story} {show.positive_class(setting, None)} {link}. Logarithms are natural."
-        ]
+        stem: list[Block] = [f"{opening(setting)} {link}. Logarithms are natural."]
         parts: list[AnyPart] = []
         if self.score is not None:
             stem.append(

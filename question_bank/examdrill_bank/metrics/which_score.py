@@ -32,7 +32,9 @@ from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._draws import draw_names
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Rule, Scores, flagged
-from examdrill_bank.metrics._label_calls import (
+from examdrill_bank.metrics._display import how_many
+from examdrill_bank.metrics._misconceptions import ERROR_RATE
+from examdrill_bank.metrics._scikit_learn import (
     CALLS,
     ESTIMATORS,
     METRIC_AS_CASE,
@@ -44,9 +46,7 @@ from examdrill_bank.metrics._label_calls import (
     odd_one_part,
     size_part,
 )
-from examdrill_bank.metrics._label_display import how_many
-from examdrill_bank.metrics._label_misconceptions import ERROR_RATE
-from examdrill_bank.metrics._label_solver import squared_error, total_squares
+from examdrill_bank.metrics._solver import squared_error, total_squares
 
 WRONG_KIND = Misconception(
     "swapped-default-metric", "Swapping a classifier's and a regressor's score"

@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
 
 from examdrill.errors import UserError
-from examdrill_bank.metrics._label_population import simulate
+from examdrill_bank.metrics._simulation import simulate
 from tests.support import drawn, keys, parts, posed, value
 
 RARE = {"cases": 20000, "positives": 1044, "flagged": 2, "caught": 1}

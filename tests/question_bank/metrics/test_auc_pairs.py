@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from examdrill.errors import GivenError
 from tests.question_bank.cutoffs.reference import scaled
-from tests.question_bank.metrics import ranking_reference as reference
+from tests.question_bank.metrics import reference
 from tests.support import drawn, keys, parts, posed, value
 
 

@@ -4,7 +4,7 @@ from sklearn.metrics import auc, average_precision_score, precision_recall_curve
 
 from examdrill.errors import GivenError
 from tests.question_bank.cutoffs.reference import scaled
-from tests.question_bank.metrics import ranking_reference as reference
+from tests.question_bank.metrics import reference
 from tests.support import drawn, parts, posed, value
 
 

@@ -6,7 +6,7 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import brier_score_loss, log_loss
 
 from examdrill.errors import GivenError
-from tests.question_bank.metrics import ranking_reference as reference
+from tests.question_bank.metrics import reference
 from tests.support import drawn, keys, parts, posed, value
 
 GROUPS = [["0.20", 100, 10], ["0.60", 50, 20]]

@@ -6,7 +6,7 @@ from examdrill.blocks import Table
 from examdrill.errors import GivenError
 from examdrill.plots.model import Dots, Label
 from tests.question_bank.cutoffs.reference import scaled
-from tests.question_bank.metrics import ranking_reference as reference
+from tests.question_bank.metrics import reference
 from tests.support import drawn, keys, parts, posed, value
 
 

@@ -22,9 +22,9 @@ from examdrill.author import (
     total,
     trimmed,
 )
-from examdrill_bank.metrics._label_parts import UNWEIGHTED
-from examdrill_bank.metrics._ranking_display import Point, corner_chart
-from examdrill_bank.metrics._ranking_solver import Curve, Stop, trapezoids
+from examdrill_bank.metrics._display import Point, corner_chart
+from examdrill_bank.metrics._misconceptions import UNWEIGHTED
+from examdrill_bank.metrics._solver import Curve, Stop, trapezoids
 
 TALL_STRIPS = Misconception("strips-too-tall", "Squaring off a slope at its top")
 SHORT_STRIPS = Misconception("strips-too-short", "Squaring off a slope at its foot")

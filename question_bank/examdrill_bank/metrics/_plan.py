@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from examdrill.author import AnyPart, Misconception, ask, grouped, listing, num, trimmed
-from examdrill_bank.metrics._ranking_losses import brier_part, brier_working
-from examdrill_bank.metrics._ranking_solver import Group, brier, recalibrated
+from examdrill_bank.metrics._losses import brier_part, brier_working
+from examdrill_bank.metrics._solver import Group, brier, recalibrated
 
 CUTOFF_CALIBRATES = Misconception(
     "cutoff-calibrates", "Expecting a cutoff to change the probabilities"

@@ -1,17 +1,70 @@
-"""Measures of a ranking, and of probabilities, over every cutoff at once."""
+"""The measures of labels, rankings and probabilities, and the link from margin to probability."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
-from examdrill.author import Exact, fraction, total
+from examdrill.author import Confusion, Exact, exp, fraction, ln, mean, ratio, total
+from examdrill_bank.cutoffs._solver import ranking
 
+Metric = Literal["accuracy", "sensitivity", "specificity", "precision", "f1"]
 # Rows of cutoff, false positive rate and true positive rate.
 Curve = tuple[tuple[Decimal, Decimal, Decimal], ...]
 # Rows of predicted probability, cases and positives.
 Groups = tuple[tuple[Decimal, int, int], ...]
+
+
+def from_totals(cases: int, positives: int, flagged: int, caught: int) -> Confusion:
+    """The four counts, where `caught` of the flagged cases are positive."""
+    false_alarms = flagged - caught
+    return Confusion(caught, false_alarms, positives - caught, cases - positives - false_alarms)
+
+
+def size(c: Confusion) -> int:
+    return c.tp + c.fp + c.fn + c.tn
+
+
+def terms(name: Metric, c: Confusion) -> tuple[int, int]:
+    """A metric's numerator and denominator."""
+    return {
+        "accuracy": (c.tp + c.tn, size(c)),
+        "sensitivity": (c.tp, c.tp + c.fn),
+        "specificity": (c.tn, c.tn + c.fp),
+        "precision": (c.tp, c.tp + c.fp),
+        "f1": (2 * c.tp, 2 * c.tp + c.fp + c.fn),
+    }[name]
+
+
+def metric(name: Metric, c: Confusion) -> Fraction | None:
+    return ratio(*terms(name, c))
+
+
+class Costs(NamedTuple):
+    """What one case in each cell costs."""
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    def of(self, c: Confusion) -> int:
+        return self.tp * c.tp + self.fp * c.fp + self.fn * c.fn + self.tn * c.tn
+
+    @property
+    def waste(self) -> int:
+        """What flagging a negative adds to its cost."""
+        return self.fp - self.tn
+
+    @property
+    def gain(self) -> int:
+        """What flagging a positive takes off its cost."""
+        return self.fn - self.tp
+
+    @property
+    def break_even(self) -> Fraction:
+        return Fraction(self.waste, self.waste + self.gain)
 
 
 class Pairs(NamedTuple):
@@ -68,11 +121,10 @@ def pairs(positives: Sequence[Decimal], negatives: Sequence[Decimal]) -> Pairs:
 def sweep(scores: Mapping[str, Decimal], outcomes: Mapping[str, int]) -> list[Stop]:
     """A stop at each distinct score from the top down, so that tied cases enter together."""
     stops, tp, fp = [], 0, 0
-    ordered = sorted(scores, key=scores.__getitem__, reverse=True)
-    for score, names in groupby(ordered, key=scores.__getitem__):
+    for names in ranking(scores):
         entering = [outcomes[name] for name in names]
         tp, fp = tp + entering.count(1), fp + entering.count(0)
-        stops.append(Stop(score, tp, fp))
+        stops.append(Stop(scores[names[0]], tp, fp))
     return stops
 
 
@@ -101,3 +153,28 @@ def brier(groups: Sequence[Group]) -> Fraction:
 
 def recalibrated(groups: Sequence[Group]) -> list[Group]:
     return [group._replace(predicted=group.observed) for group in groups]
+
+
+def odds(probability: Exact) -> Fraction:
+    return fraction(probability) / (1 - fraction(probability))
+
+
+def from_odds(value: Exact) -> Fraction:
+    return fraction(value) / (1 + fraction(value))
+
+
+def logit(probability: Exact) -> Fraction:
+    return ln(odds(probability))
+
+
+def logistic(margin: Exact) -> Fraction:
+    return from_odds(exp(margin))
+
+
+def squared_error(actual: Sequence[Exact], predicted: Sequence[Exact]) -> Fraction:
+    return total((fraction(y) - fraction(p)) ** 2 for y, p in zip(actual, predicted, strict=True))
+
+
+def total_squares(actual: Sequence[Exact]) -> Fraction:
+    """The squared error of predicting the mean every time."""
+    return squared_error(actual, [mean(actual)] * len(actual))

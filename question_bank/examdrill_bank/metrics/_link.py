@@ -21,7 +21,7 @@ from examdrill.author import (
 )
 from examdrill_bank._misconceptions import BASE_TEN_LOG, ODDS_AS_PROBABILITY, OTHER_OUTCOME
 from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF
-from examdrill_bank.metrics._label_solver import from_odds, logistic, logit, odds
+from examdrill_bank.metrics._solver import from_odds, logistic, logit, odds
 
 MARGIN_AS_ODDS = Misconception("margin-as-odds", "Taking the log-odds for the odds")
 SCORE_AS_MARGIN = Misconception("score-as-margin", "Taking a raw score for the log-odds")
@@ -29,7 +29,6 @@ SCORE_AS_PROBABILITY = Misconception("score-as-probability", "Taking a raw score
 
 # Past this, a probability is within a few billionths of 0 or 1.
 MAX_MARGIN = 20
-_LN_TEN = ln(10)
 
 
 class Link(NamedTuple):
@@ -78,7 +77,7 @@ class Link(NamedTuple):
                 ),
                 MARGIN_AS_ODDS.gives(m if m > 0 else None, f"${m:f}$ is the log of the odds."),
                 BASE_TEN_LOG.gives(
-                    exp(fraction(m) * _LN_TEN) if abs(m) < 3 else None,
+                    exp(fraction(m) * ln(10)) if abs(m) < 3 else None,
                     "A natural logarithm is undone by a power of $e$, not of 10.",
                 ),
             ],
@@ -168,7 +167,7 @@ class Link(NamedTuple):
                     self.score_at(-margin), f"The odds have {num(p)} on top, not {num(1 - p)}."
                 ),
                 BASE_TEN_LOG.gives(
-                    self.score_at(margin / _LN_TEN), "Log-odds use the natural logarithm."
+                    self.score_at(margin / ln(10)), "Log-odds use the natural logarithm."
                 ),
             ],
             hints=["Go from the probability to the odds, and from the odds to the log-odds."],

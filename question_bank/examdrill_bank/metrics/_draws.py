@@ -11,7 +11,7 @@ from examdrill.author import draw_until, grid, ln
 from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs._settings import ScaleName
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.metrics._ranking_solver import Curve, Groups, by_class, pairs
+from examdrill_bank.metrics._solver import Curve, Groups, by_class, pairs
 
 
 def draw_cases(

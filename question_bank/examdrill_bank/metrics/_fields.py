@@ -1,4 +1,4 @@
-"""Checks on given values that the questions about whole rankings share."""
+"""Checks on given values that more than one question makes."""
 
 from collections.abc import Collection, Mapping
 
@@ -26,3 +26,17 @@ def require_askable(asks: Collection[str] | None, possible: Collection[str]) -> 
     for name in asks or ():
         reason = f"has '{name}', but these values allow only {listing(possible)}"
         require(name in possible, "asks", reason)
+
+
+def require_totals(cases: int, positives: int, flagged: int, caught: int) -> None:
+    """Refuse totals that leave a cell of the matrix negative."""
+    require(cases > 1, "cases", "must be at least 2")
+    require(0 < positives < cases, "positives", "must be at least 1, and fewer than 'cases'")
+    require(flagged >= 0, "flagged", "cannot be negative")
+    require(0 <= caught <= positives, "caught", "must be from 0 to the number of 'positives'")
+    require(caught <= flagged, "caught", "cannot be more than 'flagged'")
+    require(
+        flagged - caught <= cases - positives,
+        "flagged",
+        "leaves more false positives than there are negatives",
+    )

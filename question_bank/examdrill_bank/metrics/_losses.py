@@ -23,16 +23,14 @@ from examdrill.author import (
     trimmed,
 )
 from examdrill_bank._misconceptions import BASE_TEN_LOG, NOT_AVERAGED
-from examdrill_bank.metrics._ranking_solver import Group, brier
+from examdrill_bank.metrics._solver import Group, brier
 
-NOT_SQUARED = Misconception("brier-not-squared", "Averaging the errors without squaring them")
+ABSOLUTE_ERRORS = Misconception("brier-not-squared", "Averaging the errors without squaring them")
 ROOTED = Misconception("brier-rooted", "Taking a square root, as for RMSE")
 BY_GROUP = Misconception("brier-of-group-rates", "Scoring against a group's rate, not each outcome")
 NO_COMPLEMENT = Misconception(
     "log-loss-no-complement", "Using the probability of the wrong outcome"
 )
-
-_LN_10 = ln(10)
 
 
 def brier_working(groups: Sequence[Group]) -> list[Block]:
@@ -100,7 +98,9 @@ def brier_part(
                 "That compares each probability with its group's rate. The Brier score compares "
                 "it with each case's own outcome, 1 or 0.",
             ),
-            NOT_SQUARED.gives(misses / size, "That is the mean absolute error. Square each gap."),
+            ABSOLUTE_ERRORS.gives(
+                misses / size, "That is the mean absolute error. Square each gap."
+            ),
             NOT_AVERAGED.gives(
                 score * size if single else None, f"That is the total over the {size} cases."
             ),
@@ -144,7 +144,7 @@ def log_loss_part(cases: Sequence[Group]) -> AnyPart:
                 "For a negative, the probability given to what happened is $1 - p$, not $p$.",
             ),
             NOT_AVERAGED.gives(total(losses), f"That is the total over the {len(cases)} cases."),
-            BASE_TEN_LOG.gives(loss / _LN_10, "Use the ln key, not the log key."),
+            BASE_TEN_LOG.gives(loss / ln(10), "Use the ln key, not the log key."),
         ],
         hints=[
             "For each case, find the probability that the model gave to what happened.",

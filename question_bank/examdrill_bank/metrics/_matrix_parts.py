@@ -21,12 +21,17 @@ from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
 from examdrill_bank.cutoffs._display import a
 from examdrill_bank.cutoffs._misconceptions import SWAPPED_CLASS, SWAPPED_FP_FN
 from examdrill_bank.cutoffs._settings import Setting
-from examdrill_bank.metrics import _label_solver as solve
-from examdrill_bank.metrics._label_misconceptions import ERROR_RATE, FORGOT_TN, WRONG_DENOMINATOR
-from examdrill_bank.metrics._label_solver import Metric
+from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._misconceptions import (
+    ERROR_RATE,
+    FORGOT_TN,
+    FPR_AS_SPECIFICITY,
+    UNWEIGHTED,
+    WRONG_DENOMINATOR,
+)
+from examdrill_bank.metrics._solver import Metric
 
 UNDEFINED_AS_ZERO = Misconception("undefined-as-zero", "Taking 0/0 for zero")
-UNWEIGHTED = Misconception("accuracy-as-mean-of-rates", "Averaging sensitivity and specificity")
 PLAIN_MEAN = Misconception("f1-as-plain-mean", "Taking the ordinary mean for F1")
 HALF_F1 = Misconception("f1-without-two", "Dropping the 2 from F1")
 
@@ -167,9 +172,9 @@ def _traps(name: Metric, c: Confusion, setting: Setting) -> list[Trap[Exact]]:
                     f"That divides by the number not flagged, {c.tn + c.fn:,}. The actual "
                     "negatives are TN and FP.",
                 ),
-                ERROR_RATE.gives(
+                FPR_AS_SPECIFICITY.gives(
                     ratio(c.fp, negatives),
-                    "That is the false positive rate: the share of the negatives that are flagged.",
+                    "That is the share of the negatives that are flagged, not of those left alone.",
                 ),
                 SWAPPED_CLASS.gives(sensitivity, other_class),
                 SHARE_OF_ALL_CASES.gives(ratio(c.tn, everyone), f"{not_all} actual negatives."),
