@@ -76,6 +76,13 @@ def opens_whole(problem: Problem, room: int) -> bool:
     return _height(problem.stem) + _part_height(problem.parts[0]) <= room
 
 
+def is_briefly_solved(part: AnyPart) -> bool:
+    """Whether a part's solution is short enough to move whole to the next page."""
+    notes = [diagnosis.why for diagnosis in part.diagnoses.values()]
+    model = [part.answer, *part.checklist] if isinstance(part, Written) else []
+    return _height([part.prompt, *part.steps, *notes, *model]) <= _PAGE * 2 // 3
+
+
 def _lines(text: str) -> int:
     return ceil(len(text) / _LINE_CHARACTERS) or 1
 

@@ -61,6 +61,7 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
     jinja.filters |= {
         "prose": prose,
         "content": content,
+        "contents": lambda texts: Markup(", ".join(map(content, texts))),
         "unbroken": _unbroken,
         "table_widths": fitting.table_widths,
         "text": printable,
@@ -84,6 +85,7 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
     jinja.tests |= {
         "fitting_a_page": fitting.fits_a_page,
         "kept_whole": fitting.stays_whole,
+        "briefly_solved": fitting.is_briefly_solved,
         "opening_whole": fitting.opens_whole,
     }
     return jinja

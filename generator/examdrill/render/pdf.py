@@ -19,17 +19,20 @@ class Typesetter:
     """It uses the system's fonts only where Typst's own lack a character, since that is slower."""
 
     def pdf(self, source: str) -> bytes:
-        for with_system_fonts in (False, True):
+        # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
+        escaped = source.replace("\\", "\\\\").replace('"', '\\"')
+        attempts = [(f'#eval("{escaped}", mode: "markup")', False), (source, True)]
+        for text, with_system_fonts in attempts:
             try:
-                return self._archival(source, with_system_fonts)
+                return self._archival(text, with_system_fonts)
             except typst.TypstError as error:
-                if not _lacks_a_glyph(error):
-                    raise UserError(f"The PDF layout fails: {error.diagnostic}") from None
-                message = error.message
+                failure = error
+        if not _lacks_a_glyph(failure):
+            raise UserError(f"The PDF layout fails: {failure.diagnostic}")
         lacking = [c for c in dict.fromkeys(source) if not c.isspace() and not self.can_print(c)]
         names = ", ".join(f"'{c}' (U+{ord(c):04X} {unicodedata.name(c, '')})" for c in lacking[:8])
         raise UserError(
-            f"No font on this computer can print {names or message}. Install one that can, "
+            f"No font on this computer can print {names or failure.message}. Install one that can, "
             "change the text, or use -f html."
         )
 
