@@ -64,7 +64,7 @@ class Link(NamedTuple):
         m = self.margin(score)
         return ask.number(
             "odds",
-            "What are the odds that it is positive, as a decimal?",
+            "What are the odds in favour of the positive class?",
             answer=exp(m),
             places=3,
             within=(0, None),

@@ -18,7 +18,8 @@ BLOCKS: list[Block] = [
         (
             "The **ROC curve** plots sensitivity against 1 minus specificity.",
             "**AUC**, its area, is the share of positive-negative pairs in which the positive "
-            "scores higher. A tie counts half; chance gives 0.5.",
+            "scores higher. A tie counts half; chance gives 0.5. **Gini** is twice the AUC, minus "
+            "1.",
             "**Precision at k** is the share of the top $k$ that are positive. With no ties, "
             "**average precision** is its mean over the ranks of the positives.",
             "**Gain** is the share of all positives in a top slice; **lift** is gain over the "
@@ -28,18 +29,21 @@ BLOCKS: list[Block] = [
     Heading("Probabilities"),
     Bullets(
         (
-            r"The **margin** is $m = \ln(p / (1 - p))$, the **odds** are $e^m$, and "
+            r"A logistic model's **margin** is the log-odds, $m = \ln(p / (1 - p))$. The "
+            "**odds** are $e^m$, and "
             "$p = e^m / (1 + e^m)$.",
             "A **calibrated** model's probabilities match the observed rates. The **Brier score** "
-            "is the mean of $(p - y)^2$; lower is better.",
+            r"is the mean of $(p - y)^2$. **Log loss** is minus the mean of $\ln q$, where $q$ is "
+            r"the "
+            r"probability given to what happened. For both, lower is better.",
         )
     ),
     Heading("Traps"),
     Bullets(
         (
             "Read a matrix's headings: predictions may be in the rows or the columns.",
-            "With 5% positives, flagging nobody is 95% accurate. A model can do no better than "
-            "that and still rank well.",
+            "With 5% positives, flagging nobody is 95% accurate. A model that fails to beat "
+            "that may still rank well.",
             "Two models' raw scores do not compare. Convert cutoffs as you convert scores.",
             "A strictly increasing rescaling keeps AUC, but can spoil calibration. Moving the "
             "cutoff changes labels, and neither AUC nor calibration.",

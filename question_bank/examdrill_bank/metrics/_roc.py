@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Self
 
@@ -53,7 +54,7 @@ class Roc:
     def size(self) -> int:
         return self.positives + self.negatives
 
-    @property
+    @cached_property
     def path(self) -> list[Stop]:
         """The stops, from flagging none to flagging all."""
         short = self.stops[-1].tp + self.stops[-1].fp < self.size
@@ -187,7 +188,7 @@ def accuracy_part(roc: Roc) -> AnyPart:
     ]
     return ask.number(
         "accuracy",
-        "What is the highest accuracy at any point of the curve, its two ends included?",
+        "What is the highest accuracy at any point of the curve, including its two ends?",
         answer=accuracy,
         places=3,
         within=(0, 1),
@@ -204,10 +205,10 @@ def accuracy_part(roc: Roc) -> AnyPart:
         ],
         hints=["At each point, turn the two rates into counts of TP and TN, and add them."],
         steps=[
-            "At each point, TP is the true positive rate times the positives, and TN is 1 less "
-            "the false positive rate, times the negatives.",
-            table(["Cutoff", "TP", "TN", "Right"], rows, align="rrrr"),
-            f"The most that are right is {grouped(roc.right(best))}, so the highest accuracy is "
+            "At each point, TP is the sensitivity times the positives, and TN is the specificity "
+            "times the negatives. Their sum is the number of right labels.",
+            table(["Cutoff", "TP", "TN", "TP + TN"], rows, align="rrrr"),
+            f"The largest sum is {grouped(roc.right(best))}, so the highest accuracy is "
             f"${frac(grouped(roc.right(best)), grouped(roc.size))} {equals(accuracy, 3)}$.",
         ],
         marks=2,

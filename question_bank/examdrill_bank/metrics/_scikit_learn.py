@@ -103,7 +103,7 @@ PER_CASE: tuple[Quantity, ...] = ("risk-score", "probability", "margin", "label"
 QUANTITIES: dict[Quantity, Term] = {
     "risk-score": Term("Risk score", "A risk score says how risky one case looks."),
     "probability": Term("Predicted probability", "Each case has its own predicted probability."),
-    "margin": Term("Margin", "A margin is one case's score before it becomes a probability."),
+    "margin": Term("Margin", "A margin is one case's raw score, such as its log-odds."),
     "label": Term("Predicted label", "A predicted label comes from one case's score and a cutoff."),
     "odds": Term("Predicted odds", "Predicted odds restate one case's probability."),
     "f1-score": Term("F1 score", "The F1 score comes from a whole confusion matrix."),
@@ -114,17 +114,17 @@ QUANTITIES: dict[Quantity, Term] = {
 }
 
 
-def odd_one_part(quantities: Sequence[Quantity], case: str) -> AnyPart:
+def odd_one_part(quantities: Sequence[Quantity]) -> AnyPart:
     """One per-case quantity among per-model ones, or the reverse, in the order given."""
     per_case = [name for name in quantities if name in PER_CASE]
     per_model = [name for name in quantities if name not in PER_CASE]
     wants_case = len(per_case) == 1
     (answer,), others = (per_case, per_model) if wants_case else (per_model, per_case)
     mistake = METRIC_AS_CASE if wants_case else CASE_AS_METRIC
-    wanted = f"its own value for each {case}" if wants_case else "one value for a whole test set"
+    wanted = "its own value for each case" if wants_case else "a single value for a whole test set"
     return ask.choice(
         "odd-one",
-        f"Reports on classifiers use all these terms. Which one has {wanted}?",
+        f"For classifiers in general, which of these has {wanted}?",
         options={name: QUANTITIES[name].title for name in quantities},
         answer=answer,
         traps=[mistake.gives(others[0], QUANTITIES[others[0]].meaning)],

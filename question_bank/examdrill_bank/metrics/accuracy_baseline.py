@@ -64,8 +64,8 @@ class AccuracyBaseline(Question):
 
     cases: int = given("How many cases there are.")
     positives: int = given("How many of them are positive: fewer than half.")
-    flagged: int = given("How many the model flags.")
-    caught: int = given("How many of the flagged are positive.")
+    flagged: int = given("How many the model flags: TP + FP.")
+    caught: int = given("How many of the flagged are positive: TP.")
     cutoff: Decimal = given("The cutoff on the predicted probability.", default=Decimal("0.50"))
     auc: Decimal | None = given(
         "The AUC. A verdict is asked for if it is from 0.48 to 0.52, or 0.70 or more.", default=None
@@ -78,7 +78,8 @@ class AccuracyBaseline(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        cases = rng.choice((2000, 2500, 4000, 5000, 8000))
+        # With these sizes every accuracy is exact in 4 places, so none ends on a half.
+        cases = rng.choice((2000, 2500, 5000))
         cutoff = (
             rng.choice(decimals("0.10 0.12 0.15 0.18 0.20")) if level == "hard" else Decimal("0.50")
         )
@@ -254,9 +255,7 @@ class AccuracyBaseline(Question):
         c, auc = self._counts, num(self.auc)
         beats, ranks = c.tp > c.fp, verdict in ("both", "ranking")
         ranking = f"The ranking is judged by the AUC, here {auc}, and chance gives 0.5."
-        labels = (
-            f"Flagging nobody makes only {counted(self.positives, 'error')}; count the model's."
-        )
+        labels = f"Flagging nobody makes {counted(self.positives, 'error')}. Count the model's."
         return ask.choice(
             "verdict",
             "Which statement describes the model on this test set?",
@@ -265,7 +264,7 @@ class AccuracyBaseline(Question):
             traps={
                 "ranking": [
                     ACCURACY_AS_RANKING.gives("neither", f"Accuracy tests one cutoff. {ranking}"),
-                    AUC_AS_ACCURACY.gives("both", f"A good AUC promises no accuracy. {labels}"),
+                    AUC_AS_ACCURACY.gives("both", f"AUC does not measure accuracy. {labels}"),
                     HIGH_ACCURACY.gives("labels", labels),
                 ],
                 "neither": [
@@ -358,7 +357,7 @@ class AccuracyBaseline(Question):
     def _reply(self) -> AnyPart:
         c, setting, auc = self._counts, SETTINGS[self.setting], num(self.auc)
         base, precision, baseline, accuracy = (
-            percent(Fraction(top, bottom), 1)
+            percent(Fraction(top, bottom), 2)
             for top, bottom in (
                 (self.positives, self.cases),
                 (self.caught, self.flagged),

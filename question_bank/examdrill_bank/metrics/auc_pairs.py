@@ -119,7 +119,8 @@ class AucPairs(Question):
             labels = {name: Decimal(score >= self.cutoff) for name, score in self.scores.items()}
             parts.append(self._coarsened("auc-labels", change, labels, pairs))
         conventions = (
-            "AUC always takes a higher score to mean positive, and gives a tied pair half credit."
+            "For AUC, a higher score always points to the positive class, and a tied pair earns "
+            "half credit."
         )
         return Problem(
             stem=cases_stem(setting, self.scale, self.scores, self.outcomes, conventions),

@@ -184,7 +184,9 @@ class Calibration(Question):
 
     def _stem(self, groups: list[Group]) -> list[Block]:
         setting = SETTINGS[self.setting]
-        convention = "The Brier score is on the scale from 0 to 1."
+        convention = (
+            "The Brier score uses only the probability of a positive, so it runs from 0 to 1."
+        )
         if self.scores and self.outcomes:
             return cases_stem(setting, "probability", self.scores, self.outcomes, convention)
         stem: list[Block] = [
@@ -220,10 +222,10 @@ class Calibration(Question):
             )
         expected = total([fraction(g.predicted) * g.size for g in groups])
         return (
-            f"Probability times cases, added over the groups, is {grouped(expected)} expected "
-            f"positives, against {grouped(sum([g.positives for g in groups]))} observed. The "
-            "totals should be close for a calibrated model, but errors in opposite directions can "
-            "cancel, so look at each group too."
+            f"Multiply each group's probability by its size, and add: the model expects "
+            f"{grouped(expected)} positives, against {grouped(sum([g.positives for g in groups]))} "
+            "observed. The totals should be close for a calibrated model, but errors in opposite "
+            "directions can cancel, so look at each group too."
         )
 
     def _observed(self, groups: list[Group]) -> AnyPart:
@@ -253,8 +255,8 @@ class Calibration(Question):
         opposite = {"high": "low", "low": "high", "extreme": "timid", "timid": "extreme"}[pattern]
         return ask.choice(
             "pattern",
-            f"How do the model's probabilities compare with the observed rates in the lowest "
-            f"group (1) and the highest ({len(groups)})?",
+            f"Group 1 has the lowest probability and group {len(groups)} the highest. Compared "
+            "with the observed rates, are those probabilities too high or too low?",
             options=self.shuffled(PATTERNS),
             answer=pattern,
             traps=[
@@ -288,7 +290,7 @@ def _rate(group: Group) -> str:
 def _reliability(groups: Sequence[Group]) -> Plot:
     points = [(group.predicted, group.observed) for group in groups]
     return chart(
-        "The model's own probabilities. One below the diagonal is too high; one above it, too low.",
+        "A calibration plot of the model as given. Below the diagonal, a probability is too high.",
         axis("Predicted probability", 0, 1, "0.2"),
         axis("Observed rate", 0, 1, "0.2"),
         [line([(0, 0), (1, 1)], "dotted", "calibrated"), dots(points, legend="group")],

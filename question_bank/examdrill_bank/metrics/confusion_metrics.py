@@ -162,9 +162,9 @@ class ConfusionMetrics(Question):
         along = "row" if self.rows == "predicted" else "column"
         return [
             f'The {along} "Predicted: {setting.yes}" holds the flagged {setting.cases}: '
-            f"TP = {self.tp:,} (actually {setting.yes}) and FP = {self.fp:,}.",
-            f"The other {along} holds the rest: FN = {self.fn:,} (actually {setting.yes}) and "
-            f"TN = {self.tn:,}.",
+            f"TP = {self.tp:,} (actual positives) and FP = {self.fp:,} (actual negatives).",
+            f"The other {along} holds the rest: FN = {self.fn:,} (actual positives) and "
+            f"TN = {self.tn:,} (actual negatives).",
         ]
 
     def _reading_part(self) -> AnyPart:

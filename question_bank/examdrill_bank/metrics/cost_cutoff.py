@@ -59,12 +59,12 @@ class CostCutoff(Question):
     cases: int = given("How many cases there are.")
     positives: int = given("How many of them are positive.")
     cutoffs: tuple[Decimal, ...] = given("One or more probability cutoffs, rising.")
-    flagged: tuple[int, ...] = given("How many cases each cutoff flags.")
-    caught: tuple[int, ...] = given("How many of those are positive.")
-    cost_fp: int = given("The whole cost of a flagged negative.")
-    cost_fn: int = given("The whole cost of a missed positive.")
-    cost_tp: int = given("The whole cost of a flagged positive.", default=0)
-    cost_tn: int = given("The whole cost of an unflagged negative.", default=0)
+    flagged: tuple[int, ...] = given("How many cases each cutoff flags: TP + FP.")
+    caught: tuple[int, ...] = given("How many of those are positive: TP.")
+    cost_fp: int = given("All that a false positive costs, in whole dollars.")
+    cost_fn: int = given("All that a false negative costs.")
+    cost_tp: int = given("All that a true positive costs, its flag included.", default=0)
+    cost_tn: int = given("All that a true negative costs.", default=0)
     current: Decimal | None = given("The cutoff to cost: by default the first.", default=None)
     ask_saving: bool = given("Also ask what it saves over flagging nobody.", default=False)
     setting: SettingName = given("The story.", default="general", cosmetic=True)
@@ -136,14 +136,12 @@ class CostCutoff(Question):
         require(self._costs.gain > 0, "cost_fn", "must be above 'cost_tp', or no flag pays")
 
     def pose(self) -> Problem:
-        setting, costs = SETTINGS[self.setting], self._costs
+        setting = SETTINGS[self.setting]
         parts = [self._cost_part()]
         if self.ask_saving:
             parts.append(self._saving_part())
         if len(self.cutoffs) > 1:
             parts.append(self._cheapest_part())
-        p = frac(costs.break_even.numerator, costs.break_even.denominator)
-        expected = costs.tn + costs.break_even * (costs.fn - costs.tn)
         return Problem(
             stem=[
                 f"{opening(setting, 'probability')} "
@@ -154,8 +152,18 @@ class CostCutoff(Question):
                 self._results(),
             ],
             parts=[*parts, self._break_even_part()],
-            check=f"At $p = {p}$ the expected cost is {money(expected, 2)}, to the cent, whether "
-            f"the {setting.case} is flagged or not.",
+            check=self._check(),
+        )
+
+    def _check(self) -> str:
+        costs, p = self._costs, self._costs.break_even
+        chances = [rf" \times {frac(*chance.as_integer_ratio())}" for chance in (p, 1 - p)]
+        ending = equals(costs.tn + p * (costs.fn - costs.tn), 2)
+        return (
+            f"At $p = {frac(*p.as_integer_ratio())}$, flagging is expected to cost "
+            f"${_expected(costs.tp, costs.fp, *chances)} {ending}$ and not flagging "
+            f"${_expected(costs.fn, costs.tn, *chances)} {ending}$. If the probabilities are "
+            "calibrated, this $p$ is the cutoff with the lowest expected cost."
         )
 
     @property
@@ -194,7 +202,8 @@ class CostCutoff(Question):
         tp, fp, fn, tn = map(money, self._costs)
         if self._only_errors_cost:
             return [
-                f"A false positive costs {fp} and a false negative {fn}. Right labels are free."
+                f"A false positive costs {fp} and a false negative {fn}. Correct predictions cost "
+                "nothing."
             ]
         if self._loss_left:
             return [
@@ -275,15 +284,15 @@ class CostCutoff(Question):
         saving = nobody - costs.of(c)
         return ask.count(
             "saving",
-            "How many dollars does that cutoff save, compared with flagging nobody?"
-            + (" A loss is a negative saving." if saving < 0 else ""),
+            f"How many dollars does the cutoff {num(self._current)} save, compared with flagging "
+            "nobody?" + (" A loss is a negative saving." if saving < 0 else ""),
             answer=saving,
             within=(min(0, 2 * saving), None),
             traps=[
                 GROSS_SAVING.gives(
                     c.tp * costs.fn,
-                    f"Each catch avoids a cost of {money(costs.fn)}, but the flags bring costs of "
-                    "their own.",
+                    f"That counts {money(costs.fn)} saved on each true positive, and leaves out "
+                    f"what the flagged {SETTINGS[self.setting].cases} still cost.",
                 ),
                 BASELINE_FREE.gives(
                     nobody, "That is the cost of flagging nobody. Take away the cutoff's cost."
@@ -386,8 +395,8 @@ class CostCutoff(Question):
         )
 
 
-def _expected(if_positive: int, if_negative: int) -> str:
-    terms = ((if_positive, "p"), (if_negative, "(1 - p)"))
+def _expected(if_positive: int, if_negative: int, p: str = "p", rest: str = "(1 - p)") -> str:
+    terms = ((if_positive, p), (if_negative, rest))
     return " + ".join(f"{cost:,}{chance}" for cost, chance in terms if cost)
 
 

@@ -56,11 +56,15 @@ class GainLift(Question):
     title = "Gain and lift"
     catches = (ONE_BAND, GAIN_AS_LIFT, CUMULATIVE)
 
-    positives: tuple[int, ...] = given("The positives in each equal band, highest scores first.")
+    positives: tuple[int, ...] = given(
+        "The positives in each of 2, 4, 5, 10 or 20 equal bands, highest scores first."
+    )
     size: int = given("How many cases each band has.")
     depth: int = given("How many of the top bands to ask about.", default=1)
     target: int | None = given("Also ask what it takes to find this % of positives.", default=None)
-    view: View = given("How the problem shows the bands.", default="table")
+    view: View = given(
+        "How the problem shows the bands. A chart needs values exact in 2 places.", default="table"
+    )
     setting: SettingName = given("The story.", default="general", cosmetic=True)
 
     @classmethod
@@ -169,14 +173,18 @@ class GainLift(Question):
     def _display(self) -> list[Block]:
         bands = range(1, len(self.positives) + 1)
         if self.view == "gain-chart":
-            return [self._gain_chart("The gain chart, with a square at the end of each band.")]
+            return [
+                self._gain_chart(
+                    "The gain chart. A square ends each band, on a grid line unless it is labelled."
+                )
+            ]
         if self.view == "lift-chart":
             points = [(100 * self._taken(n), self._lift(n)) for n in bands]
             # The headroom keeps the highest label inside the plot.
             lifts = axis_over("Lift", [0, max(lift for _, lift in points) + Fraction(1, 3)], 4)
             labels = [label(at, trimmed(at[1], 2), "above-right") for at in points]
             marks = (line(points), dots(points, "square"))
-            caption = "The lift chart, labelled exactly at the end of each band."
+            caption = "The lift chart. Each label is the exact lift at the end of a band."
             return [chart(caption, axis(TAKEN, 0, 100, self._tick), lifts, [*marks, *labels])]
         counts = {str(n): grouped(found) for n, found in zip(bands, self.positives, strict=True)}
         return [
@@ -363,8 +371,8 @@ class GainLift(Question):
         short, enough = (equals(100 * self._gain(n), 1) + "%" for n in (needed - 1, needed))
         return ask.count(
             "bands-needed",
-            "A team works whole bands from the top. What is the smallest number of bands that "
-            f"finds at least {target}% of the positives?",
+            "A team reviews whole bands in order, starting with band 1. What is the smallest "
+            f"number of bands that holds at least {target}% of the positives?",
             answer=needed,
             within=(1, len(bands)),
             traps=[

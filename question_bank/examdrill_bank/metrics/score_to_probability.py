@@ -205,7 +205,7 @@ class ScoreToProbability(Question):
                 f"{show.a(setting.case).capitalize()} is flagged, and {setting.action}, when its "
                 f"probability is at least {num(self.cutoff)}."
             )
-            prompt = "Which cutoff on $s$ gives the same labels for every possible score?"
+            prompt = f"Which cutoff on $s$ is equivalent to a probability of {num(self.cutoff)}?"
             parts.append(self._link.score_part("score-cutoff", prompt, self.cutoff, is_cutoff=True))
             if self.scores:
                 stem.append(show.case_table(setting, {self._link.noun.capitalize(): self.scores}))
@@ -214,7 +214,7 @@ class ScoreToProbability(Question):
             prompt = (
                 rf"Another team flags {show.a(setting.case)} when $s \ge "
                 rf"{num(self.score_cutoff)}$. "
-                "Which cutoff on the probability is that?"
+                "Which probability cutoff is equivalent to that rule?"
             )
             parts.append(
                 self._link.probability_part(
@@ -322,9 +322,9 @@ class ScoreToProbability(Question):
         )
         side = "above" if margin > 0 else "below" if margin < 0 else "at"
         return (
-            "Log-odds of 0, odds of 1 and a probability of 0.5 mark the same point. Here the "
-            f"log-odds (${num(margin, 2)}$), the odds ({num(exp(margin), 3)}) and the probability "
-            f"({num(logistic(margin), 3)}) all lie {side} it."
+            "Log-odds of 0, odds of 1 and a probability of 0.5 mark the same point. Likewise "
+            f"log-odds of ${num(margin, 2)}$, odds of {num(exp(margin), 3)} and a probability of "
+            f"{num(logistic(margin), 3)} go together, and all lie {side} that point."
         )
 
 

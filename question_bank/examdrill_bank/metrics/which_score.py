@@ -55,7 +55,7 @@ SCORE_AS_AUC = Misconception("score-method-as-auc", "Taking the score method to 
 SCORE_AS_ERROR = Misconception(
     "score-method-as-error", "Taking the score method to report an error"
 )
-OWN_CUTOFF = Misconception("score-method-own-cutoff", "Mixing up your cutoff with the built-in one")
+OWN_CUTOFF = Misconception("score-method-own-cutoff", "Mixing up your cutoff with the default one")
 MARGIN_AT_HALF = Misconception("margin-cut-at-half", "Cutting the margins at one half")
 
 MAX_CASES = 30
@@ -131,11 +131,11 @@ class WhichScore(Question):
         actual = list(outcomes.values())
         if len(set(actual)) < 2 or {self.cutoff, self._built_in} & set(predictions.values()):
             return False
-        if self._output == "value":
-            errors = squared_error(actual, list(predictions.values()))
-            return 0 < errors < 2 * total_squares(actual) and mean(actual) * 10 % 1 == 0
         accuracy = self._accuracy(self._built_in, ">")
         differs = self.cutoff is None or self._accuracy(self.cutoff) != accuracy
+        if self._output == "value":
+            errors = squared_error(actual, list(predictions.values()))
+            return differs and 0 < errors < 2 * total_squares(actual) and mean(actual) * 10 % 1 == 0
         return differs and Fraction(1, 2) < accuracy < 1
 
     def validate(self) -> None:
@@ -178,7 +178,7 @@ class WhichScore(Question):
             Code(f"model = {self.estimator}()\nmodel.fit(X_train, y_train)"),
             f"The test set, `X_test` and `y_test`, has {how_many(self._size, setting)}.",
         ]
-        parts = [odd_one_part(self.quantities, setting.case)] if self.quantities else []
+        parts = [odd_one_part(self.quantities)] if self.quantities else []
         parts += [size_part(self.call, self._size)] if self.call else []
         parts.append(self._meaning_part())
         if outcomes:
@@ -222,9 +222,10 @@ class WhichScore(Question):
 
     def _accuracy_steps(self, lead: str, cutoff: Exact, rule: Rule) -> list[str]:
         wrong = self._wrong(cutoff, rule)
+        errors = f"The label is wrong for {listing(wrong)}" if wrong else "Every label is right"
         return [
-            f"{lead}, which holds for {listing(flagged(self._table[1], cutoff, rule))}.",
-            f"The label is wrong for {listing(wrong)}, so the accuracy is "
+            f"{lead}, which holds for {listing(flagged(self._table[1], cutoff, rule), 'no case')}.",
+            f"{errors}, so the accuracy is "
             f"${frac(self._size - len(wrong), self._size)} "
             f"{equals(self._accuracy(cutoff, rule), 3)}$.",
         ]
@@ -257,7 +258,7 @@ class WhichScore(Question):
             steps=[
                 f"{kind}, so `score` reports "
                 + (
-                    "$R^2$: one minus its squared error over that of predicting the mean."
+                    "$R^2$: one minus the residual sum of squares over the total sum of squares."
                     if is_regressor
                     else "accuracy: the share of the labels from `predict` that are right."
                 )
@@ -321,7 +322,7 @@ class WhichScore(Question):
             ),
             SCORE_AS_ERROR.gives(
                 errors / self._size,
-                "That is the mean squared error. `score` compares it with that of the mean.",
+                "That is the mean squared error. `score` sets it against predicting the mean.",
             ),
         ]
         squares: list[list[str | Exact]] = [
@@ -329,10 +330,10 @@ class WhichScore(Question):
             for name, y in outcomes.items()
         ]
         steps: list[Block] = [
-            f"The mean outcome is {num(centre)}. Square each outcome's distance from its "
-            "prediction, and from that mean.",
+            f"The mean outcome is {num(centre)}. An error is an outcome less its prediction, and "
+            "a deviation is an outcome less that mean. Square both.",
             table(
-                [SETTINGS[self.setting].case.capitalize(), "From prediction", "From mean"],
+                [SETTINGS[self.setting].case.capitalize(), "Squared error", "Squared deviation"],
                 [*squares, ["Sum", errors, spread]],
             ),
             f"So $R^2 = 1 - {frac(errors, spread)} {equals(answer, 3)}$."

@@ -56,6 +56,13 @@ def test_the_summary_describes_the_simulated_population(seed):
     assert str(summary.auc) == f"{roc_auc_score(actual, probabilities):.2f}"
 
 
+def test_no_drawn_accuracy_needs_rounding():
+    found = [p for e in drawn("accuracy-baseline", 25) for p in e.parts]
+    accuracies = [p for p in found if p.name in ("baseline", "accuracy")]
+    assert accuracies
+    assert all(float(part.key) == value(part) for part in accuracies)
+
+
 def test_a_useful_ranking_can_tie_with_flagging_nobody():
     exercise = posed("accuracy-baseline", **RARE, auc="0.71")
     assert keys(exercise)["baseline"] == keys(exercise)["accuracy"] == "0.9478"

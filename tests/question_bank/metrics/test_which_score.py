@@ -71,6 +71,8 @@ def test_keys_match_scikit_learn():
         if "cutoff" in g:
             expected = metrics.accuracy_score(actual, predictions >= float(g["cutoff"]))
             assert value(part["own-accuracy"]) == pytest.approx(expected)
+            default = 0 if g["estimator"] == "LinearSVC" else 0.5
+            assert expected != metrics.accuracy_score(actual, predictions > default)
 
 
 def test_a_probability_of_one_half_is_predicted_negative():
