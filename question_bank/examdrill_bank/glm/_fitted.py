@@ -55,12 +55,15 @@ class FittedModel(Question):
     slope: Decimal = given("The coefficient of the numeric predictor.")
     value: Decimal = given("The numeric predictor's value for the case to predict.")
     effects: dict[str, Decimal] | None = given(
-        "The coefficient of each level of a factor, except its baseline.", default=None
+        'The coefficient of each level of a factor but its baseline, as in {"Urban": 0.25}.',
+        default=None,
     )
     baseline: str = given("The name of the factor's baseline level.", default="Base")
     group: str | None = given("The case's level; by default the first in effects.", default=None)
     errors: tuple[Decimal, ...] | None = given(
-        "The standard errors, in the order of the table.", default=None, cosmetic=True
+        "The standard errors: the intercept's, the slope's, then the other rows'.",
+        default=None,
+        cosmetic=True,
     )
 
     @property
@@ -134,8 +137,8 @@ class FittedModel(Question):
 
     def profile(self, value: Decimal, level: str) -> str:
         """What follows "a case with"."""
-        first = f"`{self.context.numeric.name}` {num(value)}"
-        return f"{first} and `{self.context.factor.name}` {level}" if self.effects else first
+        first = f"`{self.context.numeric.name}` = {num(value)}"
+        return f"{first} and `{self.context.factor.name}` = {level}" if self.effects else first
 
     def case(self) -> str:
         return f"a {self.context.case} with {self.profile(self.value, self.level)}"

@@ -30,7 +30,6 @@ def change_part(
     hint: str,
     step: str,
     traps: Sequence[Trap[Exact]],
-    places: int = 1,
 ) -> AnyPart:
     """Ask for a percentage change in a mean. `hint` and `step` lead to the change in its log."""
     change, shown = percent_change(log_change), num(log_change)
@@ -38,7 +37,7 @@ def change_part(
         name,
         f"{prompt} A fall is negative.",
         answer=change,
-        places=places,
+        places=1,
         percent=True,
         within=(-100, None),
         traps=[
@@ -58,7 +57,7 @@ def change_part(
         hints=[hint, "Adding $c$ to the log of the mean multiplies the mean by $e^c$."],
         steps=[
             step,
-            f"So the mean is multiplied by ${power(log_change, places + 2)}$, a change of "
-            f"$100(e^{{{shown}}} - 1)% {equals(change, places)}%$.",
+            f"So the mean is multiplied by ${power(log_change, 3)}$, a change of "
+            f"$100(e^{{{shown}}} - 1)% {equals(change, 1)}%$.",
         ],
     )

@@ -16,14 +16,14 @@ BLOCKS: list[Block] = [
         (
             "An **interaction** `x:group` adds to the slope of `x` for one level. That level's own "
             "coefficient is then its gap from the baseline only at `x` = 0.",
-            r"An exposure $E$ enters as an **offset**, $\ln E$, if the target is a total count, "
-            r"and "
-            "as a **weight**, $E$, if it is an average.",
+            r"With a log link, an exposure $E$ enters as an **offset**, $\ln E$, if the target is "
+            "a total count, and as a **weight**, $E$, if it is an average.",
             "Count a **parameter** for the intercept, one for each numeric predictor and $k - 1$ "
-            "for a factor with $k$ levels. For an interaction, multiply.",
+            "for a factor with $k$ levels. An interaction has the product of its two counts. R's "
+            "AIC counts one more for a normal or gamma model's dispersion.",
             r"With log-likelihood $\ell$, $p$ parameters and $n$ rows, **AIC** is $-2\ell + 2p$ "
-            r"and "
-            r"**BIC** is $-2\ell + p \ln n$. A step takes the lowest, which may be no change.",
+            r"and **BIC** is $-2\ell + p \ln n$. Lower is better. Stepwise selection makes the "
+            "one change that lowers it most, and stops if none does.",
             "For **nested** models, compare the drop in deviance, divided by the dispersion, with "
             "chi-square on as many degrees of freedom as there are added coefficients.",
         )

@@ -59,24 +59,26 @@ MEANS: dict[MeanName, Setting] = {
         _GROUP,
     ),
     "motor": Setting(
-        "A motor insurer models how often its policies have claims.",
+        "A motor insurer models the claim frequency of its policies.",
         "policy",
         Target("claims", "expected number of claims", "poisson", ("0.12", "0.30")),
         Numeric("car_age", "the car's age", "year", (1, 16), ("-0.0600", "-0.0250")),
         Factor("region", ("Rural", "Suburban", "Urban"), "policies in the {} region"),
     ),
     "visits": Setting(
-        "A health plan models how often its members see a doctor.",
+        "A health plan models how often its members see a doctor in a year.",
         "member",
         Target("visits", "expected number of visits", "poisson", ("2.0", "4.5"), 2),
         _MEMBER_AGE,
         _PLAN,
     ),
     "injuries": Setting(
-        "An insurer models how often the firms that it covers report injuries.",
+        "An insurer models the yearly number of injuries at the firms that it covers.",
         "firm",
         Target("injuries", "expected number of injuries", "poisson", ("1.5", "4.0"), 2),
-        Numeric("overtime", "weekly overtime per worker", "hour", (1, 14), ("0.0300", "0.0700")),
+        Numeric(
+            "overtime", "the weekly overtime per worker", "hour", (1, 14), ("0.0300", "0.0700")
+        ),
         Factor("sector", ("Retail", "Farming", "Mining"), "firms in the {} sector"),
     ),
     "repairs": Setting(

@@ -1,5 +1,6 @@
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 
 from examdrill.author import (
@@ -46,11 +47,14 @@ class AicBic(Question):
     catches = (OTHER_PENALTY,)
 
     terms: tuple[str, ...] = given('The terms besides the intercept, such as "age" or "age:area".')
-    levels: Levels | None = given("Each factor's number of levels.", default=None)
+    levels: Levels | None = given(
+        'How many levels each factor has, as in {"area": 4}. Other names are numeric.', default=None
+    )
     log_likelihood: Decimal = given("The model's maximised log-likelihood.")
     rows: int = given("The number of observations.")
     moves: dict[str, Decimal] | None = given(
-        "The log-likelihood after dropping each of these terms, or after adding each.", default=None
+        'The log-likelihood after dropping each of these terms, or adding each: {"age": -512.3}.',
+        default=None,
     )
     from_r: bool = given("Show the moves as R does, and ask for an explanation.", default=False)
     setting: StudyName = given("The story.", default="general", cosmetic=True)
@@ -126,7 +130,7 @@ class AicBic(Question):
             require(in_order, "moves", "must be negative, and no lower for a larger model")
         model.require_levels(self.factors, [*self.terms, *moves])
         require(self.log_likelihood < 0, "log_likelihood", "must be negative")
-        largest = max(size for _, size in self._models().values())
+        largest = max(size for _, size in self._models.values())
         require(self.rows > max(7, largest), "rows", "must exceed both 7 and the parameters")
         if moves:
             require(self._lead() >= Fraction(1, 10), "moves", "leaves two models all but tied")
@@ -138,8 +142,8 @@ class AicBic(Question):
     def pose(self) -> Problem:
         study, p = STUDIES[self.setting], self.size
         stem: list[Block] = [
-            f"{model.introduction(study, self.rows)} The current model has an intercept, and is "
-            f"`{model.formula(study, self.terms)}`."
+            f"{model.introduction(study, self.rows)} The current model is "
+            f"`{model.formula(study, self.terms)}`, with an intercept."
         ]
         if self.from_r:
             stem += [
@@ -170,6 +174,7 @@ class AicBic(Question):
     def _after(self, term: str) -> list[str]:
         return [*self.terms, term] if self.forward else [t for t in self.terms if t != term]
 
+    @cached_property
     def _models(self) -> dict[str, tuple[Decimal, int]]:
         """The log-likelihood and number of parameters after each move, or none."""
         return {STAY: (self.log_likelihood, self.size)} | {
@@ -177,26 +182,32 @@ class AicBic(Question):
             for term, fit in (self.moves or {}).items()
         }
 
-    def _scores(self, criterion: Criterion) -> dict[str, Fraction]:
-        return {k: solve.score(criterion, *fit, self.rows) for k, fit in self._models().items()}
+    @cached_property
+    def _scores(self) -> dict[Criterion, dict[str, Fraction]]:
+        return {
+            criterion: {
+                k: solve.score(criterion, *fit, self.rows) for k, fit in self._models.items()
+            }
+            for criterion in OTHER
+        }
 
     def _best(self, criterion: Criterion) -> str:
-        scores = self._scores(criterion)
+        scores = self._scores[criterion]
         return min(scores, key=scores.__getitem__)
 
     def _lead(self) -> Fraction:
         """The least by which either criterion's choice beats its runner-up."""
-        ordered = [sorted(self._scores(criterion).values()) for criterion in OTHER]
+        ordered = [sorted(self._scores[criterion].values()) for criterion in OTHER]
         return min(scores[1] - scores[0] for scores in ordered)
 
     def _move(self, term: str) -> str:
         return "Change nothing" if term == STAY else f"{'Add' if self.forward else 'Drop'} `{term}`"
 
     def _r_table(self) -> Code:
-        places = max(len(num(fit).partition(".")[2]) for fit, _ in self._models().values())
+        places = max(len(num(fit).partition(".")[2]) for fit, _ in self._models.values())
         rows = {
             term: [str(abs(p - self.size) or ""), num(-2 * fit, places), num(2 * (p - fit), places)]
-            for term, (fit, p) in self._models().items()
+            for term, (fit, p) in self._models.items()
         }
         title = f"Single term {'additions' if self.forward else 'deletions'}\n"
         return Code("\n".join([title, *matrix(["Df", "Deviance", "AIC"], rows)]))
@@ -272,7 +283,7 @@ class AicBic(Question):
         )
 
     def _step_part(self, criterion: Criterion) -> AnyPart:
-        models, scores, best = self._models(), self._scores(criterion), self._best(criterion)
+        models, scores, best = self._models, self._scores[criterion], self._best(criterion)
         penalty = self._penalty(criterion)
         moves = [term for term in models if term != STAY]
         sign = 1 if self.forward else -1

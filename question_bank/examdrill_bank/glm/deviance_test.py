@@ -54,7 +54,9 @@ class DevianceTest(Question):
     deviances: tuple[Decimal, Decimal] = given("The deviances of the smaller and larger models.")
     added: tuple[str, ...] = given('The terms that the larger model adds, such as "age:area".')
     terms: tuple[str, ...] = given("The smaller model's terms.", default=())
-    levels: Levels | None = given("Each factor's number of levels.", default=None)
+    levels: Levels | None = given(
+        'How many levels each factor has, as in {"area": 4}. Other names are numeric.', default=None
+    )
     significance: Literal[5, 1] = given("The significance level, in percent.", default=5)
     null: tuple[Decimal, int] | None = given(
         "The null deviance and its degrees of freedom, to show R's summaries.", default=None
@@ -168,25 +170,28 @@ class DevianceTest(Question):
         quasi = "quasi-Poisson" if study.family == "poisson" else "quasi-binomial"
         intro = model.introduction(study, None, quasi if self.dispersion else "")
         kinds = "" if self.null else f" {model.kinds(self.full, self.factors)}"
+        # A quasi-likelihood model has no likelihood to take a ratio of.
+        test = (
+            "a chi-square test on the deviances" if self.dispersion else "the likelihood ratio test"
+        )
         known = " Take Model 2's dispersion as known." if self.dispersion else ""
         parts = [self._statistic_part(), self._degrees_part(), self._verdict_part()]
         if self.rivals:
             parts.append(self._nested_part())
         if self.dispersion:
             parts.append(self._written_part())
-        per_degree = equals(self.statistic / self.degrees, 1)
-        scaled = rf"{num(self.drop)}/{num(self.dispersion)}" if self.dispersion else num(self.drop)
         return Problem(
             stem=[
                 f"{intro} Two models are fitted to the same {study.rows}.{kinds}",
                 self._listing(),
-                "Test Model 1 against Model 2 by the likelihood ratio (chi-square) test, at the "
+                f"Test Model 1 against Model 2 by {test}, at the "
                 f"{self.significance}% level.{known}",
                 self._critical_table(),
             ],
             parts=parts,
-            check="Useless terms still give a statistic of about 1 for each degree of freedom, on "
-            rf"average. Here there is ${frac(scaled, self.degrees)} {per_degree}$ for each.",
+            check="If the added terms were useless, the statistic would average its degrees of "
+            f"freedom, {self.degrees}. The critical value must be well above that, and it is "
+            f"{num(self.critical, 2)}.",
         )
 
     def _is_nested(self, rival: tuple[str, ...]) -> bool:
@@ -252,7 +257,7 @@ class DevianceTest(Question):
                     "The null deviance is for the intercept alone. Compare Model 2 with Model 1.",
                 ),
                 DOUBLED.gives(
-                    2 * answer, "A deviance already includes the likelihood's factor of 2."
+                    2 * answer, "The drop in deviance is already twice the gain in log-likelihood."
                 ),
                 REVERSED.gives(
                     -answer, "Take the larger model's deviance from the smaller model's."
@@ -270,7 +275,7 @@ class DevianceTest(Question):
                 "Each added coefficient uses one residual degree of freedom, so there are "
                 f"${first} - {second} = {self.degrees}$."
             ]
-            why = "A factor is one term but several coefficients. See how many the fit uses up."
+            why = "A factor is one term but several coefficients. Use the residual df."
             traps = [
                 ONE_PER_TERM.gives(len(self.added), why),
                 FROM_NULL.gives(self.null[1] - second, "That counts Model 1's terms as well."),
@@ -307,8 +312,8 @@ class DevianceTest(Question):
             options={
                 "keep-below": "Keep Model 1: the statistic is below the critical value.",
                 "keep-above": "Keep Model 1: the statistic is above the critical value.",
-                "reject-below": "Take Model 2: the statistic is below the critical value.",
-                "reject-above": "Take Model 2: the statistic is above the critical value.",
+                "reject-below": "Prefer Model 2: the statistic is below the critical value.",
+                "reject-above": "Prefer Model 2: the statistic is above the critical value.",
             },
             answer=right,
             traps=[
@@ -341,7 +346,7 @@ class DevianceTest(Question):
                 f"critical value is {critical}.",
                 f"Since ${num(self.statistic, 2)} {'>' if rejects else '<'} {critical}$, "
                 + (
-                    "chance is an unlikely cause of the drop in deviance. Take Model 2."
+                    "chance is an unlikely cause of the drop in deviance. Prefer Model 2."
                     if rejects
                     else "the drop in deviance could be chance. Keep Model 1."
                 ),
@@ -360,8 +365,8 @@ class DevianceTest(Question):
         inner, outer = ("it", "Model 2")[:: 1 if len(named[right]) < len(self.full) else -1]
         return ask.choice(
             "nested",
-            "Which of these models, fitted in the same way, could this test also compare with "
-            "Model 2?",
+            "Each of these models is fitted to the same data. Which one can be compared with "
+            "Model 2 by the same test?",
             options=self.shuffled({k: f"`{model.formula(study, r)}`" for k, r in named.items()}),
             answer=right,
             traps=[

@@ -12,6 +12,7 @@ from examdrill.author import (
     ask,
     axis_over,
     chart,
+    counted,
     dots,
     draw_until,
     equals,
@@ -40,7 +41,7 @@ from examdrill_bank.glm._fitted import (
     require_modest,
 )
 from examdrill_bank.glm._log_link import change_part, higher_or_lower, power
-from examdrill_bank.glm._misconceptions import OMITTED_LEVEL, REVERSED
+from examdrill_bank.glm._misconceptions import OMITTED_LEVEL, ONE_UNIT, REVERSED
 from examdrill_bank.glm._settings import MEANS, MeanName, Setting
 from examdrill_bank.glm._solver import percent_change
 
@@ -63,11 +64,15 @@ class Interaction(FittedModel):
     catches = (IGNORED,)
 
     interactions: dict[str, Decimal] = given(
-        "The interaction coefficient of each level in effects."
+        'The interaction coefficient of each level in effects, as in {"Urban": -0.02}.'
+    )
+    increase: int = given(
+        "With a log link, ask about a rise of this many units in the numeric predictor.", default=1
     )
     link: Link = given("The link function.", default="identity")
     task: Literal["slopes", "gap", "crossing"] = given(
-        "Also ask for the baseline's slope, the gap from it, or the crossing and an explanation.",
+        "Also ask for the baseline's slope ('slopes'), the gap from the baseline ('gap'), or where "
+        "the two lines meet ('crossing').",
         default="slopes",
     )
     setting: MeanName = given("The story.", default="general", cosmetic=True)
@@ -80,6 +85,8 @@ class Interaction(FittedModel):
         setting, places = MEANS[name], PLACES if link == "log" else 2
         baseline, *others = rng.sample(setting.factor.levels, 2 if level == "easy" else 3)
         low, high = setting.numeric.span
+        # Over a single unit, a small coefficient is all but equal to its percentage change.
+        increase = rng.randint((high - low) // 3, (high - low) // 2) if link == "log" else 1
 
         def model() -> Interaction:
             typical = fraction(draw_between(rng, setting.target.typical, "0.01"))
@@ -102,6 +109,7 @@ class Interaction(FittedModel):
                 baseline=baseline,
                 group=others[0],
                 errors=draw_errors(rng, setting, rows, least, places),
+                increase=increase,
                 link=link,
                 task="slopes" if level == "easy" else "gap" if level == "medium" else "crossing",
                 setting=name,
@@ -138,9 +146,12 @@ class Interaction(FittedModel):
         require(self.level != self.baseline, "group", "must not be the baseline")
         require(self.extra_slope, "interactions", f"must not be 0 for {self.level}")
         if self.link == "log":
-            self.require_log_scale()
+            self.require_log_scale(self.increase)
+            require_modest("increase", self.extra_slope * self.increase)
             require_modest("interactions", self.extra_slope, self.extra_slope * self.value)
             require(self.task != "gap", "task", "can be 'gap' only with the identity link")
+        else:
+            require(self.increase == 1, "increase", "needs the log link")
 
     def pose(self) -> Problem:
         setting, x = self.context, self.value
@@ -214,23 +225,36 @@ class Interaction(FittedModel):
                     f"`{self.dummy(level)}` moves the line up or down; it does not tilt it.",
                 ),
             ]
-        asked = (
-            f"does the {target.outcome} change for each extra {numeric.unit} of `{numeric.name}`"
-        )
         hint = f"Collect every coefficient that multiplies `{numeric.name}` for this level."
         if self.link == "log":
+            k, rise = self.increase, counted(self.increase, numeric.unit)
+            if k > 1:
+                product = rf"{k} \times {paren(slope)} = {num(k * slope)}"
+                step += f" Over {rise}, the log mean changes by ${product}$."
             return change_part(
                 name,
-                f"For {self.those(level)}, by what percentage {asked}?",
-                slope,
+                f"For {self.those(level)}, by what percentage does the {target.outcome} change "
+                f"when `{numeric.name}` rises by {rise}?",
+                k * slope,
                 hint=hint,
                 step=step,
-                places=2,
-                traps=[mistake.gives(percent_change(value), why) for mistake, value, why in slips],
+                traps=[
+                    # Several units of a level's coefficient would be an absurd percentage.
+                    *(
+                        m.gives(percent_change(k * v), why)
+                        for m, v, why in slips
+                        if k == 1 or m != EFFECT_AS_SLOPE
+                    ),
+                    ONE_UNIT.gives(
+                        percent_change(slope), f"That is for one {numeric.unit}, not {rise}."
+                    ),
+                ],
             )
         return ask.number(
             name,
-            f"For {self.those(level)}, by how much {asked}{target.unit}? A fall is negative.",
+            f"For {self.those(level)}, by how much does the {target.outcome} change{target.unit}"
+            f"{',' if target.unit else ''} when `{numeric.name}` rises by 1 {numeric.unit}? A fall "
+            "is negative.",
             answer=slope,
             traps=[mistake.gives(value, why) for mistake, value, why in slips],
             hints=[hint],
@@ -347,7 +371,7 @@ class Interaction(FittedModel):
         )
         heights = [y for _, y in own + base]
         return chart(
-            "The interaction gives each level its own slope. The dot is the case predicted.",
+            "The interaction gives each level its own slope. The dot marks the prediction.",
             axis_over(numeric.name, ends),
             axis_over("Log of the mean" if self.link == "log" else "Mean", heights),
             [

@@ -36,9 +36,12 @@ class LogLinkEffect(FittedModel):
     title = "Reading a GLM with a log link"
     catches = (AS_PERCENT,)
 
-    increase: int | None = given("Ask about this rise in the numeric predictor.", default=None)
+    increase: int | None = given(
+        "Ask about a rise of this many units in the numeric predictor.", default=None
+    )
     task: Literal["baseline", "contrast", "relevel"] = given(
-        "Compare a level with the baseline, compare two others, or move the baseline and explain.",
+        "'baseline' compares a level with the baseline, 'contrast' compares two other levels, "
+        "and 'relevel' moves the baseline.",
         default="baseline",
     )
     setting: MeanName = given("The story.", default="general", cosmetic=True)
@@ -104,8 +107,8 @@ class LogLinkEffect(FittedModel):
     def _check(self) -> str:
         b = max(list(self.estimates.values())[1:], key=abs)
         return (
-            "A coefficient read as a percentage is never above the true change, and is close only "
-            f"if small: {num(b)} suggests {num(100 * b, 1)}%, and the true change is "
+            "A rise is always larger than its coefficient suggests, and a fall smaller. Here "
+            f"{num(b)} suggests {num(100 * b, 1)}%, and the true change is "
             f"{num(percent_change(b), 1)}%."
         )
 

@@ -46,12 +46,14 @@ class OddsRatio(FittedModel):
     title = "Reading a logistic regression"
     catches = (LEFT_ON_LINK_SCALE,)
 
-    increase: int | None = given("Ask about this rise in the numeric predictor.", default=None)
+    increase: int | None = given(
+        "Ask about a rise of this many units in the numeric predictor.", default=None
+    )
     known: Decimal | None = given(
         "A baseline case's probability; ask for it at another level.", default=None
     )
     cutoff: Decimal | None = given(
-        "Ask where the probability reaches this, and for an explanation.", default=None
+        "Ask which value of the numeric predictor gives this probability.", default=None
     )
     setting: EventName = given("The story.", default="general", cosmetic=True)
 
@@ -112,7 +114,7 @@ class OddsRatio(FittedModel):
         review = table(
             ["Level", "Log odds", "Odds", "Probability"],
             rows,
-            caption=f"Each level at `{setting.numeric.name}` {num(self.value)}.",
+            caption=f"Each level at `{setting.numeric.name}` = {num(self.value)}.",
         )
         side = "above" if self.eta > 0 else "below" if self.eta < 0 else "exactly"
         return Problem(
@@ -135,7 +137,7 @@ class OddsRatio(FittedModel):
         odds = exp(self.eta)
         return ask.number(
             "odds",
-            f"What are the odds of {self.event}, as one number, for {self.case()}?",
+            f"For {self.case()}, what are the odds of {self.event}, as a single number?",
             answer=odds,
             places=3,
             within=(0, None),
@@ -244,13 +246,23 @@ class OddsRatio(FittedModel):
     def _moved_part(self, p: Decimal, level: str) -> AnyPart:
         setting, b = self.context, self.shifts[level]
         odds = solve.odds(p) * exp(b)
-        scaled = f"{num(p)}e^{{{num(b)}}}"
+        answer = solve.probability(odds)
+        # Enough places for the odds as printed to give the key.
+        places = next(
+            (
+                n
+                for n in range(4, 12)
+                if rounded(solve.probability(rounded(odds, n)), 3) == rounded(answer, 3)
+            ),
+            12,
+        )
+        shown = rounded(odds, places)
         return ask.number(
             "moved",
-            f"Another {setting.case} has `{setting.factor.name}` {self.baseline} and a predicted "
-            f"probability of {num(p)}. What would that be with `{setting.factor.name}` {level} and "
-            f"the same `{setting.numeric.name}`?",
-            answer=solve.probability(odds),
+            f"Another {setting.case}, with `{setting.factor.name}` = {self.baseline}, has a "
+            f"predicted probability of {num(p)}. What would its probability be with "
+            f"`{setting.factor.name}` = {level} and the same `{setting.numeric.name}`?",
+            answer=answer,
             places=3,
             within=(0, 1),
             traps=[
@@ -258,7 +270,9 @@ class OddsRatio(FittedModel):
                     fraction(p) * exp(b),
                     f"$e^{{{num(b)}}}$ multiplies the odds. Turn {num(p)} into odds first.",
                 ),
-                ODDS_AS_PROBABILITY.gives(odds, "Those are the new odds. Turn them back."),
+                ODDS_AS_PROBABILITY.gives(
+                    odds, "Those are the new odds. Turn them into a probability."
+                ),
                 REVERSED.gives(
                     solve.probability(solve.odds(p) / exp(b)),
                     f"The move is to {level}, so multiply by its odds ratio and do not divide.",
@@ -267,9 +281,9 @@ class OddsRatio(FittedModel):
             hints=["An odds ratio acts on odds: go to odds, multiply, and come back."],
             steps=[
                 rf"The new odds are the old odds times the odds ratio: ${frac(p, 1 - p)} \times "
-                f"e^{{{num(b)}}} {equals(odds, 4)}$.",
-                "The probability is the odds over one plus the odds, which is "
-                f"${scaled} / ({num(1 - p)} + {scaled}) {equals(solve.probability(odds), 3)}$.",
+                f"e^{{{num(b)}}} {equals(odds, places)}$.",
+                "The probability is the odds over one plus the odds: "
+                f"${frac(shown, 1 + shown)} {equals(solve.probability(shown), 3)}$.",
             ],
         )
 
@@ -318,9 +332,10 @@ class OddsRatio(FittedModel):
             answer=f"It is the odds that are {higher_or_lower(b)}, other things being equal. Odds "
             "are the chance that something happens divided by the chance that it does not. The "
             "chance itself changes by a smaller percentage, which depends on where it starts. For "
-            f"example, when {numeric.meaning} is {num(self.value)} {numeric.unit}s, the chance of "
-            f"{self.event} is about {chance[level]} for {self.those(level)} and "
-            f"{chance[self.baseline]} for {self.those(self.baseline)}.",
+            f"example, when {numeric.meaning} is {num(self.value)} "
+            f"{numeric.unit}{'' if self.value == 1 else 's'}, the chance of {self.event} is about "
+            f"{chance[level]} for {self.those(level)} and {chance[self.baseline]} for "
+            f"{self.those(self.baseline)}.",
             checklist=[
                 "Says that the percentage applies to the odds, and explains odds in plain words.",
                 "Says that the change in the chance depends on where it starts.",

@@ -56,10 +56,13 @@ POOLINGS: dict[StoryName, Pooling] = {
     "general": _counts("cases", "units", "unit", "events", "rate"),
     "motor": _counts("policies", "car_years", "car-year", "claims", "frequency"),
     "visits": _counts("members", "member_years", "member-year", "visits", "usage"),
-    "injuries": _counts("firms", "site_years", "site-year", "injuries", "incidence"),
+    "injuries": _counts("firms", "firm_years", "firm-year", "injuries", "incidence"),
     # A total of gamma costs would need an offset and a weight at once, so it is not posed.
     "repairs": Pooling(
-        "claims", "claims", "claim", {"average": ("severity", "the cost per claim, in dollars")}
+        "claims",
+        "claims",
+        "claim",
+        {"average": ("severity", "the average cost per claim, in dollars")},
     ),
 }
 
@@ -74,7 +77,7 @@ class OffsetOrWeight(FittedModel):
     exposure: Decimal = given("The exposure of the row to predict.")
     multiple: int | None = given("Ask about a row with this many times the exposure.", default=None)
     second: tuple[Decimal, Decimal] | None = given(
-        "A baseline row's numeric value and exposure: pool it with the first, and explain.",
+        "[value, exposure] of a second row, at the baseline: ask for the two rows' pooled rate.",
         default=None,
     )
     setting: StoryName = given("The story.", default="general", cosmetic=True)
@@ -130,11 +133,11 @@ class OffsetOrWeight(FittedModel):
         return Problem(
             stem=[
                 f"{setting.story} Each row of the data pools {pooling.pooled} with the same "
-                f"predictors, and `{pooling.exposure}` is its number of {pooling.unit}s, which are "
-                f"independent. The target, {self.target}, is {pooling.targets[self.recorded][1]}. "
-                f"{self.predictors()}",
-                f"A {'Poisson' if family == 'poisson' else 'gamma'} GLM with a log link, which "
-                f"allows properly for `{pooling.exposure}`, gives:",
+                f"predictor values, and `{pooling.exposure}` is its number of {pooling.unit}s. "
+                f"Treat the {pooling.unit}s as independent. The target, {self.target}, is "
+                f"{pooling.targets[self.recorded][1]}. {self.predictors()}",
+                f"A {'Poisson' if family == 'poisson' else 'gamma'} GLM with a log link is "
+                f"fitted, taking proper account of `{pooling.exposure}`.",
                 Code(self.coefficients(family)),
             ],
             parts=parts,
@@ -165,7 +168,9 @@ class OffsetOrWeight(FittedModel):
             )
             traps = [
                 WEIGHT_FOR_TOTAL.gives("weight", why),
-                UNLOGGED.gives("offset", "An offset is added to the log of the mean."),
+                UNLOGGED.gives(
+                    "offset", "An offset is added to the log of the mean, so it must be a log too."
+                ),
                 LOGGED_WEIGHT.gives("log-weight", why),
             ]
         else:
@@ -178,13 +183,14 @@ class OffsetOrWeight(FittedModel):
                 OFFSET_FOR_AVERAGE.gives("log-offset", why),
                 UNLOGGED.gives("offset", why),
                 LOGGED_WEIGHT.gives(
-                    "log-weight", "A weight divides the variance; no link applies."
+                    "log-weight",
+                    "A weight acts on the variance, not through the link, so it needs no log.",
                 ),
             ]
         return ask.choice(
             "argument",
-            f"With {self.target} as the target, which argument of `glm` allows properly for the "
-            "size of a row?",
+            f"With {self.target} as the target, which argument of `glm` takes proper account "
+            f"of `{name}`?",
             options={
                 "offset": f"`offset = {name}`",
                 "log-offset": f"`offset = log({name})`",
@@ -213,8 +219,8 @@ class OffsetOrWeight(FittedModel):
             trap = OFFSET_FOR_AVERAGE.gives(rate * fraction(e), why)
         return ask.number(
             "prediction",
-            f"A row has `{pooling.exposure}` {num(e)}, with "
-            f"{self.profile(self.value, self.level)}. What is its predicted value of "
+            f"A row with {self.profile(self.value, self.level)} has `{pooling.exposure}` = "
+            f"{num(e)}. What is its predicted value of "
             f"{self.target}?",
             answer=size * rate,
             places=places,
@@ -251,6 +257,7 @@ class OffsetOrWeight(FittedModel):
                 OFFSET_FOR_AVERAGE.gives("both", "That is true of the row's total."),
                 NOISIER.gives("noisier", f"An average over more {unit}s varies less, not more."),
             ]
+        more = "twice" if k == 2 else f"{k} times"
         multipliers = {
             "both": (k, k),
             "squared": (k, k * k),
@@ -260,8 +267,8 @@ class OffsetOrWeight(FittedModel):
         }
         return ask.choice(
             "variance",
-            f"Another row has the same predictors and {k} times as many {unit}s. By what are the "
-            f"mean and the variance of {self.target} multiplied?",
+            f"Another row has the same predictor values and {more} as many {unit}s. By what "
+            f"factors are the mean and the variance of {self.target} multiplied?",
             options=self.shuffled(
                 {n: f"Mean by {m}, variance by {v}" for n, (m, v) in multipliers.items()}
             ),
@@ -281,8 +288,8 @@ class OffsetOrWeight(FittedModel):
         counted = "number of " + pooling.targets["total"][0] if "total" in pooling.targets else ""
         return ask.number(
             "pooled",
-            f"A second row has `{pooling.exposure}` {num(other)}, with "
-            f"{self.profile(value, self.baseline)}. Over the two rows together, what is the "
+            f"A second row, with {self.profile(value, self.baseline)}, has "
+            f"`{pooling.exposure}` = {num(other)}. Over the two rows together, what is the "
             f"expected {counted or 'cost'} per {pooling.unit}{self.context.target.unit}?",
             answer=answer,
             places=places,
@@ -334,8 +341,8 @@ class OffsetOrWeight(FittedModel):
             ]
         return ask.written(
             "explain",
-            "Tell a manager with no statistical training how the model allows for the size of a "
-            "row, and what would go wrong if it did not.",
+            "Tell a manager with no statistical training how the model takes account of the size "
+            "of a row, and what would go wrong if it did not.",
             answer=answer,
             checklist=checklist,
             hints=["Compare a tiny row with a huge one that has the same risk."],

@@ -58,9 +58,9 @@ def slope_output(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[
     }
     return [
         "The models have two features: "
-        f"{listing(f'`{f.name}` is {f.meaning}' for f in features)}. As a rough guide, one "
-        "slope will do for a feature if some single value is within two standard errors of "
-        "every one of its estimates.",
+        f"{listing(f'`{f.name}` is {f.meaning}' for f in features)}. As a rough guide, the "
+        "models can share one slope for a feature if some value lies within two standard errors "
+        "of each of that feature's estimates.",
         Code(f"> slopes\n{frame(output)}"),
     ]
 
@@ -77,8 +77,8 @@ def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[A
         for estimates in slopes
     ]
     findings = [
-        f"For `{name}`, every interval holds the values from {num(low)} to {num(high)}, so one "
-        "slope will do."
+        f"For `{name}`, every interval holds the values from {num(low)} to {num(high)}, so the "
+        "models can share a slope."
         if low <= high
         else (
             f"For `{name}`, one interval ends at {num(high)} and another starts at {num(low)}, so "
@@ -88,7 +88,7 @@ def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[A
     ]
     choice = ask.choice(
         "one-slope",
-        "By that guide, for which features will one slope do?",
+        "By that guide, for which features can the models share one slope?",
         options={
             "both": "For both features",
             "first": f"For `{names[0]}` only",
@@ -104,9 +104,9 @@ def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[A
             ),
             ANY_GAP.gives(
                 _which([not spread for spread in spreads]),
-                f"The estimates spread over {trimmed(spreads[0], 2)} and "
-                f"{trimmed(spreads[1], 2)}, but separate fits always differ a little. Judge "
-                "each gap against the standard errors.",
+                f"The estimates differ by up to {trimmed(spreads[0], 2)} for `{names[0]}` and "
+                f"{trimmed(spreads[1], 2)} for `{names[1]}`, but separate fits always differ a "
+                "little. Judge each gap against the standard errors.",
             ),
         ],
         hints=["Put an interval of two standard errors either side of each estimate."],

@@ -31,7 +31,9 @@ def logistic_working(log_odds: Decimal, places: int) -> str:
 def difference_working(high: Fraction, low: Fraction) -> str:
     """The subtraction of two probabilities as they are printed at their working places."""
     first, second = (rounded(chance, solve.working_places(high, low)) for chance in (high, low))
-    return f"{num(first)} - {num(second)} {equals(first - second, solve.PLACES)}"
+    return (
+        f"{1 if high == 1 else num(first)} - {num(second)} {equals(first - second, solve.PLACES)}"
+    )
 
 
 def level_table(rows: dict[str, Sequence[Exact]], caption: str = "") -> Table:

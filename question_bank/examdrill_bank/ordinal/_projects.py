@@ -7,6 +7,7 @@ from examdrill.author import AnyPart, Misconception, ask
 from examdrill_bank.ordinal._misconceptions import SLOPE_SHARING
 
 FALSE_ORDER = Misconception("codes-as-order", "Reading an order into mere labels")
+FALSE_SPLITS = Misconception("splits-without-order", "Splitting categories that have no order")
 LOST_ORDER = Misconception("ignored-the-order", "Throwing away the order of the levels")
 EQUAL_STEPS = Misconception("codes-as-amounts", "Treating level codes as amounts")
 NEEDLESS_ODDS = Misconception("odds-for-a-mean", "Modelling odds when a mean is wanted")
@@ -117,8 +118,8 @@ def project_part(
             amounts,
             SLOPE_SHARING.gives(
                 "above-k",
-                "Separate models spend parameters on differences between splits, and the brief "
-                "reports none.",
+                "Separate models spend parameters on differences between splits, and there is "
+                "no sign of any here.",
             ),
         ],
         "above-k": [
@@ -135,13 +136,17 @@ def project_part(
                 "fit, though it would not change their meaning.",
             ),
             amounts,
+            FALSE_SPLITS.gives(
+                "above-k", "A split into lower and higher means nothing if there is no order."
+            ),
         ],
         "regression": [
             NEEDLESS_ODDS.gives(
                 "ordered-logit",
                 "An ordered logit's slopes act on log-odds, so they are not fixed amounts "
                 "added to a mean.",
-            )
+            ),
+            unordered,
         ],
     }[model]
     return ask.choice(

@@ -3,27 +3,29 @@ from examdrill.author import Block, Bullets, Math, table
 BLOCKS: list[Block] = [
     "An **ordered target** has levels 1 to $K$ with an order but no set distances. Its $K - 1$ "
     "**splits** each divide the levels into lower and higher.",
-    r"An **ordered logit** has a threshold $\theta_k$ for each split and one predictor $\eta$, the "
+    r"An **ordered logit** (proportional odds) model has a threshold $\theta_k$ for each split and "
+    r"one predictor $\eta$, the "
     r"sum of each slope times its feature. As in R's `polr`:",
     Math(r"P(Y \le k) = \frac{1}{1 + e^{-(\theta_k - \eta)}}"),
     r"Then $P(Y = k) = P(Y \le k) - P(Y \le k - 1)$. One more unit of a feature with slope $b$ "
     r"multiplies the odds of $Y > k$ by $e^b$ at every split. **Above-k** models fit each $Y > k$ "
     r"separately: $P(Y = k) = P(Y > k - 1) - P(Y > k)$.",
     table(
-        ["Model, with $p$ columns", "Coefficients", "Use it when"],
+        ["Model, with $p$ features", "Coefficients", "Use it when"],
         [
             ["Ordered logit", "$p + K - 1$", "One slope suits all splits"],
             ["Above-k", "$(K - 1)(p + 1)$", "Slopes differ by split"],
-            ["Multinomial", "$(K - 1)(p + 1)$", "There is no order"],
+            ["Multinomial", "$(K - 1)(p + 1)$", "No order, or slopes differ"],
             ["Regression on codes", "$p + 1$", "Equal steps; a mean will do"],
         ],
     ),
-    "**Accuracy** is the share exactly right. **Mean absolute level error** is the average number "
-    "of levels off. The **share far off** counts misses of two levels or more. They can favour "
-    "different models: choose by the cost of a miss.",
+    "**Accuracy** is the proportion exactly right. **Mean absolute level error** is the average "
+    "number of levels off. The **proportion far off** counts misses of two levels or more. They "
+    "can favour different models: choose by the cost of a miss.",
     Bullets(
         (
             r"Some software adds $\eta$ to the threshold. Check the sign first.",
+            "In $p$, a feature with $c$ categories counts $c - 1$ times.",
             "Subtract probabilities, never log-odds.",
             "The likeliest level need not be the median, nor have a chance over 0.5.",
             "Separate models can cross, and give a level a negative probability.",

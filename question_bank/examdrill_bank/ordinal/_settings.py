@@ -117,7 +117,7 @@ SETTINGS: dict[SettingName, Setting] = {
         ),
         features=(
             Feature("roof", "the roof's age in decades", "decade of roof age", range(1, 6)),
-            Feature("inland", "the distance from the coast in km", "km from the coast"),
+            Feature("inland", "the distance from the coast in tens of km", "10 km from the coast"),
         ),
     ),
     "arrears": Setting(
@@ -132,7 +132,7 @@ SETTINGS: dict[SettingName, Setting] = {
             "Sound Watch Weak Doubtful Lost",
         ),
         features=(
-            Feature("debts", "the borrower's number of other debts", "other debt"),
+            Feature("debts", "the borrower's number of other debts", "debt"),
             Feature("tenure", "the borrower's years in the job", "year in the job", range(1, 9)),
         ),
     ),

@@ -81,14 +81,16 @@ class Measures(NamedTuple):
     far_share: Fraction
 
 
+def faults(misses: Counter[int]) -> tuple[int, int, int]:
+    """How many cases are wrong, how many levels they are off in all, and how many are far off."""
+    wrong = misses.total() - misses[0]
+    return wrong, sum(size * count for size, count in misses.items()), wrong - misses[1]
+
+
 def measures(misses: Counter[int]) -> Measures:
     """From the number of cases that are off by each number of levels."""
-    cases = misses.total()
-    return Measures(
-        Fraction(misses[0], cases),
-        Fraction(sum(size * count for size, count in misses.items()), cases),
-        Fraction(cases - misses[0] - misses[1], cases),
-    )
+    wrong, levels_off, far = (Fraction(count, misses.total()) for count in faults(misses))
+    return Measures(1 - wrong, levels_off, far)
 
 
 def wins(model: Measures, rival: Measures) -> tuple[bool, bool, bool]:

@@ -25,7 +25,7 @@ MORE_ERROR = Misconception("more-level-error-better", "Taking a larger error for
 Wins = tuple[bool, ...]
 Goal = Literal["exact", "distance", "far"]
 
-MEASURES = ("accuracy", "mean absolute level error", "share far off")
+MEASURES = ("accuracy", "mean absolute level error", "proportion far off")
 # Where Model 2 wins: first the four ways in which the measures commonly disagree.
 PATTERNS: tuple[Wins, ...] = (
     (True, False, False),
@@ -50,7 +50,7 @@ def better_part(misses: list[Counter[int]], tally: list[Block]) -> AnyPart:
     options = {_name(pattern): _wording(pattern) for pattern in (*PATTERNS, wins)}
     return ask.choice(
         "better",
-        "Of accuracy, mean absolute level error and the share far off, on which is Model 2 "
+        f"Compare the models on three measures: {listing(MEASURES)}. On which is Model 2 "
         "strictly better than Model 1?",
         options=options,
         answer=_name(wins),
@@ -81,7 +81,8 @@ def advice_part(setting: Setting, goal: Goal, misses: list[Counter[int]]) -> Any
     better = [solve.wins(first, second)[index], solve.wins(second, first)[index]]
     advice = f"Use Model {better.index(True) + 1}" if any(better) else "Either model will do"
     a, b = (
-        num(m[index], 2) if goal == "distance" else percent(m[index], 1) for m in (first, second)
+        num(m[index], PLACES) if goal == "distance" else percent(m[index], 1)
+        for m in (first, second)
     )
     evidence = {
         "exact": (

@@ -23,7 +23,7 @@ from examdrill.author import (
 )
 from examdrill_bank._r_output import column
 from examdrill_bank.ordinal import _solver as solve
-from examdrill_bank.ordinal._misconceptions import RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
+from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._one_slope import Estimates, draw_slopes, slope_output, slope_parts
 from examdrill_bank.ordinal._parts import (
     difference_working,
@@ -49,7 +49,9 @@ class AboveK(Question):
         "What the predictions are.", default="probability"
     )
     level: int = given("The level to ask about; neither the lowest nor the highest.", default=2)
-    actual: dict[str, int] | None = given("Up to 12 cases' levels, to recode.", default=None)
+    actual: dict[str, int] | None = given(
+        'The levels of up to 12 cases, to recode: {"A": 3, "B": 1}.', default=None
+    )
     counts: tuple[int, ...] | None = given(
         "How many training cases are at each level.", default=None
     )
@@ -286,6 +288,11 @@ class AboveK(Question):
                     1 - low,
                     rf"That is $P(Y \le {k})$, which includes everything below level {k} as well.",
                 ),
+                LOGIT_GAP.gives(
+                    None if exact else solve.logistic(first - second),
+                    f"That converts the gap of {num(first - second)} between the log-odds. Convert "
+                    "each to a probability first, and then subtract.",
+                ),
                 MULTIPLIED.gives(
                     high * (1 - low),
                     f"Whatever is above level {k} is also above level {k - 1}, so the two events "
@@ -294,6 +301,7 @@ class AboveK(Question):
             ],
             hints=[
                 f"Which two targets tell level {k} from its neighbours?",
+                *([] if exact else ["Log-odds $z$ give the probability $1 / (1 + e^{-z})$."]),
                 "Take the probability of the smaller group from that of the larger.",
             ],
             steps=steps,
@@ -309,7 +317,8 @@ class AboveK(Question):
         )
         return ask.number(
             "lowest",
-            f"What is the probability that it is at {setting.level(1, len(self.above) + 1)}?",
+            f"What is the probability that the new {setting.case} is at "
+            f"{setting.level(1, len(self.above) + 1)}?",
             answer=chance if exact else 1 - first,
             places=None if exact else PLACES,
             within=(0, 1),

@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from itertools import permutations
 from random import Random
 from typing import Self
 
@@ -25,7 +26,7 @@ from examdrill_bank._misconceptions import ERRORS_CANCELLED
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._settings import MOST_LEVELS, SETTINGS, SettingName, draw_setting
 from examdrill_bank.ordinal._solver import PLACES, Matrix
-from examdrill_bank.ordinal._two_models import GOALS, PATTERNS, Goal, advice_part, better_part
+from examdrill_bank.ordinal._two_models import GOALS, PATTERNS, Goal, Wins, advice_part, better_part
 
 SHARE_WRONG = Misconception("share-of-wrong-levels", "Counting every miss alike")
 NEAR_AS_RIGHT = Misconception("near-miss-as-right", "Counting a near miss as right")
@@ -50,7 +51,9 @@ class LevelError(Question):
         "In place of the lists: for each model, a row of counts for each actual level.", default=()
     )
     goal: Goal | None = given(
-        "With two models, ask for advice when this kind of miss matters.", default=None
+        "With two models, ask for advice when cost follows any miss ('exact'), its size "
+        "('distance') or far misses alone ('far').",
+        default=None,
     )
     setting: SettingName = given("The story.", default="general", cosmetic=True)
 
@@ -64,15 +67,7 @@ class LevelError(Question):
         actual += rng.choices(range(1, levels + 1), k=cases - len(actual))
         rng.shuffle(actual)
         pattern = rng.choice(PATTERNS[:4] if level == "hard" or rng.random() < 0.6 else PATTERNS)
-
-        def fits(pair: list[Counter[int]]) -> bool:
-            if not pair[0][2] or level == "easy":
-                return pair[0][2] > 0
-            first, second = map(solve.measures, pair)
-            untied = all(a != b for a, b in zip(first, second, strict=True))
-            return untied and solve.wins(second, first) == pattern
-
-        pair = draw_until(lambda: [_draw_misses(rng, cases), _draw_misses(rng, cases)], fits)
+        pair = draw_until(lambda: _draw_pair(rng, cases, pattern), bool)
         predicted = tuple(_predictions(rng, actual, misses) for misses in pair)
         setting = draw_setting(rng)
         if level == "hard":
@@ -124,14 +119,12 @@ class LevelError(Question):
     def pose(self) -> Problem:
         setting, matrices = SETTINGS[self.setting], self._matrices()
         misses = [solve.miss_sizes(matrix) for matrix in matrices]
-        first, cases = solve.measures(misses[0]), misses[0].total()
+        cases, (wrong, levels_off, far) = misses[0].total(), solve.faults(misses[0])
         parts = self._measure_parts(matrices[0])
         if len(misses) == 2:
             parts.append(better_part(misses, self._tally(1)))
         if self.goal:
             parts = [*parts[1:], advice_part(setting, self.goal, misses)]
-        wrong = cases - misses[0][0]
-        least = wrong + int(first.far_share * cases)
         return Problem(
             stem=[
                 f"{setting.introduction(len(matrices[0]))} "
@@ -143,8 +136,8 @@ class LevelError(Question):
             parts=parts,
             check=(
                 "Each miss adds at least one level, and each far one at least one more. So "
-                f"{self._model()} must be off by at least ${wrong} + {least - wrong} = {least}$ "
-                f"levels in all, and its total is {first.mean_error * cases}."
+                f"{self._model()} must be off by at least ${wrong} + {far} = {wrong + far}$ "
+                f"levels in all, and its total is {levels_off}."
             ),
         )
 
@@ -167,10 +160,12 @@ class LevelError(Question):
             rows = zip(["Actual", *names], [self.actual, *self.predicted], strict=True)
             header = [setting.case.capitalize(), *"ABCDEFGHIJKL"[: len(self.actual)]]
             return [table(header, [[name, *row] for name, row in rows])]
+        levels = len(matrices[0])
+        heading = "Predicted" if levels <= 4 else "Pred."
         return [
             table(
-                ["Predicted level", *range(1, len(matrix) + 1)],
-                [[f"Actual level {level}", *row] for level, row in enumerate(matrix, 1)],
+                ["Level", *(f"{heading} {level}" for level in range(1, levels + 1))],
+                [[f"Actual {level}", *row] for level, row in enumerate(matrix, 1)],
                 caption=f"{name}: numbers of {setting.cases}."
                 if len(names) == 2
                 else f"Numbers of {setting.cases}.",
@@ -201,8 +196,7 @@ class LevelError(Question):
     def _measure_parts(self, matrix: Matrix) -> list[AnyPart]:
         setting, model, misses = SETTINGS[self.setting], self._model(), solve.miss_sizes(matrix)
         accuracy, mean_error, far_share = solve.measures(misses)
-        n, wrong = misses.total(), misses.total() - misses[0]
-        levels_off, far = int(mean_error * n), int(far_share * n)
+        n, (wrong, levels_off, far) = misses.total(), solve.faults(misses)
         net = sum((p - a) * count for a, row in enumerate(matrix) for p, count in enumerate(row))
         terms = (
             " + ".join(rf"{size} \times {misses[size]}" for size in sorted(misses) if size) or "0"
@@ -214,8 +208,8 @@ class LevelError(Question):
         return [
             ask.number(
                 "accuracy",
-                f"What is the accuracy of {model}, the proportion of {setting.cases} at exactly "
-                "the predicted level?",
+                f"What is the accuracy of {model}, the proportion of {setting.cases} whose level "
+                "it predicts exactly?",
                 answer=accuracy,
                 places=PLACES,
                 within=(0, 1),
@@ -284,6 +278,19 @@ class LevelError(Question):
                 ],
             ),
         ]
+
+
+def _draw_pair(rng: Random, cases: int, pattern: Wins) -> list[Counter[int]]:
+    """Two models' misses in which Model 2 wins as `pattern` says, or none if a pool has none."""
+    pool = [_draw_misses(rng, cases) for _ in range(10)]
+    for (first, old), (second, new) in permutations(
+        zip(pool, map(solve.faults, pool), strict=True), 2
+    ):
+        if first[2] and all(
+            a != b and (b < a) == won for a, b, won in zip(old, new, pattern, strict=True)
+        ):
+            return [first, second]
+    return []
 
 
 def _draw_misses(rng: Random, cases: int) -> Counter[int]:

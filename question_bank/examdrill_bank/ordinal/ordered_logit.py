@@ -29,7 +29,7 @@ from examdrill.author import (
 )
 from examdrill_bank._r_output import named_vector
 from examdrill_bank.ordinal import _solver as solve
-from examdrill_bank.ordinal._misconceptions import RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
+from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._parts import (
     difference_working,
     level_table,
@@ -48,7 +48,6 @@ from examdrill_bank.ordinal._solver import PLACES, WORKING_PLACES
 
 ADDED = Misconception("added-the-predictor", "Adding the predictor to the threshold")
 NO_PREDICTOR = Misconception("thresholds-alone", "Leaving out the features")
-LOGIT_GAP = Misconception("differenced-log-odds", "Subtracting log-odds in place of probabilities")
 
 Task = Literal["levels", "output", "interpret"]
 TASKS: dict[Level, Task] = {"easy": "levels", "medium": "output", "hard": "interpret"}
@@ -68,7 +67,8 @@ class OrderedLogit(Question):
     values: tuple[Decimal, ...] = given("The case's value of each feature.")
     level: int = given("The level to ask about; neither the lowest nor the highest.", default=2)
     task: Task = given(
-        "Ask for levels in turn, for a reading of R's output, or for the first slope's meaning.",
+        "'levels' asks for levels' probabilities, 'output' does so from R's output, and "
+        "'interpret' asks what the first slope means.",
         default="levels",
     )
     setting: SettingName = given("The story.", default="general", cosmetic=True)
@@ -97,12 +97,13 @@ class OrderedLogit(Question):
             at_most = solve.cumulative(thresholds, predictor)
             chances = solve.from_cumulative(at_most)
             answers = (chances[asked - 1], at_most[asked - 2], at_most[-1])
-            if min(chances) < Fraction(3, 100) or not all(map(solve.rounds_safely, answers)):
-                return False
             if level == "hard":
                 shift = fraction(thresholds[asked - 1] - predictor) / fraction(slopes[0])
-                return shift != 0 and 0 < int(values[0]) + shift < features[0].usual.stop
-            return solve.likeliest(chances, lead=Fraction(3, 100)) == best
+                usual = features[0].usual
+                fits = shift != 0 and usual[0] <= int(values[0]) + shift <= usual[-1]
+            else:
+                fits = solve.likeliest(chances, lead=Fraction(3, 100)) == best
+            return fits and 100 * min(chances) >= 3 and all(map(solve.rounds_safely, answers))
 
         thresholds = draw_until(some_thresholds, is_fair)
         return cls(
@@ -210,7 +211,7 @@ class OrderedLogit(Question):
             rf"{num(b)} \times {paren(x)}" for b, x in zip(self.slopes, self.values, strict=True)
         )
         return (
-            rf"The predictor is $\eta = {next(terms)} {' '.join(map(signed, terms))} = "
+            rf"The linear predictor is $\eta = {next(terms)} {' '.join(map(signed, terms))} = "
             rf"{num(self._predictor())}$."
         )
 
@@ -240,12 +241,14 @@ class OrderedLogit(Question):
         else:
             event, places, last = self._named(k) + ("" if k == 1 else " or lower"), PLACES, []
         other = k if k < top else k - 2
+        is_remainder = split == self.level
         return ask.number(
             "above" if above else "at-most",
             f"What is the probability that this {SETTINGS[self.setting].case} is at {event}?",
             answer=side(at_most[k - 1]),
             places=PLACES,
             within=(0, 1),
+            carry="1 - [at-most] - [level]" if is_remainder else "",
             traps=[
                 ADDED.gives(side(solve.logistic(threshold + eta)), self._sign_warning()),
                 WRONG_TAIL.gives(
@@ -331,6 +334,7 @@ class OrderedLogit(Question):
             f"Treat `{name}` as continuous.",
             answer=self._even_value(),
             places=2,
+            within=(0 if self._even_value() > 0 else None, None),
             traps=[
                 WRONG_SPLIT.gives(
                     self._even_value(split=k - 1),

@@ -45,7 +45,8 @@ class OrdinalModelChoice(Question):
     )
     rival: Rival = given("The model to count beside the ordered logit.", default="multinomial")
     deviances: tuple[Decimal, Decimal] | None = given(
-        "The deviances of the ordered and the multinomial logit, to compare by AIC.", default=None
+        "The deviances (-2 x log-likelihood) of the ordered and the multinomial logit, for AIC.",
+        default=None,
     )
     project: tuple[ModelName, int] | None = given(
         'Ask which model suits a brief: the model, and a brief from 1 to 4, as in ["above-k", 2].',
@@ -55,25 +56,16 @@ class OrdinalModelChoice(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        levels, numeric, setting = rng.randint(3, 5), rng.randint(2, 12), draw_setting(rng)
-        rival = rng.choice(RIVALS)
-        model = rng.choice(list(MODELS))
-        if level == "easy":
-            return cls(
-                levels=levels,
-                numeric=numeric,
-                rival=rival,
-                project=(model, rng.randint(1, 2)),
-                setting=setting,
-            )
-        numeric, factors = rng.randint(2, 6), tuple(rng.sample(range(3, 8), rng.randint(1, 2)))
-        if level == "medium":
+        levels, setting = rng.randint(3, 5), draw_setting(rng)
+        numeric = rng.randint(2, 12 if level == "easy" else 6)
+        factors = () if level == "easy" else tuple(rng.sample(range(3, 8), rng.randint(1, 2)))
+        if level != "hard":
             return cls(
                 levels=levels,
                 numeric=numeric,
                 factors=factors,
-                rival=rival,
-                project=(model, rng.randint(3, 4)),
+                rival=rng.choice(RIVALS),
+                project=(rng.choice(list(MODELS)), rng.choice((3, 4) if factors else (1, 2))),
                 setting=setting,
             )
         extra = (levels - 2) * (numeric + sum(factors) - len(factors))
@@ -112,7 +104,9 @@ class OrdinalModelChoice(Question):
         k, p = self.levels, self._columns()
         shared, own = solve.shared_slope_parameters(k, p), solve.own_slope_parameters(k, p)
         features = [counted(self.numeric, "numeric feature")] if self.numeric else []
-        features += [f"a categorical feature with {size} categories" for size in self.factors]
+        if self.factors:
+            categorical = counted(len(self.factors), "categorical feature")
+            features.append(f"{categorical} (with {listing(map(str, self.factors))} categories)")
         coding = (
             " Each categorical feature is coded against a baseline category."
             if self.factors
@@ -148,7 +142,7 @@ class OrdinalModelChoice(Question):
                         [name, a, b, a + b]
                         for name, (a, b) in zip(MODELS.values(), sizes, strict=True)
                     ],
-                    caption="Coefficients for this target. Thresholds count as intercepts.",
+                    caption="Coefficients for part (a)'s target. Thresholds count as intercepts.",
                 )
             ],
             check=(
@@ -271,19 +265,13 @@ class OrdinalModelChoice(Question):
             ],
         )
         if small <= large:
-            model, verdict = (
-                "ordered logit",
-                "does not fit the data better by enough to justify them",
-            )
+            model, verdict = "ordered logit", "too small to justify them"
             trade = (
                 "The ordered model is also easier to explain, since each feature has one effect up "
                 "and down the scale, though that is an assumption to keep checking."
             )
         else:
-            model, verdict = (
-                "multinomial model",
-                "fits the data better by more than enough to justify them",
-            )
+            model, verdict = "multinomial model", "large enough to justify them"
             trade = (
                 "That suggests that some feature does not act alike up and down the scale. The "
                 "price is a model that is harder to explain and makes no use of the levels' order."
@@ -295,9 +283,9 @@ class OrdinalModelChoice(Question):
             f"to the codes 1 to {self.levels}.",
             answer=(
                 f"Use the {model}. The multinomial model has {extra} more numbers to estimate, and "
-                f"it {verdict}. {trade} A regression on the codes would treat every step between "
-                "levels as the same size, and would give an average code instead of the chance of "
-                "each level."
+                f"its gain in fit is {verdict}. {trade} A regression on the codes would treat "
+                "every step between levels as the same size, and would give an average code "
+                "instead of the chance of each level."
             ),
             checklist=[
                 f"Recommends the {model}.",

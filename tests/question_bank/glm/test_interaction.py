@@ -10,7 +10,7 @@ def gap(x, fit):
 
 def test_keys_match_statsmodels():
     for exercise in drawn("interaction"):
-        link = exercise.given["link"]
+        link, rise = exercise.given["link"], exercise.given["increase"]
         fit = Fit(exercise.given, link)
         expected = {
             "prediction": fit.mean(fit.x, fit.level),
@@ -18,7 +18,7 @@ def test_keys_match_statsmodels():
             "crossing": brentq(gap, 0, 70, args=(fit,)),
         }
         for name, level in [("slope", fit.level), ("baseline-slope", fit.baseline)]:
-            before, after = fit.mean(fit.x, level), fit.mean(fit.x + 1, level)
+            before, after = fit.mean(fit.x, level), fit.mean(fit.x + rise, level)
             expected[name] = 100 * (after / before - 1) if link == "log" else after - before
         assert expected["prediction"] > 0
         assert_keys(exercise, expected)

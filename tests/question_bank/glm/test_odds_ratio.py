@@ -25,7 +25,7 @@ def test_keys_match_statsmodels():
         }
         if "known" in g:
             [new] = [
-                k for k in fit.others if f"` {k} and the same" in parts(exercise)["moved"].prompt
+                k for k in fit.others if f"= {k} and the same" in parts(exercise)["moved"].prompt
             ]
             expected["moved"] = fit.mean(reaching(fit, fit.baseline, g["known"]), new)
         if "cutoff" in g:

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import logistic
 
 from examdrill.errors import UserError
+from examdrill.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -56,3 +57,13 @@ def test_the_likeliest_level_is_not_asked_when_two_tie():
 def test_thresholds_must_rise():
     with pytest.raises(UserError, match="'thresholds' must rise"):
         posed("ordered-logit", thresholds=[2, 1], slopes=[1], values=[1])
+
+
+def test_the_top_level_may_be_found_from_the_rounded_others():
+    exercise = posed("ordered-logit", thresholds=[-1.2, 0.2], slopes=[1], values=[0])
+    assert keys(exercise)["above"] == "0.450"
+    earlier = {"at-most": "0.231", "level": "0.318"}
+    assert mark(exercise, parts(exercise)["above"], "0.451", earlier).verdict in (
+        "right",
+        "carried",
+    )
