@@ -77,10 +77,12 @@ class RocCurve(Question):
             scale = draw_scale(rng, level)
             positives, negatives = rng.choice([(4, 4), (4, 5), (5, 4)])
             scores, outcomes = draw_cases(rng, positives, negatives, scale, tie=rng.random() < 0.6)
+            # At a false positive rate of one half, mistaking it for specificity would not show.
+            stops = [s for s in solve.sweep(scores, outcomes)[2:-1] if 2 * s.fp != negatives]
             return cls(
                 scores=scores,
                 outcomes=outcomes,
-                cutoff=rng.choice(solve.sweep(scores, outcomes)[2:-1]).cutoff,
+                cutoff=rng.choice(stops).cutoff,
                 asks=ASKS[level],
                 scale=scale,
                 setting=draw_setting(rng),
