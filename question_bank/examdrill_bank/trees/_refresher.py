@@ -14,15 +14,15 @@ BLOCKS: list[Block] = [
     Bullets(
         (
             "**Splitting.** Weight each new node by its size, and take the split with the lowest "
-            "value. The gain is the fall from the parent's value. For an amount, take the least "
-            r"total of $\sum (y - \bar{y})^2$ over the two leaves.",
+            "value. The gain is the fall from the parent's value. In a regression tree, take the "
+            r"least total of $\sum (y - \bar{y})^2$ over the two leaves.",
             "**Pruning.** In `printcp`, `rel error` is the training error and always falls; choose "
             "by `xerror`. Both are multiples of the root node's error. Leaves are `nsplit` + 1.",
             "**One-standard-error rule.** Add the least `xerror` and its own `xstd`. Take the "
             "smallest tree at or below that limit.",
-            "**Random forest.** Trees are grown apart, on bootstrap samples, with a random subset "
-            "of predictors at each split. Average them, or let them vote; the two can disagree. "
-            "More trees do not overfit.",
+            "**Random forest.** Trees are grown independently, on bootstrap samples, with a random "
+            "subset of predictors at each split. Average them, or let them vote; the two can "
+            "disagree. Adding trees does not cause overfitting.",
             "**Boosting.** Trees are grown in turn, each on the residuals (actual minus predicted) "
             "so far. The new prediction is the old one plus the learning rate times the leaf's "
             "value. A lower rate needs more trees, and too many trees overfit.",

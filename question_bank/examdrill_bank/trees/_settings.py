@@ -3,9 +3,11 @@
 from random import Random
 from typing import Literal, NamedTuple
 
-from examdrill.author import Exact, money, num, rounded
+from examdrill.author import Exact, money, num, rounded, trimmed
 
 SettingName = Literal["general", "motor", "health", "home", "injury"]
+
+_IN_WORDS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
 
 
 class Variable(NamedTuple):
@@ -15,6 +17,11 @@ class Variable(NamedTuple):
     words: str
     values: range
     rising: bool
+    unit: str = ""
+
+    @property
+    def meaning(self) -> str:
+        return f"{self.words} in {self.unit}" if self.unit else self.words
 
 
 class Setting(NamedTuple):
@@ -40,8 +47,16 @@ class Setting(NamedTuple):
         """An amount as one would say it to a manager."""
         return money(1000 * rounded(amount, 1), 0) if self.in_thousands else num(amount, 2)
 
-    def words_for(self, name: str) -> str:
-        return next((v.words for v in self.variables if v.name == name), name)
+    def variable(self, name: str) -> Variable:
+        """A predictor that the story does not have goes by its name."""
+        unknown = Variable(name, name, range(0), rising=True)
+        return next((v for v in self.variables if v.name == name), unknown)
+
+    def condition(self, name: str, rule: str, threshold: Exact) -> str:
+        """A test as one would say it to a manager."""
+        variable = self.variable(name)
+        unit = variable.unit.removesuffix("s") if threshold == 1 else variable.unit
+        return f"the {variable.words} is {_IN_WORDS[rule]} {trimmed(threshold)} {unit}".rstrip()
 
 
 SETTINGS: dict[SettingName, Setting] = {
@@ -65,8 +80,8 @@ SETTINGS: dict[SettingName, Setting] = {
         action="an engineer's inspection",
         groups=(("Towed", "Not towed"), ("Electric", "Not electric"), ("Night", "Day")),
         variables=(
-            Variable("speed", "speed at impact in mph", range(10, 65, 5), True),
-            Variable("car_age", "car age in years", range(1, 13), False),
+            Variable("speed", "speed at impact", range(10, 65, 5), True, "mph"),
+            Variable("car_age", "car's age", range(1, 13), False, "years"),
             Variable("panels", "number of damaged panels", range(1, 9), True),
         ),
     ),
@@ -82,7 +97,7 @@ SETTINGS: dict[SettingName, Setting] = {
         variables=(
             Variable("age", "age", range(25, 80, 5), True),
             Variable("bmi", "body mass index", range(20, 39, 2), True),
-            Variable("exercise", "weekly exercise in hours", range(9), False),
+            Variable("exercise", "weekly exercise", range(9), False, "hours"),
         ),
     ),
     "home": Setting(
@@ -95,9 +110,9 @@ SETTINGS: dict[SettingName, Setting] = {
         action="an early site visit",
         groups=(("Coastal", "Inland"), ("Timber", "Brick"), ("Flat roof", "Pitched roof")),
         variables=(
-            Variable("roof_age", "roof age in years", range(2, 26, 2), True),
-            Variable("wind", "wind speed in mph", range(40, 95, 5), True),
-            Variable("coast", "distance from the coast in miles", range(5, 55, 5), False),
+            Variable("roof_age", "roof's age", range(2, 26, 2), True, "years"),
+            Variable("wind", "wind speed", range(40, 95, 5), True, "mph"),
+            Variable("coast", "distance from the coast", range(5, 55, 5), False, "miles"),
         ),
     ),
     "injury": Setting(
@@ -111,8 +126,8 @@ SETTINGS: dict[SettingName, Setting] = {
         groups=(("Lawyer", "No lawyer"), ("Surgery", "No surgery"), ("Manual job", "Office job")),
         variables=(
             Variable("age", "worker's age", range(20, 70, 5), True),
-            Variable("delay", "reporting delay in days", range(2, 22, 2), True),
-            Variable("tenure", "time in the job in years", range(1, 13), False),
+            Variable("delay", "reporting delay", range(2, 22, 2), True, "days"),
+            Variable("tenure", "time in the job", range(1, 13), False, "years"),
         ),
     ),
 }

@@ -53,9 +53,10 @@ def weighted(impurity: Impurity, nodes: Collection[Node]) -> Fraction:
     return total(node[1] * impurity(node) for node in nodes) / pooled(nodes)[1]
 
 
-def squared_error(values: Sequence[Exact]) -> Fraction:
+def squared_error(values: Sequence[Decimal]) -> Fraction:
     """The sum of squares about the mean."""
-    return total(fraction(value) ** 2 for value in values) - total(values) ** 2 / len(values)
+    summed, size = sum(values), len(values)
+    return fraction(size * sum(value * value for value in values) - summed * summed) / size
 
 
 def midpoints(values: Iterable[Decimal]) -> list[Decimal]:

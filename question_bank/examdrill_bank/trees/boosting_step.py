@@ -2,7 +2,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Literal, Self
+from typing import Self
 
 from examdrill.author import (
     AnyPart,
@@ -28,10 +28,9 @@ from examdrill.author import (
     total,
 )
 from examdrill_bank.trees import _solver as solve
+from examdrill_bank.trees._boosting_doubts import Doubt, doubt_part
 from examdrill_bank.trees._draws import around
 from examdrill_bank.trees._settings import SETTINGS, SettingName, draw_setting
-
-Doubt = Literal["none", "rate", "trees"]
 
 NO_RATE = Misconception("forgot-learning-rate", "Leaving out the learning rate")
 REVERSED = Misconception("reversed-boosting-residual", "Reversing the sign of the residual")
@@ -48,7 +47,7 @@ class BoostingStep(Question):
     title = "Adding a tree to a boosted model"
     catches = (NO_RATE,)
 
-    actual: dict[str, Decimal] = given("Each case's actual value.")
+    actual: dict[str, Decimal] = given('Each case\'s actual value: {"A": 12, "B": 7}.')
     trees: tuple[tuple[str, ...], ...] = given(
         'For each of one or two new trees, the cases in its left leaf: [["A", "B"]].'
     )
@@ -120,14 +119,17 @@ class BoostingStep(Question):
             heading = f"Leaf in Tree {number}" if len(rounds) > 1 else "Leaf"
             columns[heading] = ["left" if name in left else "right" for name in self.actual]
         start = (
-            "The table shows its predictions so far."
+            "Its predictions so far are in the table."
             if self.current
             else "It starts by predicting the mean of the actual values."
         )
         added = "One more tree is added" if self.current else "One tree is added"
         if len(rounds) > 1:
             added = "Two trees are added in turn"
-        rule = "A residual is the actual value minus the prediction."
+        rule = (
+            f"{'Each' if len(rounds) > 1 else 'The new'} tree has two leaves, and the table shows "
+            f"where each {setting.case} falls. A residual is the actual value minus the prediction."
+        )
         if self.show_leaves:
             sides = {name in self.trees[0]: num(value) for name, value in first.outputs.items()}
             rule += (
@@ -140,7 +142,7 @@ class BoostingStep(Question):
             opening = self._old_residual() if self.show_leaves else self._leaf(0)
             parts = [opening, self._prediction(0), self._new_residual()]
         if self.doubt != "none":
-            parts.append(self._answer_doubt())
+            parts.append(doubt_part(self.doubt, setting))
         remaining = {name: fraction(y) - last.after[name] for name, y in self.actual.items()}
         before, after = (
             num(total(r * r for r in rs.values()), 2) for rs in (first.residuals, remaining)
@@ -165,8 +167,8 @@ class BoostingStep(Question):
                 )
                 for index, step in enumerate(rounds)
             ],
-            check=f"Boosting never raises the training error: the sum of squared residuals goes "
-            f"from {before} to {after}.",
+            check=f"A tree fitted to the residuals never raises the training error: the sum of "
+            f"squared residuals goes from {before} to {after}.",
         )
 
     @property
@@ -330,7 +332,7 @@ class BoostingStep(Question):
         residual = fraction(actual) - step.after[name]
         return ask.number(
             "new-residual",
-            f"For {self._subject}, what value would the next tree be fitted to?",
+            f"If another tree follows, what is its target value for {self._subject}?",
             answer=residual,
             places=self._places,
             traps=[
@@ -349,43 +351,9 @@ class BoostingStep(Question):
             carry=f"({fraction(actual)}) - [prediction]",
             hints=["The next tree is fitted to what is still unexplained."],
             steps=[
-                f"It is fitted to the new residual: ${num(actual)} - {paren(step.after[name])} "
+                f"Its target is the new residual: ${num(actual)} - {paren(step.after[name])} "
                 f"{_result(residual)}$."
             ],
-        )
-
-    def _answer_doubt(self) -> AnyPart:
-        setting = SETTINGS[self.setting]
-        cases = setting.cases
-        doubt, answer, point = {
-            "rate": (
-                "Why not apply each tree's correction in full, and finish sooner?",
-                f"Each correction is estimated from past {cases}, so part of it is chance. Taking "
-                "it in full locks that chance into the model, while small steps let later trees "
-                f"keep what holds up. Small steps need more trees and more time, but usually "
-                f"predict new {cases} better.",
-                "Says that smaller steps need more trees.",
-            ),
-            "trees": (
-                "Each tree shrinks the errors, so why not add trees until none are left?",
-                f"The errors that keep shrinking are those on the {cases} that the model was built "
-                "on. After a point, new trees only learn the chance quirks of those, and "
-                f"predictions for new {cases} get worse. We hold some {cases} back, and stop "
-                "adding trees when the errors on them stop falling.",
-                "Says to stop when the error on held-back data stops falling.",
-            ),
-        }[self.doubt]
-        return ask.written(
-            "explain",
-            f'{setting.reader[0].upper()}{setting.reader[1:]} asks: "{doubt}" Answer in two or '
-            "three sentences without technical terms.",
-            answer=answer,
-            checklist=[
-                "Says that a close fit to past data picks up chance patterns.",
-                f"Makes accuracy on new {cases} the goal.",
-                point,
-            ],
-            hints=["Which matters more: the errors on past data, or on data still to come?"],
         )
 
 

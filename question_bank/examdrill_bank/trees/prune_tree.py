@@ -31,6 +31,7 @@ from examdrill.author import (
     trimmed,
 )
 from examdrill_bank._misconceptions import BY_TRAINING_ERROR
+from examdrill_bank._r_output import common_places
 from examdrill_bank.trees import _draws as draws
 from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._draws import Row
@@ -57,10 +58,12 @@ class PruneTree(Question):
     catches = (BY_TRAINING_ERROR,)
 
     rows: tuple[Row, ...] = given("The table's rows: CP, nsplit, rel error, xerror and xstd.")
-    root: tuple[int, int] | None = given("The root node's errors, and its cases.", default=None)
+    root: tuple[int, int] | None = given(
+        "A classification tree's root node error: [60, 200] for 60/200.", default=None
+    )
     task: Task = given(
-        "Ask about the minimum, the one-standard-error rule, or that rule with an error rate and "
-        "written advice.",
+        "`minimum` asks about the least error, `one-se` about the one-standard-error rule, and "
+        "`advise` adds an error rate and written advice to that rule.",
         default="one-se",
     )
     cp: Decimal | None = given("A value to prune with, for one more part.", default=None)
@@ -108,9 +111,15 @@ class PruneTree(Question):
 
     def pose(self) -> Problem:
         setting, best, simple = SETTINGS[self.setting], self._best, self._simple
+        # Only a count of errors at the root shows that the table is a classification tree's.
+        grown = (
+            f"a classification tree to find the {setting.cases} that {setting.event}"
+            if self.root
+            else "a tree"
+        )
         stem = [
-            f"{setting.owner} grows a classification tree to find the {setting.cases} that "
-            f"{setting.event}. R's `printcp` gives this table for the tree, `fit`."
+            f"{setting.owner} grows {grown}. The tree is `fit` in R, and `printcp(fit)` gives this "
+            "table."
         ]
         notes = []
         if sum(row.xerror == best.xerror for row in self._subtrees) > 1:
@@ -119,7 +128,7 @@ class PruneTree(Question):
             parts = [self._best_cp(), self._best_leaves()]
         else:
             notes.append(
-                "The one-standard-error rule takes the smallest tree whose cross-validated error "
+                "The one-standard-error rule chooses the smallest tree whose cross-validated error "
                 "is at most the minimum plus the standard error of that minimum."
             )
             parts = [self._best_leaves(), self._limit()] if self.task == "one-se" else []
@@ -135,9 +144,9 @@ class PruneTree(Question):
             parts=parts,
             review=[self._plot()],
             check="The largest tree fits the training data best, but does no better on other data: "
-            f"its `xerror` is {num(self._subtrees[-1].xerror)}, against {num(best.xerror)}."
+            f"its `xerror` is {self._xerror(self._subtrees[-1])}, against {self._xerror(best)}."
             if self.task == "minimum"
-            else "The rule never takes a larger tree than the minimum does: here "
+            else "The rule never chooses a larger tree than the minimum does: here "
             f"{_leaves(simple)} against {best.leaves}.",
         )
 
@@ -160,16 +169,20 @@ class PruneTree(Question):
     def _number(self, subtree: Subtree) -> int:
         return self._subtrees.index(subtree) + 1
 
+    def _xerror(self, subtree: Subtree) -> str:
+        """As the table prints it."""
+        return num(subtree.xerror, common_places(row.xerror for row in self._subtrees))
+
     def _find_best(self) -> str:
         return (
             "The cross-validated error is `xerror`. It is least, at "
-            f"{num(self._best.xerror)}, in row {self._number(self._best)}."
+            f"{self._xerror(self._best)}, in row {self._number(self._best)}."
         )
 
     def _find_limit(self) -> str:
         best = self._best
         limit = best.xerror + best.xstd
-        return f"Add that row's `xstd`: ${best.xerror:f} + {best.xstd:f} = {limit:f}$."
+        return f"Add that row's `xstd`: ${self._xerror(best)} + {best.xstd:f} = {limit:f}$."
 
     def _best_cp(self) -> AnyPart:
         return ask.number(
@@ -210,7 +223,7 @@ class PruneTree(Question):
                     self._number(tree), "That is the row's number. The tree's size is in `nsplit`."
                 ),
             ],
-            hints=[hint, "How many leaves has a tree with one split? With two?"],
+            hints=[hint, "How many leaves does a tree with one split have? And with two?"],
             steps=[
                 *steps,
                 f"That tree has {counted(tree.splits, 'split')}, and so {_leaves(tree)}.",
@@ -220,7 +233,7 @@ class PruneTree(Question):
     def _best_leaves(self) -> AnyPart:
         return self._leaves_part(
             "leaves",
-            "How many leaves has the tree with the least cross-validated error?",
+            "How many leaves are in the tree with the least cross-validated error?",
             self._best,
             [BY_TRAINING_ERROR.gives(self._overgrown.leaves, _TRAINING_WHY)],
             "Find the row with the least error on data that the tree was not fitted to.",
@@ -254,7 +267,7 @@ class PruneTree(Question):
         rows = listing(str(self._number(row)) for row in allowed)
         return self._leaves_part(
             "leaves-one-se",
-            "How many leaves has the tree that the one-standard-error rule takes?",
+            "How many leaves are in the tree that the one-standard-error rule chooses?",
             allowed[0],
             [
                 STAYED.gives(
@@ -305,7 +318,7 @@ class PruneTree(Question):
             ],
             hints=["The table's errors are relative. What does an error of 1 stand for?"],
             steps=[
-                rf"Multiply `xerror` by the root node's error: ${simple.xerror:f} \times "
+                rf"Multiply `xerror` by the root node's error: ${self._xerror(simple)} \times "
                 f"{frac(*self.root)} {equals(rate / 100, 3)}$, or {num(rate, 1)}%."
             ],
         )
@@ -315,20 +328,21 @@ class PruneTree(Question):
         above = [row for row in self._subtrees if row.cp > cp]
         return self._leaves_part(
             "leaves-pruned",
-            f"A colleague runs `prune(fit, cp = {num(cp)})`. How many leaves has the result?",
+            f"A colleague runs `prune(fit, cp = {num(cp)})`. How many leaves are in the pruned "
+            "tree?",
             tree,
             [
                 ROW_ABOVE.gives(
                     above[-1].leaves if above else None,
-                    f"A row's CP is the gain for each split in moving to the next row. That "
-                    f"row's is more than {num(cp)}, so those splits are kept.",
+                    f"That row's CP is above {num(cp)}, so the splits that lead to the next row "
+                    "gain more than they cost, and pruning keeps them.",
                 )
             ],
             "A row's tree is the best one from its own CP up to the CP in the row above.",
             [
-                "Go down the table while the next splits gain more than they cost, which is while "
-                f"CP is above {num(cp)}. The first CP below it is {num(tree.cp)}, in row "
-                f"{self._number(tree)}."
+                "A row's CP is the fall in `rel error`, for each split added, on moving to the "
+                f"next row. Pruning keeps those splits while CP is above {num(cp)}.",
+                f"The first CP below {num(cp)} is {num(tree.cp)}, in row {self._number(tree)}.",
             ],
         )
 
@@ -337,8 +351,9 @@ class PruneTree(Question):
         small, large = (percent(self._as_rate(row.xerror), 1) for row in (simple, full))
         return ask.written(
             "advice",
-            f"Explain to {setting.reader} why you would use the rule's tree, although the largest "
-            "tree fits the past data best. Use three or four sentences without technical terms.",
+            f"Explain to {setting.reader} why you would use the tree from the one-standard-error "
+            "rule, although the largest tree fits the past data best. Use three or four sentences "
+            "without technical terms.",
             answer=f"A tree always fits the {setting.cases} that it was built on better as it "
             f"grows, partly by learning their chance quirks. On {setting.cases} held back as a "
             f"test, the largest tree, with {counted(full.leaves, 'group')}, gets {large} wrong, "

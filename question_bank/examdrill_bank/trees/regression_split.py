@@ -16,6 +16,7 @@ from examdrill.author import (
     counted,
     draw_until,
     equals,
+    exactly,
     frac,
     given,
     listing,
@@ -49,10 +50,12 @@ REMAINING = Misconception("error-for-reduction", "Giving the error that remains 
 class RegressionSplit(Question):
     """Find the split with the least squared error."""
 
-    title = "Splitting on an amount"
+    title = "Splitting a regression tree"
     catches = (MEAN_ERRORS,)
 
-    predictors: dict[str, tuple[Decimal, ...]] = given("One or two predictors' values, by name.")
+    predictors: dict[str, tuple[Decimal, ...]] = given(
+        'One or two predictors\' values, by name: {"age": [30, 40, 50]}.'
+    )
     target: tuple[Decimal, ...] = given("The target's values, in the same order.")
     split: Rule | None = given(
         'A split to use, such as ["age", 45]. Without it the best one is asked for.', default=None
@@ -124,7 +127,8 @@ class RegressionSplit(Question):
         assert rule
         sides = self._sides(rule)
         inputs = listing(
-            f"`{name}`" + (f" (the {words})" if (words := setting.words_for(name)) != name else "")
+            f"`{name}`"
+            + (f" (the {words})" if (words := setting.variable(name).meaning) != name else "")
             for name in self.predictors
         )
         parts = [self._prediction(rule) if self.split else self._choice(rule), self._error(sides)]
@@ -150,8 +154,8 @@ class RegressionSplit(Question):
                 ),
                 f"The split is `{_written(rule)}`."
                 if self.split
-                else "The tree tries each threshold midway between neighbouring values, and keeps "
-                "the one with the least sum of squared errors (SSE).",
+                else "The tree tries each threshold midway between neighbouring values of a "
+                "predictor, and keeps the one with the least sum of squared errors (SSE).",
             ],
             parts=parts,
             review=[tree_diagram("Each leaf predicts its mean.", Split(_written(rule), *leaves))],
@@ -192,7 +196,8 @@ class RegressionSplit(Question):
                 ),
                 MEAN_ERRORS.gives(
                     chosen_by(_variances),
-                    "That split wins only if each leaf's SSE is divided by its size.",
+                    "That split wins if each leaf's SSE is divided by its size. Add the SSEs as "
+                    "they are.",
                 ),
                 EVEN_SPLIT.gives(
                     chosen_by(lambda sides: abs(len(sides[0]) - len(sides[1]))),
@@ -273,7 +278,7 @@ class RegressionSplit(Question):
             hints=["Square each target's distance from its own leaf's mean, and add them all."],
             steps=[
                 *steps,
-                f"Add them: ${' + '.join(map(_exact, errors))} {equals(total(errors), 2)}$.",
+                f"Add them: ${' + '.join(map(exactly, errors))} {equals(total(errors), 2)}$.",
             ],
         )
 
@@ -293,7 +298,7 @@ class RegressionSplit(Question):
             hints=["With no split, every case is predicted by the overall mean."],
             steps=[
                 f"With no split, one leaf holds every target. {_worked(self.target)}",
-                f"The fall is ${_exact(before)} - {_exact(after)} {equals(before - after, 2)}$.",
+                f"The fall is ${exactly(before)} - {exactly(after)} {equals(before - after, 2)}$.",
             ],
         )
 
@@ -301,17 +306,17 @@ class RegressionSplit(Question):
         setting, sides = SETTINGS[self.setting], self._sides(rule)
         below, above = (setting.spoken(mean(side)) for side in sides)
         words, size = (
-            setting.words_for(rule[0]),
+            setting.variable(rule[0]).words,
             counted(len(self.target), setting.case, setting.cases),
         )
         return ask.written(
             "explain",
             f"Tell {setting.reader} what the tree has found and how far to trust it, in two or "
             "three sentences without technical terms.",
-            answer=f"Where the {words} is below {trimmed(rule[1])}, the {setting.amount} averages "
-            f"{below}; otherwise it averages {above}. This rests on only {size}, so one unusual "
-            f"{setting.case} could move both the dividing line and the averages. We should test it "
-            "on more data before acting on it.",
+            answer=f"Where {setting.condition(rule[0], '<', rule[1])}, the {setting.amount} "
+            f"averages {below}; otherwise it averages {above}. This rests on only {size}, so one "
+            f"unusual {setting.case} could move both the dividing line and the averages. We should "
+            "test it on more data before acting on it.",
             checklist=[
                 f"Says in plain words that the groups are divided by the {words}, and where.",
                 f"Gives both groups' averages: {below} and {above}.",
@@ -333,13 +338,11 @@ def _variances(sides: Sides) -> Fraction:
     return total(solve.squared_error(side) / len(side) for side in sides)
 
 
-def _exact(value: Fraction) -> str:
-    return num(value) if rounded(value, 4) == value else frac(value.numerator, value.denominator)
-
-
 def _worked(values: Sequence[Decimal]) -> str:
     """A leaf's SSE: from its mean if that is a short decimal, else from its sums."""
-    centre, error = mean(values), _exact(solve.squared_error(values))
+    if len(values) == 1:
+        return "A single value is its own mean, so the SSE is 0."
+    centre, error = mean(values), exactly(solve.squared_error(values))
     if rounded(centre, 1) == centre:
         terms = " + ".join(f"{paren(Fraction(value) - centre)}^2" for value in values)
         return f"Its mean is {num(centre)}, so its SSE is ${terms} = {error}$."

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
 from typing import Literal, Self
@@ -11,7 +10,6 @@ from examdrill.author import (
     Problem,
     Question,
     ask,
-    draw_until,
     equals,
     frac,
     given,
@@ -23,15 +21,16 @@ from examdrill.author import (
     require,
     rounded,
     table,
-    total,
 )
+from examdrill_bank.trees import _impurity as work
 from examdrill_bank.trees import _solver as solve
+from examdrill_bank.trees._impurity import Children
 from examdrill_bank.trees._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.trees._solver import Impurity, Node
+from examdrill_bank.trees._solver import Impurity
+from examdrill_bank.trees._split_draws import one_split, rivals
 
 Measure = Literal["gini", "entropy"]
 Task = Literal["node", "measures", "gain"]
-Children = tuple[Node, Node]
 
 UNWEIGHTED = Misconception("unweighted-impurity", "Not weighting the nodes by their sizes")
 HALF_GINI = Misconception("half-gini", "Counting only one class in the Gini index")
@@ -60,8 +59,8 @@ class SplitImpurity(Question):
     )
     measure: Measure = given("What chooses among several splits.", default="gini")
     task: Task = given(
-        "Start from one node's Gini index, ask for all three measures, or ask for the "
-        "information gain and an explanation.",
+        "`node` starts from one node's Gini index, `measures` asks for the first split's Gini "
+        "index, entropy and errors, and `gain` for its information gain and an explanation.",
         default="measures",
     )
     setting: SettingName = given("The story.", default="general", cosmetic=True)
@@ -73,11 +72,9 @@ class SplitImpurity(Question):
         measure: Measure = "entropy" if level == "hard" else "gini"
         tasks: dict[Level, Task] = {"easy": "node", "medium": "measures", "hard": "gain"}
         if level == "easy":
-            splits = [_draw_split(rng, parent)]
+            splits = [one_split(rng, parent)]
         else:
-            splits = draw_until(
-                lambda: _rivals(rng, parent, IMPURITIES[measure], level == "hard"), bool
-            )
+            splits = rivals(rng, parent, IMPURITIES[measure], deceptive=level == "hard")
         return cls(
             splits=tuple(splits), measure=measure, task=tasks[level], setting=draw_setting(rng)
         )
@@ -121,20 +118,22 @@ class SplitImpurity(Question):
         defined = [
             text for m, text in formulas.items() if m in used or (several and m == self.measure)
         ]
+        is_pure = not all(solve.errors(node) for split in self.splits for node in split)
+        zero = r", where $0 \ln 0 = 0$" if is_pure and formulas["entropy"] in defined else ""
         checked: Measure = "entropy" if self.task == "gain" else "gini"
         impurity = IMPURITIES[checked]
         return Problem(
             stem=[
                 f"{setting.owner} grows a tree to find the {setting.cases} that {setting.event} "
-                f"(the positives). One node holds {size:,} {setting.cases}, with {positives:,} "
-                f"positive. The table shows {'how it could be split' if several else 'its split'}.",
+                f"(the positives). One node holds {size:,} {setting.cases}, {positives:,} of them "
+                f"positive. The table shows {'ways to split it' if several else 'its split'}.",
                 table(header[not several :], [row[not several :] for row in rows]),
-                f"A node with a share $p$ of positives has {listing(defined)}. A split's value is "
-                "the average over its two nodes, weighted by their sizes.",
+                f"A node with a share $p$ of positives has {listing(defined)}{zero}. For a split, "
+                "take the average over its two nodes, weighted by their sizes.",
             ],
             parts=parts,
-            check=f"A split never raises the {NAMES[checked]}: it is {num(impurity(parent), 4)} "
-            f"before {self._first} and {num(solve.weighted(impurity, self.splits[0]), 4)} after.",
+            check=f"A split never raises the {NAMES[checked]}: it is {num(impurity(parent), 3)} "
+            f"before {self._first} and {num(solve.weighted(impurity, self.splits[0]), 3)} after.",
         )
 
     @property
@@ -142,7 +141,7 @@ class SplitImpurity(Question):
         return "Split 1" if len(self.splits) > 1 else "the split"
 
     def _best(self) -> str | None:
-        return _lowest([solve.weighted(IMPURITIES[self.measure], s) for s in self.splits])
+        return work.lowest_split([solve.weighted(IMPURITIES[self.measure], s) for s in self.splits])
 
     def _unweighted(self) -> str:
         (_, left), (_, right) = self.splits[0]
@@ -164,13 +163,18 @@ class SplitImpurity(Question):
                 PURITY.gives(1 - gini, "That is $p^2 + (1-p)^2$, which must be taken from 1."),
             ],
             hints=["Find the share of positives among this node's own cases."],
-            steps=[f"Here $p = {frac(*node)}$, so the index is ${_gini(node)} {equals(gini, 3)}$."],
+            steps=[
+                f"Here $p = {frac(*node)}$, so the index is ${work.gini_terms(node)} "
+                f"{equals(gini, 3)}$."
+            ],
         )
 
     def _gini(self) -> AnyPart:
         split = left, right = self.splits[0]
         gini, size = solve.weighted(solve.gini, split), solve.pooled(split)[1]
-        terms = " + ".join(rf"{frac(node[1], size)} \times {_gini(node)}" for node in split)
+        terms = " + ".join(
+            rf"{frac(node[1], size)} \times {work.gini_terms(node)}" for node in split
+        )
         carried = f"({left[1]} * [node] + {right[1] * solve.gini(right)}) / {size}"
         return ask.number(
             "gini",
@@ -195,7 +199,7 @@ class SplitImpurity(Question):
     def _entropy(self) -> AnyPart:
         split = self.splits[0]
         entropy = solve.weighted(solve.entropy, split)
-        places = _working_places(split)
+        places = work.working_places(split)
         return ask.number(
             "entropy",
             f"What is the entropy of {self._first}?",
@@ -206,22 +210,22 @@ class SplitImpurity(Question):
                 UNWEIGHTED.gives(mean(map(solve.entropy, split)), self._unweighted()),
                 BASE_TWO.gives(entropy / BIT, "The formula here uses natural logarithms."),
                 ONE_TERM.gives(
-                    solve.weighted(_positive_term, split),
+                    solve.weighted(work.positive_term, split),
                     r"That leaves out each node's second term, $-(1-p) \ln(1-p)$.",
                 ),
             ],
             hints=["Find each node's entropy to four places, then weight by the nodes' sizes."],
             steps=[
                 *self._node_entropies(places),
-                f"Weight them: ${_weighted(split, places)} "
-                f"{equals(_from_rounded(split, places), 3)}$.",
+                f"Weight them: ${work.weighted_terms(split, places)} "
+                f"{equals(work.from_rounded(split, places), 3)}$.",
             ],
         )
 
     def _node_entropies(self, places: int) -> list[Block]:
         names = SETTINGS[self.setting].groups[0]
         return [
-            f'The node "{name}" has entropy {_entropy(node, places)}.'
+            f'The node "{name}" has entropy {work.entropy_line(node, places)}.'
             for name, node in zip(names, self.splits[0], strict=True)
         ]
 
@@ -254,11 +258,11 @@ class SplitImpurity(Question):
         split = self.splits[0]
         parent = solve.pooled(split)
         before, after = solve.entropy(parent), solve.weighted(solve.entropy, split)
-        places = _working_places(split)
+        places = work.working_places(split)
         shown = rounded(before, places)
         return ask.number(
             "gain",
-            f"What is the information gain of {self._first}: the fall in entropy that it brings?",
+            f"What is the information gain (the fall in entropy) from {self._first}?",
             answer=before - after,
             places=3,
             within=(0, Fraction(7, 10)),
@@ -270,10 +274,10 @@ class SplitImpurity(Question):
             marks=2,
             hints=["Find the entropy before the split, then the weighted entropy after it."],
             steps=[
-                f"Before the split the entropy is {_entropy(parent, places)}.",
+                f"Before the split the entropy is {work.entropy_line(parent, places)}.",
                 *self._node_entropies(places),
-                rf"The gain is ${shown:f} - \left({_weighted(split, places)}\right) "
-                f"{equals(Fraction(shown) - _from_rounded(split, places), 3)}$.",
+                rf"The gain is ${shown:f} - \left({work.weighted_terms(split, places)}\right) "
+                f"{equals(Fraction(shown) - work.from_rounded(split, places), 3)}$.",
             ],
         )
 
@@ -293,16 +297,16 @@ class SplitImpurity(Question):
             answer=best,
             traps=[
                 UNWEIGHTED.gives(
-                    _by_plain_mean(impurity, self.splits),
-                    "That split wins only if a small node counts as much as a large one.",
+                    work.by_plain_mean(impurity, self.splits),
+                    "That split wins on a plain average, but a large node should count for more.",
                 ),
                 BY_ERRORS.gives(
-                    _by_errors(self.splits),
-                    f"That split misclassifies the fewest cases, but the {name} also rewards "
-                    "purer nodes when no prediction changes.",
+                    work.by_errors(self.splits),
+                    f"That split misclassifies the fewest cases, but the {name} measures how "
+                    "pure the nodes are, and can rank splits differently.",
                 ),
                 MOST_IMPURE.gives(
-                    _lowest([-value for value in values]),
+                    work.lowest_split([-value for value in values]),
                     f"That split has the highest {name}. Purer nodes have lower values.",
                 ),
             ],
@@ -337,81 +341,3 @@ class SplitImpurity(Question):
             ],
             hints=["A manager wants each group's rate of positives, not its impurity."],
         )
-
-
-def _gini(node: Node) -> str:
-    positives, size = node
-    return rf"2 \times {frac(positives, size)} \times {frac(size - positives, size)}"
-
-
-def _entropy(node: Node, places: int) -> str:
-    positives, size = node
-    if not solve.errors(node):
-        return "0, as it holds one class only"
-    terms = " ".join(
-        rf"- {frac(k, size)} \ln {frac(k, size)}" for k in (positives, size - positives)
-    )
-    return f"${terms} {equals(solve.entropy(node), places)}$"
-
-
-def _positive_term(node: Node) -> Fraction:
-    return -Fraction(*node) * ln(Fraction(*node)) if node[0] else Fraction()
-
-
-def _weighted(split: Children, places: int) -> str:
-    size = solve.pooled(split)[1]
-    return " + ".join(rf"{frac(n[1], size)} \times {num(solve.entropy(n), places)}" for n in split)
-
-
-def _from_rounded(split: Children, places: int) -> Fraction:
-    return solve.weighted(lambda node: Fraction(rounded(solve.entropy(node), places)), split)
-
-
-def _working_places(split: Children) -> int:
-    """The fewest places, from 4, at which rounded entropies still give the keys."""
-    before, after = solve.entropy(solve.pooled(split)), solve.weighted(solve.entropy, split)
-    keys = rounded(after, 3), rounded(before - after, 3)
-    for places in range(4, 12):
-        shown = _from_rounded(split, places)
-        if (rounded(shown, 3), rounded(total([rounded(before, places), -shown]), 3)) == keys:
-            break
-    return places
-
-
-def _lowest(values: Sequence[Fraction | int]) -> str | None:
-    return solve.lowest({f"split-{number}": value for number, value in enumerate(values, 1)})
-
-
-def _by_plain_mean(impurity: Impurity, splits: Sequence[Children]) -> str | None:
-    return _lowest([mean(map(impurity, split)) for split in splits])
-
-
-def _by_errors(splits: Sequence[Children]) -> str | None:
-    return _lowest([sum(map(solve.errors, split)) for split in splits])
-
-
-def _draw_split(rng: Random, parent: Node) -> Children:
-    """Nodes of unequal size, of which the first is mostly positive and the second mostly not."""
-    positives, size = parent
-
-    def make() -> Children:
-        left = rng.randrange(10, size - 5, 10 if size >= 100 else 5)
-        found = rng.randint(left // 2 + 1, left)
-        return (found, left), (positives - found, size - left)
-
-    return draw_until(make, lambda s: s[0][1] != s[1][1] and 0 < 2 * s[1][0] < s[1][1])
-
-
-def _rivals(rng: Random, parent: Node, impurity: Impurity, deceptive: bool) -> list[Children]:
-    """Three splits with a clear winner, or none. If `deceptive`, a short cut picks another."""
-    splits = [_draw_split(rng, parent) for _ in range(3)]
-    values = [solve.weighted(impurity, split) for split in splits]
-    first, second, third = sorted(values)
-    if min(second - first, third - second) < Fraction(1, 125):
-        return []
-    # The solution's table must give each weighted value from its nodes as printed.
-    printed = [solve.weighted(lambda n: Fraction(rounded(impurity(n), 5)), s) for s in splits]
-    if any(rounded(a, 3) != rounded(b, 3) for a, b in zip(values, printed, strict=True)):
-        return []
-    short_cuts = {_by_plain_mean(impurity, splits), _by_errors(splits)} - {None, _lowest(values)}
-    return splits if (short_cuts or not deceptive) and _working_places(splits[0]) == 4 else []

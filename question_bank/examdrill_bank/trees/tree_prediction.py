@@ -45,7 +45,6 @@ HALF = Fraction(1, 2)
 # The nodes that hold tests, in trees of three leaves and of five.
 SMALL_SHAPES = ((1, 2), (1, 3))
 LARGE_SHAPES = ((1, 2, 3, 4), (1, 2, 3, 5), (1, 2, 3, 6), (1, 2, 3, 7))
-IN_WORDS = {"<": "below {}", "<=": "at most {}", ">": "above {}", ">=": "at least {}"}
 
 
 class TreePrediction(Question):
@@ -58,7 +57,9 @@ class TreePrediction(Question):
         'Each tree\'s nodes, such as {"1": "age < 45", "2": "3.1", "3": "7.4"}. Node k leads to '
         '2k if its test holds, else to 2k + 1. A classification leaf is positives/cases: "12/40".'
     )
-    cases: dict[str, dict[str, Decimal]] = given("Each new case's value of each variable.")
+    cases: dict[str, dict[str, Decimal]] = given(
+        'Each new case\'s value of each variable: {"A": {"age": 45}}.'
+    )
     others: tuple[Decimal, ...] = given(
         "What the forest's other trees predict for the last case.", default=()
     )
@@ -121,10 +122,11 @@ class TreePrediction(Question):
                 stem += [f"R prints Tree {number} with the classes in the order No, Yes."]
                 stem += [tree_listing(tree)]
             else:
-                stem += [tree_diagram(f"Tree {number}" if size > 1 else "The tree", tree.shape())]
-        if meanings := [v for v in setting.variables if v.name in self._variables]:
-            glossed = [f"`{v.name}` is the {v.words}" for v in meanings if v.name != v.words]
-            stem.append(f"In the table, {listing(glossed)}." if glossed else "The new cases:")
+                caption = f"Tree {number}" if size > 1 else "Each leaf shows its prediction."
+                stem += [tree_diagram(caption, tree.shape())]
+        variables = map(setting.variable, self._variables)
+        if glossed := [f"`{v.name}` is the {v.meaning}" for v in variables if v.name != v.meaning]:
+            stem.append(f"In the table, {listing(glossed)}.")
         rows = [
             [name, *(num(case[v]) for v in self._variables)] for name, case in self.cases.items()
         ]
@@ -211,7 +213,9 @@ class TreePrediction(Question):
         setting, values = SETTINGS[self.setting], self._predictions()
         *_, (name, case) = self.cases.items()
         size = len(values)
-        rest = f"The other trees give {setting.case} {name} {listing(map(num, self.others))}. "
+        rest = (
+            f"For {setting.case} {name}, the other trees predict {listing(map(num, self.others))}. "
+        )
         terms = " + ".join(map(paren, values))
         return ask.number(
             "forest",
@@ -282,10 +286,7 @@ class TreePrediction(Question):
         setting, tree = SETTINGS[self.setting], self._forest[0]
         leaf = max(tree.counts, key=tree.value)
         tests = [tree.entry(leaf >> up) for up in reversed(range(leaf.bit_length() - 1))]
-        group = listing(
-            f"the {setting.words_for(variable)} is {IN_WORDS[rule].format(num(threshold))}"
-            for variable, rule, threshold in tests
-        )
+        group = listing(setting.condition(*test) for test in tests)
         rate, overall = percent(tree.value(leaf), 0), percent(Fraction(*tree.tally(1)), 0)
         return ask.written(
             "explain",

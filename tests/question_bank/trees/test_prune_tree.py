@@ -41,6 +41,7 @@ def test_a_table_from_r_is_printed_as_it_came():
     rows = [line.split()[1:] for line in PRINTED.splitlines()[1:]]
     exercise = posed("prune-tree", rows=rows, cp="0.025")
     assert exercise.stem[1].text == PRINTED
+    assert "classification" not in exercise.stem[0]
     assert keys(exercise) == {
         "leaves": "5",
         "limit": "0.393",

@@ -49,3 +49,9 @@ def test_a_pure_node_wins_where_the_errors_tie():
 def test_a_tie_or_another_parent_is_refused(other):
     with pytest.raises(GivenError, match="'splits'"):
         posed("split-impurity", splits=[[[12, 20], [18, 80]], other])
+
+
+def test_the_entropy_of_a_pure_node_is_defined_only_where_needed():
+    pure, mixed = (posed("split-impurity", splits=[[[k, 20], [18, 80]]]) for k in (20, 12))
+    assert r"0 \ln 0 = 0" in pure.stem[2]
+    assert r"\ln 0" not in mixed.stem[2]

@@ -1,0 +1,61 @@
+"""The working of a split's impurity, and the short cuts that choose a wrong split."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from examdrill.author import equals, frac, ln, mean, num, rounded, total
+from examdrill_bank.trees import _solver as solve
+from examdrill_bank.trees._solver import Impurity, Node
+
+Children = tuple[Node, Node]
+
+
+def gini_terms(node: Node) -> str:
+    positives, size = node
+    return rf"2 \times {frac(positives, size)} \times {frac(size - positives, size)}"
+
+
+def entropy_line(node: Node, places: int) -> str:
+    positives, size = node
+    if not solve.errors(node):
+        return "0, as it holds one class only"
+    terms = " ".join(
+        rf"- {frac(k, size)} \ln {frac(k, size)}" for k in (positives, size - positives)
+    )
+    return f"${terms} {equals(solve.entropy(node), places)}$"
+
+
+def positive_term(node: Node) -> Fraction:
+    return -Fraction(*node) * ln(Fraction(*node)) if node[0] else Fraction()
+
+
+def weighted_terms(split: Children, places: int) -> str:
+    size = solve.pooled(split)[1]
+    return " + ".join(rf"{frac(n[1], size)} \times {num(solve.entropy(n), places)}" for n in split)
+
+
+def from_rounded(split: Children, places: int) -> Fraction:
+    return solve.weighted(lambda node: Fraction(rounded(solve.entropy(node), places)), split)
+
+
+def working_places(split: Children) -> int:
+    """The fewest places, from 4, at which rounded entropies still give the keys."""
+    before, after = solve.entropy(solve.pooled(split)), solve.weighted(solve.entropy, split)
+    keys = rounded(after, 3), rounded(before - after, 3)
+    for places in range(4, 12):
+        shown = from_rounded(split, places)
+        if (rounded(shown, 3), rounded(total([rounded(before, places), -shown]), 3)) == keys:
+            break
+    return places
+
+
+def lowest_split(values: Sequence[Fraction | int]) -> str | None:
+    return solve.lowest({f"split-{number}": value for number, value in enumerate(values, 1)})
+
+
+def by_plain_mean(impurity: Impurity, splits: Sequence[Children]) -> str | None:
+    return lowest_split([mean(map(impurity, split)) for split in splits])
+
+
+def by_errors(splits: Sequence[Children]) -> str | None:
+    return lowest_split([sum(map(solve.errors, split)) for split in splits])
