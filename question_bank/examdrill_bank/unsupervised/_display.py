@@ -7,6 +7,7 @@ from examdrill.author import Block, require, require_names, table
 from examdrill_bank.unsupervised._settings import Setting
 
 Points = dict[str, tuple[Decimal, Decimal]]
+Matrix = dict[str, tuple[Decimal, ...]]
 
 
 def braced(cluster: Iterable[str]) -> str:

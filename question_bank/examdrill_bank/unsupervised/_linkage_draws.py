@@ -7,10 +7,9 @@ from math import isqrt
 from random import Random
 
 from examdrill.author import draw_until
-from examdrill_bank.unsupervised._display import Points
+from examdrill_bank.unsupervised._display import Matrix, Points
 from examdrill_bank.unsupervised._solver import LINKAGES, Cluster, Method
 
-Matrix = dict[str, tuple[Decimal, ...]]
 Spot = tuple[int, int]
 
 _SPOTS = list(product(range(11), range(11)))

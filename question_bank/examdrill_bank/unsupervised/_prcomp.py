@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from random import Random
 
-from examdrill.author import Code, num, trimmed
+from examdrill.author import Code
+from examdrill_bank._r_output import column, common_places, frame
 
 Loadings = dict[str, tuple[Decimal, ...]]
 
@@ -33,29 +34,19 @@ def printed(
     loadings: Mapping[str, Sequence[Decimal]], sdev: Sequence[Decimal], whole: bool
 ) -> Code:
     """`sdev` is only the first few standard deviations unless it is `whole`."""
-    columns = [[name.ljust(max(map(len, loadings))) for name in ["", *loadings]]]
-    for number, values in enumerate(zip(*loadings.values(), strict=True), 1):
-        columns.append(_aligned([f"PC{number}", *_cells(values)]))
-    places = max(_places(values) for values in loadings.values())
-    shown = len(columns) - 1
+    columns = {
+        f"PC{number}": column(values)
+        for number, values in enumerate(zip(*loadings.values(), strict=True), 1)
+    }
+    places, shown = common_places(x for row in loadings.values() for x in row), len(columns)
     which = (
         "" if shown == len(loadings) else f"[, 1:{shown}]" if shown > 1 else "[, 1, drop = FALSE]"
     )
-    lines = [f"> round(pca$rotation{which}, {places})"]
-    lines += [" ".join(row) for row in zip(*columns, strict=True)]
+    lines = [f"> round(pca$rotation{which}, {places})", frame(columns, list(loadings), None)]
     if sdev:
-        lines.append(f"> round(pca$sdev{'' if whole else f'[1:{len(sdev)}]'}, {_places(sdev)})")
-        lines.append(" ".join(["[1]", *_aligned(_cells(sdev))]))
+        cells = column(sdev)
+        lines.append(
+            f"> round(pca$sdev{'' if whole else f'[1:{len(sdev)}]'}, {common_places(sdev)})"
+        )
+        lines.append(" ".join(["[1]", *(cell.rjust(max(map(len, cells))) for cell in cells)]))
     return Code("\n".join(lines))
-
-
-def _places(values: Sequence[Decimal]) -> int:
-    return max(len(trimmed(value).partition(".")[2]) for value in values)
-
-
-def _cells(values: Sequence[Decimal]) -> list[str]:
-    return [num(value, _places(values)) for value in values]
-
-
-def _aligned(cells: Sequence[str]) -> list[str]:
-    return [cell.rjust(max(map(len, cells))) for cell in cells]

@@ -22,7 +22,7 @@ class Variable(NamedTuple):
 class Setting(NamedTuple):
     """The first three `variables` move together, and so do the last two.
 
-    `scores` names two ratings on one scale.
+    `scores` names two ratings on one scale, and `amount` a measure in dollars.
     """
 
     owner: str
@@ -30,6 +30,7 @@ class Setting(NamedTuple):
     cases: str
     reader: str
     scores: tuple[str, str]
+    amount: str
     variables: tuple[Variable, ...] = ()
 
     def words_for(self, name: str) -> str:
@@ -37,13 +38,16 @@ class Setting(NamedTuple):
 
 
 SETTINGS: dict[SettingName, Setting] = {
-    "general": Setting("An analyst", "case", "cases", "a manager", ("first", "second")),
+    "general": Setting(
+        "An analyst", "case", "cases", "a manager", ("first", "second"), "annual cost"
+    ),
     "drivers": Setting(
         "A motor insurer",
         "driver",
         "drivers",
         "the head of pricing",
         ("speed", "braking"),
+        "annual premium",
         (
             Variable("miles", "weekly miles", 220, 60),
             Variable("trips", "weekly trips", 18, 4),
@@ -58,9 +62,10 @@ SETTINGS: dict[SettingName, Setting] = {
         "hospitals",
         "the network manager",
         ("cost", "quality"),
+        "annual billing",
         (
-            Variable("beds", "beds", 300, 80),
-            Variable("nurses", "nurses", 450, 120),
+            Variable("beds", "staffed beds", 300, 80),
+            Variable("nurses", "full-time nurses", 450, 120),
             Variable("admissions", "weekly admissions", 240, 60),
             Variable("stay", "days in a typical stay", 7, 2),
             Variable("tests", "tests in a typical stay", 16, 4),
@@ -72,12 +77,13 @@ SETTINGS: dict[SettingName, Setting] = {
         "brokers",
         "the sales director",
         ("growth", "retention"),
+        "annual commission",
         (
-            Variable("staff", "staff", 24, 6),
+            Variable("staff", "full-time staff", 24, 6),
             Variable("quotes", "weekly quotes", 150, 40),
             Variable("sales", "weekly sales", 36, 10),
-            Variable("lapses", "lapses in 1,000 policies", 70, 20),
-            Variable("complaints", "complaints in 1,000 policies", 12, 4),
+            Variable("lapses", "lapses per 1,000 policies", 70, 20),
+            Variable("complaints", "complaints per 1,000 policies", 12, 4),
         ),
     ),
     "districts": Setting(
@@ -86,12 +92,13 @@ SETTINGS: dict[SettingName, Setting] = {
         "districts",
         "the chief underwriter",
         ("flood", "theft"),
+        "average house price",
         (
             Variable("storms", "storms a year", 12, 4),
             Variable("rain", "inches of rain a year", 40, 10),
             Variable("floods", "flood warnings a year", 8, 2),
-            Variable("thefts", "thefts in 1,000 homes", 22, 6),
-            Variable("vacant", "empty homes in 1,000", 60, 16),
+            Variable("thefts", "thefts per 1,000 homes", 22, 6),
+            Variable("vacant", "empty homes per 1,000", 60, 16),
         ),
     ),
 }

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from examdrill.author import Exact, fraction, mean, settled, total
+from examdrill.author import Exact, mean, settled
 
 Point = Sequence[Exact]
 Cluster = tuple[str, ...]
@@ -21,24 +21,23 @@ LINKAGES: dict[Method, Callable[[Iterable[Fraction]], Fraction]] = {
 
 
 def squared_distance(first: Point, second: Point) -> Fraction:
-    return total((fraction(a) - fraction(b)) ** 2 for a, b in zip(first, second, strict=True))
+    # Whole numbers are many times as fast as Fractions, and a draw measures many distances.
+    top, bottom = 0, 1
+    for a, b in zip(first, second, strict=True):
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        top, bottom = top * (q * s) ** 2 + bottom * (p * s - r * q) ** 2, bottom * (q * s) ** 2
+    return Fraction(top, bottom)
 
 
 def centroid(points: Iterable[Point]) -> tuple[Fraction, ...]:
     return tuple(map(mean, zip(*points, strict=True)))
 
 
-def assign(
-    points: Mapping[str, Point],
-    centres: Sequence[Point],
-    distance: Callable[[Point, Point], Fraction] = squared_distance,
-) -> list[Cluster]:
-    """The points nearest each centre. A tie goes to the earlier centre."""
-    clusters: list[list[str]] = [[] for _ in centres]
-    for name, point in points.items():
-        distances = [distance(point, centre) for centre in centres]
-        clusters[distances.index(min(distances))].append(name)
-    return list(map(tuple, clusters))
+def assign(distances: Mapping[str, Sequence[Fraction]]) -> list[Cluster]:
+    """The cases nearest each centre, from their distances to all. A tie goes to the earlier."""
+    nearest = {name: row.index(min(row)) for name, row in distances.items()}
+    centres = range(max(map(len, distances.values())))
+    return [tuple(name for name in nearest if nearest[name] == centre) for centre in centres]
 
 
 def between(distances: Distances, pair: Pair) -> list[Fraction]:

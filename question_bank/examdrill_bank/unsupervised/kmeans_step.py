@@ -22,6 +22,7 @@ from examdrill.author import (
     dots,
     draw_until,
     equals,
+    exactly,
     frac,
     fraction,
     given,
@@ -31,7 +32,6 @@ from examdrill.author import (
     num,
     paren,
     require,
-    rounded,
     sqrt,
     table,
     total,
@@ -40,11 +40,11 @@ from examdrill_bank._misconceptions import NOT_SQUARED
 from examdrill_bank.unsupervised import _display as show
 from examdrill_bank.unsupervised import _solver as solve
 from examdrill_bank.unsupervised._display import Points, braced
+from examdrill_bank.unsupervised._kmeans_doubts import Doubt, doubt_part
 from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.unsupervised._solver import Cluster, Point
 
 Measure = Literal["none", "squares", "pairwise"]
-Doubt = Literal["none", "starts", "clusters", "scale"]
 
 CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 ONE_SCORE = Misconception("one-coordinate-distance", "Comparing only one coordinate")
@@ -54,39 +54,6 @@ WITH_CENTRE = Misconception("averaged-in-old-centre", "Averaging the old centre 
 ALL_POINTS = Misconception("centre-of-all-points", "Averaging the points of every cluster")
 CONVENTION = Misconception("other-variation-formula", "Using the other formula for the variation")
 
-DOUBTS = {
-    "starts": (
-        "Why did we get different groups when we ran it again?",
-        "The method starts from a random guess and improves it step by step, so it can settle on "
-        "a grouping that is good but not the best. A different guess can end somewhere else. We "
-        "run it from many starts and keep the grouping whose members are most alike.",
-        (
-            "Says that the result depends on a random start.",
-            "Advises many starts, keeping the tightest result.",
-        ),
-    ),
-    "clusters": (
-        "More groups always seem to fit better, so why not use as many as we can?",
-        "The best fit improves with every extra group, even when the new group means nothing, and "
-        "one group each would fit perfectly and tell us nothing. We stop where another group "
-        "brings little improvement. Each group should also be large and distinct enough to act on.",
-        (
-            "Says that the best fit always improves with more groups.",
-            "Advises stopping where the gain becomes small.",
-        ),
-    ),
-    "scale": (
-        "Can we add annual premium, in dollars, as a third measure just as it is?",
-        "The method groups by differences in the numbers, whatever their units. Premiums differ by "
-        "hundreds of dollars or more and the scores by a few points, so premium alone would decide "
-        "the groups. We should first put all three measures on a common scale.",
-        (
-            "Says that the measure with the largest spread would dominate.",
-            "Advises putting the measures on a common scale.",
-        ),
-    ),
-}
-
 
 class KmeansStep(Question):
     """Do one assignment and update of k-means, and compute the within-cluster variation."""
@@ -94,14 +61,16 @@ class KmeansStep(Question):
     title = "One round of k-means"
     catches = (OLD_CENTRE, CONVENTION)
 
-    points: Points = given("Each case's two coordinates.")
-    centres: tuple[tuple[Decimal, Decimal], ...] = given("The starting centres.", default=())
+    points: Points = given('Each case\'s two coordinates: {"A": [1, 3], "B": [0, 4]}.')
+    centres: tuple[tuple[Decimal, Decimal], ...] = given(
+        "The starting centres: [[0, 3], [6, 3]].", default=()
+    )
     clusters: tuple[Cluster, ...] = given(
-        "In place of `centres`: the starting clusters.", default=()
+        'In place of `centres`, the starting clusters: [["A", "B"], ["C"]].', default=()
     )
     measure: Measure = given(
-        "The variation to ask for: the sum of squares about the centres, or the pairwise form, "
-        "which is twice as large.",
+        "The variation to ask for: `squares` is the sum of squares about the means, and "
+        "`pairwise` is twice that. With `none`, only the new centre is asked for.",
         default="squares",
     )
     doubt: Doubt = given("A manager's doubt to answer in writing.", default="none")
@@ -181,7 +150,7 @@ class KmeansStep(Question):
                 parts.append(self._centre(0))
             parts.append(self._variation(self._assigned, after=True))
         if self.doubt != "none":
-            parts.append(self._answer_doubt())
+            parts.append(doubt_part(self.doubt, setting))
         before = total(total(row) for row in self._squares(self._assigned, self._start))
         after = total(total(row) for row in self._squares(self._assigned))
         return Problem(
@@ -198,17 +167,22 @@ class KmeansStep(Question):
 
     @cached_property
     def _assigned(self) -> list[Cluster]:
-        return solve.assign(self.points, self._start)
+        return solve.assign(self._distances)
 
     def _centroids(self, clusters: Sequence[Cluster]) -> list[Point]:
         return [solve.centroid(self.points[name] for name in cluster) for cluster in clusters]
 
-    def _distances(self, name: str) -> list[Fraction]:
-        return [solve.squared_distance(self.points[name], centre) for centre in self._start]
+    @cached_property
+    def _distances(self) -> dict[str, list[Fraction]]:
+        """Each case's squared distance to each starting centre."""
+        return {
+            name: [solve.squared_distance(point, centre) for centre in self._start]
+            for name, point in self.points.items()
+        }
 
     def _closest_call(self) -> Fraction:
         """The least lead, in squared distance, of a case's nearest centre over the next."""
-        return min(row[1] - row[0] for row in map(sorted, map(self._distances, self.points)))
+        return min(row[1] - row[0] for row in map(sorted, self._distances.values()))
 
     def _squares(
         self, clusters: Sequence[Cluster], centres: Sequence[Point] = ()
@@ -236,7 +210,7 @@ class KmeansStep(Question):
         numbers = range(1, len(self._start) + 1)
         home = {name: n for n, cluster in enumerate(self._assigned, 1) for name in cluster}
         rows = [
-            [name, *(num(d, 2) if self.clusters else d for d in self._distances(name)), home[name]]
+            [name, *(num(d, 2) if self.clusters else d for d in self._distances[name]), home[name]]
             for name in self.points
         ]
         return ask.cases(
@@ -272,10 +246,9 @@ class KmeansStep(Question):
 
     def _first_by(self, distance: Callable[[Point, Point], Fraction]) -> Cluster | None:
         """Cluster 1 by another distance, or None if that hangs on a tie."""
-        first = solve.assign(self.points, self._start, distance)[0]
-        return (
-            first if first == solve.assign(self.points, self._start[::-1], distance)[-1] else None
-        )
+        rows = {name: [distance(at, c) for c in self._start] for name, at in self.points.items()}
+        is_tied = any(row[0] == min(row[1:]) for row in rows.values())
+        return None if is_tied else solve.assign(rows)[0]
 
     def _sum_over_first(self, axis: int | None) -> str:
         """For `carry`: a coordinate's total over the learner's Cluster 1, or with None its size."""
@@ -301,8 +274,8 @@ class KmeansStep(Question):
                 ),
                 WITH_CENTRE.gives(
                     mean([*values, old]),
-                    f"The old centre, at ${letter} = {num(old)}$, is no extra member of the "
-                    "cluster.",
+                    f"The old centre, at ${letter} = {num(old)}$, is not one of the cluster's "
+                    "members, so leave it out of the mean.",
                 ),
                 ALL_POINTS.gives(
                     mean(everyone), f"That is the mean of all {len(everyone)}. Use Cluster 1 alone."
@@ -322,12 +295,12 @@ class KmeansStep(Question):
         sums = [total(row) for row in squares]
         steps: list[Block] = [
             f"Cluster {n}, {braced(cluster)}, has mean ${_pair(centre)}$. The squared distances to "
-            f"it add up to ${' + '.join(map(_exact, row))} = {_exact(total(row))}$."
+            f"it add up to ${' + '.join(map(exactly, row))} = {exactly(total(row))}$."
             for n, (cluster, centre, row) in enumerate(
                 zip(clusters, self._centroids(clusters), squares, strict=True), 1
             )
         ]
-        added, answer = " + ".join(map(_exact, sums)), factor * total(sums)
+        added, answer = " + ".join(map(exactly, sums)), factor * total(sums)
         steps.append(
             r"$W$ is always twice a cluster's sum of squares about its mean, so the total is "
             rf"$2 \times \left({added}\right) {equals(answer, 2)}$."
@@ -337,7 +310,8 @@ class KmeansStep(Question):
         traps: list[Trap[Exact]] = [
             CONVENTION.gives(
                 total(sums) * (3 - factor),
-                "That is the sum of squares about the means. $W$ counts each pair in both orders."
+                "That is what you get by counting each pair once, or from the sum of squares about "
+                "the means. $W$ counts each pair in both orders."
                 if pairwise
                 else "That is the pairwise form, which some books use. The definition here "
                 "measures each case once, from its cluster's mean.",
@@ -383,17 +357,6 @@ class KmeansStep(Question):
             )
         return " + ".join(formula)
 
-    def _answer_doubt(self) -> AnyPart:
-        doubt, answer, points = DOUBTS[self.doubt]
-        return ask.written(
-            "explain",
-            f"Answer this question from {SETTINGS[self.setting].reader}, in two or three plain "
-            f'sentences: "{doubt}"',
-            answer=answer,
-            checklist=[*points, "Avoids terms such as centroid and variance, or explains them."],
-            hints=["Say what the method does that causes this, and then what you would do."],
-        )
-
     def _plot(self) -> Plot:
         everything = [Decimal(0), *(value for point in self.points.values() for value in point)]
         x, y = (axis_over(title, everything, 10) for title in "xy")
@@ -408,7 +371,7 @@ class KmeansStep(Question):
             dots([self.points[name] for name in cluster], shape, f"Cluster {n}")
             for n, (cluster, shape) in enumerate(zip(self._assigned, shapes, strict=False), 1)
         ]
-        names = [label(point, name) for name, point in self.points.items()]
+        names = [label(point, name, "above-right") for name, point in self.points.items()]
         groups.insert(0, dots(centres, "cross", "mean"))
         return chart("The clusters after one round.", x, y, [*groups, *names], square=True)
 
@@ -417,9 +380,5 @@ def _city_block(first: Point, second: Point) -> Fraction:
     return total(abs(fraction(a) - fraction(b)) for a, b in zip(first, second, strict=True))
 
 
-def _exact(value: Exact) -> str:
-    return num(value) if rounded(value, 4) == value else frac(*fraction(value).as_integer_ratio())
-
-
 def _pair(point: Point) -> str:
-    return rf"\left({', '.join(map(_exact, point))}\right)"
+    return rf"\left({', '.join(map(exactly, point))}\right)"

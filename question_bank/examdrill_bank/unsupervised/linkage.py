@@ -1,61 +1,45 @@
-from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, pairwise, product
+from itertools import pairwise
 from random import Random
-from typing import TypeVar
 
 from examdrill.author import (
     AnyPart,
     Block,
-    Exact,
     Level,
     Merge,
     Misconception,
     Plot,
     Problem,
     Question,
-    Trap,
     ask,
     axis_over,
     counted,
     dendrogram,
     draw_until,
-    equals,
-    frac,
-    fraction,
     given,
     listing,
     num,
     require,
     rounded,
-    sqrt,
     table,
     trimmed,
 )
 from examdrill_bank.unsupervised import _display as show
 from examdrill_bank.unsupervised import _linkage_draws as draws
 from examdrill_bank.unsupervised import _solver as solve
-from examdrill_bank.unsupervised._display import Points, braced
-from examdrill_bank.unsupervised._linkage_draws import Matrix
+from examdrill_bank.unsupervised._display import Matrix, Points, braced
+from examdrill_bank.unsupervised._hierarchy import MISTAKEN, Hierarchy, both
+from examdrill_bank.unsupervised._next_merge import (
+    distance_part,
+    linkage_distance,
+    merge_part,
+    next_merge,
+)
 from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.unsupervised._solver import Cluster, Fusion, Method, Pair
+from examdrill_bank.unsupervised._solver import Cluster, Method
 
-T = TypeVar("T")
-
-MISTAKEN: dict[Method, Misconception] = {
-    "single": Misconception("used-single-linkage", "Using the nearest members of two clusters"),
-    "complete": Misconception(
-        "used-complete-linkage", "Using the furthest members of two clusters"
-    ),
-    "average": Misconception(
-        "used-average-linkage", "Using the mean distance between two clusters"
-    ),
-}
-NO_ROOT = Misconception("squared-linkage-distance", "Leaving the distance squared")
-CENTROIDS = Misconception("used-centroid-linkage", "Measuring between the clusters' means")
-FURTHEST = Misconception("merged-furthest-clusters", "Merging the clusters that are furthest apart")
 OWN_DISTANCE = Misconception(
     "own-distance-as-height", "Taking two cases' own distance as the height"
 )
@@ -65,8 +49,6 @@ MERGES_ABOVE = Misconception("counted-merges-above-cut", "Counting the merges ab
 NO_SINGLES = Misconception("ignored-lone-cases", "Not counting a lone case as a cluster")
 PAST_CUT = Misconception("merged-past-cut", "Making a merge above the cut")
 
-TAKES = {"single": "smallest", "complete": "largest", "average": "mean"}
-
 
 class Linkage(Question):
     """Compute linkage distances and the next merge, and cut a dendrogram."""
@@ -74,13 +56,18 @@ class Linkage(Question):
     title = "Hierarchical clustering"
     catches = (*MISTAKEN.values(), MERGES_ABOVE)
 
-    points: Points | None = given("Each case's two coordinates.", default=None)
+    points: Points | None = given(
+        'Each case\'s two coordinates: {"A": [1, 3], "B": [0, 4]}.', default=None
+    )
     distances: Matrix | None = given(
-        "In place of `points`: each case's row of the distance matrix.", default=None
+        'In place of `points`, each case\'s row of distances: {"A": [0, 5], "B": [5, 0]}.',
+        default=None,
     )
     method: Method = given("The linkage.", default="complete")
     clusters: tuple[Cluster, ...] = given(
-        "The clusters so far, to ask for the next merge.", default=()
+        'The clusters so far, such as [["A", "B"], ["C"]]. The distance between the first two is '
+        "asked for, and the next merge.",
+        default=(),
     )
     cut: Decimal | None = given("In place of `clusters`: a height to cut at.", default=None)
     pair: tuple[str, str] | None = given(
@@ -97,26 +84,26 @@ class Linkage(Question):
             points, clusters = draws.two_pairs_and_one(rng, method)
             return cls(points=points, clusters=clusters, method=method, setting=setting)
 
-        def make() -> "Linkage":
+        def make() -> Hierarchy:
             matrix = draws.nested_matrix(rng) if level == "easy" else draws.scattered_matrix(rng)
-            return cls(distances=matrix, method=method)
+            return Hierarchy({}, matrix, method)
 
         above = rng.randint(1, 4 if level == "easy" else 3)
 
-        def cuts(question: "Linkage") -> list[int]:
-            fusions = question._fusions(method)
+        def cuts(data: Hierarchy) -> list[int]:
+            fusions = data.fusions(method)
             heights = [fusion.height for fusion in fusions]
             if any(f.contested for f in fusions) or any(b - a < 1 for a, b in pairwise(heights)):
                 return []
             return [h for h in range(1, 30) if heights[-above - 1] + 1 <= h <= heights[-above] - 1]
 
         data = draw_until(make, cuts)
-        cut, fusions = rng.choice(cuts(data)), data._fusions(method)
-        grouped = [name for c in solve.cut(fusions, data._names, cut) if len(c) > 1 for name in c]
+        cut, fusions = rng.choice(cuts(data)), data.fusions(method)
+        grouped = [name for c in solve.cut(fusions, data.names, cut) if len(c) > 1 for name in c]
         first = rng.choice(grouped)
-        distant = [n for n in data._names if len(solve.joining(fusions, (first, n)).members) > 2]
+        distant = [n for n in data.names if len(solve.joining(fusions, (first, n)).members) > 2]
         return cls(
-            distances=data.distances,
+            distances=data.matrix,
             method=method,
             cut=Decimal(cut),
             pair=(first, rng.choice([name for name in distant if name != first])),
@@ -148,22 +135,30 @@ class Linkage(Question):
             "or 'cut' is needed, but not both",
         )
         if self.cut is None:
-            show.require_partition(self.clusters, self._names)
-            require(self._next(self.method), "clusters", "has a tie for the next merge")
+            show.require_partition(self.clusters, self._data.names)
+            require(
+                next_merge(self._data, self.clusters, self.method),
+                "clusters",
+                "has a tie for the next merge",
+            )
             return
-        fusions = self._fusions(self.method)
-        require(self._is_settled(self.method), field, "has a tie that could change the dendrogram")
+        fusions = self._data.fusions(self.method)
+        require(
+            self._data.is_settled(self.method), field, "has a tie that could change the dendrogram"
+        )
         require(self.cut > 0, "cut", "must be positive")
         heights = {height for f in fusions for height in (f.height, rounded(f.height, 2))}
         require(self.cut not in heights, "cut", "must not be at the height of a merge")
-        require(len(set(self._pair) & set(self._names)) == 2, "pair", "must name two of the cases")
+        require(
+            len(set(self._pair) & set(self._data.names)) == 2, "pair", "must name two of the cases"
+        )
 
     def pose(self) -> Problem:
         setting = SETTINGS[self.setting]
         uses = f"It uses hierarchical clustering with {self.method} linkage"
-        opening = f"{setting.owner} groups {len(self._names)} {setting.cases}. {uses}"
+        opening = f"{setting.owner} groups {len(self._data.names)} {setting.cases}. {uses}"
         stem: list[Block]
-        if self.show_tree and self.cut is not None:
+        if self._data.is_drawn:
             stem = [f"{opening}.", self._tree("Each merge is labelled with its height.")]
         elif self.points:
             stem = [
@@ -173,184 +168,59 @@ class Linkage(Question):
             ]
         else:
             rows = [[f"**{name}**", *map(num, row)] for name, row in (self.distances or {}).items()]
-            stem = [f"{opening}, on these distances.", table(["", *self._names], rows)]
-        if self.method == "average" and not self.show_tree:
+            stem = [f"{opening}, on these distances.", table(["", *self._data.names], rows)]
+        if self.method == "average" and not self._data.is_drawn:
             stem.append("The average is over every pair with one member from each cluster.")
         if self.cut is None:
             return self._pose_next_merge(stem)
         parts = [self._height(), self._count(self.cut), self._members(self.cut)]
         if self.explain:
             parts.append(self._explain(self.cut))
-        sizes = [str(len(cluster)) for cluster in self._cut(self.method, self.cut)]
+        sizes = [str(len(cluster)) for cluster in self._data.cut(self.method, self.cut)]
         return Problem(
             stem=stem,
             parts=parts,
             review=[self._tree(f"The dashed line is the cut at {num(self.cut)}.", self.cut)],
             check=f"Every {setting.case} is in exactly one cluster after the cut: "
-            f"${' + '.join(sizes)} = {len(self._names)}$.",
+            f"${' + '.join(sizes)} = {len(self._data.names)}$.",
         )
 
     def _pose_next_merge(self, stem: list[Block]) -> Problem:
         pair = self.clusters[0], self.clusters[1]
-        low, middle, high = (num(self._gaps(m)[pair], 2) for m in ("single", "average", "complete"))
+        low, middle, high = (
+            num(linkage_distance(self._data, pair, m), 2) for m in ("single", "average", "complete")
+        )
+        parts = [distance_part(self._data, pair)]
+        if len(self.clusters) > 2:
+            parts.append(merge_part(self._data, self.clusters))
         return Problem(
             stem=[*stem, f"So far the clusters are {listing(map(braced, self.clusters))}."],
-            parts=[self._distance(pair), *([self._merge()] if len(self.clusters) > 2 else [])],
-            check="Single linkage never exceeds average, nor average complete: for "
-            f"{_both(pair)} they are {low}, {middle} and {high}.",
+            parts=parts,
+            check="Average linkage lies between single and complete linkage: for "
+            f"{both(pair)} it is {middle}, between {low} and {high}.",
         )
 
-    @property
-    def _names(self) -> list[str]:
-        return list(self.points or self.distances or ())
+    @cached_property
+    def _data(self) -> Hierarchy:
+        is_drawn = self.show_tree and self.cut is not None
+        return Hierarchy(self.points or {}, self.distances or {}, self.method, is_drawn)
 
     @property
     def _pair(self) -> tuple[str, str]:
-        return self.pair or (self._names[0], self._names[1])
-
-    @cached_property
-    def _distances(self) -> solve.Distances:
-        if points := self.points:
-            half = {
-                (a, b): sqrt(solve.squared_distance(points[a], points[b]))
-                for a, b in combinations(points, 2)
-            }
-            return half | {(b, a): distance for (a, b), distance in half.items()}
-        rows = (self.distances or {}).items()
-        return {
-            (a, b): fraction(d) for a, row in rows for b, d in zip(self._names, row, strict=True)
-        }
-
-    def _gaps(self, method: Method) -> dict[Pair, Fraction]:
-        return solve.linkages(self._distances, self.clusters, method)
-
-    def _next(self, method: Method) -> str | None:
-        pair, *tied = solve.closest(self._gaps(method))
-        return None if tied else _both(pair)
-
-    @cached_property
-    def _histories(self) -> dict[Method, list[Fusion]]:
-        return {}
-
-    def _fusions(self, method: Method) -> list[Fusion]:
-        if method not in self._histories:
-            self._histories[method] = solve.agglomerate(self._distances, self._names, method)
-        return self._histories[method]
-
-    def _is_settled(self, method: Method) -> bool:
-        """Whether heights and cuts are the same however ties are broken."""
-        return method == "single" or not any(fusion.contested for fusion in self._fusions(method))
-
-    def _cut(self, method: Method, height: Exact) -> list[Cluster]:
-        return solve.cut(self._fusions(method), self._names, height)
-
-    def _other_methods(self, result: Callable[[Method], T | None]) -> list[Trap[T]]:
-        """What each other linkage gives, where the learner does the linking."""
-        return [
-            mistake.gives(
-                result(method),
-                f"That takes the {TAKES[method]} distance between two clusters' members, which is "
-                f"{method} linkage. {self.method.title()} linkage takes the {TAKES[self.method]}.",
-            )
-            for method, mistake in MISTAKEN.items()
-            if method != self.method and not (self.show_tree and self.cut)
-        ]
-
-    def _worked(self, pair: Pair) -> str:
-        """The linkage distance between two clusters, in math."""
-        terms = [
-            rf"\sqrt{{{num(solve.squared_distance(self.points[a], self.points[b]))}}}"
-            if self.points
-            else num(self._distances[a, b])
-            for a, b in product(*pair)
-        ]
-        value = solve.LINKAGES[self.method](solve.between(self._distances, pair))
-        result = (
-            f"= {trimmed(rounded(value, 2))}" if rounded(value, 2) == value else equals(value, 2)
-        )
-        if len(terms) == 1:
-            return f"{terms[0]} {result}" if self.points else terms[0]
-        if self.method == "average":
-            return f"{frac(' + '.join(terms), len(terms))} {result}"
-        return rf"\{'min' if self.method == 'single' else 'max'}({', '.join(terms)}) {result}"
-
-    def _distance(self, pair: Pair) -> AnyPart:
-        answer, traps = (
-            self._gaps(self.method)[pair],
-            self._other_methods(lambda m: self._gaps(m)[pair]),
-        )
-        steps: list[Block] = []
-        if points := self.points:
-            squares = {
-                (a, b): solve.squared_distance(points[a], points[b]) for a, b in product(*pair)
-            }
-            means = [solve.centroid(points[name] for name in cluster) for cluster in pair]
-            traps += [
-                NO_ROOT.gives(
-                    solve.LINKAGES[self.method](squares.values()),
-                    "That uses squared distances. Take the square root of each.",
-                ),
-                CENTROIDS.gives(
-                    sqrt(solve.squared_distance(*means)),
-                    "That is centroid linkage. Measure from member to member.",
-                ),
-            ]
-            each = listing(f"{num(square)} from {a} to {b}" for (a, b), square in squares.items())
-            steps.append(f"The squared distances between the two clusters' members are {each}.")
-        return ask.number(
-            "distance",
-            f"What is the linkage distance between {_both(pair)}?",
-            answer=answer,
-            places=2,
-            within=(0, None),
-            traps=traps,
-            marks=2,
-            hints=[
-                "Find the distance from each member of one cluster to each member of the other."
-            ],
-            steps=[
-                *steps,
-                f"{self.method.title()} linkage takes the {TAKES[self.method]} distance: "
-                f"${self._worked(pair)}$.",
-            ],
-        )
-
-    def _merge(self) -> AnyPart:
-        gaps = self._gaps(self.method)
-        furthest, *tied = solve.closest({pair: -gap for pair, gap in gaps.items()})
-        answer = self._next(self.method) or ""
-        return ask.choice(
-            "merge",
-            "Which two clusters merge next?",
-            options={_both(pair): _both(pair) for pair in gaps},
-            answer=answer,
-            traps=[
-                *self._other_methods(self._next),
-                FURTHEST.gives(
-                    None if tied else _both(furthest),
-                    "Whatever the linkage, the two clusters with the least linkage distance merge.",
-                ),
-            ],
-            marks=2,
-            hints=["Find the linkage distance between every two clusters, and compare them."],
-            steps=[
-                *(f"For {_both(pair)} the distance is ${self._worked(pair)}$." for pair in gaps),
-                f"The least is that of {answer}, so they merge.",
-            ],
-        )
+        return self.pair or (self._data.names[0], self._data.names[1])
 
     def _height(self) -> AnyPart:
-        (first, second), fusions = self._pair, self._fusions(self.method)
+        (first, second), fusions = self._pair, self._data.fusions(self.method)
         joined = solve.joining(fusions, self._pair)
         steps: list[Block] = [
             f"Follow {first} and {second} up until their branches meet. That is where "
-            f"{_both(joined.pair)} merge, at {_label(joined.height)}."
+            f"{both(joined.pair)} merge, at {_label(joined.height)}."
         ]
         if not self.show_tree:
             steps = [
                 *(
-                    f"The closest clusters are {_both(f.pair)}. They merge at "
-                    f"${self._worked(f.pair)}$."
+                    f"The closest clusters are {both(f.pair)}. They merge at "
+                    f"${self._data.worked(f.pair)}$."
                     for f in fusions
                 ),
                 f"{first} and {second} first share a cluster in merge {fusions.index(joined) + 1}, "
@@ -358,14 +228,16 @@ class Linkage(Question):
             ]
         return ask.number(
             "height",
-            f"At what height do {first} and {second} first belong to the same cluster?",
+            f"At what height in the dendrogram do {first} and {second} first share a cluster?",
             answer=joined.height,
             places=None if self.show_tree and rounded(joined.height, 2) == joined.height else 2,
             within=(0, None),
             traps=[
-                *self._other_methods(lambda m: solve.joining(self._fusions(m), self._pair).height),
+                *self._data.other_methods(
+                    lambda m: solve.joining(self._data.fusions(m), self._pair).height
+                ),
                 OWN_DISTANCE.gives(
-                    None if self.show_tree else self._distances[self._pair],
+                    None if self.show_tree else self._data.distances[self._pair],
                     f"That is the distance from {first} to {second} alone. The height is the "
                     "linkage distance between the clusters that hold them.",
                 ),
@@ -387,7 +259,7 @@ class Linkage(Question):
         )
 
     def _count(self, cut: Decimal) -> AnyPart:
-        clusters, size = self._cut(self.method, cut), len(self._names)
+        clusters, size = self._data.cut(self.method, cut), len(self._data.names)
         return ask.count(
             "count",
             f"The dendrogram is cut at height {num(cut)}. How many clusters are there?",
@@ -404,7 +276,7 @@ class Linkage(Question):
                     f"A {SETTINGS[self.setting].case} that has not merged by height {num(cut)} is "
                     "a cluster of its own.",
                 ),
-                *self._other_methods(lambda method: len(self._cut(method, cut))),
+                *self._data.other_methods(lambda method: len(self._data.cut(method, cut))),
             ],
             hints=["Keep the merges below the cut, and undo those above it."],
             steps=[
@@ -414,10 +286,10 @@ class Linkage(Question):
         )
 
     def _members(self, cut: Decimal) -> AnyPart:
-        name, fusions = self._pair[0], self._fusions(self.method)
+        name, fusions = self._pair[0], self._data.fusions(self.method)
 
         def companions(method: Method) -> set[str]:
-            return set(next(c for c in self._cut(method, cut) if name in c)) - {name}
+            return set(next(c for c in self._data.cut(method, cut) if name in c)) - {name}
 
         own = [fusion for fusion in fusions if name in fusion.members]
         later = [set(fusion.members) - {name} for fusion in own if fusion.height > cut]
@@ -425,10 +297,10 @@ class Linkage(Question):
             "members",
             f"After that cut, which other {SETTINGS[self.setting].cases} are in the same cluster "
             f"as {name}?",
-            names=[other for other in self._names if other != name],
+            names=[other for other in self._data.names if other != name],
             answer=companions(self.method),
             traps=[
-                *self._other_methods(companions),
+                *self._data.other_methods(companions),
                 PAST_CUT.gives(
                     later[0] if later else None,
                     f"Some of those join {name} only above height {num(cut)}.",
@@ -441,17 +313,17 @@ class Linkage(Question):
             hints=[f"Follow {name} up to the cut. Which other leaves hang from that branch?"],
             steps=[
                 f"The merges below {num(cut)} leave "
-                f"{listing(map(braced, self._cut(self.method, cut)))}."
+                f"{listing(map(braced, self._data.cut(self.method, cut)))}."
             ],
         )
 
     def _explain(self, cut: Decimal) -> AnyPart:
-        setting, clusters = SETTINGS[self.setting], self._cut(self.method, cut)
+        setting, clusters = SETTINGS[self.setting], self._data.cut(self.method, cut)
         groups = "; ".join(listing(c) if len(c) > 1 else f"{c[0]} alone" for c in clusters)
         promise = {
             "single": f"each member is within {num(cut)} of at least one other, but a chain of "
             "such links can join two that are quite unlike",
-            "complete": f"no two members are more than {num(cut)} apart, so all of them are alike",
+            "complete": f"no two members are more than {num(cut)} apart",
             "average": f"members are less than {num(cut)} apart on average, though a particular "
             "two may be further apart",
         }[self.method]
@@ -472,17 +344,13 @@ class Linkage(Question):
         )
 
     def _tree(self, caption: str, *cuts: Decimal) -> Plot:
-        nodes: dict[Cluster, Merge | str] = {(name,): name for name in self._names}
-        for fusion in self._fusions(self.method):
+        nodes: dict[Cluster, Merge | str] = {(name,): name for name in self._data.names}
+        for fusion in self._data.fusions(self.method):
             root = Merge(
                 Decimal(_label(fusion.height)), *(nodes[cluster] for cluster in fusion.pair)
             )
             nodes[fusion.members] = root
         return dendrogram(caption, root, axis_over("Height", [0, root.height, *cuts]), cuts)
-
-
-def _both(pair: Pair) -> str:
-    return " and ".join(map(braced, pair))
 
 
 def _label(height: Fraction) -> str:

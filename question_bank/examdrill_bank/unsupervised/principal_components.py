@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
@@ -10,27 +10,18 @@ from examdrill.author import (
     Exact,
     Level,
     Misconception,
-    Plot,
     Problem,
     Question,
     ask,
-    axis,
-    axis_over,
-    chart,
-    counted,
-    dots,
     draw_until,
     equals,
     frac,
     fraction,
     given,
     grid,
-    label,
-    line,
     listing,
     num,
     paren,
-    percent,
     require,
     rounded,
     table,
@@ -38,6 +29,7 @@ from examdrill.author import (
 )
 from examdrill_bank.unsupervised._prcomp import Loadings, draw_components, printed
 from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
+from examdrill_bank.unsupervised._variance import DEVIATIONS, Spread
 
 Values = dict[str, Decimal]
 
@@ -45,12 +37,6 @@ RAW = Misconception("scored-raw-values", "Applying the loadings to the raw value
 UNSCALED = Misconception("centred-not-scaled", "Centring the values without scaling them")
 OTHER_COMPONENT = Misconception("wrong-component", "Using another component's loadings")
 UNSIGNED = Misconception("dropped-loading-signs", "Ignoring the signs of the loadings")
-DEVIATIONS = Misconception("sdev-for-variance", "Using standard deviations as variances")
-SHOWN_ONLY = Misconception("total-of-shown-components", "Totalling only the components shown")
-NOT_CUMULATIVE = Misconception("one-component-share", "Counting only the last component")
-SQUARED_TWICE = Misconception("squared-variances", "Squaring values that are already variances")
-STOPPED_SHORT = Misconception("stopped-below-target", "Stopping just short of the target")
-ABOVE_AVERAGE = Misconception("kept-above-average", "Keeping the components above the average")
 
 
 class PrincipalComponents(Question):
@@ -59,12 +45,16 @@ class PrincipalComponents(Question):
     title = "Reading principal components"
     catches = (RAW, DEVIATIONS)
 
-    loadings: Loadings = given("Every variable's loadings on PC1, PC2 and so on.")
+    loadings: Loadings = given(
+        'Every variable\'s loadings on PC1, PC2 and so on: {"x": [0.6, -0.8], "y": [0.8, 0.6]}.'
+    )
     case: Values = given("One case's value of each variable.")
     center: Values | None = given(
-        "The means, unless the case is already standardised.", default=None
+        "Each variable's mean, unless the case is already standardised.", default=None
     )
-    scale: Values | None = given("The standard deviations, to scale the case by.", default=None)
+    scale: Values | None = given(
+        "Each variable's standard deviation, to scale the case by.", default=None
+    )
     sdev: tuple[Decimal, ...] = given(
         "The components' standard deviations; with `scale`, the first few will do.", default=()
     )
@@ -84,7 +74,7 @@ class PrincipalComponents(Question):
         zs = {
             v.name: rng.choice(grid("0.5", "2.0", "0.5")) * rng.choice([1, -1]) for v in variables
         }
-        raw = level != "easy"
+        raw, component = level != "easy", rng.randint(1, 2)
         needed, first = rng.randint(2, 4), 2 if level == "hard" else rng.randint(1, 2)
 
         def make() -> "PrincipalComponents | None":
@@ -98,7 +88,13 @@ class PrincipalComponents(Question):
             squares = [fraction(value) ** 2 for value in sdev]
             # The total may be taken as 5 or from the rounded values, so both must give the key.
             shares = {rounded(total(squares[:first]) / whole, 3) for whole in (5, total(squares))}
-            if sum(variances) != 5 or len(shares) > 1 or (level == "medium" and not targets):
+            fits = {
+                "easy": len(shares) == 1,
+                "medium": sum(variances) == 5 and bool(targets),
+                # A written answer should not hang on which loadings count as large.
+                "hard": len(_large({v: row[component - 1] for v, row in loadings.items()})) == 5,
+            }
+            if not fits[level]:
                 return None
             return cls(
                 loadings=loadings,
@@ -109,7 +105,7 @@ class PrincipalComponents(Question):
                 scale={v.name: Decimal(v.deviation) for v in variables} if raw else None,
                 sdev={"easy": tuple(sdev), "medium": (), "hard": tuple(sdev[:3])}[level],
                 variances=tuple(variances) if level == "medium" else (),
-                component=rng.randint(1, 2),
+                component=component,
                 first=first,
                 target=rng.choice(targets) if level == "medium" else None,
                 explain=level == "hard",
@@ -156,7 +152,7 @@ class PrincipalComponents(Question):
             may_stop = self.sdev and self.scale and len(spread) < size
             require(len(spread) == size or may_stop, field, f"needs {size} values, one a variable")
             require(
-                total(self._variances) <= self._total,
+                total(self._spread.variances) <= self._spread.whole,
                 field,
                 f"gives variances that total over {size}",
             )
@@ -174,12 +170,12 @@ class PrincipalComponents(Question):
         elif self.center:
             prepared, values = "Each variable was centred, but not scaled.", "values"
         else:
-            prepared, values = "R prints these results.", "values, already standardised"
+            prepared, values = "Each variable was standardised first.", "standardised values"
         stem: list[Block] = [
             f"{setting.owner} finds the principal components of {size} variables measured on its "
             f"{setting.cases}. {prepared}",
             printed(self.loadings, self.sdev, len(self.sdev) == size),
-            *([self._scree()] if self.variances else []),
+            *([self._spread.scree()] if self.variances else []),
             f"The table gives one {setting.case}'s {values}.",
             table(
                 ["Variable", *(["Meaning"] if self._described else []), *shown],
@@ -194,10 +190,10 @@ class PrincipalComponents(Question):
             ),
         ]
         parts = [self._score()]
-        if self._variances:
-            parts.append(self._share())
+        if self._spread.variances:
+            parts.append(self._spread.share_part(self.first))
         if self.target:
-            parts.append(self._needed(self.target))
+            parts.append(self._spread.needed_part(self.target))
         if self.explain:
             parts.append(self._meaning())
         length = total(loading**2 for loading in self._column(self.component).values())
@@ -213,13 +209,8 @@ class PrincipalComponents(Question):
         return any(SETTINGS[self.setting].words_for(name) != name for name in self.loadings)
 
     @property
-    def _variances(self) -> Sequence[Decimal]:
-        return self.variances or [value * value for value in self.sdev]
-
-    @property
-    def _total(self) -> Fraction:
-        size = len(self.loadings)
-        return total(self._variances) if len(self._variances) == size else Fraction(size)
+    def _spread(self) -> Spread:
+        return Spread(len(self.loadings), self.sdev, self.variances)
 
     def _column(self, component: int) -> Values:
         return {name: row[component - 1] for name, row in self.loadings.items()}
@@ -230,21 +221,12 @@ class PrincipalComponents(Question):
     def _prepared(self, name: str) -> Fraction:
         return fraction(self._centred(name)) / fraction(self.scale[name] if self.scale else 1)
 
-    def _scree(self) -> Plot:
-        points = list(enumerate(self.variances, 1))
-        return chart(
-            "Scree plot: the variance of each component.",
-            axis("Component", 0, len(points), 1),
-            axis_over("Variance", [0, self.variances[0] * Decimal("1.1")], 4),
-            [line(points), dots(points), *(label(at, num(at[1]), "above-right") for at in points)],
-        )
-
     def _score(self) -> AnyPart:
         name, loadings = f"PC{self.component}", self._column(self.component)
         prepared = {variable: self._prepared(variable) for variable in loadings}
         other = 2 if self.component == 1 else 1
         has_other = len(next(iter(self.loadings.values()))) > 1
-        score = _dot(loadings, prepared)
+        score, treated = _dot(loadings, prepared), "standardised" if self.scale else "centred"
         steps: list[Block] = []
         if self.center:
             worked = listing(
@@ -261,8 +243,7 @@ class PrincipalComponents(Question):
             traps=[
                 RAW.gives(
                     _dot(loadings, self.case) if self.center else None,
-                    "The loadings apply to the values as the analysis prepared them. Start by "
-                    "subtracting each mean.",
+                    f"The loadings apply to the {treated} values. Start by subtracting each mean.",
                 ),
                 UNSCALED.gives(
                     _dot(loadings, {v: self._centred(v) for v in loadings}) if self.scale else None,
@@ -279,7 +260,7 @@ class PrincipalComponents(Question):
             ],
             marks=2 if self.center else 1,
             hints=[
-                *(["Prepare the values as the analysis did."] if self.center else []),
+                *([f"Find the {treated} values first."] if self.center else []),
                 f"A score is a weighted sum, and the weights are the column {name}.",
             ],
             steps=[*steps, f"Multiply by the loadings, and add: ${terms} {equals(score, 2)}$."],
@@ -289,108 +270,17 @@ class PrincipalComponents(Question):
         gap = f"{num(self.case[name])} - {paren(self.center[name] if self.center else 0)}"
         return frac(gap, self.scale[name]) if self.scale else gap
 
-    def _share(self) -> AnyPart:
-        variances, first, size = self._variances, self.first, len(self.loadings)
-        partial = len(variances) < size
-        terms = [f"{num(s)}^2" for s in self.sdev] or list(map(num, variances))
-        share = total(variances[:first]) / self._total
-        if partial:
-            whole = str(size)
-            step = f"Each standardised variable has variance 1, so the total variance is {size}."
-        else:
-            whole = num(self._total)
-            step = f"The total variance is ${' + '.join(terms)} = {whole}$."
-        subject = "does PC1" if first == 1 else f"do the first {first} components together"
-        deviations = total(self.sdev[:first]) / (size if partial else total(self.sdev) or 1)
-        fourth = [value * value for value in self.variances]
-        return ask.number(
-            "share",
-            f"What percentage of the total variance {subject} explain?",
-            answer=100 * share,
-            places=1,
-            percent=True,
-            within=(0, 100),
-            traps=[
-                DEVIATIONS.gives(
-                    100 * deviations if self.sdev else None,
-                    "`sdev` holds standard deviations. Square them: PC1's variance is "
-                    f"${terms[0]}$.",
-                ),
-                SHOWN_ONLY.gives(
-                    100 * total(variances[:first]) / total(variances) if partial else None,
-                    f"There are {size} components, and the total includes those that are not "
-                    "shown.",
-                ),
-                SQUARED_TWICE.gives(
-                    100 * total(fourth[:first]) / total(fourth) if fourth else None,
-                    "The plot shows variances, so they need no squaring.",
-                ),
-                NOT_CUMULATIVE.gives(
-                    100 * fraction(variances[first - 1]) / self._total if first > 1 else None,
-                    f"That is the share of PC{first} alone.",
-                ),
-            ],
-            hints=[
-                "What is the variance of one standardised variable, and so of all of them?"
-                if partial
-                else "Work with variances, and divide by the total over all components."
-            ],
-            steps=[
-                step,
-                f"The share is ${frac(' + '.join(terms[:first]), whole)} {equals(share, 3)}$, or "
-                f"{percent(share, 1)}.",
-            ],
-        )
-
-    def _needed(self, target: int) -> AnyPart:
-        variances = self._variances
-        running = list(accumulate(variances))
-        shares = [fraction(value) / self._total for value in running]
-        needed = 1 + sum(100 * share < target for share in shares)
-        rows = [
-            (n, v, percent(s, 1)) for n, (v, s) in enumerate(zip(running, shares, strict=True), 1)
-        ]
-        return ask.count(
-            "needed",
-            f"What is the smallest number of components that explains at least {target}% of the "
-            "total variance?",
-            answer=needed,
-            within=(1, len(variances)),
-            traps=[
-                STOPPED_SHORT.gives(
-                    needed - 1 or None, f"Their share together is still below {target}%."
-                ),
-                ABOVE_AVERAGE.gives(
-                    sum(len(variances) * value > self._total for value in variances) or None,
-                    "That keeps the components of above-average variance, which is another rule. "
-                    f"Add shares until they reach {target}%.",
-                ),
-            ],
-            hints=["Keep a running total of the variances, from the largest."],
-            steps=[
-                f"Keep a running total, and divide it by {num(self._total)}.",
-                table(["Components", "Variance", "Share"], rows),
-                f"The share first reaches {target}% with {counted(needed, 'component')}.",
-            ],
-        )
-
     def _meaning(self) -> AnyPart:
         setting, name = SETTINGS[self.setting], f"PC{self.component}"
-        loadings = self._column(self.component)
-        large = {
-            v: x for v, x in loadings.items() if 5 * abs(x) >= 2 * max(map(abs, loadings.values()))
-        }
+        large = _large(self._column(self.component))
         more, fewer = (
             listing((setting.words_for(v) for v, x in large.items() if x * sign > 0), empty="")
             for sign in (1, -1)
         )
+        sides = (("above", more), ("below", fewer))
         pattern = (
-            ", but ".join(
-                f"{side} {words} than average"
-                for side, words in (("more", more), ("fewer", fewer))
-                if words
-            )
-            or "nothing unusual"
+            ", but ".join(f"{side} average for {words}" for side, words in sides if words)
+            or "close to average"
         )
         kind = "sets some measures against others" if more and fewer else "blends related measures"
         return ask.written(
@@ -398,7 +288,7 @@ class PrincipalComponents(Question):
             f"Explain to {setting.reader} what {name} measures and what a high score says about a "
             f"{setting.case}, in two or three sentences without technical terms.",
             answer=f"This score {kind}, to give a single number. A {setting.case} with a high "
-            f"score tends to have {pattern}; a low score means the reverse. It describes how "
+            f"score tends to be {pattern}; a low score means the reverse. It describes how "
             f"{setting.cases} differ, and does not by itself predict any outcome.",
             checklist=[
                 "Names the variables with the largest loadings, in plain words.",
@@ -407,6 +297,12 @@ class PrincipalComponents(Question):
             ],
             hints=["Look at which loadings are large, and whether their signs agree."],
         )
+
+
+def _large(loadings: Values) -> Values:
+    """The loadings that are at least a quarter of the size of the largest."""
+    largest = max(map(abs, loadings.values()))
+    return {name: loading for name, loading in loadings.items() if 4 * abs(loading) >= largest}
 
 
 def _dot(loadings: Values, values: Mapping[str, Exact]) -> Fraction:

@@ -1,0 +1,93 @@
+"""Parts that ask for a linkage distance, and for the next merge."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
+
+from examdrill.author import (
+    AnyPart,
+    Block,
+    Misconception,
+    ask,
+    listing,
+    num,
+    sqrt,
+)
+from examdrill_bank.unsupervised import _solver as solve
+from examdrill_bank.unsupervised._hierarchy import TAKES, Hierarchy, both
+from examdrill_bank.unsupervised._solver import Cluster, Method, Pair
+
+NO_ROOT = Misconception("squared-linkage-distance", "Leaving the distance squared")
+CENTROIDS = Misconception("used-centroid-linkage", "Measuring between the clusters' means")
+FURTHEST = Misconception("merged-furthest-clusters", "Merging the clusters that are furthest apart")
+
+
+def linkage_distance(data: Hierarchy, pair: Pair, method: Method) -> Fraction:
+    return solve.linkages(data.distances, pair, method)[pair]
+
+
+def next_merge(data: Hierarchy, clusters: Sequence[Cluster], method: Method) -> str | None:
+    """None if there is a tie."""
+    pair, *tied = solve.closest(solve.linkages(data.distances, clusters, method))
+    return None if tied else both(pair)
+
+
+def distance_part(data: Hierarchy, pair: Pair) -> AnyPart:
+    answer = linkage_distance(data, pair, data.method)
+    traps = data.other_methods(lambda method: linkage_distance(data, pair, method))
+    steps: list[Block] = []
+    if points := data.points:
+        squares = {(a, b): solve.squared_distance(points[a], points[b]) for a, b in product(*pair)}
+        means = [solve.centroid(points[name] for name in cluster) for cluster in pair]
+        traps += [
+            NO_ROOT.gives(
+                solve.LINKAGES[data.method](squares.values()),
+                "That uses squared distances. Take the square root of each.",
+            ),
+            CENTROIDS.gives(
+                sqrt(solve.squared_distance(*means)),
+                "That is centroid linkage. Measure from member to member.",
+            ),
+        ]
+        each = listing(f"{num(square)} from {a} to {b}" for (a, b), square in squares.items())
+        steps.append(f"The squared distances between the two clusters' members are {each}.")
+    return ask.number(
+        "distance",
+        f"What is the linkage distance between {both(pair)}?",
+        answer=answer,
+        places=2,
+        within=(0, None),
+        traps=traps,
+        marks=2,
+        hints=["Find the distance from each member of one cluster to each member of the other."],
+        steps=[
+            *steps,
+            f"{data.method.title()} linkage takes the {TAKES[data.method]} distance: "
+            f"${data.worked(pair)}$.",
+        ],
+    )
+
+
+def merge_part(data: Hierarchy, clusters: Sequence[Cluster]) -> AnyPart:
+    gaps = solve.linkages(data.distances, clusters, data.method)
+    furthest, *tied = solve.closest({pair: -gap for pair, gap in gaps.items()})
+    answer = next_merge(data, clusters, data.method) or ""
+    return ask.choice(
+        "merge",
+        "Which two clusters merge next?",
+        options={both(pair): both(pair) for pair in gaps},
+        answer=answer,
+        traps=[
+            *data.other_methods(lambda method: next_merge(data, clusters, method)),
+            FURTHEST.gives(
+                None if tied else both(furthest),
+                "Whatever the linkage, the two clusters with the least linkage distance merge.",
+            ),
+        ],
+        marks=2,
+        hints=["Find the linkage distance between every two clusters, and compare them."],
+        steps=[
+            *(f"For {both(pair)} the distance is ${data.worked(pair)}$." for pair in gaps),
+            f"The least is between {answer}, so they merge.",
+        ],
+    )
