@@ -41,7 +41,7 @@ LEAKS: dict[LeakName, Leak] = {
         "remove that input and keep only what is known at the time of the prediction",
     ),
     "copies": Leak(
-        "Rows from small branches were each copied three times, before the folds were assigned row "
+        "Rows of a rare kind were each copied three times, before the folds were assigned row "
         "by row.",
         "copies of one row could land on both sides of the test, so the model was tested on rows "
         "that it had already seen",
@@ -80,8 +80,8 @@ def leak_parts(name: LeakName, setting: Setting, rng: Random) -> list[AnyPart]:
     return [
         ask.choice(
             "leak",
-            "The analyst prepared the data in the four ways below, where a round is one turn of "
-            "holding out a fold. Which one causes leakage?",
+            "Each round of cross-validation holds out one fold and trains on the rest. Which of "
+            "these steps in preparing the data causes leakage?",
             options=dict(rng.sample(list(options.items()), 4)),
             answer=name,
             traps=[
@@ -105,12 +105,12 @@ def leak_parts(name: LeakName, setting: Setting, rng: Random) -> list[AnyPart]:
         ),
         ask.written(
             "warning",
-            f"In three or four sentences for {setting.reader}, explain what that means for the "
-            "reported errors, and what should be done.",
+            f"In three or four sentences for {setting.reader}, explain what that leakage means for "
+            "the reported errors, and what should be done.",
             answer=(
                 "The reported errors are probably too low, so expect the model to do worse on new "
                 f"{setting.cases}. The test was not a fair one: {harm}. We should {remedy}. Then "
-                "we should run the comparison again, since a different setting may come out best."
+                "we should run the comparison again, since a different model may come out best."
             ),
             checklist=[
                 "Says that the reported errors are likely to be too optimistic.",

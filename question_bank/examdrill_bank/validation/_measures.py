@@ -84,12 +84,12 @@ def r_squared_part(
     actual: Sequence[Decimal] = (),
     old_tss: Fraction | None = None,
 ) -> AnyPart:
-    """With `actual`, the working lists the squared gaps from the mean."""
+    """With `actual`, the working lists the squared deviations from the mean."""
     centre = fraction(sums.actual) / sums.n
     if actual and "/" not in num(centre):
         squares = " + ".join(num((fraction(y) - centre) ** 2) for y in actual)
         spread = (
-            rf"The mean actual value is {num(centre)}. The squared gaps from it add up to "
+            rf"The mean actual value is {num(centre)}. The squared deviations from it add up to "
             rf"$\text{{TSS}} = {squares} = {num(sums.tss)}$."
         )
     else:

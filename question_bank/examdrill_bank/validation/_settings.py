@@ -1,10 +1,9 @@
 """Business settings in which the target is a number."""
 
-from decimal import Decimal
 from random import Random
 from typing import Literal, NamedTuple
 
-from examdrill.author import money, num
+from examdrill.author import Exact, money, num, rounded, trimmed
 
 SettingName = Literal["general", "repairs", "stay", "medical", "settlement"]
 
@@ -20,11 +19,11 @@ class Setting(NamedTuple):
     features: tuple[str, ...]
     hindsight: str
 
-    def amount(self, value: Decimal) -> str:
+    def amount(self, value: Exact) -> str:
         """A value of the target as a business reader would say it."""
         if self.unit == "hundreds of dollars":
             return money(100 * value, 0)
-        return f"{num(value)} days" if self.unit == "days" else num(value)
+        return f"{trimmed(rounded(value, 1))} days" if self.unit == "days" else num(value, 2)
 
     def feature_names(self, count: int) -> list[str]:
         if count <= len(self.features):

@@ -21,13 +21,14 @@ UNSHRUNK = Misconception("shrunk-or-unshrunk", "Confusing ridge with least squar
 EFFECTS = {
     "stiffer": "The slopes shrink, bias rises and variance falls",
     "stiffer-swapped": "The slopes shrink, bias falls and variance rises",
-    "freer": "The slopes expand, bias falls and variance rises",
-    "freer-swapped": "The slopes expand, bias rises and variance falls",
+    "freer": "The slopes grow, bias falls and variance rises",
+    "freer-swapped": "The slopes grow, bias rises and variance falls",
 }
 
 Slopes = tuple[Decimal, ...]
 Method = Literal["least-squares", "ridge", "lasso"]
 METHODS: tuple[Method, ...] = ("least-squares", "ridge", "lasso")
+NAMES = {"least-squares": "least squares", "ridge": "ridge regression", "lasso": "the lasso"}
 
 
 def methods_of(fits: Sequence[Slopes], rss: Sequence[Decimal]) -> dict[Method, int]:
@@ -56,7 +57,7 @@ def identify_part(method: Method, methods: dict[Method, int]) -> AnyPart:
     )
     return ask.choice(
         "method",
-        f"Which model is the {method} fit?",
+        f"Which model was fitted by {NAMES[method]}?",
         options=model_options(3),
         answer=model[method],
         traps={"lasso": [zeros], "ridge": [zeros, shrunk], "least-squares": [shrunk]}[method],
@@ -76,7 +77,7 @@ def effect_part(
     answer, opposite = ("stiffer", "freer") if raised else ("freer", "stiffer")
     return ask.choice(
         "effect",
-        rf"A penalised model is fitted again with $\lambda$ {change} from "
+        rf"A penalised regression is refitted with $\lambda$ {change} from "
         rf"{num(weight)} to {trimmed(weight * (4 if raised else Decimal('0.25')))}. "
         r"What usually happens to the slopes' overall size, and to the squared bias and the "
         r"variance of the predictions?",
@@ -113,7 +114,7 @@ def advice_part(setting: Setting, fits: Sequence[Slopes], rss: Sequence[Decimal]
         "advice",
         f"Every feature costs money to collect, and {setting.reader} would like to collect "
         "fewer. In four or five sentences, recommend one of the three models, and explain "
-        "whether its RSS is a worry.",
+        "whether its RSS should count against it.",
         answer=(
             f"Model {lasso + 1}, the lasso, is the one to try, since it alone lets us stop "
             f"collecting {dropped}. It holds every effect back towards zero, and drops those "

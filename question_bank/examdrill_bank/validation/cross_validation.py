@@ -164,7 +164,7 @@ class CrossValidation(Question):
                 else "The folds are of equal size."
             )
         training = (
-            " The column `train` is the MSE of a fit to all the rows, on those same rows."
+            " The column `train` is the training MSE of the model fitted to all the rows."
             if self.training
             else ""
         )
@@ -181,8 +181,8 @@ class CrossValidation(Question):
                 f"by {len(sizes)}-fold cross-validation. {folds} The output gives the mean squared "
                 f"error (MSE) on each fold when it is held out.{training}",
                 Code(f"> results\n{frame(output)}"),
-                "The CV error is the MSE over all the rows, each predicted while its fold is held "
-                "out.",
+                "The cross-validation (CV) error is the MSE over all the rows, each predicted "
+                "while its fold is held out.",
             ],
             parts=parts,
             check=(
@@ -219,7 +219,7 @@ class CrossValidation(Question):
         rows, held = sum(sizes), sizes[0]
         return ask.count(
             "rows",
-            "On how many rows is each model behind the column `fold1` trained?",
+            "When fold 1 is held out, how many rows is the model trained on?",
             answer=rows - held,
             within=(0, rows),
             traps=[
@@ -339,11 +339,11 @@ class CrossValidation(Question):
         direction = TUNINGS[self.tuning].direction
         return ask.choice(
             "fit",
-            f"Compared with the best of the values tried, how does {self._named(index)} fit?",
+            f"Relative to the best value tried, does {self._named(index)} underfit or overfit?",
             options={
                 "under": "It underfits: it is too rigid",
-                "neither": "Neither: no value does better",
                 "over": "It overfits: it follows noise",
+                "neither": "Neither: it is the best value",
             },
             answer=answer,
             traps=[

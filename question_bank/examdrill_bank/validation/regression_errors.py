@@ -19,7 +19,6 @@ from examdrill.author import (
     num,
     paren,
     require,
-    rounded,
     table,
     trimmed,
 )
@@ -53,7 +52,7 @@ class RegressionErrors(Question):
     catches = (NO_ROOT,)
 
     actual: tuple[Decimal, ...] = given(
-        f"Each test case's actual value. Over {MOST_LISTED} cases are shown as sums in R."
+        f"Each test case's actual value. More than {MOST_LISTED} are shown only as sums, in R."
     )
     predicted: tuple[Decimal, ...] = given("Each test case's predicted value.")
     outlier: Pair | None = given("One more case, as [actual, predicted].", default=None)
@@ -70,13 +69,12 @@ class RegressionErrors(Question):
 
         def cases() -> list[Pair]:
             # A whole mean keeps the squared deviations whole.
-            gaps = draw_until(
-                lambda: [rng.randint(-spread, spread) for _ in range(n - 1)],
-                lambda g: abs(sum(g)) <= spread,
-            )
+            gaps = rng.choices(range(-spread, spread + 1), k=n)
+            while excess := sum(gaps):
+                index = rng.randrange(n)
+                gaps[index] = max(-spread, min(gaps[index] - excess, spread))
             return [
-                (Decimal(centre + gap), Decimal(centre + gap + rng.randint(-5, 5)))
-                for gap in (*gaps, -sum(gaps))
+                (Decimal(centre + gap), Decimal(centre + gap + rng.randint(-5, 5))) for gap in gaps
             ]
 
         def is_usable(pairs: list[Pair]) -> bool:
@@ -127,8 +125,8 @@ class RegressionErrors(Question):
             f"{setting.story} The model is tested on {(usual if listed else full).n} "
             f"{setting.cases}. MAE is the mean absolute error and RMSE the root mean squared "
             f"error. Take $R^2 = 1 - \\text{{SSE}} / \\text{{TSS}}$, where SSE is the sum of the "
-            "squared errors, and TSS is the total sum of squares about the mean actual value of "
-            f"the {setting.cases} being scored."
+            "squared errors, and TSS is the sum of the squared deviations of the actual values "
+            "from their own mean."
         ]
         if listed:
             stem.append(
@@ -178,7 +176,7 @@ class RegressionErrors(Question):
         return Problem(
             stem=stem,
             parts=parts,
-            review=[_comparison(usual, full)] if self.outlier and not listed else [],
+            review=[_comparison(setting.cases, usual, full)] if self.outlier and not listed else [],
             check=(
                 "RMSE is never below MAE, since squaring gives large errors more weight. On all "
                 f"{full.n} {setting.cases} they are {num(full.rmse, 2)} and {num(full.mae, 2)}."
@@ -227,7 +225,7 @@ class RegressionErrors(Question):
                     f"The absolute errors now total {num(new.absolute)}. About the new mean, "
                     f"{num(fraction(new.actual) / new.n)}, TSS is {num(new.tss)}.",
                     "Worse means a higher MAE or RMSE, or a lower $R^2$.",
-                    _comparison(old, new),
+                    _comparison(setting.cases, old, new),
                 ],
             ),
         ]
@@ -236,7 +234,7 @@ class RegressionErrors(Question):
         setting, (y, guess) = SETTINGS[self.setting], outlier
 
         def change(before: Fraction, after: Fraction) -> str:
-            return " to ".join(setting.amount(rounded(value, 1)) for value in (before, after))
+            return " to ".join(map(setting.amount, (before, after)))
 
         maes, rmses = change(usual.mae, full.mae), change(usual.rmse, full.rmse)
         return [
@@ -303,9 +301,9 @@ def _summary(sums: Sums) -> Code:
     return Code("\n".join(f"> {call}\n[1] {trimmed(value)}" for call, value in results.items()))
 
 
-def _comparison(*both: Sums) -> Block:
+def _comparison(cases: str, *both: Sums) -> Block:
     rows = [[str(s.n), num(s.mae, 2), num(s.rmse, 2), num(s.r_squared, 2)] for s in both]
-    return table(["Number scored", *MEASURES], rows)
+    return table([cases.capitalize(), *MEASURES], rows)
 
 
 def _wording(worse: tuple[bool, bool, bool]) -> str:

@@ -61,7 +61,8 @@ class RidgeLasso(Question):
     weight: Decimal = given("Lambda, the weight of the penalty.")
     intercept: Decimal = given("The intercept, which is not penalised.", default=Decimal(0))
     alpha: Decimal = given(
-        "With several models, the lasso's share of the penalty: 1 is the lasso and 0 is ridge.",
+        "The lasso's share of the penalty: 1 is the lasso, 0 is ridge, and a value between is an "
+        "elastic net. A single model is always asked about under both ridge and the lasso.",
         default=Decimal(1),
     )
     change: Literal["raised", "lowered"] = given(
@@ -136,8 +137,9 @@ class RidgeLasso(Question):
     def pose(self) -> Problem:
         setting, count = SETTINGS[self.setting], len(self.slopes)
         stem: list[Block] = [
-            rf"{setting.story} The features are standardised. A penalised regression minimises RSS "
-            r"+ $\lambda \times$ penalty, where RSS is the residual sum of squares on the "
+            rf"{setting.story} The features are standardised. A penalised regression minimises the "
+            r"objective RSS + $\lambda \times$ penalty, where RSS is the residual sum of squares "
+            r"on the "
             r"training data. No other factor, such as 1/2, is used, and the intercept is not "
             r"penalised.",
             *self._models(),
@@ -147,6 +149,8 @@ class RidgeLasso(Question):
                 self._objective_part("ridge", Decimal(0)),
                 self._objective_part("lasso", Decimal(1)),
             ]
+            if 0 < self.alpha < 1:
+                parts.append(self._objective_part("objective", self.alpha))
         elif self.identify:
             parts = [
                 identify_part(self.identify, methods_of(self.slopes, self.rss)),
@@ -230,7 +234,6 @@ class RidgeLasso(Question):
             rf"{trimmed(squares)} = {trimmed(penalty)}$."
         )
         steps = [sizes] if alpha == 1 else [squared] if alpha == 0 else [sizes, squared, mixed]
-        kind = "lasso" if alpha == 1 else "ridge" if alpha == 0 else "elastic net"
         meaning = (
             f"An elastic net's penalty is {num(alpha)} times the lasso's plus {num(1 - alpha)} "
             "times ridge's. "
@@ -239,10 +242,13 @@ class RidgeLasso(Question):
         )
         whose = "these coefficients" if len(self.slopes) == 1 else "Model 1's coefficients"
         answer = rss + weight * penalty
+        result = equals(answer, 2) if 0 < alpha < 1 else f"= {trimmed(answer)}"
         return ask.number(
             name,
-            rf"{meaning}With $\lambda = {num(weight)}$, what is the {kind} objective at {whose}?",
+            rf"{meaning}With $\lambda = {num(weight)}$, what is the {_kind(alpha)} objective at "
+            rf"{whose}?",
             answer=fraction(answer),
+            places=2 if 0 < alpha < 1 else None,
             within=(0, None),
             traps=[
                 SWAPPED.gives(
@@ -265,8 +271,8 @@ class RidgeLasso(Question):
             hints=["Which penalty squares the slopes, and which takes their absolute values?"],
             steps=[
                 *steps,
-                rf"The objective is ${num(rss)} + {num(weight)} \times {trimmed(penalty)} = "
-                rf"{trimmed(answer)}$.",
+                rf"The objective is ${num(rss)} + {num(weight)} \times {trimmed(penalty)} "
+                f"{result}$.",
             ],
         )
 
@@ -280,13 +286,14 @@ class RidgeLasso(Question):
 
         if objectives.count(min(objectives)) == 1:
             rows = [
-                [f"Model {i}", *map(trimmed, row)]
+                [str(i), *map(trimmed, row)]
                 for i, row in enumerate(zip(self.rss, penalties, objectives, strict=True), 1)
             ]
             parts.append(
                 ask.choice(
                     "preferred",
-                    r"With the same penalty and $\lambda$, which candidate is preferred?",
+                    rf"With $\lambda = {num(self.weight)}$, which model does the "
+                    rf"{_kind(self.alpha)} objective prefer?",
                     options=model_options(len(rows)),
                     answer=lowest(objectives),
                     traps=[
@@ -302,7 +309,7 @@ class RidgeLasso(Question):
                     hints=["Work out the objective for each. The method minimises it."],
                     steps=[
                         "Work out every objective, and take the lowest.",
-                        table(["Candidate", "RSS", "Penalty", "Objective"], rows),
+                        table(["Model", "RSS", "Penalty", "Objective"], rows),
                     ],
                 )
             )
@@ -314,8 +321,8 @@ class RidgeLasso(Question):
             parts.append(
                 ask.number(
                     "break-even",
-                    r"With the same penalty, at what $\lambda$ would Model 1 and Model 2 have "
-                    r"equal objectives?",
+                    rf"At what $\lambda$ would Model 1 and Model 2 have the same "
+                    f"{_kind(self.alpha)} objective?",
                     answer=even,
                     places=2,
                     within=(0, None),
@@ -337,6 +344,10 @@ class RidgeLasso(Question):
                 )
             )
         return parts
+
+
+def _kind(alpha: Decimal) -> str:
+    return "lasso" if alpha == 1 else "ridge" if alpha == 0 else "elastic net"
 
 
 def _draw_rivals(

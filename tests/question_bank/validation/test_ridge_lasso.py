@@ -27,7 +27,7 @@ def test_keys_match_numpy_and_a_simulation():
         effect = part.pop("effect")
         said = [
             words in effect.lettered[effect.key]
-            for words in ("expand", "bias rises", "variance rises")
+            for words in ("grow", "bias rises", "variance rises")
         ]
         assert said == list(rises if g["change"] == "raised" else ~rises)
         for name, share in {"ridge": 0, "lasso": 1, "objective": alpha}.items():
@@ -51,3 +51,8 @@ def test_keys_match_numpy_and_a_simulation():
 def test_one_model_gets_both_objectives():
     key = keys(posed("ridge-lasso", slopes=[[2, -0.5]], rss=[100], weight=4, intercept=9))
     assert (key["ridge"], key["lasso"]) == ("117", "110")
+
+
+def test_one_model_can_be_an_elastic_net():
+    key = keys(posed("ridge-lasso", slopes=[[2, -0.5]], rss=[100], weight=4, alpha=0.25))
+    assert key["objective"] == "115.25"
