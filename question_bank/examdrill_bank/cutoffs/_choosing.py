@@ -65,7 +65,8 @@ def target_parts(
     return [
         ask.number(
             "target",
-            f"What is the highest cutoff that gives a sensitivity of at least {aim} on the table?",
+            f"What is the highest cutoff that gives a sensitivity of at least {aim} for these "
+            f"{setting.cases}?",
             answer=cutoff,
             within=(everyone[-1], everyone[0]),
             traps=[
@@ -93,14 +94,14 @@ def target_parts(
                 rf"The target needs at least ${num(target)} \times {len(positives)} = "
                 f"{trimmed(share)}$ of the {counted(len(positives), 'positive')}, so "
                 f"{ceil(share)} must be flagged.",
-                f"From the top, the positives score {listing(map(num, positives))}. Number "
-                f"{ceil(share)} is {num(cutoff)}, and any higher cutoff would miss it.",
+                f"From the top, the positives score {listing(map(num, positives))}. The "
+                f"cutoff must come down to {num(cutoff)} to flag {ceil(share)} of them.",
             ],
         ),
         ask.count(
             "target-cost",
-            "What is the smallest number of false positives with which a cutoff can meet that "
-            "target?",
+            "Among the cutoffs that meet that target, what is the smallest number of false "
+            "positives?",
             answer=len(negatives),
             within=(0, len(scores)),
             traps=[

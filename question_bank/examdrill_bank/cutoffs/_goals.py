@@ -44,7 +44,7 @@ METRICS: dict[MetricName, Metric] = {
         "precision at the cutoff",
         "labels",
         "the share of positives among all that reach the cutoff, however many they are",
-        "It ignores missed positives, so one safe flag would score perfectly.",
+        "It ignores missed positives, so flagging only the surest case could score perfectly.",
     ),
     "accuracy": Metric(
         "accuracy at the cutoff",

@@ -66,7 +66,7 @@ def flagged_part(
             WRONG_SIDE.gives(*_wrong_side(scores, cutoff, rule)),
             FLAGGED_LOW.gives(
                 [case for case in scores if case not in flags],
-                f"Those fall short of {num(cutoff)}; it is a high score that earns a flag.",
+                f"Those fail $s {RULE_TEX[rule]} {num(cutoff)}$; a high score earns a flag.",
             ),
         ],
         hints=[

@@ -15,14 +15,15 @@ BLOCKS: list[Block] = [
         (
             "A higher cutoff can only remove flags. Sensitivity, TP/(TP + FN), cannot rise, and "
             "specificity, TN/(TN + FP), cannot fall. Precision, TP/(TP + FP), can go either way. "
-            "The ranking and AUC stay.",
+            "The ranking stays, and so does AUC: the chance that a random positive outscores a "
+            "random negative.",
             r"A strictly rising $g$ keeps the ranking, and the rule becomes $g(s) \ge g(c)$. A "
             r"strictly falling $g$ reverses it: $g(s) \le g(c)$. A cap makes ties; a turn within "
             "the scores' range breaks the order.",
             "If $u$ is the highest unflagged score and $v$ the lowest flagged, every cutoff in "
             "$(u, v]$ gives the same labels. For the rule $s > c$, it is $[u, v)$.",
-            "A queue or a fixed capacity needs a ranking: use AUC or precision in the top $k$. A "
-            "fixed cutoff needs labels: use a rate from the four counts.",
+            "A queue needs a ranking: use AUC, or precision in the top $k$ if there are just $k$ "
+            "places. A fixed cutoff needs labels: use a rate from the four counts.",
         )
     ),
     Heading("Traps"),
@@ -31,7 +32,7 @@ BLOCKS: list[Block] = [
             "The same ranking need not give the same labels, nor the reverse.",
             "When the scores are rescaled, the cutoff must go with them.",
             "Read the rule for a score that equals the cutoff. No cutoff splits a tie.",
-            "In code, labels do not follow a later change to the scores or the cutoff.",
+            "In code, stored labels ignore a later change to the scores or the cutoff.",
         )
     ),
 ]

@@ -40,7 +40,7 @@ SETTINGS: dict[SettingName, Setting] = {
         action="sent to a senior adjuster",
     ),
     "lapse": Setting(
-        story="A life insurer scores policies that are due for renewal for the risk of a lapse.",
+        story="A life insurer scores each policy for the risk that it lapses at renewal.",
         case="policy",
         cases="policies",
         event="lapses",
@@ -87,7 +87,7 @@ SCALES: dict[ScaleName, Scale] = {
         "The score is in points; more points mean more risk.", Decimal(300), Decimal(5)
     ),
     "margin": Scale(
-        "The score is a margin, which can be negative; higher means riskier.",
+        "The score is a margin (the model's raw output); higher means riskier.",
         Decimal("-2.50"),
         Decimal("0.05"),
     ),

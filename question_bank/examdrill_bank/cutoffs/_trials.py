@@ -4,7 +4,16 @@ from decimal import Decimal
 from random import Random
 from typing import NamedTuple
 
-from examdrill.author import AnyPart, Misconception, ask, draw_until, grid, listing, require
+from examdrill.author import (
+    AnyPart,
+    Misconception,
+    ask,
+    draw_until,
+    grid,
+    listing,
+    require,
+    trimmed,
+)
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs import _solver as solve
@@ -77,10 +86,16 @@ class Trial(NamedTuple):
         result = f"${self.tally(goal, scores).tex}$"
         if goal == "auc":
             order = " > ".join(" = ".join(group) for group in solve.ranking(scores))
-            ties = ", counting a tie as half," if len(set(scores.values())) < len(scores) else ""
+            ties = ", a tie counting half" if len(set(scores.values())) < len(scores) else ""
+            negatives = {name: s for name, s in scores.items() if not self.outcomes[name]}
+            beaten = listing(
+                f"{trimmed(self.tally(goal, {**negatives, name: score}).found)} for {name}"
+                for name, score in scores.items()
+                if self.outcomes[name]
+            )
             return (
-                f"ranks {order}. Pair each positive with each negative: the share of pairs with "
-                f"the positive ahead{ties} is {result}."
+                f"ranks {order}. Count the negatives below each positive{ties}: {beaten}. Over "
+                f"all pairs of a positive and a negative, AUC is {result}."
             )
         if goal == "top-k":
             return f"puts {listing(self._top(scores))} on top. The share of positives is {result}."

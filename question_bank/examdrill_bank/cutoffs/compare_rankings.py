@@ -125,7 +125,8 @@ class CompareRankings(Question):
         return Problem(
             stem=[
                 f"{show.story(setting, self.scale)} {show.positive_class(setting)} Two models are "
-                f"on trial, with one cutoff. {show.rule_sentence(setting, self.cutoff)}",
+                f"on trial, with one cutoff. {show.rule_sentence(setting, self.cutoff)} A model's "
+                "labels are its decisions to flag or not.",
                 show.case_table(setting, columns),
             ],
             parts=parts,
@@ -138,8 +139,8 @@ class CompareRankings(Question):
                     self.outcomes,
                 ),
             ],
-            check="In the picture, the cases that change sides of the cutoff are those whose label "
-            f"differs: {listing(relabelled)}. Read the names along each line to compare the "
+            check=f"In the picture, {listing(relabelled, 'no case')} {show.is_are(relabelled)} on "
+            "opposite sides of the cutoff in the two lines. Read along each line to compare the "
             "orders.",
         )
 
@@ -189,7 +190,7 @@ class CompareRankings(Question):
                 "These are two separate questions, and neither settles the other.",
                 "List the cases that each model flags. Then put each model's cases in order.",
             ],
-            steps=[f"Labels, at $s \\ge {num(self.cutoff)}$: {labels}", f"Ranking: {ranks}"],
+            steps=[f"Test $s \\ge {num(self.cutoff)}$. {labels}", ranks],
         )
 
     def _positives(self, names: list[str]) -> list[str]:
@@ -209,7 +210,7 @@ class CompareRankings(Question):
         found, working = self._top_of(model, k)
         return ask.count(
             f"top-{model}",
-            f"How many positives are in {MODELS[model]}'s top {k}?",
+            f"How many of {MODELS[model]}'s top {k} are actually positive?",
             answer=found,
             within=(0, k),
             traps=[
@@ -234,7 +235,7 @@ class CompareRankings(Question):
         caught = [len(self._positives(self._flags(scores))) for scores in models.values()]
         return ask.choice(
             "better",
-            f"The cutoff is dropped, and the team takes just the {k} "
+            f"Instead of using a cutoff, the team takes the {k} "
             f"{SETTINGS[self.setting].cases} with the highest scores. Which model finds more "
             "positives?",
             options=WINNERS,

@@ -41,8 +41,12 @@ class CountOutcomes(Question):
     outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
     scores: Scores = given("Each case's score.")
     cutoff: Decimal = given("The cutoff.")
-    rule: Rule = given("Whether a score equal to the cutoff is flagged.", default=">=")
-    extra: Extra = given("A second part to ask.", default="none")
+    rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
+    extra: Extra = given(
+        "Also ask for the flagged cases, the counts with the other class as positive, or the false "
+        "negatives once the cutoff is raised past every negative.",
+        default="none",
+    )
     in_words: bool = given("Show the outcomes as words.", default=False, cosmetic=True)
     scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
     setting: SettingName = given("The story.", default="general", cosmetic=True)
@@ -64,13 +68,15 @@ class CountOutcomes(Question):
         def teaches(outcomes: Outcomes) -> bool:
             # Equal counts would hide a swap.
             true = solve.confusion(outcomes, flags)
-            has_errors_to_remove = true.fp > 0 or extra != "no-false-positives"
-            return (
-                true.fp != true.fn and true.tp != true.tn and true.tp > 0 and has_errors_to_remove
-            )
+            return true.fp != true.fn and true.tp != true.tn and true.tp > 0
 
+        # With a flagged negative above a flagged positive, raising the cutoff has a price.
+        fixed: Outcomes = {}
+        if extra == "no-false-positives":
+            lower, higher = sorted(rng.sample(flags, 2), key=notches.__getitem__)
+            fixed = {lower: 1, higher: 0}
         return cls(
-            outcomes=draw_until(lambda: draws.draw_outcomes(rng, notches), teaches),
+            outcomes=draw_until(lambda: draws.draw_outcomes(rng, notches) | fixed, teaches),
             scores=draws.on_scale(notches, scale),
             cutoff=SCALES[scale].at(cutoff),
             rule=rule,
@@ -127,8 +133,7 @@ class CountOutcomes(Question):
             review=[
                 show.case_table(setting, {**columns, **results}),
                 show.score_line(
-                    "A ring past the cutoff is a false positive; a dot short of it is a false "
-                    "negative.",
+                    "A flagged ring is a false positive; an unflagged dot is a false negative.",
                     {"Score": scores},
                     {"cutoff": self.cutoff},
                     outcomes,
@@ -162,10 +167,9 @@ class CountOutcomes(Question):
             carry=["[counts.tn]", "[counts.fn]", "[counts.fp]", "[counts.tp]"],
             hints=["A right decision stays right. Which letter of TP, FP, FN and TN changes?"],
             steps=[
-                "Right decisions stay right, so T and F stay. Every label changes its name, so P "
-                "and N trade places.",
-                f"The {true.tn} TN become TP, the {true.fn} FN become FP, the {true.fp} FP become "
-                f"FN and the {true.tp} TP become TN.",
+                "Right decisions stay right, so T and F stay; only P and N trade places.",
+                f"TN ({true.tn}) becomes TP, FN ({true.fn}) becomes FP, FP ({true.fp}) becomes FN "
+                f"and TP ({true.tp}) becomes TN.",
             ],
         )
 
@@ -191,8 +195,7 @@ class CountOutcomes(Question):
             ],
             hints=["Find the negative with the highest score. Where must the cutoff go?"],
             steps=[
-                f"The highest-scoring negative is {worst}, at {bar}, so only scores above {bar} "
-                "can stay flagged.",
-                f"The positives that score no more than {bar} are missed: {listing(missed)}.",
+                f"The highest negative is {worst}, at {bar}, so only higher scores stay flagged.",
+                f"Positives at or below {bar} are missed: {listing(missed)}.",
             ],
         )

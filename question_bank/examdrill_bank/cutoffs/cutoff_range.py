@@ -37,9 +37,9 @@ NEVER_KNOWN = Misconception("unknown-cutoff-no-label", "Assuming that no new lab
 NEGATIVES_BIND = Misconception("negatives-bound-tp", "Letting negatives limit the true positives")
 
 VERDICTS = {
-    "always": "Every such cutoff flags it.",
-    "sometimes": "Some flag it and some do not.",
-    "never": "No such cutoff flags it.",
+    "always": "All of them",
+    "sometimes": "Only some of them",
+    "never": "None of them",
 }
 
 
@@ -68,7 +68,7 @@ class CutoffRange(Question):
 
     scores: Scores = given("Each case's score.")
     labels: Outcomes = given("Each case's label: 1 (flagged) or 0.")
-    rule: Rule = given("Whether a score equal to the cutoff is flagged.", default=">=")
+    rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
     outcomes: Outcomes | None = given(
         "Each case's outcome, 1 or 0. With these, TP and FP are shown in place of the labels.",
         default=None,
@@ -213,8 +213,8 @@ class CutoffRange(Question):
         setting, scores, (low, high) = SETTINGS[self.setting], self.scores, self._gap
         return ask.cases(
             "limits",
-            "Slide the cutoff up until a label changes. Then start again, and slide it down until "
-            f"a label changes. Which {setting.cases} changed?",
+            f"Which {setting.cases} limit the cutoff: the first to lose its flag if $c$ rises, and "
+            "the first to gain one if $c$ falls?",
             names=scores,
             answer=self._at(low, high),
             traps=[
@@ -223,14 +223,14 @@ class CutoffRange(Question):
                     "Those have the highest and the lowest score, so a cutoff meets them last.",
                 ),
                 FLAGGED_ONLY.gives(
-                    self._at(high), "That covers sliding up. Sliding down adds a flag."
+                    self._at(high), "That covers a rise in $c$. A fall adds a flag."
                 ),
             ],
             hints=["Put the scores in order, and find where the labels change from yes to no."],
             steps=[
-                "Sliding up, the cutoff first meets the lowest flagged score: "
+                "As it rises, the cutoff first meets the lowest flagged score: "
                 f"{listing(self._at(high), 'there is none')}.",
-                "Sliding down, it first meets the highest unflagged score: "
+                "As it falls, it first meets the highest unflagged score: "
                 f"{listing(self._at(low), 'there is none')}.",
             ],
         )
@@ -300,10 +300,12 @@ class CutoffRange(Question):
         case, (low, high), new = SETTINGS[self.setting].case, self._gap, num(score)
         if high is not None and score >= high:
             answer = "always"
-            reason = f"Every such cutoff flags a score of {num(high)}, and this one is no lower."
+            reason = (
+                f"Every cutoff that fits flags a score of {num(high)}, and this one is no lower."
+            )
         elif low is not None and score <= low:
             answer = "never"
-            reason = f"No such cutoff flags a score of {num(low)}, and this one is no higher."
+            reason = f"No cutoff that fits flags a score of {num(low)}, and this one is no higher."
         else:
             answer = "sometimes"
             reason = (
@@ -314,7 +316,7 @@ class CutoffRange(Question):
         guess = high if self.rule == ">=" else low
         return ask.choice(
             "new-case",
-            f"A new {case} scores {new}. What do the cutoffs that fit the table do with it?",
+            f"A new {case} scores {new}. Of the cutoffs that fit the table, which would flag it?",
             options=VERDICTS,
             answer=answer,
             traps=[

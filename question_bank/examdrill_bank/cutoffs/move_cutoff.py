@@ -40,7 +40,8 @@ TRENDS = {
     "either": "It can either rise or fall.",
 }
 WAYS = {1: "rises", -1: "falls", 0: "stays", None: "either"}
-ONE_WAY_MEASURES: list[MeasureName] = ["flagged", "fp", "fn", "sensitivity", "specificity"]
+BY_CLASS: list[list[MeasureName]] = [["fp", "specificity"], ["fn", "sensitivity"]]
+ONE_WAY_MEASURES = [measure for measures in BY_CLASS for measure in measures]
 
 
 class MoveCutoff(Question):
@@ -56,7 +57,10 @@ class MoveCutoff(Question):
     measures: tuple[MeasureName, ...] = given(
         "What to compare at the two cutoffs.", default=("sensitivity", "specificity")
     )
-    unseen: MeasureName | None = given("A measure to reason about on unseen cases.", default=None)
+    unseen: MeasureName | None = given(
+        "A measure to ask about in general: which ways can the move push it on any data?",
+        default=None,
+    )
     capacity: int | None = given("Ask for a cutoff that flags at most this many.", default=None)
     target: Decimal | None = given(
         "Ask for a cutoff with at least this sensitivity, such as 0.75.", default=None
@@ -90,12 +94,14 @@ class MoveCutoff(Question):
         cutoff, moved = rng.sample([low, high], 2)
         # Easy measures move one way only; the others can surprise.
         subtle: list[MeasureName] = ["precision", "precision", "accuracy", "auc"]
+        # Two measures of one class would ask the same thing twice.
+        one_each: list[MeasureName] = ["flagged", *map(rng.choice, BY_CLASS)]
         measures = {
-            "easy": rng.sample(ONE_WAY_MEASURES, 3),
-            "medium": [rng.choice(ONE_WAY_MEASURES[1:]), rng.choice(subtle)],
+            "easy": rng.sample(one_each, 3),
+            "medium": [rng.choice(ONE_WAY_MEASURES), rng.choice(subtle)],
             "hard": [rng.choice(subtle[:3])],
         }[level]
-        unseen = [name for name in (*ONE_WAY_MEASURES[1:], *subtle) if name not in measures]
+        unseen = [name for name in (*ONE_WAY_MEASURES, *subtle) if name not in measures]
         # A target that every positive must meet would leave nothing to decide.
         positives = sum(outcomes.values())
         targets = [
@@ -199,7 +205,7 @@ class MoveCutoff(Question):
         return [WRONG_WAY.gives(WAYS[-trend * way], self._flags_go), fixed]
 
     def _change_part(self, place: int, measure: MeasureName) -> AnyPart:
-        title, meaning, trend = MEASURES[measure]
+        title, _, trend = MEASURES[measure]
         before, after = self._tallies(measure)
         low, high = sorted([self.cutoff, self.moved])
         crossing = listing(
@@ -212,6 +218,14 @@ class MoveCutoff(Question):
         )
         effect = "takes the flag from" if self._direction > 0 else "gives a flag to"
         changed = f"The move {effect} {crossing}."
+        if measure == "auc":
+            changed = "The move changes labels but no score, so the ranking stays."
+            result = f"It is ${after.tex}$ at both cutoffs."
+        else:
+            result = (
+                f"It is ${before.tex}$ at {num(self.cutoff)} and ${after.tex}$ at "
+                f"{num(self.moved)}."
+            )
         return ask.choice(
             f"change-{place}",
             f"For the {SETTINGS[self.setting].cases} in the table, what does the move do to "
@@ -229,13 +243,7 @@ class MoveCutoff(Question):
                 MEASURES[measure].definition,
                 "Find the cases between the two cutoffs. Are they positives or negatives?",
             ],
-            steps=[
-                f"AUC is {meaning}. The move changes labels, but no score."
-                if measure == "auc"
-                else changed,
-                f"So {title} is ${before.tex}$ at {num(self.cutoff)} and ${after.tex}$ at "
-                f"{num(self.moved)}.",
-            ],
+            steps=[changed, f"{MEASURES[measure].definition} {result}"],
         )
 
     def _unseen_part(self, measure: MeasureName) -> AnyPart:

@@ -64,7 +64,11 @@ class RankOrLabel(Question):
     )
     k: int | None = given('How many cases can be handled, for the goal "top-k".', default=None)
     proposal: MetricName = given("The metric that a colleague proposes.", default="accuracy")
-    update: Update | None = given("A change to the software to ask about.", default=None)
+    update: Update | None = given(
+        "A faulty update to ask about: scores halved, cutoff raised, or scores shuffled on each "
+        "side of the cutoff.",
+        default=None,
+    )
     outcomes: Outcomes | None = given("A trial batch's outcomes: 1 (positive) or 0.", default=None)
     first: Scores | None = given("Model 1's probabilities for that batch.", default=None)
     second: Scores | None = given("Model 2's probabilities for that batch.", default=None)
@@ -116,8 +120,8 @@ class RankOrLabel(Question):
         goal = GOALS[self.setting][self.goal].format(k=self.k)
         stem: list[Block] = [
             f"{setting.story} {show.positive_class(setting, '1' if self.outcomes else None)} The "
-            f"software shows each predicted probability, and flags any that is at least a cutoff "
-            f"of {num(self.cutoff)}.",
+            f"software shows each {setting.case}'s score, a predicted probability, and flags the "
+            f"{setting.case} if its score is at least the cutoff, {num(self.cutoff)}.",
             goal if metric.need == "ranking" else f"{BY_LABELS[self.setting]} {goal}",
         ]
         parts = [self._need_part(), self._metric_part()]
@@ -251,7 +255,11 @@ class RankOrLabel(Question):
             f"A faulty update {change}. Could that change how well the goal is met?",
             options={"yes": "Yes, it could.", "no": "No, it could not."},
             answer="yes" if matters else "no",
-            traps=[mistake.gives(wrong, effect)],
+            traps=[
+                mistake.gives(
+                    wrong, f"{effect} Does this business act on the order or on the flags?"
+                )
+            ],
             hints=[
                 "Does the update change the order, the flags, or both? Which does the goal use?"
             ],

@@ -56,10 +56,12 @@ class RescaleCutoff(Question):
     catches = (KEPT_CUTOFF,)
 
     scores: Scores = given("Each case's score before rescaling.")
-    factor: Decimal = given("The new score is factor x score + shift. It must be positive.")
+    factor: Decimal = given("A positive multiplier: the new score is factor x score + shift.")
     shift: Decimal = given("Added after multiplying.", default=Decimal(0))
     cutoff: Decimal = given("The old cutoff; a score equal to it is flagged.")
-    outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)
+    outcomes: Outcomes | None = given(
+        "Each case's outcome, 1 (positive) or 0, to ask for the four counts too.", default=None
+    )
     extra: Literal["none", "new-scores", "back"] = given(
         "Print the new scores, or also ask to convert a cutoff back.", default="none"
     )
@@ -146,6 +148,7 @@ class RescaleCutoff(Question):
         parts.append(self._cutoff_part(now))
         if self.extra == "back":
             parts = [*parts[1:], self._back_part()]
+        positive = f"{show.positive_class(setting)} " if self.outcomes else ""
         review: show.Columns = {
             **known,
             f"Old, cut at {num(c)}": show.flag_row(old, was),
@@ -154,9 +157,7 @@ class RescaleCutoff(Question):
         }
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} "
-                f"{show.positive_class(setting, '1' if self.outcomes else None)} "
-                f"{show.rule_sentence(setting, c)}",
+                f"{show.story(setting, self.scale)} {positive}{show.rule_sentence(setting, c)}",
                 f"A new system reports each score $s$ as ${self._formula('s')}$. It too flags a "
                 "score that equals its cutoff.",
                 show.case_table(
@@ -233,6 +234,7 @@ class RescaleCutoff(Question):
     def _back_part(self) -> AnyPart:
         k, b, c = self.factor, self.shift, self.cutoff
         formula = self._formula("s")
+        unshifted = f"{num(c)} {signed(-b)}" if b else num(c)
         return ask.number(
             "cutoff-back",
             f"Suppose that nobody updates the cutoff, so the new scores are cut at {num(c)}. Which "
@@ -256,7 +258,7 @@ class RescaleCutoff(Question):
             hints=["Write the rule that is now in force as an inequality in $s$, and solve it."],
             steps=[
                 f"The rule in force is ${formula} \\ge {num(c)}$.",
-                f"Undo the shift and then the factor: $s \\ge {frac(f'{num(c)} {signed(-b)}', k)} "
+                f"Undo the shift and then the factor: $s \\ge {frac(unshifted, k)} "
                 f"{equals(self._undone(), 2)}$.",
             ],
         )

@@ -30,11 +30,11 @@ OVER_CAPACITY = Misconception("over-capacity", "Taking the whole tie past the li
 
 EXTRAS: dict[Level, Extra] = {"easy": "changed", "medium": "effect", "hard": "capacity"}
 EFFECTS = {
-    "fewer": "Fewer are flagged, and every case keeps its place in the ranking.",
-    "more": "More are flagged, and the ranking is as it was.",
+    "fewer": "Fewer are flagged, and the ranking stays exactly as it was.",
+    "more": "More are flagged, and the ranking stays exactly as it was.",
     "fewer-reranked": "Fewer are flagged, and the tied cases fall in the ranking.",
     "more-reranked": "More are flagged, and the tied cases rise in the ranking.",
-    "nothing": "Nothing changes at all.",
+    "nothing": "Neither the number flagged nor the ranking changes.",
 }
 
 
@@ -48,8 +48,12 @@ class TieAtCutoff(Question):
     scores: Scores = given("Each case's score.")
     cutoff: Decimal = given("The first cutoff.")
     moved: Decimal = given("The second cutoff.")
-    rule: Rule = given("Whether a score equal to a cutoff is flagged.", default=">=")
-    extra: Extra = given("A last part to ask.", default="none")
+    rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
+    extra: Extra = given(
+        "Also ask which labels changed, what the move did, or how many flags fit a limit that "
+        "falls inside the tie.",
+        default="none",
+    )
     scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
     setting: SettingName = given("The story.", default="general", cosmetic=True)
 
@@ -141,7 +145,7 @@ class TieAtCutoff(Question):
                 traps=[
                     TIE_BY_OUTCOME.gives(
                         self._ranked_by_outcome(),
-                        "The model never saw the outcomes, so they cannot break its ties.",
+                        "Outcomes play no part in a ranking, so they cannot break a tie.",
                     ),
                     RANKING_MOVED.gives(
                         self._reranked(),
@@ -221,6 +225,7 @@ class TieAtCutoff(Question):
 
     def _changed_part(self) -> AnyPart:
         changed = self._changed()
+        is_one_tie = changed == self._tied()
         return ask.cases(
             "changed",
             f"Which {SETTINGS[self.setting].cases} changed label when the cutoff moved?",
@@ -229,7 +234,7 @@ class TieAtCutoff(Question):
             traps=[
                 SMALL_MOVE.gives([], self._crossing()),
                 SPLIT_TIE.gives(
-                    [name for name in changed if not self.outcomes[name]],
+                    [name for name in changed if not self.outcomes[name]] if is_one_tie else None,
                     "A cutoff cannot pick out the negatives: equal scores change label together.",
                 ),
             ],
@@ -265,14 +270,12 @@ class TieAtCutoff(Question):
         whole = clear + len(tied)
         return ask.count(
             "capacity",
-            f"The team can handle at most {whole - 1} flagged {SETTINGS[self.setting].cases}. With "
-            "any cutoff that you like, what is the most that can be flagged within that limit?",
+            f"The team can handle at most {whole - 1} flagged {SETTINGS[self.setting].cases}. What "
+            "is the largest number that any cutoff can flag within that limit?",
             answer=clear,
             within=(0, len(self.scores)),
             traps=[
-                SPLIT_TIE.gives(
-                    whole - 1, f"That would flag only some of {listing(tied)}, who tie."
-                ),
+                SPLIT_TIE.gives(whole - 1, f"That would split the tie of {listing(tied)}."),
                 OVER_CAPACITY.gives(whole, f"That is more than the limit of {whole - 1}."),
             ],
             hints=["Lower the cutoff from the top, and note how the number flagged jumps."],

@@ -168,7 +168,8 @@ class TraceCode(Question):
         yes = script.labels.count("yes")
         return Problem(
             stem=[
-                f"{setting.story} In this {self.language} script, the values belong to the "
+                f"{setting.story} In this {self.language} script, each "
+                f"{'vector' if self.language == 'R' else 'list'} holds the values for "
                 f"{setting.cases} {listing(names)}, in that order.",
                 Code("\n".join(script.lines)),
             ],
@@ -248,7 +249,7 @@ class TraceCode(Question):
         counting = f"{self.language} counts positions from {first}"
         return ask.number(
             "cutoff",
-            "Which value does the line with the sort give to `cutoff`?",
+            "What value does the line that sorts `prob` assign to `cutoff`?",
             answer=ordered[place],
             within=(0, 1),
             traps=[
@@ -286,7 +287,11 @@ class TraceCode(Question):
                 f"{num(cutoff)}.",
                 f'A value gets "yes" if it is {TESTS[self.comparison].words} {num(cutoff)}, so '
                 f"`label` is {', '.join(script.labels)}.",
-                *(["No later line assigns to `label`, so it stays so."] if is_updated_late else []),
+                *(
+                    ["No later line assigns to `label`, so it does not change."]
+                    if is_updated_late
+                    else []
+                ),
             ],
         )
 

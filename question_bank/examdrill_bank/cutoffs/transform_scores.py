@@ -85,8 +85,8 @@ class TransformScores(Question):
     catches = (ALWAYS_KEPT, CURVED, IGNORED_RANGE)
 
     function: FunctionName = given(
-        "The new score: ln s, ln(s/(1 - s)), s^2, its square root, 1 - s, -ln s, 1/s, min(s, a), "
-        "(s - a)^2 or s(1 - s)."
+        "The new score. Logs are natural; complement is 1 - s, cap is min(s, a), parabola is "
+        "(s - a)^2 and variance is s(1 - s)."
     )
     cutoff: Decimal = given("The old cutoff; a score equal to it is flagged.")
     parameter: Decimal | None = given("The a of a cap or a parabola.", default=None)
@@ -285,7 +285,7 @@ class TransformScores(Question):
         )
         return ask.choice(
             "rule",
-            "Which rule flags just what the old rule flags, for every possible score?",
+            "Which rule gives the same label as the old rule for every possible score?",
             options=options,
             answer=answer,
             traps=[

@@ -41,3 +41,10 @@ def test_each_mistake_gives_its_own_counts():
         "swapped-positive-class": "4 2 1 3",
         "misread-outcomes": "1 3 4 2",
     }
+
+
+def test_removing_the_false_positives_always_costs_a_positive():
+    asked = [part for part in map(parts, drawn("count-outcomes")) if "misses" in part]
+    assert asked
+    for part in asked:
+        assert part["misses"].answer > part["counts"].answer.fn

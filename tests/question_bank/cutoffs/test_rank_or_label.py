@@ -83,3 +83,10 @@ def test_the_same_labels_with_different_rankings(goal, winner):
 def test_impossible_values_are_refused(given, field):
     with pytest.raises(UserError, match=f"field '{field}'"):
         posed("rank-or-label", **given)
+
+
+def test_the_working_for_auc_counts_the_pairs():
+    tied = TRIAL | {"second": TRIAL["second"] | {"R": 0.85}}
+    _, first, second = parts(posed("rank-or-label", goal="auc", **tied))["model"].steps
+    assert "2 for P and 2 for Q" in first
+    assert "3 for P and 2.5 for Q" in second

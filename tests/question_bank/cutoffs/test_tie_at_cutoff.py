@@ -37,3 +37,9 @@ def test_reference_values():
     table = cases("J 0.74+, K 0.55+, L 0.55-, M 0.30-")
     key = keys(posed("tie-at-cutoff", **table, cutoff="0.55", moved="0.56"))
     assert (key["flagged"], key["flagged-moved"]) == ("J, K, L", "J")
+
+
+def test_unequal_scores_are_not_called_a_tie():
+    table = cases("A 0.80+, B 0.55-, C 0.52+, D 0.30-")
+    exercise = posed("tie-at-cutoff", **table, cutoff="0.50", moved="0.60", extra="changed")
+    assert "split-tie" not in parts(exercise)["changed"].traps
