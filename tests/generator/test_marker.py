@@ -28,6 +28,7 @@ RANKING = ask.ranking("x", "?", answer=["B", "CD", "A"])
 INTERVAL = ask.interval("x", "?", answer=span("(", Decimal("0.18"), Decimal("0.244"), "]"))
 RAY = ask.interval("x", "?", answer=span("(", Decimal("-0.5"), None, ")"))
 CHOICE = ask.choice("x", "?", options={"up": "It rises.", "down": "It falls."}, answer="down")
+LEVEL = ask.choice("x", "?", options={"one": "Level 1", "two": "Level 2 (Heavy)"}, answer="two")
 WRITTEN = ask.written("x", "?", answer="Because.", checklist=["gives a reason"])
 KINDS = [SEVENTHS, FIFTH, PERCENT, COUNT, COUNTS, CASES, NAMED, RANKING, INTERVAL, CHOICE]
 
@@ -55,6 +56,12 @@ VERDICTS = [
     (number(None, 2), "right", ["undefined", "Undefined."]),
     (number(None, 2), "wrong", ["0"]),
     (COUNT, "right", ["1250", "1,250", "1250.0", "1250 cases", "1,000 + 250"]),
+    (COUNT, "right", ["1250 policies", "1,250 more claims", "about 1250.", "$1,250 per year"]),
+    (number(F(7, 4)), "right", ["1.75x", "x1.75", "1.75 per member-year", "age 1.75", "ln(e^1.75)"]),
+    (number(18), "unreadable", ["$18k", "18 thousand", "18 fewer", "minus 18", "not 18", "18 or so"]),
+    (number(0), "right", ["ln 1", "log 1"]),
+    (LEVEL, "right", ["level 2", "Heavy"]),
+    (LEVEL, "unreadable", ["level", "heav"]),
     (COUNT, "wrong", ["1251", "1250.5", "none"]),
     (COUNT, "unreadable", ["1.250", "12 50"]),
     (FIFTH, "unreadable", ["1,250", "abc", "1/0", "nan", "inf", "9**9**9", "1e999999999", "1 1/2",

@@ -9,10 +9,14 @@ from examdrill.markup.prose import plain
 from examdrill.parts import AnyPart, Count, Number, Written
 from examdrill.problem import Problem
 
+_MONTH = (
+    "(?:jan|ene|gen|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[yig]|mei|jui?[nl]|giu|lug|a[ug][go]|aoû|se[pt]"
+    r"|o[ck]t|ott|nov|d[eéi][cz])"
+)
 _DATE = re.compile(
-    r"""(?: \d{4}([-/.])\d\d?\1\d\d? | \d\d?([-/.])\d\d?\2(?:\d{4}|\d\d) )(?:[ T]\d\d?:\d\d.*)?
-      | \d\d?\.?[- ][^\W\d]{3,9}\.?(?:[- ]\d{2,4})? | [^\W\d]{3,9}[- ]\d\d(?:\d\d)?""",
-    re.VERBOSE,
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d))(?:[ T]\d\d?:\d\d.*)?"
+    rf"|\d\d?(?:-|\. ){_MONTH}\w*\.?(?:[- ]\d{{2,4}})?|{_MONTH}\w*[- ]\d{{2,4}}|\d\d? {_MONTH}",
+    re.IGNORECASE,
 )
 # What is left of a date from 2020 to 2036 when its cell is made a number again.
 _DAY_NUMBER = re.compile(r"4[4-9]\d{3}")

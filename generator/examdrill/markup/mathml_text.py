@@ -62,7 +62,7 @@ def _row(node: Element) -> str:
             piece += " "
         elif before.isalnum() and _is_word(piece, children[index - 1]):
             piece = " " + piece
-        line += piece
+        line += piece.lstrip() if line.endswith("−") else piece
     return line
 
 

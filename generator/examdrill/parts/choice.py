@@ -76,12 +76,15 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         ]
 
     def _spelling(self, text: str) -> list[int]:
-        """The options whose printed text this is or, failing that, whose name."""
+        """The options whose printed text this is or, failing that, whose name, or whose words."""
         for spellings in (map(to_text, self.texts), self.options):
             found = [i for i, s in enumerate(spellings) if tidy(s).rstrip(".") == text.rstrip(".")]
             if found:
                 return found
-        return []
+        # Or the start of one, or what it has in parentheses: "Level 2 (Heavy)".
+        piece = re.compile(rf"^{re.escape(text)}(?![\w.,%])|\({re.escape(text)}\)")
+        printed = [tidy(to_text(prose)) for prose in self.texts]
+        return [i for i, option in enumerate(printed) if len(text) > 3 and piece.search(option)]
 
 
 def choice(

@@ -9,7 +9,7 @@ from typing import ClassVar, Unpack
 from examdrill.parts.arithmetic import evaluate
 from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
 from examdrill.parts.ladder import grain_of, ladder
-from examdrill.parts.number import bare
+from examdrill.parts.wording import bare
 
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SPELLED = {word: value for value, word in enumerate(_WORDS)} | {"none": 0}

@@ -12,34 +12,19 @@ from msgspec import Meta
 
 from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled, units
 from examdrill.notation import UNDEFINED, counted, num, trimmed
-from examdrill.parts.arithmetic import evaluate, tidy
+from examdrill.parts.arithmetic import evaluate
 from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap
 from examdrill.parts.ladder import grain_of, ladder
+from examdrill.parts.wording import bare
 
 EXACT_PATTERN = r"-?[0-9]{1,200}(\.[0-9]{1,200}|/[1-9][0-9]{0,200})?"
 ExactText = Annotated[str, Meta(pattern=f"^{EXACT_PATTERN}$")]
 
 _UNDEFINED_WORDS = frozenset({UNDEFINED, "not defined", "undef"})
-# "cutoff = 0.2" and "3/7 = 0.43" both end in the answer.
-_LEAD_IN = re.compile(r"^(?:[^=≈<>]*[=≈])+|^[a-z][a-z _']*(?::|>=| is )|^(?:about|approx\.?|~)")
-_UNIT = re.compile(r" ?(?:points?|cases?|dollars?|pairs?|parameters?|times)?[.;]?$")
-_PERCENT_WORD = re.compile(r" ?(?:per ?cent|pct)$")
-_MONEY = re.compile(r"(-?)\$ ?(-?[\d,.]+)")
 _DECIMALS = re.compile(r"-?\d*[.,]?(\d*)")
 
 
 _parsed = lru_cache(maxsize=1024)(Fraction)
-
-
-def bare(typed: str) -> str:
-    """The arithmetic in a typed answer, without a name before it or a unit after it."""
-    text = tidy(typed)
-    if text[-1:].isdigit() and not text.strip("-./0123456789"):
-        return text
-    text = _PERCENT_WORD.sub("%", _UNIT.sub("", _LEAD_IN.sub("", text), count=1)).strip()
-    if amount := _MONEY.fullmatch(text):
-        return amount[1] + re.sub(r",(?=\d{3}\b)", "", amount[2])
-    return text
 
 
 class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
@@ -140,6 +125,10 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         # Halfway between two roundings the marker accepts both, so both are kept off the list.
         barred = [v for v in (key - grain, key, key + grain) if self._close(self.expected, v)]
         listed = [value for value in reversed(traps) if value not in barred and value != key]
+        # A value that no such quantity could have is ruled out at sight, unless it is the main trap.
+        listed[1:] = [
+            v for v in listed[1:] if (low is None or v >= low) and (high is None or v <= high)
+        ]
         wrong = ladder(rng, key, listed, barred, wanted=wanted, grain=grain, within=(low, high))
         if self.answer == UNDEFINED:
             wrong = [key, *wrong][:wanted]

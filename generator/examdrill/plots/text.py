@@ -27,6 +27,13 @@ def _steps(axis: Axis, wanted: int) -> int:
     return wanted if gaps > 2 * wanted else round(gaps * max(1, int(wanted / gaps + 0.2)))
 
 
+def _sample(mark: Line | Dots) -> str:
+    if isinstance(mark, Dots):
+        return _SHAPES[mark.shape]
+    is_stepped = all(x0 == x1 or y0 == y1 for (x0, y0), (x1, y1) in pairwise(mark.points))
+    return "───" if is_stepped and mark.stroke == "solid" else _SLOPED[mark.stroke] * 3
+
+
 class _Canvas:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
@@ -60,7 +67,7 @@ class _Canvas:
             for row in range(min(rows, default=0), max(rows, default=0) + 1)
         ]
         legend = "   ".join(
-            f"{_SHAPES[m.shape] if isinstance(m, Dots) else _SLOPED[m.stroke] * 3} {m.legend}"
+            f"{_sample(m)} {m.legend}"
             for m in self.plot.marks
             if not isinstance(m, Label) and m.legend
         )
