@@ -1,6 +1,7 @@
 """Turns any part that is not written into multiple choice."""
 
 import json
+import re
 from random import Random
 from string import ascii_uppercase
 
@@ -10,6 +11,8 @@ from examdrill.parts import AnyPart, Choice, Written
 from examdrill.problem import Exercise
 
 OPTIONS = 5
+
+_NUMBERS = re.compile(r"[\d.]+")
 
 
 def with_choices(exercise: Exercise) -> Exercise:
@@ -26,6 +29,9 @@ def as_choice(part: AnyPart, rng: Random) -> AnyPart:
         # Given values can leave nothing to choose between, as when one case is to be ranked.
         return part
     options = rng.sample([key, *wrong], len(wrong) + 1)
+    if isinstance(part, Choice) and len({_NUMBERS.sub("", text) for text in part.texts}) == 1:
+        # Split 1, Split 2 and Split 3 read best in their own order.
+        options.sort(key=lambda option: part.options.index(option.name))
     letters = dict(zip(options, ascii_uppercase, strict=False))
     traps = {option.trap: letters[option] for option in wrong if option.trap}
     return Choice(

@@ -11,6 +11,7 @@ from typing import Any
 from examdrill import given
 from examdrill.bank import Bank, Entry
 from examdrill.errors import UserError
+from examdrill.markup.proof import proofread
 from examdrill.problem import LEVELS, Exercise, Level
 from examdrill.question import Question
 
@@ -106,7 +107,7 @@ def _posed(entry: Entry, question: Question, level: Level | None, seed: str | No
     question.validate()
     problem = question.pose()
     name = f"{entry.id}-{level}-{seed}"
-    return Exercise(
+    exercise = Exercise(
         question=entry.id,
         title=question.title,
         level=level,
@@ -117,3 +118,7 @@ def _posed(entry: Entry, question: Question, level: Level | None, seed: str | No
         review=list(problem.review),
         check=problem.check,
     )
+    if entry.own:
+        # Here a fault can still be laid at the question's file; a layout could not do that.
+        proofread(exercise)
+    return exercise

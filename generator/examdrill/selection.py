@@ -107,13 +107,9 @@ def _spread(rng: Random, groups: list[list[Entry]], count: int) -> Iterator[Entr
 
 def _works(bank: Bank, entry: Entry) -> bool:
     if entry.own:
-        from examdrill.markup.proof import proofread
-
         try:
             for level in LEVELS:
-                exercise = draw(entry, level, "probe")
-                with entry.blamed():
-                    proofread(exercise)
+                draw(entry, level, "probe")
         except QuestionError as error:
             bank.warn(f"{error} It is left out.")
             return False

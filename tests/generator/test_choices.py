@@ -38,7 +38,7 @@ def test_over_the_bank_neither_letter_nor_rank_tells():
                 letters[choice.key] += 1
                 ranks[sorted(choice.options, key=Fraction).index(choice.answer)] += 1
     for tally in (letters, ranks):
-        assert all(0.12 < tally[at] / tally.total() < 0.28 for at in tally), tally
+        assert all(0.13 < tally[at] / tally.total() < 0.26 for at in tally), tally
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -21,7 +21,7 @@ SEVENTHS, FIFTH = number(F(3, 7), 2), number(Decimal("0.20"))
 PERCENT = number(Decimal("12.7"), 1, percent=True)
 COUNT = ask.count("x", "?", answer=1250)
 COUNTS = ask.counts("counts", "?", answer=Confusion(2, 1, 1, 2))
-CASES = ask.cases("x", "?", names="ABCD", answer="BC")
+CASES = ask.cases("x", "Which policies?", names="ABCD", answer="BC")
 NOBODY = ask.cases("x", "?", names="ABCD", answer=[])
 NAMED = ask.cases("x", "?", names=["Claim 1", "Claim 12", "Zoë"], answer=["Claim 12", "Zoë"])
 RANKING = ask.ranking("x", "?", answer=["B", "CD", "A"])
@@ -57,16 +57,17 @@ VERDICTS = [
     (number(None, 2), "wrong", ["0"]),
     (COUNT, "right", ["1250", "1,250", "1250.0", "1250 cases", "1,000 + 250"]),
     (COUNT, "right", ["1250 policies", "1,250 more claims", "about 1250.", "$1,250 per year"]),
-    (number(F(7, 4)), "right", ["1.75x", "x1.75", "1.75 per member-year", "age 1.75", "ln(e^1.75)"]),
-    (number(18), "unreadable", ["$18k", "18 thousand", "18 fewer", "minus 18", "not 18", "18 or so"]),
+    (number(F(7, 4)), "right", ["1.75x", "x1.75", "1.75 per member-year", "age 1.75", "1¾"]),
+    (number(18), "unreadable", ["$18k", "18 thousand", "18 fewer", "minus 18", "not 18"]),
+    (ask.number("x", "How much, in thousands?", answer=18), "right", ["$18k", "18 thousand"]),
     (number(0), "right", ["ln 1", "log 1"]),
-    (LEVEL, "right", ["level 2", "Heavy"]),
+    (LEVEL, "right", ["level 2", "Heavy", "level2 (heavy)"]),
     (LEVEL, "unreadable", ["level", "heav"]),
     (COUNT, "wrong", ["1251", "1250.5", "none"]),
     (COUNT, "unreadable", ["1.250", "12 50"]),
-    (FIFTH, "unreadable", ["1,250", "abc", "1/0", "nan", "inf", "9**9**9", "1e999999999", "1 1/2",
+    (FIFTH, "unreadable", ["1,250", "abc", "1/0", "nan", "inf", "9**9**9", "1e999999999", "1 2",
                            '__import__("os")', "(" * 500 + "1", "-" * 500 + "1", "0.2 or 0.5",
-                           "9" * 4500, "ln(0)", "exp(999)", "1/2(3)", "0.1.2", "1½", "2⁵",
+                           "9" * 4500, "ln(0)", "exp(999)", "1/2(3)", "0.1.2", "2⁵",
                            "3 million"]),
     (COUNTS, "right", ["2 1 1 2", "2,1,1,2", "2, 1, 1, 2", "2/1/1/2", "(2; 1; 1; 2)", "2-1-1-2",
                        "TN=2 FN=1 FP=1 TP=2", "TP 2, FP 1, FN 1, TN 2", "2 TP 1 FP 1 FN and 2 TN"]),
@@ -75,7 +76,7 @@ VERDICTS = [
     (COUNTS, "partial", ["2 1 0 3"]),
     (COUNTS, "wrong", ["0 0 3 3"]),
     (COUNTS, "unreadable", ["2 1 1", "2112", "TP 2 TP 1 FN 1 TN 2", "2 1 1 2.5"]),
-    (CASES, "right", ["c b", "B,C", "B and C", "{B, C}", "BC", "cases B & C.", "C; B"]),
+    (CASES, "right", ["c b", "B,C", "B and C", "{B, C}", "BC", "cases B & C.", "policy C; B"]),
     (CASES, "wrong", ["B,C,A", "B", "none", "all"]),
     (CASES, "unreadable", ["B, Z", "?", "B-D", "not A"]),
     (NOBODY, "right", ["none", "None.", "{}", "no cases"]),
@@ -93,7 +94,7 @@ VERDICTS = [
     (INTERVAL, "wrong", ["(0.18, 0.25]", "c > 0.18"]),
     (INTERVAL, "unreadable", ["0.18 to 0.244", "0.2", "(0.18]"]),
     (RAY, "right", ["(-0.5, inf)", "(−0.5, ∞]", "c > -0.5"]),
-    (CHOICE, "right", ["B", "b", "(B)", "b)", "down", "it falls", "B. It falls."]),
+    (CHOICE, "right", ["B", "b", "(B)", "b)", "down", "it falls", "B. It falls.", "falls"]),
     (CHOICE, "wrong", ["a", "up"]),
     (CHOICE, "unreadable", ["C", "A B", "a falls"]),
     (WRITTEN, "unmarked", ["Because."]),

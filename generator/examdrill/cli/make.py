@@ -111,7 +111,7 @@ def command(
         building.require_size(total, len(slots))
         sheets = list(with_progress(drawn, total, "Drawing"))
 
-    practice = PracticeSet(printable(title), seed, paper, sheets)
+    practice = PracticeSet(printable(title), None if given else seed, paper, sheets)
     output = output or _new_folder(sheets[0].id)
     printer = Printer(options.templates_folder(), warn)
     wanted = list(dict.fromkeys(formats or DEFAULT_FORMATS))

@@ -10,14 +10,13 @@ from examdrill.markup.prose import Dialect, translate
 from examdrill.parts import Choice, Written
 from examdrill.problem import Exercise
 
-_EXERCISE = msgspec.json.Decoder(Exercise)
 # A formula that has a MathML form has the others too, since they are made from it.
 _PROOF = Dialect(str, math.to_mathml, str, typeset=False)
 
 
 def proofread(exercise: Exercise) -> None:
     """Raise if the exercise would not survive a set file, or has math that cannot be shown."""
-    if _EXERCISE.decode(msgspec.json.encode(exercise)) != exercise:
+    if msgspec.json.decode(msgspec.json.encode(exercise), type=Exercise) != exercise:
         raise TypeError("the problem changes on its way through JSON")
     for prose in all_prose(exercise):
         if "$" in prose:

@@ -52,7 +52,7 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
                 return ()
             if text in _EVERYBODY:
                 return self.names
-        chosen = self.in_order(scan(typed, self.names))
+        chosen = self.in_order(scan(typed, self.names, self.prompt))
         if not chosen:
             raise Unreadable(f"Name some of {', '.join(self.names)}, or type none.")
         return chosen

@@ -11,6 +11,7 @@ from examdrill.parts.arithmetic import tidy
 from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
 
 _BRIEF = 36
+_NEGATION = re.compile(r"\b(?:not?|neither|never|cannot)\b")
 _LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])(?:[)\].:]+ ?(.*)| (.+))?")
 
 
@@ -76,15 +77,21 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         ]
 
     def _spelling(self, text: str) -> list[int]:
-        """The options whose printed text this is or, failing that, whose name, or whose words."""
-        for spellings in (map(to_text, self.texts), self.options):
-            found = [i for i, s in enumerate(spellings) if tidy(s).rstrip(".") == text.rstrip(".")]
-            if found:
+        """The options whose printed text this is or, failing that, whose name or whose words."""
+        text = text.rstrip(".")
+        printed = [tidy(to_text(prose)).rstrip(".") for prose in self.texts]
+        for spellings in (printed, map(tidy, self.options)):
+            if found := [i for i, s in enumerate(spellings) if _unspaced(s) == _unspaced(text)]:
                 return found
-        # Or the start of one, or what it has in parentheses: "Level 2 (Heavy)".
-        piece = re.compile(rf"^{re.escape(text)}(?![\w.,%])|\({re.escape(text)}\)")
-        printed = [tidy(to_text(prose)) for prose in self.texts]
-        return [i for i, option in enumerate(printed) if len(text) > 3 and piece.search(option)]
+        words = re.compile(rf"(?<![\w.,-]){re.escape(text)}(?![\w%]|[.,]\d)")
+        found = [i for i, option in enumerate(printed) if len(text) > 3 and words.search(option)]
+        # "Ranking" does not pick the option "not the ranking".
+        return [] if any(_NEGATION.search(printed[i]) for i in found) else found
+
+
+def _unspaced(text: str) -> str:
+    """So that "model2" is "Model 2", although "1 2" is not "12"."""
+    return re.sub(r"(?<=[a-z]) ", "", text)
 
 
 def choice(

@@ -30,9 +30,7 @@ def ladder(
     sides = []
     for direction, end in zip((-1, 1), within, strict=True):
         side = [trap for trap in traps if (trap > key) == (direction > 0)]
-        rungs = _rungs(rng, key, direction, grain, end, wanted)
-        taken = [*side, *barred]
-        near = (value for value in rungs if value not in taken)
+        near = _rungs(rng, key, direction, grain, end, wanted, taken=[*side, *barred])
         sides.append([*side, *islice(near, max(0, wanted - len(side)))])
     return around(rng, sides[0], sides[1], wanted, keep=traps[:1])
 
@@ -45,7 +43,10 @@ def around(rng: Random, below: list[T], above: list[T], wanted: int, keep: Seque
     total = min(wanted, len(below) + len(above))
     fewest = max(total - len(above), sum(first in keep for first in below[:1]))
     most = min(len(below), total - sum(first in keep for first in above[:1]))
-    split = rng.randint(fewest, most)
+    splits = range(fewest, most + 1)
+    # A kept value bars the key from one end, so the other end is favoured to make up for it.
+    is_free = len(splits) == total
+    [split] = rng.choices(splits, [3 if is_free and s in (0, total) else 2 for s in splits])
     return below[:split] + above[: total - split]
 
 
@@ -62,18 +63,29 @@ def grain_of(key: Fraction, places: int) -> Fraction:
 
 
 def _rungs(
-    rng: Random, key: Fraction, direction: int, grain: Fraction, end: Fraction | int | None, n: int
+    rng: Random,
+    key: Fraction,
+    direction: int,
+    grain: Fraction,
+    end: Fraction | int | None,
+    n: int,
+    taken: Sequence[Fraction],
 ) -> Iterator[Fraction]:
     room = None if end is None else int(direction * (end - key) / grain)
     # Gaps of up to a sixth of the key are plausible, and four of them do not cross zero.
     widest = max(1, int(abs(key) / grain) // 6 if key else min(10, grain.denominator // 10))
     if room is not None:
         widest = max(1, min(widest, room // n))
+    narrowest = (widest + 3) // 4
+    # A neighbour that all but equals a trap would test only the last digit.
+    avoided = [round(direction * (value - key) / grain) for value in taken]
     distance = 0
     while True:
-        distance += rng.randint((widest + 3) // 4, widest)
+        distance += rng.randint(narrowest, widest)
         if room is not None and distance > room:
             return
+        if any(abs(distance - other) < narrowest for other in avoided):
+            continue
         # One Fraction in place of three.
         steps = direction * distance * grain.numerator * key.denominator
         yield Fraction(

@@ -37,7 +37,7 @@ def _lexicon(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
     return re.compile(rf"(?:{spellings})(?!\w)|\w+|[<>=]=|->|\S"), by_spelling
 
 
-def scan(typed: str, names: tuple[str, ...]) -> list[str]:
+def scan(typed: str, names: tuple[str, ...], prompt: str) -> list[str]:
     """The names and linking symbols in a typed answer, in order."""
     pattern, by_spelling = _lexicon(names)
     tokens = []
@@ -50,6 +50,12 @@ def scan(typed: str, names: tuple[str, ...]) -> list[str]:
             continue
         elif len(set(token)) == len(token) and all(letter in by_spelling for letter in token):
             tokens += [by_spelling[letter] for letter in token]
-        else:
+        elif tokens or not _is_noun_of(prompt, token):
             raise Unreadable(f"'{token[:20]}' is not one of {', '.join(names)}.")
     return tokens
+
+
+def _is_noun_of(prompt: str, word: str) -> bool:
+    """Whether the prompt has this as a plural, as for "policy Q" or "policies Q and R"."""
+    plurals = {word + "s", word.removesuffix("y") + "ies", word * word.endswith("s")}
+    return len(word) > 3 and not plurals.isdisjoint(re.findall(r"\w+", prompt.casefold()))

@@ -55,7 +55,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return "Type a decimal, a fraction or a calculation."
 
     def read(self, typed: str) -> Fraction | None:
-        text = bare(typed)
+        text = bare(typed, self.prompt)
         if text in _UNDEFINED_WORDS:
             return None
         value = evaluate(text)
@@ -71,6 +71,8 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return num(value, decimals + 4) if is_irrational(value) else trimmed(value, decimals)
 
     def show(self, written: str) -> str:
+        if "/" in written and "/" not in self.key:
+            return f"{written} ≈ {num(_parsed(written), 4)}"
         return written + "%" if self.percent and written != UNDEFINED else written
 
     def compare(self, expected: Fraction | None, typed: str) -> Judgement:
@@ -79,13 +81,13 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
             return RIGHT
         if expected is None or value is None:
             return WRONG
-        text = bare(typed)
+        text = bare(typed, self.prompt)
         if "%" not in text:
             if self.percent and self._close(expected, 100 * value):
                 # 3/7 is the same value as 42.9%, but 0.429 here says 0.429%.
                 note = "This part asks for a percentage: multiply by 100."
                 return RIGHT if "/" in text else Judgement(WRONG.credit, note)
-            if not self.percent and self._close(expected, value / 100):
+            if not self.percent and abs(expected) <= 1 and self._close(expected, value / 100):
                 return Judgement(WRONG.credit, "A percentage needs its % sign.")
         if _is_rounding_of(expected, value, text, least_places=1):
             need = "the exact value" if self.places is None else "more decimal places"
@@ -102,7 +104,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         wrong, value = self.read(trap), self.read(typed)
         if wrong is None or value is None or self.places is not None:
             return self.compare(wrong, typed).credit == 1
-        return wrong == value or _is_rounding_of(wrong, value, bare(typed), least_places=2)
+        return wrong == value or _is_rounding_of(
+            wrong, value, bare(typed, self.prompt), least_places=2
+        )
 
     def quantities(self, value: Fraction | None) -> dict[str, Fraction]:
         return {} if value is None else {self.name: value}
@@ -125,7 +129,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         # Halfway between two roundings the marker accepts both, so both are kept off the list.
         barred = [v for v in (key - grain, key, key + grain) if self._close(self.expected, v)]
         listed = [value for value in reversed(traps) if value not in barred and value != key]
-        # A value that no such quantity could have is ruled out at sight, unless it is the main trap.
+        # An impossible value is ruled out at sight, so only the main trap may be one.
         listed[1:] = [
             v for v in listed[1:] if (low is None or v >= low) and (high is None or v <= high)
         ]

@@ -87,7 +87,7 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
     def _chain(self, typed: str) -> list[tuple[str, str]]:
         """Each name, highest first, with what is claimed of it and the name before it."""
         names = self.names
-        tokens = scan(typed, names)
+        tokens = scan(typed, names, self.prompt)
         rising = "<" in tokens or "<=" in tokens
         if rising and (">" in tokens or ">=" in tokens):
             raise Unreadable("Use > or < throughout, not both.")

@@ -1,6 +1,6 @@
 """Charts over axes, built from the plot primitives and from exact numbers."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from math import ceil, floor, log10
@@ -98,15 +98,11 @@ def number_line(
             at = (position, row + 2 * level)
             rings.append(at) if name in hollow else filled.append(at)
             marks.append(Label(at, name, _clear_of(x, position, name, cutoffs.values())))
-        row += 2 * max(level for *_, level in stacked) + 2
-    for text, cutoff in cutoffs.items():
-        at = (float(cutoff), row)
-        # Each label points away from the other cutoffs' lines, unless that leaves the plot.
-        to_left = x.share(at[0]) > (0.3 if cutoff < max(cutoffs.values()) else 0.7)
-        marks += [
-            Line(((at[0], 0.0), at), "dashed"),
-            Label(at, text, "left" if to_left else "right"),
-        ]
+        row += 2 * max(level for *_, level in stacked) + 2 + (len(lanes) > 1)
+    row -= len(lanes) > 1
+    for _, cutoff, text, anchor in sorted(_flags(x, cutoffs)):
+        at = (cutoff, row)
+        marks += [Line(((cutoff, 0.0), at), "dashed"), Label(at, text, anchor)]
         row += 1
     marks += [
         dots
@@ -115,6 +111,17 @@ def number_line(
     ]
     y = Axis(0.0, row - 1, tuple(lane_ticks) if len(lanes) > 1 else ())
     return Plot(caption, x, y, tuple(marks), _LINE_WIDTH, int(row - 1) * ROW, y_spine=False)
+
+
+def _flags(x: Axis, cutoffs: Mapping[str, Exact]) -> Iterator[tuple[bool, float, str, Anchor]]:
+    """Each cutoff's label, pointing away from the others unless that leaves the plot.
+
+    One that points towards another sorts last, so that it goes above that one's line.
+    """
+    for text, cutoff in cutoffs.items():
+        is_highest = cutoff == max(cutoffs.values())
+        to_left = x.share(float(cutoff)) > (0.7 if is_highest else 0.3)
+        yield to_left == is_highest, float(cutoff), text, "left" if to_left else "right"
 
 
 def _clear_of(x: Axis, position: float, name: str, cutoffs: Iterable[Exact]) -> Anchor:

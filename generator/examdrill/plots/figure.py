@@ -1,5 +1,6 @@
 """A plot laid out in points from the top left, ready for SVG, TikZ or Typst."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from examdrill.plots.model import Dots, Label, Line, Plot, Point, Shape, Stroke
 # An estimate for the 9 pt text of every format; it sizes margins and boxes.
 _CHARACTER = 4.9
 _LEADING = 11
+_HYPHEN_FOR_MINUS = re.compile(r"(?<!\S)-(?=\d)")
 _OFFSETS = {
     "centre": (0, 0),
     "above": (0, -9),
@@ -95,7 +97,7 @@ class _Layout:
         lines = label.text.split("\n")
         first = y + dy - _LEADING * (len(lines) - 1) / 2
         for index, text in enumerate(lines):
-            self.figure.texts.append((x + dx, first + index * _LEADING, alignment, text))
+            self.figure.texts.append((x + dx, first + index * _LEADING, alignment, _minus(text)))
         if dx > 0:
             overhang = x + dx + _CHARACTER * max(map(len, lines)) + 4
             self.figure.width = max(self.figure.width, round(overhang))
@@ -122,5 +124,5 @@ class _Layout:
             x += length + 14
 
 
-def _minus(tick: str) -> str:
-    return "−" + tick[1:] if tick.startswith("-") else tick
+def _minus(text: str) -> str:
+    return _HYPHEN_FOR_MINUS.sub("−", text) if "-" in text else text

@@ -141,7 +141,8 @@ class _Canvas:
             clear = (
                 (x, y)
                 for x, y in choices
-                if not any((x + offset, y) in self.dotted for offset in range(len(text)))
+                if (x > 0 or not self.plot.y.ticks)
+                and not any((x + offset, y) in self.dotted for offset in range(len(text)))
             )
             self._write(next(clear, choices[0]), text)
 

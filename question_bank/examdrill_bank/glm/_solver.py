@@ -29,18 +29,6 @@ def percent_change(log_change: Exact) -> Fraction:
     return 100 * (exp(log_change) - 1)
 
 
-def odds(probability: Exact) -> Fraction:
-    return fraction(probability) / (1 - fraction(probability))
-
-
-def probability(odds: Exact) -> Fraction:
-    return fraction(odds) / (1 + fraction(odds))
-
-
-def logit(probability: Exact) -> Fraction:
-    return ln(odds(probability))
-
-
 def coefficients(term: str, levels: Mapping[str, int]) -> int:
     """How many a term such as `age:region` needs. A predictor not in `levels` is numeric."""
     return prod(levels[name] - 1 if name in levels else 1 for name in term.split(":"))

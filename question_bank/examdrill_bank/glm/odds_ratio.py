@@ -24,8 +24,8 @@ from examdrill.author import (
     signed,
     table,
 )
+from examdrill_bank import _odds
 from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE, ODDS_AS_PROBABILITY, OTHER_OUTCOME
-from examdrill_bank.glm import _solver as solve
 from examdrill_bank.glm._fitted import FittedModel, draw_fit
 from examdrill_bank.glm._log_link import higher_or_lower, power
 from examdrill_bank.glm._misconceptions import (
@@ -60,7 +60,7 @@ class OddsRatio(FittedModel):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         name = rng.choice([name for name in EVENTS if name != "general"])
-        fit = draw_fit(rng, EVENTS[name], solve.logit, at_baseline=0.3 if level == "medium" else 0)
+        fit = draw_fit(rng, EVENTS[name], _odds.logit, at_baseline=0.3 if level == "medium" else 0)
         low, high = EVENTS[name].numeric.span
         # A stated probability is one that the model gives within the predictor's range.
         odds = exp(fit["intercept"] + fit["slope"] * rng.randint(low + 2, high - 2))
@@ -68,8 +68,8 @@ class OddsRatio(FittedModel):
         return cls(
             **fit,
             increase=rng.randint(3, (high - low) // 2) if level == "medium" else None,
-            known=rounded(solve.probability(odds), 2) if level == "medium" else None,
-            cutoff=rounded(solve.probability(shifted), 2) if level == "hard" else None,
+            known=rounded(_odds.from_odds(odds), 2) if level == "medium" else None,
+            cutoff=rounded(_odds.from_odds(shifted), 2) if level == "hard" else None,
             setting=name,
         )
 
@@ -108,7 +108,7 @@ class OddsRatio(FittedModel):
             if levels:
                 parts.append(self._written_part(levels[0]))
         rows = [
-            [level, num(eta), num(exp(eta), 3), num(solve.probability(exp(eta)), 3)]
+            [level, num(eta), num(exp(eta), 3), num(_odds.from_odds(exp(eta)), 3)]
             for level, eta in self._log_odds().items()
         ]
         review = table(
@@ -144,7 +144,7 @@ class OddsRatio(FittedModel):
             traps=[
                 LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
                 ODDS_AS_PROBABILITY.gives(
-                    solve.probability(odds),
+                    _odds.from_odds(odds),
                     "That is the probability $p$. The odds are $p/(1 - p)$.",
                 ),
                 *self.slip_traps(exp),
@@ -155,7 +155,7 @@ class OddsRatio(FittedModel):
 
     def _probability_part(self, follows: bool) -> AnyPart:
         odds, written = exp(self.eta), f"e^{{{num(self.eta)}}}"
-        p = solve.probability(odds)
+        p = _odds.from_odds(odds)
         return ask.number(
             "probability",
             f"What is the probability of {self.event} for "
@@ -171,7 +171,7 @@ class OddsRatio(FittedModel):
                 OTHER_OUTCOME.gives(
                     1 - p, f"That is the chance of a 0, and {self.event} is coded 1."
                 ),
-                *self.slip_traps(lambda eta: solve.probability(exp(eta))),
+                *self.slip_traps(lambda eta: _odds.from_odds(exp(eta))),
                 LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
             ],
             hints=[
@@ -210,7 +210,7 @@ class OddsRatio(FittedModel):
                 ),
                 REVERSED.gives(exp(-gap), f"That has the odds for {old} on top."),
                 ODDS_AS_PROBABILITY.gives(
-                    solve.probability(exp(eta[new])) / solve.probability(exp(eta[old])),
+                    _odds.from_odds(exp(eta[new])) / _odds.from_odds(exp(eta[old])),
                     "That is a ratio of two probabilities. Divide the odds instead.",
                 ),
             ],
@@ -245,14 +245,14 @@ class OddsRatio(FittedModel):
 
     def _moved_part(self, p: Decimal, level: str) -> AnyPart:
         setting, b = self.context, self.shifts[level]
-        odds = solve.odds(p) * exp(b)
-        answer = solve.probability(odds)
+        odds = _odds.odds(p) * exp(b)
+        answer = _odds.from_odds(odds)
         # Enough places for the odds as printed to give the key.
         places = next(
             (
                 n
                 for n in range(4, 12)
-                if rounded(solve.probability(rounded(odds, n)), 3) == rounded(answer, 3)
+                if rounded(_odds.from_odds(rounded(odds, n)), 3) == rounded(answer, 3)
             ),
             12,
         )
@@ -274,7 +274,7 @@ class OddsRatio(FittedModel):
                     odds, "Those are the new odds. Turn them into a probability."
                 ),
                 REVERSED.gives(
-                    solve.probability(solve.odds(p) / exp(b)),
+                    _odds.from_odds(_odds.odds(p) / exp(b)),
                     f"The move is to {level}, so multiply by its odds ratio and do not divide.",
                 ),
             ],
@@ -283,13 +283,13 @@ class OddsRatio(FittedModel):
                 rf"The new odds are the old odds times the odds ratio: ${frac(p, 1 - p)} \times "
                 f"e^{{{num(b)}}} {equals(odds, places)}$.",
                 "The probability is the odds over one plus the odds: "
-                f"${frac(shown, 1 + shown)} {equals(solve.probability(shown), 3)}$.",
+                f"${frac(shown, 1 + shown)} {equals(_odds.from_odds(shown), 3)}$.",
             ],
         )
 
     def _cutoff_part(self, cutoff: Decimal) -> AnyPart:
         name, b = self.context.numeric.name, self.slope
-        start, logit = self.intercept + self.shifts[self.level], solve.logit(cutoff)
+        start, logit = self.intercept + self.shifts[self.level], _odds.logit(cutoff)
         log_odds = rf"\ln({num(cutoff)}/{num(1 - cutoff)})"
 
         def reaching(eta: Exact, start: Decimal = start) -> Exact:
@@ -323,7 +323,7 @@ class OddsRatio(FittedModel):
 
     def _written_part(self, level: str) -> AnyPart:
         numeric, b = self.context.numeric, self.shifts[level]
-        chance = {k: percent(solve.probability(exp(v)), 1) for k, v in self._log_odds().items()}
+        chance = {k: percent(_odds.from_odds(exp(v)), 1) for k, v in self._log_odds().items()}
         return ask.written(
             "explain",
             f'A draft report says: "The chance of {self.event} is {higher_or_lower(b)} for '

@@ -20,8 +20,8 @@ from examdrill.author import (
     trimmed,
 )
 from examdrill_bank._misconceptions import BASE_TEN_LOG, ODDS_AS_PROBABILITY, OTHER_OUTCOME
+from examdrill_bank._odds import from_odds, logistic, logit, odds
 from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF
-from examdrill_bank.metrics._solver import from_odds, logistic, logit, odds
 
 MARGIN_AS_ODDS = Misconception("margin-as-odds", "Taking the log-odds for the odds")
 SCORE_AS_MARGIN = Misconception("score-as-margin", "Taking a raw score for the log-odds")

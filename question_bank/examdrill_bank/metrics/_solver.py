@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from examdrill.author import Confusion, Exact, exp, fraction, ln, mean, ratio, total
+from examdrill.author import Confusion, Exact, fraction, mean, ratio, total
 from examdrill_bank.cutoffs._solver import ranking
 
 Metric = Literal["accuracy", "sensitivity", "specificity", "precision", "f1"]
@@ -153,22 +153,6 @@ def brier(groups: Sequence[Group]) -> Fraction:
 
 def recalibrated(groups: Sequence[Group]) -> list[Group]:
     return [group._replace(predicted=group.observed) for group in groups]
-
-
-def odds(probability: Exact) -> Fraction:
-    return fraction(probability) / (1 - fraction(probability))
-
-
-def from_odds(value: Exact) -> Fraction:
-    return fraction(value) / (1 + fraction(value))
-
-
-def logit(probability: Exact) -> Fraction:
-    return ln(odds(probability))
-
-
-def logistic(margin: Exact) -> Fraction:
-    return from_odds(exp(margin))
 
 
 def squared_error(actual: Sequence[Exact], predicted: Sequence[Exact]) -> Fraction:

@@ -79,6 +79,8 @@ class RocCurve(Question):
             scores, outcomes = draw_cases(rng, positives, negatives, scale, tie=rng.random() < 0.6)
             # At a false positive rate of one half, mistaking it for specificity would not show.
             stops = [s for s in solve.sweep(scores, outcomes)[2:-1] if 2 * s.fp != negatives]
+            # A sensitivity of 1 would be the largest of any five options.
+            stops = [stop for stop in stops if stop.tp < positives] or stops
             return cls(
                 scores=scores,
                 outcomes=outcomes,

@@ -28,6 +28,7 @@ from examdrill.author import (
     rounded,
 )
 from examdrill_bank._misconceptions import ODDS_AS_PROBABILITY
+from examdrill_bank._odds import from_odds, logistic, logit, odds
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, KEPT_CUTOFF
@@ -35,7 +36,6 @@ from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Scores, flagged
 from examdrill_bank.metrics._display import opening
 from examdrill_bank.metrics._link import MAX_MARGIN, Link
-from examdrill_bank.metrics._solver import from_odds, logistic, logit, odds
 
 RivalKind = Literal["margin", "odds", "unscaled"]
 

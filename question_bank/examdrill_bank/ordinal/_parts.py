@@ -18,6 +18,7 @@ from examdrill.author import (
     table,
     total,
 )
+from examdrill_bank import _odds
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import MEDIAN_LEVEL
 from examdrill_bank.ordinal._settings import Setting
@@ -25,7 +26,7 @@ from examdrill_bank.ordinal._settings import Setting
 
 def logistic_working(log_odds: Decimal, places: int) -> str:
     """From log-odds to a probability, in math."""
-    return f"1 / (1 + e^{{{num(-log_odds)}}}) {equals(solve.logistic(log_odds), places)}"
+    return f"1 / (1 + e^{{{num(-log_odds)}}}) {equals(_odds.logistic(log_odds), places)}"
 
 
 def difference_working(high: Fraction, low: Fraction) -> str:

@@ -4,21 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from examdrill.author import Exact, exp, fraction, rounded
+from examdrill.author import Exact, fraction, rounded
+from examdrill_bank._odds import logistic
 
 Matrix = tuple[tuple[int, ...], ...]
 
 PLACES = 3
 WORKING_PLACES = 4
-
-
-@lru_cache(maxsize=4096)
-def logistic(log_odds: Decimal) -> Fraction:
-    return 1 / (1 + exp(-log_odds))
 
 
 def predictor(slopes: Iterable[Decimal], values: Iterable[Decimal]) -> Decimal:

@@ -21,6 +21,7 @@ from examdrill.author import (
     rounded,
     table,
 )
+from examdrill_bank import _odds
 from examdrill_bank._r_output import column
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
@@ -67,7 +68,7 @@ class AboveK(Question):
         if level == "hard":
             log_odds = draw_until(
                 lambda: sorted(rng.sample(grid("-2.4", "2.4", "0.3"), 3), reverse=True),
-                lambda z: solve.rounds_safely(solve.from_above(map(solve.logistic, z))[asked - 1]),
+                lambda z: solve.rounds_safely(solve.from_above(map(_odds.logistic, z))[asked - 1]),
             )
             slopes = draw_slopes(rng, sign=1), draw_slopes(rng, sign=-1)
             return cls(
@@ -187,7 +188,7 @@ class AboveK(Question):
         )
 
     def _above(self) -> list[Fraction]:
-        return [solve.logistic(p) if self.scale == "log-odds" else Fraction(p) for p in self.above]
+        return [_odds.logistic(p) if self.scale == "log-odds" else Fraction(p) for p in self.above]
 
     def _recode_part(self, actual: dict[str, int]) -> AnyPart:
         k = self.level - 1
@@ -289,7 +290,7 @@ class AboveK(Question):
                     rf"That is $P(Y \le {k})$, which includes everything below level {k} as well.",
                 ),
                 LOGIT_GAP.gives(
-                    None if exact else solve.logistic(first - second),
+                    None if exact else _odds.logistic(first - second),
                     f"That converts the gap of {num(first - second)} between the log-odds. Convert "
                     "each to a probability first, and then subtract.",
                 ),

@@ -27,6 +27,7 @@ from examdrill.author import (
     rounded,
     signed,
 )
+from examdrill_bank import _odds
 from examdrill_bank._r_output import named_vector
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
@@ -250,7 +251,7 @@ class OrderedLogit(Question):
             within=(0, 1),
             carry="1 - [at-most] - [level]" if is_remainder else "",
             traps=[
-                ADDED.gives(side(solve.logistic(threshold + eta)), self._sign_warning()),
+                ADDED.gives(side(_odds.logistic(threshold + eta)), self._sign_warning()),
                 WRONG_TAIL.gives(
                     1 - side(at_most[k - 1]),
                     r"That is the chance of all the other levels. The model's formula gives $P(Y "
@@ -262,7 +263,7 @@ class OrderedLogit(Question):
                     f"threshold {k}.",
                 ),
                 NO_PREDICTOR.gives(
-                    side(solve.logistic(threshold)),
+                    side(_odds.logistic(threshold)),
                     rf"The threshold {num(threshold)} alone gives the log-odds only where $\eta = "
                     r"0$.",
                 ),
@@ -297,15 +298,15 @@ class OrderedLogit(Question):
                     high, rf"That is $P(Y \le {k})$, which includes everything below level {k} too."
                 ),
                 ADDED.gives(
-                    solve.logistic(upto + eta) - solve.logistic(below + eta), self._sign_warning()
+                    _odds.logistic(upto + eta) - _odds.logistic(below + eta), self._sign_warning()
                 ),
                 LOGIT_GAP.gives(
-                    solve.logistic(upto - below),
+                    _odds.logistic(upto - below),
                     f"That converts the gap of {num(upto - below)} between the thresholds. Convert "
                     "each to a probability first, and then subtract.",
                 ),
                 NO_PREDICTOR.gives(
-                    solve.logistic(upto) - solve.logistic(below),
+                    _odds.logistic(upto) - _odds.logistic(below),
                     rf"That is the answer where $\eta = 0$; here $\eta = {num(eta)}$.",
                 ),
             ],
