@@ -41,9 +41,9 @@ def mean(values: Iterable[Exact]) -> Fraction:
     return total(listed) / len(listed)
 
 
-def is_irrational(value: Fraction) -> bool:
+def is_irrational(value: Exact) -> bool:
     """Whether the value came through `exp`, `ln` or `sqrt` and so has no exact spelling."""
-    return value.denominator > _IRRATIONAL_DENOMINATOR
+    return _terms(value)[1] > _IRRATIONAL_DENOMINATOR
 
 
 def settled(value: Exact) -> Fraction:

@@ -21,11 +21,10 @@ def num(value: Exact | None, places: int | None = None) -> str:
 
 def trimmed(value: Exact, at_least: int = 0) -> str:
     """The exact value with no needless zeros past `at_least` places: 0.200 becomes 0.20."""
-    exact = fraction(value)
-    if is_irrational(exact):
+    if is_irrational(value):
         raise ValueError("an irrational value must be rounded: give the number of places")
-    places = places_needed(exact)
-    return str(exact) if places is None else num(exact, max(places, at_least))
+    places = places_needed(value)
+    return str(value) if places is None else num(value, max(places, at_least))
 
 
 def equals(value: Exact, places: int) -> str:

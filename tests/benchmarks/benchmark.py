@@ -6,7 +6,9 @@ Words select the jobs whose names contain them. It needs a Unix, for os.wait4.
 
 import csv
 import json
+import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,12 +18,10 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from tests.generator.progress.history import fill
-
 CORE = "count-outcomes rescale-cutoff tie-at-cutoff compare-rankings"
 UNIT = [sys.executable, "-c", "import click, jinja2"]
 EXAMDRILL = [sys.executable, "-m", "examdrill"]
-MAKE = f"make {CORE} -n 20 --seed 1 -o set --force"
+MAKE = f"make {CORE} -n 20 --seed 1 -o set"
 CHECK_DRAWS = 100
 
 
@@ -69,6 +69,8 @@ def scores():
 
 
 def history():
+    from tests.generator.progress.history import fill
+
     fill(Path(os.environ["EXAMDRILL_HOME"]), answers=10_000)
 
 
@@ -76,7 +78,7 @@ JOBS = [
     Job("help", "--help", 3),
     Job("list", "list", 3),
     Job("20 core, HTML", f"{MAKE} -f html", 3, 300),
-    Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set --force -f html", 10),
+    Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set -f html", 10),
     Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 13, 300),
     Job(
         "300 versions of 20, HTML",
@@ -149,9 +151,13 @@ def main(words):
             if words and not any(word in job.name for word in words):
                 continue
             if job.prepare:
-                job.prepare()
+                # In a process of its own, since a child's peak memory starts from its parent's.
+                helper = multiprocessing.Process(target=job.prepare)
+                helper.start()
+                helper.join()
             runs, unit_runs = [], []
             for _ in range(job.runs):
+                shutil.rmtree("set", ignore_errors=True)
                 unit_runs += [measure(UNIT)[0] for _ in range(3)]
                 runs.append(measure([*EXAMDRILL, *job.arguments.split()]))
             seconds = median(seconds for seconds, _ in runs)

@@ -1,5 +1,6 @@
 """The command line. Each command is the `command` of the module that has its name."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -34,8 +35,10 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         use_stand_ins()
-        # A set is many small objects and no cycles: the default threshold scans it again and again.
+        # A set is many small objects and no cycles: the default threshold scans it again and again,
+        # and a last scan at exit frees nothing that matters.
         gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except UserError as error:

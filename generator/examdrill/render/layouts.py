@@ -57,6 +57,8 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        # Folding constants costs more at each start than it saves.
+        optimized=False,
     )
     jinja.filters |= {
         "prose": prose,
