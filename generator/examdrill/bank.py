@@ -1,5 +1,6 @@
 """Finds questions by their file names, and imports only those that are used."""
 
+import decimal
 import importlib
 import re
 import sys
@@ -11,12 +12,18 @@ from types import ModuleType
 
 import examdrill_bank
 from examdrill.errors import GivenError, QuestionError, UserError, suggestion
+from examdrill.parts.base import Misconception
 from examdrill.problem import Article
 from examdrill.question import Question
 
 ID_PATTERN = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
 OWN_TOPIC = "mine"
 OWN_CODE_SECONDS = 10
+
+_ADVICE: dict[type[BaseException], str] = {
+    decimal.Inexact: "this Decimal arithmetic would round; use ratio(x, y) or fraction(x)",
+    decimal.FloatOperation: 'a float is not exact; write a decimal in quotes, as Decimal("0.1")',
+}
 
 
 class Entry:
@@ -41,6 +48,11 @@ class Entry:
             ]
             if len(found) != 1 or not isinstance(getattr(found[0], "title", None), str):
                 raise TypeError("the file must define exactly one Question, with a title")
+            catches = found[0].catches
+            if not isinstance(catches, tuple | list) or not all(
+                isinstance(m, Misconception) for m in catches
+            ):
+                raise TypeError("`catches` must be a tuple of Misconceptions, such as (SLIP,)")
             return found[0]
 
     @contextmanager
@@ -173,8 +185,11 @@ def located(error: BaseException, path: Path) -> str:
         for frame in frames
         if Path(frame.filename).parent == path.resolve().parent
     ]
+    where = places[-1] if places else path
+    if advice := _ADVICE.get(type(error)):
+        return f"{where}: {advice}"
     kind = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
-    return f"{places[-1] if places else path}: {kind}{error}"
+    return f"{where}: {kind}{error}"
 
 
 def _id(name: str) -> str:

@@ -1,5 +1,6 @@
 """Tests a question by drawing it many times."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -15,7 +16,7 @@ from examdrill.errors import UserError
 from examdrill.marker import carried_value, mark
 from examdrill.markup.proof import proofread
 from examdrill.markup.prose import to_text
-from examdrill.parts import AnyPart, Choice, Count, Number, Written
+from examdrill.parts import AnyPart, Choice, Count, Counts, Number, Written
 from examdrill.parts.arithmetic import evaluate
 from examdrill.parts.base import Part, Unreadable
 from examdrill.problem import LEVELS, Exercise, Level
@@ -29,6 +30,7 @@ TELLING_MARGIN = 0.3
 _CONFIRMING_DRAWS = 400
 _LEAST_SAMPLE = 40
 _REPOSED_DRAWS = 3
+_PIECE = re.compile(r"[\w.-]+|[(\[\])]")
 
 
 class Fault(NamedTuple):
@@ -180,8 +182,14 @@ def _blind_rules(part: AnyPart, choice: Choice) -> Iterator[tuple[str, float]]:
     for most, fewest, sizes in (
         ("the longest option", "the shortest option", [len(text) for text in texts]),
         ("the most digits", "the fewest digits", [sum(map(str.isdigit, t)) for t in texts]),
+        ("the least round option", "the roundest option", [len(t.rstrip("0%")) for t in texts]),
     ):
         picks += [(most, max, sizes), (fewest, min, sizes)]
+    # The mistakes in four counts rearrange the key, so with them offered it is bound to be central.
+    if not isinstance(part, Choice | Counts):
+        pieces = [set(enumerate(_PIECE.findall(text))) for text in texts]
+        shared = [sum(len(own & other) for other in pieces) - len(own) for own in pieces]
+        picks.append(("the option most like the rest", max, shared))
     for rule, pick, sizes in picks:
         yield rule, (sizes[right] == pick(sizes)) / sizes.count(pick(sizes))
     if isinstance(part, Number | Count) and "undefined" not in choice.options:

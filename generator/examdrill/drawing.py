@@ -12,7 +12,8 @@ from examdrill import given
 from examdrill.bank import Bank, Entry
 from examdrill.errors import UserError
 from examdrill.markup.proof import proofread
-from examdrill.problem import LEVELS, Exercise, Level
+from examdrill.parts.base import listed
+from examdrill.problem import LEVELS, Exercise, Level, Problem
 from examdrill.question import Question
 
 # No 0, 1, I, L or O, which are easily misread.
@@ -71,9 +72,8 @@ def draw_own(entry: Entry, level: Level, seed: str) -> Exercise:
 
 def pose(entry: Entry, values: Mapping[str, Any]) -> Exercise:
     """The exercise on a user's own values."""
-    question = given.from_json(entry.question, values)
     with entry.blamed(user_values=True), decimal.localcontext(_EXACT):
-        return _posed(entry, question, None, None)
+        return _posed(entry, given.from_json(entry.question, values), None, None)
 
 
 def looks_like_code(text: str) -> bool:
@@ -98,14 +98,26 @@ def from_code(bank: Bank, code: str) -> Exercise:
 def identity(entry: Entry, exercise: Exercise) -> str:
     """What two exercises share if they are the same problem, whatever their setting."""
     cosmetic = [f.name for f in given.fields_of(entry.question) if f.metadata.get("cosmetic")]
-    values = {name: value for name, value in exercise.given.items() if name not in cosmetic}
+    values = {name: _unordered(v) for name, v in exercise.given.items() if name not in cosmetic}
     return entry.id + json.dumps(values, sort_keys=True)
 
 
+def _unordered(value: object) -> object:
+    """The same names in another order do not make another problem."""
+    is_names = isinstance(value, list) and all(
+        isinstance(v, str) and v[:1].isalpha() for v in value
+    )
+    return sorted(value) if is_names and isinstance(value, list) else value
+
+
 def _posed(entry: Entry, question: Question, level: Level | None, seed: str | None) -> Exercise:
+    if not isinstance(question, Question):
+        raise TypeError("draw() must end with `return cls(...)`")
     values = given.to_json(question)
     question.validate()
     problem = question.pose()
+    if not isinstance(problem, Problem):
+        raise TypeError("pose() must end with `return Problem(...)`")
     name = f"{entry.id}-{level}-{seed}"
     exercise = Exercise(
         question=entry.id,
@@ -113,9 +125,9 @@ def _posed(entry: Entry, question: Question, level: Level | None, seed: str | No
         level=level,
         code=f"{name}-{digest(name, values, length=6)}" if seed else None,
         given=values,
-        stem=list(problem.stem),
+        stem=listed(problem.stem),
         parts=list(problem.parts),
-        review=list(problem.review),
+        review=listed(problem.review),
         check=problem.check,
     )
     if entry.own:

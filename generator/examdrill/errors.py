@@ -10,8 +10,8 @@ class UserError(Exception):
 class GivenError(UserError):
     """A question's field is missing or has an impossible value."""
 
-    def __init__(self, field: str, reason: str) -> None:
-        super().__init__(f"The field '{field}' {reason}.")
+    def __init__(self, field: str, reason: str, advice: str = "") -> None:
+        super().__init__(f"The field '{field}' {reason}.{advice}")
 
 
 class QuestionError(UserError):

@@ -11,6 +11,9 @@ from typing import Any
 
 from examdrill.errors import UserError
 
+# Windows has no signal for a closed terminal.
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
 
 class Staging:
     """Files on their way into a folder, which is not touched before `commit`."""
@@ -66,15 +69,15 @@ class Staging:
 @contextmanager
 def staged(target: Path) -> Iterator[Staging]:
     """A staging area on the target's own file system, removed whatever happens."""
-    nearest = next(path for path in (target, *target.absolute().parents) if path.exists())
+    nearest = next(path for path in (target, *target.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
-        raise UserError(f"{nearest} is a file, but a folder is needed there.")
+        raise UserError(f"{nearest} is not a folder.")
     try:
         scratch = Path(tempfile.mkdtemp(prefix=".examdrill-", dir=nearest))
     except OSError as error:
         raise UserError(f"Cannot write in {nearest}: {error.strerror}.") from None
     try:
-        with _handling(signal.SIGTERM, signal.default_int_handler):
+        with _handling(_ENDINGS, signal.default_int_handler):
             yield Staging(target, scratch)
     finally:
         with _uninterrupted():
@@ -97,14 +100,18 @@ def write_file(path: Path, content: bytes, *, force: bool) -> None:
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Ignore Ctrl-C for a moment of renaming, after which the work is done anyway."""
-    with _handling(signal.SIGINT, signal.SIG_IGN), _handling(signal.SIGTERM, signal.SIG_IGN):
+    with _handling([signal.SIGINT, *_ENDINGS], signal.SIG_IGN):
         yield
 
 
 @contextmanager
-def _handling(number: int, handler: Any) -> Iterator[None]:
-    previous = signal.signal(number, handler)
+def _handling(numbers: Iterable[int], handler: Any) -> Iterator[None]:
+    # A signal that is ignored, as under nohup, stays so.
+    previous = {
+        n: signal.signal(n, handler) for n in numbers if signal.getsignal(n) != signal.SIG_IGN
+    }
     try:
         yield
     finally:
-        signal.signal(number, previous)
+        for number, old in previous.items():
+            signal.signal(number, old)

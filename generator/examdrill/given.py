@@ -85,8 +85,8 @@ def from_json(question: type[Question], values: Mapping[str, Any]) -> Question:
     for written, value in values.items():
         name = re.sub("[- ]", "_", written.lower())
         if name not in fields:
-            known = suggestion(name, fields) or f" Its fields are {listing(fields)}."
-            raise UserError(f"This question has no field '{written}'.{known}")
+            near = suggestion(name, fields)
+            raise GivenError(written, f"is not one of {listing(fields, last='or')}", near)
         if name in read:
             raise GivenError(name, "is given twice")
         read[name] = _converted(value, types[name], name)
@@ -111,14 +111,14 @@ def _converted(value: object, wanted: Any, field: str) -> object:
             _text(name, field): _converted(item, arguments[1], f"{field}.{name}")
             for name, item in value.items()
         }
-    if origin is tuple:
+    if origin in (tuple, list):
         if not isinstance(value, list):
             raise GivenError(field, "must be a list in square brackets")
         _require_size(len(value), 0, field)
-        types = arguments[:1] * len(value) if arguments[-1] is ... else arguments
+        types = arguments[:1] * len(value) if arguments[-1] is ... or origin is list else arguments
         if len(types) != len(value):
             raise GivenError(field, f"must have {len(types)} entries, not {len(value)}")
-        return tuple(
+        return origin(
             _converted(item, item_type, f"{field}[{place}]")
             for place, (item, item_type) in enumerate(zip(value, types, strict=True), 1)
         )
@@ -131,7 +131,9 @@ def _converted(value: object, wanted: Any, field: str) -> object:
         if wanted is int and number != number.to_integral_value():
             raise GivenError(field, f"must be a whole number, not {number}")
         return wanted(number)
-    raise TypeError(f"the field '{field}' has the type {wanted}, which JSON cannot give")
+    raise TypeError(
+        f"the field '{field}' has the type {wanted}, but must be made of Decimal, int, bool or str"
+    )
 
 
 def _require_size(size: int, least: int, field: str) -> None:

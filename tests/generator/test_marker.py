@@ -29,6 +29,8 @@ INTERVAL = ask.interval("x", "?", answer=span("(", Decimal("0.18"), Decimal("0.2
 RAY = ask.interval("x", "?", answer=span("(", Decimal("-0.5"), None, ")"))
 CHOICE = ask.choice("x", "?", options={"up": "It rises.", "down": "It falls."}, answer="down")
 LEVEL = ask.choice("x", "?", options={"one": "Level 1", "two": "Level 2 (Heavy)"}, answer="two")
+CHANGE = number(Decimal("-30.6"), 1, percent=True)
+CUTOFFS = ask.choice("x", "?", options={"a": "Cutoff 0.10", "b": "Cutoff 0.15"}, answer="a")
 WRITTEN = ask.written("x", "?", answer="Because.", checklist=["gives a reason"])
 KINDS = [SEVENTHS, FIFTH, PERCENT, COUNT, COUNTS, CASES, NAMED, RANKING, INTERVAL, CHOICE]
 
@@ -57,10 +59,18 @@ VERDICTS = [
     (number(None, 2), "wrong", ["0"]),
     (COUNT, "right", ["1250", "1,250", "1250.0", "1250 cases", "1,000 + 250"]),
     (COUNT, "right", ["1250 policies", "1,250 more claims", "about 1250.", "$1,250 per year"]),
-    (number(F(7, 4)), "right", ["1.75x", "x1.75", "1.75 per member-year", "age 1.75", "1¾"]),
-    (number(18), "unreadable", ["$18k", "18 thousand", "18 fewer", "minus 18", "not 18"]),
+    (number(F(7, 4)), "right", ["1.75x", "x1.75", "1.75 per year", "1.75:1", "1¾"]),
+    (number(18), "unreadable", ["$18k", "18 thousand", "18 fewer", "twice 18", "not 18"]),
     (ask.number("x", "How much, in thousands?", answer=18), "right", ["$18k", "18 thousand"]),
     (number(0), "right", ["ln 1", "log 1"]),
+    (number(F(3, 8)), "right", ["0.375 (3/8)", "3 out of 8", "0.375 (3 dp)", "log2(8)/8"]),
+    (number(F(3, 8)), "unreadable", ["p != 0.375", "1-p = 0.375", "0.5 = 0.375", "0·375", "1 (3/8)",
+                                     "complement of 0.375", "0.375 halved", "not = 0.375"]),
+    (CHANGE, "right", ["-30.6", "30.6% decrease", "minus 30.6", "exp(-0.365)-1"]),
+    (CHANGE, "wrong", ["30.6% increase", "-0.306/100*100"]),
+    (CUTOFFS, "right", ["0.1", "10%", "cutoff .10"]),
+    (COUNTS, "right", ["true positives 2, false positives 1, FN 1, true negatives 2"]),
+    (INTERVAL, "unreadable", ["c not in (0.18, 0.244]"]),
     (LEVEL, "right", ["level 2", "Heavy", "level2 (heavy)"]),
     (LEVEL, "unreadable", ["level", "heav"]),
     (COUNT, "wrong", ["1251", "1250.5", "none"]),

@@ -129,12 +129,15 @@ FAULTS = [
     ("rng.randint(10, 900)", "draw_until(lambda: 1, lambda x: x > 1)", "does not end"),
     ("rng.randint(10, 900)", "rng.random()", "float"),
     (ONE_COUNT, 'ask.number("half", "?", answer=self.x / 2)', "float"),
-    (ONE_COUNT, 'ask.number("third", "?", answer=Decimal(self.x) / 7, places=2)', "Inexact"),
+    (ONE_COUNT, 'ask.number("third", "?", answer=Decimal(self.x) / 7, places=2)', "would round"),
     (ONE_COUNT, 'ask.cases("c", "?", names=["a", "A"], answer=["a"])', "refuses the key"),
     ("SLIP.gives(self.x,", "SLIP.gives(self.x + self.x,", "equals the key"),
     ("$x =", r"$\\fract{{x}} =", "cannot be shown"),
     ("rng.randint(10, 900)", "rng.randint(10, 15)", "Too few distinct variants"),
     ("2 * self.x", "max(700, self.x) * 2", "can be guessed"),
+    ('title = "Doubling"', 'title = "Doubling"; catches = (SLIP)', "tuple of Misconceptions"),
+    ("return Problem", "Problem", "must end with"),
+    ("x: int", "x: float", "must be made of"),
     ("rng.randint", "random.randint", "same seed gives different"),
     ("traps=[", 'carry="7", traps=[', "carry formula"),
     (
@@ -157,6 +160,11 @@ def test_the_reported_seed_reproduces_the_crash():
     option = own_bank("2 * self.x", "self.x // (self.x % 7)")
     command = re.search(r"examdrill (show .*)", run("check", "own", *option, ok=False).stdout)[1]
     assert "ZeroDivisionError" in run(*command.split(), ok=False).stderr
+
+
+def test_a_lone_string_counts_as_a_list_of_one():
+    option = own_bank('stem=[f"Take $x = {self.x}$."]', 'stem=f"Take $x = {self.x}$."')
+    assert "Take x = " in run("show", "own", *option).stdout
 
 
 def test_check_stops_an_endless_loop(monkeypatch):

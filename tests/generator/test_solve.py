@@ -76,6 +76,7 @@ def test_a_spreadsheet():
     ("text", "message"),
     [
         ("a,b,score\n1,0,0.5\n0,1,0.2\n", "--outcome"),
+        ("lapsed,label,score\n1,1,0.9\n1,0,0.2\n0,0,0.1\n", "--outcome"),
         ("y,age,income\n1,30,2.5\n0,40,3.5\n", "--score"),
         ("y,prob_0,prob_1\n1,0.2,0.8\n0,0.6,0.4\n", "--score"),
         ("y,score\nlapsed,0.5\nkept,0.2\n", "--positive"),

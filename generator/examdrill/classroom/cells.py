@@ -15,9 +15,11 @@ _MONTH = (
 )
 _DATE = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d))(?:[ T]\d\d?:\d\d.*)?"
-    rf"|\d\d?(?:-|\. ){_MONTH}\w*\.?(?:[- ]\d{{2,4}})?|{_MONTH}\w*[- ]\d{{2,4}}|\d\d? {_MONTH}",
+    rf"|\d\d?(?:-|\. ){_MONTH}\w*\.?(?:[- ]\d{{2,4}})?|{_MONTH}\w*[- ]\d{{1,4}}"
+    rf"|\d\d? {_MONTH}s?|[1-9]\d?\.[1-9]\d?\.",
     re.IGNORECASE,
 )
+_NAMED_MONTH = re.compile(_MONTH, re.IGNORECASE)
 # What is left of a date from 2020 to 2036 when its cell is made a number again.
 _DAY_NUMBER = re.compile(r"4[4-9]\d{3}")
 _LONG_DECIMAL = re.compile(r"-?\d{1,15}[.,]\d{12,30}")
@@ -45,7 +47,9 @@ def mark_cell(
     if isinstance(part, Written) and _TEACHERS_MARKS.fullmatch(typed):
         return _awarded(part, Fraction(typed.replace(",", ".")))
     marked = mark(problem, part, typed, answers)
-    if marked.credit == 1 or not isinstance(part, Number | Count):
+    if not isinstance(part, Number | Count) or (
+        marked.credit == 1 and not _NAMED_MONTH.search(typed)
+    ):
         return marked
     if _DATE.fullmatch(typed) or (
         _DAY_NUMBER.fullmatch(typed) and -100 < (part.expected or 0) < 100

@@ -9,6 +9,7 @@ from examdrill.errors import UserError
 from examdrill.exact import mean, rounded
 from examdrill.markup.prose import plain, to_text
 from examdrill.notation import counted, num, trimmed
+from examdrill.parts import Written
 from examdrill.tables.roster import is_canvas
 from examdrill.tables.writing import to_csv
 
@@ -52,6 +53,21 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
     return blocks
 
 
+def unawarded(results: Sequence[Result]) -> list[str]:
+    """A note for each written part that has marks for some learners but none for others."""
+    verdicts: dict[str, list[str]] = {}
+    for result in (result for result in results if result.response.answers):
+        for label, (part, marked) in result.parts.items():
+            if isinstance(part, Written):
+                verdicts.setdefault(label, []).append(marked.verdict)
+    return [
+        f"{label} has your marks for some learners, so it counts as 0 for the "
+        f"{seen.count('blank')} with an empty cell."
+        for label, seen in verdicts.items()
+        if "blank" in seen and {"right", "partial", "wrong"} & set(seen)
+    ]
+
+
 def as_json(results: Sequence[Result]) -> dict[str, object]:
     percents = [result.percent for result in results if result.percent is not None]
     return {
@@ -85,16 +101,16 @@ def as_grades(results: Sequence[Result], title: str) -> bytes:
     headings = list(results[0].response.sheet.roster)
     rows: dict[str, int] = {}
     for response in (result.response for result in results if headings):
-        if (first := rows.setdefault(response.sheet.id, response.row)) != response.row:
+        if (first := rows.setdefault(response.owner.id, response.row)) != response.row:
             raise UserError(
-                f"Rows {first} and {response.row} are both for sheet {response.sheet.id}, but a "
-                "gradebook takes one grade a student. Remove one."
+                f"Rows {first} and {response.row} are both for the student of sheet "
+                f"{response.owner.id}, but a gradebook takes one grade a student. Remove one."
             )
     lines = [[*(headings or ["Student", "Sheet"]), title or "Grade"]]
     if is_canvas(headings):
         lines.append(["Points Possible", *[""] * (len(headings) - 1), "100"])
     for result in results:
-        sheet = result.response.sheet
+        sheet = result.response.owner
         who = list(sheet.roster.values()) or [result.response.student or "", sheet.id]
         lines.append([*who, "" if result.percent is None else _short(result.percent)])
     return to_csv(lines, "utf-8")

@@ -37,11 +37,15 @@ def command(saved: Path, responses: Path, as_json: bool, grades: Path | None, fo
 
     if grades and grades.exists() and any(map(grades.samefile, (responses, file.locate(saved)))):
         raise UserError(f"--grades would replace {grades}, which is being read. Name another file.")
+    if grades and is_spreadsheet(grades):
+        raise UserError("--grades writes a CSV file, so give it a name that ends in .csv.")
     practice = file.load(saved)
     rows = read_responses(responses, practice, warn)
     results = mark_all(
         with_progress(rows, len(rows), "Marking"), from_spreadsheet=is_spreadsheet(responses)
     )
+    for note in report.unawarded(results):
+        warn(note)
     if grades:
         write_file(grades, report.as_grades(results, practice.title), force=force)
         tell(f"Wrote the grades to {grades}")

@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     r"""\s*( \[[^\]]*\]
            | [1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?(?![0-9/])
            | (?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:e[-+]?[0-9]+)?
-           | [a-z]+ | \*\* | \S )""",
+           | log(?:2|10)(?=[ ]?\() | [a-z]+ | \*\* | \S )""",
     re.VERBOSE,
 )
 _PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.([0-9]{1,30}))?")
@@ -94,10 +94,12 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent) if exponent.denominator == 1 else _exp(exponent * ln(base))
 
 
-_FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
+FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
     "exp": _exp,
     "ln": ln,
     "log": ln,
+    "log2": lambda value: ln(value) / ln(2),
+    "log10": lambda value: ln(value) / ln(10),
     "sqrt": sqrt,
     "abs": abs,
 }
@@ -164,8 +166,8 @@ class _Parser:
             if not self._take(")"):
                 raise self._unexpected(self.tokens[-1])
             return value
-        if token in _FUNCTIONS and self.tokens[-1] not in _FUNCTIONS:
-            return _FUNCTIONS[token](self._atom())
+        if token in FUNCTIONS and self.tokens[-1] not in FUNCTIONS:
+            return FUNCTIONS[token](self._atom())
         if token == "e":
             return _exp(self._signed() if self._take("^", "**") else Fraction(1))
         if token.startswith("[") and token[1:-1] in self.variables:

@@ -16,6 +16,11 @@ Value = TypeVar("Value")
 Value_co = TypeVar("Value_co", covariant=True)
 
 
+def listed(items: Iterable[Value]) -> list[Value]:
+    """A list of blocks or texts, allowing for an author who gave just one."""
+    return [items] if isinstance(items, str | Struct) else list(items)  # type: ignore[list-item]
+
+
 class Unreadable(Exception):
     """A typed answer has no reading, or two. The message, plain text, never depends on the key."""
 
@@ -155,6 +160,16 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     def falls_for(self, trap: str, typed: str) -> bool:
         return self.compare(self.read(trap), typed).credit == 1
 
+    def contradicts_itself(self) -> bool:
+        """Whether the key is not the answer, as after a careless edit of a set file."""
+        try:
+            return (
+                self.key != self.write(self.expected)
+                and self.compare(self.expected, self.key).credit < 1
+            )
+        except Unreadable:
+            return True
+
     def quantities(self, value: Value) -> dict[str, Fraction]:
         """The numbers in a value, by the names that later parts' formulas use."""
         return {}
@@ -175,8 +190,8 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
             if not any(self.accepts(known, value) for known in values):
                 wrong[self.write(value)] = None
                 values.append(value)
-        listed = [(self.key, None), *list(wrong.items())[:wanted]]
-        return [Option(written, self.show_option(written), trap) for written, trap in listed]
+        chosen = [(self.key, None), *list(wrong.items())[:wanted]]
+        return [Option(written, self.show_option(written), trap) for written, trap in chosen]
 
     def neighbour(self, rng: Random, value: Value) -> Value:
         """A value one slip away from this one."""
@@ -204,8 +219,8 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
             traps=kept,
             diagnoses=diagnoses,
             coincident=tuple(coincident),
-            steps=list(self.steps),
-            hints=list(self.hints),
+            steps=listed(self.steps),
+            hints=listed(self.hints),
         )
 
     def write_like(self, value: Value, key: str) -> str:

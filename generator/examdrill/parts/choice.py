@@ -7,11 +7,13 @@ from string import ascii_uppercase
 from typing import ClassVar, Unpack
 
 from examdrill.markup.prose import to_text
-from examdrill.parts.arithmetic import tidy
+from examdrill.parts.arithmetic import evaluate, tidy
 from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
+from examdrill.parts.wording import bare
 
 _BRIEF = 36
 _NEGATION = re.compile(r"\b(?:not?|neither|never|cannot)\b")
+_NUMERAL = re.compile(r"-?\d(?:[\d,./]*\d)?")
 _LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])(?:[)\].:]+ ?(.*)| (.+))?")
 
 
@@ -83,15 +85,32 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         for spellings in (printed, map(tidy, self.options)):
             if found := [i for i, s in enumerate(spellings) if _unspaced(s) == _unspaced(text)]:
                 return found
+        if found := self._numbered(text, printed):
+            return found
         words = re.compile(rf"(?<![\w.,-]){re.escape(text)}(?![\w%]|[.,]\d)")
         found = [i for i, option in enumerate(printed) if len(text) > 3 and words.search(option)]
         # "Ranking" does not pick the option "not the ranking".
         return [] if any(_NEGATION.search(printed[i]) for i in found) else found
 
+    def _numbered(self, text: str, printed: list[str]) -> list[int]:
+        """Among options that differ only in a number, the one with this value: 0.1 for 0.10."""
+        if len({_NUMERAL.sub("#", option) for option in printed}) > 1:
+            return []
+        numerals = [_NUMERAL.findall(option) for option in printed]
+        try:
+            value = evaluate(bare(text, printed[0]), whole=True)
+            return [
+                i
+                for i, n in enumerate(numerals)
+                if len(n) == 1 and evaluate(n[0], whole=True) == value
+            ]
+        except Unreadable:
+            return []
+
 
 def _unspaced(text: str) -> str:
     """So that "model2" is "Model 2", although "1 2" is not "12"."""
-    return re.sub(r"(?<=[a-z]) ", "", text)
+    return re.sub(r"(?<!\d) | (?!\d)", "", text)
 
 
 def choice(

@@ -16,9 +16,9 @@ _SPELLED = {word: value for value, word in enumerate(_WORDS)} | {"none": 0}
 _DOT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.(?!000)\d{3}")
 
 
-def read_count(typed: str) -> Fraction:
+def read_count(typed: str, prompt: str = "") -> Fraction:
     """The value of a typed count. One that is not whole is read, and will be wrong."""
-    text = bare(typed)
+    text = bare(typed, prompt)
     if _DOT_OR_THOUSANDS.fullmatch(text):
         raise Unreadable(f"A count is a whole number. For {text.replace('.', '')}, omit the dot.")
     return Fraction(_SPELLED[text]) if text in _SPELLED else evaluate(text, whole=True)
@@ -39,7 +39,7 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
         return "Type a whole number."
 
     def read(self, typed: str) -> Fraction:
-        return read_count(typed)
+        return read_count(typed, self.prompt)
 
     def write(self, value: Fraction) -> str:
         return str(value)

@@ -20,6 +20,7 @@ _NAME = r"(tp|fp|fn|tn)s?"
 _GAP = r"(?:[ ,;/|]|and)*"
 _NAME_FIRST = re.compile(rf"{_NAME} ?[=:]? ?{_NUMBER}{_GAP}" * 4)
 _NUMBER_FIRST = re.compile(rf"{_NUMBER} ?{_NAME}{_GAP}" * 4)
+_IN_WORDS = re.compile(r"(?=true|false)([tf])\w+ ([pn])(?:os|eg)\w*")
 _HEADING = re.compile(rf"^tp{_GAP}fp{_GAP}fn{_GAP}tn ?[=:] ?")
 # Commas part the counts only if nothing else does, since 1,044 is one count.
 _SEPARATORS = (re.compile(r",? (?:and )?| ?[;/|] ?"), re.compile(r"[ ,;/|-]+"))
@@ -50,7 +51,7 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         return "Type four counts in the order TP FP FN TN."
 
     def read(self, typed: str) -> Confusion:
-        text = _HEADING.sub("", tidy(typed)).strip("()[]{}. ")
+        text = _HEADING.sub("", _IN_WORDS.sub(r"\1\2", tidy(typed))).strip("()[]{}. ")
         if named := _NAME_FIRST.fullmatch(text):
             cells = dict(zip(named.groups()[::2], named.groups()[1::2], strict=True))
         elif named := _NUMBER_FIRST.fullmatch(text):
@@ -78,10 +79,15 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         return Judgement(Fraction(right, 4), note if 0 < right < 4 else "")
 
     def neighbour(self, rng: Random, value: Confusion) -> Confusion:
-        """Some cases of one class get the other label, so the class totals still add up."""
+        """The two errors trade places, or some cases of one class get the other label."""
         tp, fp, fn, tn = astuple(value)
         moved = rng.choice((-1, 1)) * rng.randint(1, max(1, (tp + fp + fn + tn) // 20))
-        cells = rng.choice([(tp + moved, fp, fn - moved, tn), (tp, fp + moved, fn, tn - moved)])
+        slips = [
+            (tp + moved, fp, fn - moved, tn),
+            (tp, fp + moved, fn, tn - moved),
+            (tp, fn, fp, tn),
+        ]
+        cells = rng.choice(slips)
         return Confusion(*cells) if min(cells) >= 0 else value
 
     def quantities(self, value: Confusion) -> dict[str, Fraction]:

@@ -11,14 +11,15 @@ from msgspec import Struct
 from examdrill.exact import Exact
 from examdrill.notation import num
 from examdrill.parts.arithmetic import evaluate, tidy
-from examdrill.parts.base import RIGHT, WRONG, Judgement, Part, Teaching, Trap, Unreadable
+from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap, Unreadable
 from examdrill.parts.number import ExactText
 
-_BRACKETED = re.compile(r"(?:[a-z ]+(?:[=∈:]| in) ?)?([(\[\]])(.+)([)\[\]])")
+_BRACKETED = re.compile(r"(?:[a-z]+(?: ?[=∈:]| in| is) ?)?([(\[\]])(.+)([)\[\]])")
 _END_SEPARATORS = (";", ", ", " to ", ",", " ")
 _COMPARISON = re.compile(r" ?(<=|>=|=<|=>|<|>) ?")
 _INFINITE = re.compile(r"([-+]?) ?(?:inf|infinity|∞|oo)")
 _UNKNOWN = re.compile(r"[a-z]+")
+_BRACKETS = [(False, False), (False, True), (True, False), (True, True)]
 _HOW = "Give an interval with its brackets, such as (1, 2], or as 1 < c <= 2."
 
 
@@ -33,6 +34,11 @@ class Span(Struct, frozen=True):
     @property
     def ends(self) -> tuple[Fraction | None, ...]:
         return tuple(None if end is None else Fraction(end) for end in (self.low, self.high))
+
+    @property
+    def value(self) -> tuple[object, ...]:
+        """What two spellings of one interval share."""
+        return *self.ends, self.low_closed, self.high_closed
 
 
 def span(opening: str, low: Exact | None, high: Exact | None, closing: str) -> Span:
@@ -49,6 +55,7 @@ class Interval(Part[Span], frozen=True, kw_only=True, tag="interval"):
     kind: ClassVar[str] = "interval"
 
     answer: Span
+    ends: tuple[ExactText, ...] = ()
 
     @property
     def expected(self) -> Span:
@@ -79,11 +86,7 @@ class Interval(Part[Span], frozen=True, kw_only=True, tag="interval"):
         return "$" + written.replace("inf", r"\infty") + "$"
 
     def accepts(self, expected: Span, value: Span) -> bool:
-        brackets = (value.low_closed, value.high_closed)
-        return value.ends == expected.ends and brackets == (
-            expected.low_closed,
-            expected.high_closed,
-        )
+        return value.value == expected.value
 
     def compare(self, expected: Span, typed: str) -> Judgement:
         value = self.read(typed)
@@ -93,12 +96,41 @@ class Interval(Part[Span], frozen=True, kw_only=True, tag="interval"):
             return Judgement(Fraction(1, 2), "The ends are right, but not which are included.")
         return WRONG
 
-    def neighbour(self, rng: Random, value: Span) -> Span:
-        """The same ends with other brackets."""
-        low_closed, high_closed = (
-            bool(end and rng.randrange(2)) for end in (value.low, value.high)
-        )
-        return Span(value.low, value.high, low_closed, high_closed)
+    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
+        """The key's ends and a rival pair, in like brackets, so that neither stands out."""
+        traps = {self.read(trap).value: (trap, name) for name, trap in self.traps.items()}
+        spans = [self.answer, *map(self.read, list(self.traps.values())[:1])]
+        brackets = [(s.low_closed, s.high_closed) for s in spans]
+        brackets = list(dict.fromkeys([*brackets, *rng.sample(_BRACKETS, len(_BRACKETS))]))
+        rival = next((s for s in spans if s.ends != self.answer.ends), None) or self._rival(rng)
+        rival = Span(self._spelled(rival.low), self._spelled(rival.high), False, False)
+        for low_closed, high_closed in brackets:
+            spans += [
+                Span(s.low, s.high, low_closed and bool(s.low), high_closed and bool(s.high))
+                for s in rng.sample([self.answer, rival], 2)
+            ]
+        distinct = {s.value: s for s in reversed(spans)}
+        chosen = list(dict.fromkeys(s.value for s in spans))[: wanted + 1]
+        listed = [traps.get(value) or (self.write(distinct[value]), None) for value in chosen]
+        return [Option(written, self.show(written), trap) for written, trap in listed]
+
+    def _spelled(self, end: str | None) -> str | None:
+        """An end with the trailing zeros that the problem gives it."""
+        known = filter(None, (self.answer.low, self.answer.high, *self.ends))
+        return end and next((text for text in known if Fraction(text) == Fraction(end)), end)
+
+    def _rival(self, rng: Random) -> Span:
+        """The key moved along the other `ends`, or by its own width if there are none."""
+        low, high = self.answer.ends
+        width = high - low if low is not None and high is not None else Fraction(1)
+        own = [end for end in (low, high) if end is not None]
+        around = [end + step * width for end in own for step in (-1, 1)]
+        line = sorted({*own, *(map(Fraction, self.ends) if len(self.ends) > 2 else around)})
+        places = [None if end is None else line.index(end) for end in (low, high)]
+        moves = [m for m in (-1, 1) if all(p is None or 0 <= p + m < len(line) for p in places)]
+        move = rng.choice(moves or [0])
+        new_low, new_high = (None if p is None else num(line[p + move]) for p in places)
+        return Span(new_low, new_high, False, False)
 
 
 def _end(text: str, side: str) -> Fraction | None:
@@ -135,8 +167,15 @@ def interval(
     prompt: str,
     *,
     answer: Span,
+    ends: Iterable[Exact] = (),
     traps: Iterable[Trap[Span]] = (),
     **teaching: Unpack[Teaching],
 ) -> Interval:
-    """Ask for an interval; build the answer and the traps with `span`."""
-    return Interval(name=name, prompt=prompt, answer=answer, **teaching).completed(traps)
+    """Ask for an interval; build the answer and the traps with `span`.
+
+    `ends` are the values at which a wrong interval might end, for multiple-choice options.
+    """
+    others = tuple(map(num, sorted(set(ends))))
+    return Interval(name=name, prompt=prompt, answer=answer, ends=others, **teaching).completed(
+        traps
+    )

@@ -20,7 +20,9 @@ from examdrill.parts.wording import bare
 EXACT_PATTERN = r"-?[0-9]{1,200}(\.[0-9]{1,200}|/[1-9][0-9]{0,200})?"
 ExactText = Annotated[str, Meta(pattern=f"^{EXACT_PATTERN}$")]
 
+_EXACT = re.compile(EXACT_PATTERN)
 _UNDEFINED_WORDS = frozenset({UNDEFINED, "not defined", "undef"})
+_TIMES_100 = re.compile(r"(?<![\d./])100 ?[*x(]|[*x] ?100(?![\d.])")
 _DECIMALS = re.compile(r"-?\d*[.,]?(\d*)")
 
 
@@ -55,7 +57,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return "Type a decimal, a fraction or a calculation."
 
     def read(self, typed: str) -> Fraction | None:
-        text = bare(typed, self.prompt)
+        text = self._bare(typed)
         if text in _UNDEFINED_WORDS:
             return None
         value = evaluate(text)
@@ -81,12 +83,13 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
             return RIGHT
         if expected is None or value is None:
             return WRONG
-        text = bare(typed, self.prompt)
+        text = self._bare(typed)
         if "%" not in text:
             if self.percent and self._close(expected, 100 * value):
-                # 3/7 is the same value as 42.9%, but 0.429 here says 0.429%.
+                # 3/7 is the same value as 42.9%, but 0.429 and 100*3/700 here say 0.429%.
+                is_share = not _DECIMALS.fullmatch(text) and not _TIMES_100.search(text)
                 note = "This part asks for a percentage: multiply by 100."
-                return RIGHT if "/" in text else Judgement(WRONG.credit, note)
+                return RIGHT if is_share else Judgement(WRONG.credit, note)
             if not self.percent and abs(expected) <= 1 and self._close(expected, value / 100):
                 return Judgement(WRONG.credit, "A percentage needs its % sign.")
         if _is_rounding_of(expected, value, text, least_places=1):
@@ -104,9 +107,10 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         wrong, value = self.read(trap), self.read(typed)
         if wrong is None or value is None or self.places is not None:
             return self.compare(wrong, typed).credit == 1
-        return wrong == value or _is_rounding_of(
-            wrong, value, bare(typed, self.prompt), least_places=2
-        )
+        return wrong == value or _is_rounding_of(wrong, value, self._bare(typed), least_places=2)
+
+    def contradicts_itself(self) -> bool:
+        return super().contradicts_itself() or not all(map(_EXACT.fullmatch, self.traps.values()))
 
     def quantities(self, value: Fraction | None) -> dict[str, Fraction]:
         return {} if value is None else {self.name: value}
@@ -121,13 +125,12 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         places = max(len(text.partition(".")[2]) for text in (self.key, *self.traps.values()))
         spell = str if "/" in self.key else partial(num, places=places)
         traps = {_parsed(spell(value)): name for value, name in traps.items()}
-        if self.places is None:
-            grain = grain_of(key, len(self.key.partition(".")[2]))
-        else:
-            grain = Fraction(1, 10**self.places)
+        decimals = len(self.key.partition(".")[2])
+        unit = Fraction(1, 10**decimals)
+        grain = grain_of(key, decimals) if key == self.expected else unit
         low, high = (None if end is None else _parsed(end) for end in self.within)
         # Halfway between two roundings the marker accepts both, so both are kept off the list.
-        barred = [v for v in (key - grain, key, key + grain) if self._close(self.expected, v)]
+        barred = [v for v in (key - unit, key, key + unit) if self._close(self.expected, v)]
         listed = [value for value in reversed(traps) if value not in barred and value != key]
         # An impossible value is ruled out at sight, so only the main trap may be one.
         listed[1:] = [
@@ -139,6 +142,10 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         spelled = [(spell(value), traps.get(value)) for value in wrong]
         right = UNDEFINED if self.answer == UNDEFINED else spell(key)
         return [Option(text, self.show(text), trap) for text, trap in [(right, None), *spelled]]
+
+    def _bare(self, typed: str) -> str:
+        may_be_negative = (self.within[0] or "-").startswith("-")
+        return bare(typed, self.prompt, is_change=self.percent and may_be_negative)
 
     def _close(self, expected: Fraction | None, value: Fraction | None) -> bool:
         if expected is None or value is None or self.places is None:

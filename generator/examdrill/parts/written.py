@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Unpack
 from msgspec import Meta
 
 from examdrill.markup.prose import to_text
-from examdrill.parts.base import Part, Teaching
+from examdrill.parts.base import Part, Teaching, listed
 
 
 class Written(Part[str], frozen=True, kw_only=True, tag="written"):
@@ -36,6 +36,9 @@ class Written(Part[str], frozen=True, kw_only=True, tag="written"):
     def write(self, value: str) -> str:
         return to_text(value)
 
+    def contradicts_itself(self) -> bool:
+        return False
+
     def show(self, written: str) -> str:
         return "see the model answer"
 
@@ -45,5 +48,7 @@ def written(
 ) -> Written:
     """Ask for a written answer. Each item of the checklist is one point that it should make."""
     teaching.setdefault("marks", 2)
-    part = Written(name=name, prompt=prompt, answer=answer, checklist=tuple(checklist), **teaching)
+    part = Written(
+        name=name, prompt=prompt, answer=answer, checklist=tuple(listed(checklist)), **teaching
+    )
     return part.completed(())

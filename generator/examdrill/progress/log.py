@@ -42,7 +42,7 @@ class Record(Struct, frozen=True, kw_only=True):
 
 
 class Outcome(NamedTuple):
-    """How one part went. `unaided` is full credit at the first try, with no hint."""
+    """How one part went. `unaided` is right at the first try, with no hint."""
 
     first: Record
     answered: bool
@@ -69,5 +69,5 @@ def _outcome(tries: list[Record]) -> Outcome:
         judged=bool(verdicts - _NO_EVIDENCE),
         right="right" in verdicts,
         solved=bool(solving),
-        unaided=any(record.attempt == 1 and not record.hints for record in solving),
+        unaided=any(r.verdict == "right" and r.attempt == 1 and not r.hints for r in tries),
     )

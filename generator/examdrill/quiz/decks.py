@@ -9,6 +9,7 @@ from examdrill.choices import with_choices
 from examdrill.errors import UserError
 from examdrill.markup.proof import all_prose
 from examdrill.markup.prose import to_text
+from examdrill.parts.base import Unreadable
 from examdrill.problem import Exercise, Level
 from examdrill.selection import Dealer, Slot
 from examdrill.sets import file
@@ -80,6 +81,11 @@ def printed(path: Path, sheet_id: str | None, *, choices: bool) -> Deck:
     for problem in problems:
         for prose in all_prose(problem):
             to_text(prose)
+        for part in problem.parts:
+            try:
+                list(map(part.read, part.traps.values()))
+            except Unreadable as reason:
+                raise UserError(f"{path} is damaged: a trap cannot be read. {reason}") from None
     return Deck(iter(problems), len(problems), choices=choices)
 
 

@@ -41,7 +41,7 @@ def score(sitting: Sitting) -> Score:
         marks=sum(work.part.marks for work in scored),
         unanswered=sum(not work.tries for work in scored),
         unmarked=len(passed_over) + sum(work.awaits_self_marking for _, work in posed),
-        unfinished=sitting.remaining + any(not work.closed for work in latest),
+        unfinished=sitting.planned + any(not work.closed for work in latest),
         mistakes=mistakes(sitting.records),
         to_practise=[question for question, _ in lost.most_common()],
     )

@@ -68,6 +68,11 @@ class Sitting:
         return self._planned + len(self._comebacks) + (self._wanted is not None)
 
     @property
+    def planned(self) -> int:
+        """How many of those that remain were planned from the start."""
+        return self._planned
+
+    @property
     def offers_extras(self) -> bool:
         return self.rules.coaching and isinstance(self._deck, BankDeck)
 
@@ -140,7 +145,7 @@ class Sitting:
             while self.remaining:
                 # A faulty question must not cost the learner their results.
                 with suppress(QuestionError):
-                    self.next_problem()
+                    self.next_problem().was_seen = False
             for problem in self.problems:
                 self.leave(problem)
 

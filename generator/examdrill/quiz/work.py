@@ -59,6 +59,7 @@ class ProblemWork:
     exercise: Exercise
     parts: list[PartWork]
     extra: bool
+    was_seen: bool = True
 
     @property
     def missed(self) -> bool:

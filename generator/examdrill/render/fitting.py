@@ -42,7 +42,13 @@ def wrapping_columns(table: Table) -> list[bool]:
     """Which columns must wrap their text for the table to fit the line."""
     widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     too_wide = sum(widths) + 2 * len(widths) > _LINE_CHARACTERS
-    return [too_wide and width > _WRAPPING_CELL for width in widths]
+    wraps = [too_wide and width > _WRAPPING_CELL for width in widths]
+    room = _LINE_CHARACTERS - sum(w + 2 for w, wrap in zip(widths, wraps, strict=True) if not wrap)
+    longest = max(
+        len(word) for row in (table.header, *table.rows) for c in row for word in c.split(" ")
+    )
+    # Where even single words would not fit, the whole table is shrunk instead.
+    return wraps if (longest + 3) * sum(wraps) <= room else [False] * len(wraps)
 
 
 def table_widths(table: Table) -> list[int] | None:

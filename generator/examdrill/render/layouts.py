@@ -95,8 +95,13 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
 
 def unused_overrides(overrides: Path) -> list[Path]:
     """Layout files that override nothing, most likely for a slip in a name or a folder."""
-    found = [path for path in sorted(overrides.rglob("*.j2")) if path.is_file()]
-    return [path for path in found if not (BUILT_IN / path.relative_to(overrides)).exists()]
+    names = {path: path.relative_to(overrides) for path in sorted(overrides.rglob("*"))}
+    return [
+        path
+        for path, name in names.items()
+        if (BUILT_IN / f"{name}.j2").exists()
+        or (path.suffix == ".j2" and not (BUILT_IN / name).exists())
+    ]
 
 
 @contextmanager

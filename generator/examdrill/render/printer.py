@@ -79,4 +79,5 @@ class Printer:
 
 
 def _name(sheet: Sheet) -> str:
-    return sheet.student.name if sheet.student else ""
+    """With the id, since two students may share a name."""
+    return sheet.student.with_id if sheet.student else ""

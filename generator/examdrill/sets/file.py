@@ -44,7 +44,14 @@ def load(path: Path) -> PracticeSet:
             )
         if version < 1:
             raise ValueError(f"there is no format {version}")
-        return msgspec.json.decode(data, type=PracticeSet)
+        practice = msgspec.json.decode(data, type=PracticeSet)
+        for sheet in practice.sheets:
+            for label, _, part in sheet.labelled():
+                if part.contradicts_itself():
+                    raise ValueError(
+                        f"part {label} of sheet {sheet.id} has a key or a trap that does not fit"
+                    )
+        return practice
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{path} is damaged, or is not a set's file: {error}.") from None
 

@@ -89,9 +89,12 @@ def _print(
         worksheets = [
             path for path, form, layout, _ in pages if (form, layout) == ("pdf", "worksheet")
         ]
-        staging.write(naming.COPIER, [printer.copier(staging.root, worksheets, **common)])
+        staging.write(
+            naming.COPIER,
+            [printer.copier(staging.root, worksheets, sheet=practice.sheets[0], **common)],
+        )
         key = printer.page("pdf", "key", sheets=practice.sheets, **common)
-        staging.write(naming.key("pdf"), [key])
+        staging.write(naming.KEY, [key])
 
 
 def _saved_set(folder: Path) -> PracticeSet | None:
@@ -105,7 +108,7 @@ def _files_of(practice: PracticeSet | None, folder: Path) -> set[Path]:
     if practice is None:
         return set()
     blank = {naming.RESPONSES} if _responses_are_blank(practice, folder) else set()
-    return naming.all_files(practice) | blank
+    return naming.printed_files(folder, practice) | blank
 
 
 def _add_responses(

@@ -1,5 +1,6 @@
 """A practice set: everything that is needed to print it and to mark it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -17,6 +18,10 @@ Paper = Literal["letter", "a4"]
 class Student(Struct, frozen=True):
     name: str
     id: str | None
+
+    @property
+    def with_id(self) -> str:
+        return f"{self.name} ({self.id})" if self.id else self.name
 
 
 class Sheet(Struct, frozen=True):
@@ -47,6 +52,15 @@ class PracticeSet(Struct, frozen=True):
     def __post_init__(self) -> None:
         if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
             raise ValueError("two sheets have the same id")
+
+    def student_names(self) -> dict[str, str]:
+        """By sheet id. A name that two students share has the student's id after it."""
+        students = {sheet.id: sheet.student for sheet in self.sheets if sheet.student}
+        times = Counter(student.name.casefold() for student in students.values())
+        return {
+            sheet: student.with_id if times[student.name.casefold()] > 1 else student.name
+            for sheet, student in students.items()
+        }
 
     @property
     def is_for_a_class(self) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from examdrill.render.formats import EXTENSIONS
-from examdrill.sets import file
 from examdrill.sets.model import PracticeSet, Sheet
 
 COPIER = Path("copier.pdf")
+KEY = Path("key.pdf")
 RESPONSES = Path("responses.csv")
 
 _FOLDERS = {"worksheet": "worksheets", "solutions": "solutions"}
@@ -26,15 +26,12 @@ def pages(practice: PracticeSet, formats: Iterable[str]) -> Iterator[tuple[Path,
                 yield Path(f"{stem}.{EXTENSIONS[form]}"), form, layout, sheet
 
 
-def key(form: str) -> Path:
-    """The compact key for all the sheets of a class."""
-    return Path(f"key.{EXTENSIONS[form]}")
-
-
-def all_files(practice: PracticeSet) -> set[Path]:
-    """Every file that printing this set could have written. The responses are the teacher's."""
-    files = {Path(file.NAME), *(path for path, *_ in pages(practice, EXTENSIONS))}
-    return files | {COPIER, key("pdf")} if practice.is_for_a_class else files
+def printed_files(folder: Path, practice: PracticeSet) -> set[Path]:
+    """The pages in the folder that are this set's: they have its names and bear its sheets' ids."""
+    ids = {path: sheet.id for path, *_, sheet in pages(practice, EXTENSIONS)}
+    ids |= dict.fromkeys((COPIER, KEY), practice.sheets[0].id)
+    present = (path for path in ids if (folder / path).is_file())
+    return {path for path in present if ids[path].encode() in (folder / path).read_bytes()}
 
 
 def formats_in(folder: Path, practice: PracticeSet) -> list[str]:

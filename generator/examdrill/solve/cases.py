@@ -1,10 +1,10 @@
-"""Reads outcomes and scores from a user's table. No row is ever dropped."""
+"""Reads outcomes and scores from a user's table. No row is dropped unsaid."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from examdrill.errors import UserError
+from examdrill.notation import counted
 from examdrill.solve.columns import MISSING, Columns, choose
 from examdrill.tables.reading import Row, quoted, read_cells
 
@@ -55,13 +56,16 @@ def read_cases(
     positive: str | None,
     tell: Callable[[str], None],
 ) -> Cases:
-    cells = read_cells(path, MAX_BYTES)
+    cells = read_cells(path, MAX_BYTES, spaced=True)
     sample = [Row(*row) for row in islice(cells, _SAMPLE_ROWS) if not row[1][0].startswith("```")]
     columns = choose(sample, outcome, scores, tell)
     if len(columns.scores) > MAX_MODELS:
         raise UserError(f"At most {MAX_MODELS} models are compared at once. Pick with --score.")
     body = chain((row for row in sample if row.number > columns.header.number), cells)
     rows, (labels, *texts) = _gather(body, columns)
+    if empty := rows[-1] - rows[0] + 1 - len(rows):
+        first = next(row + 1 for row, following in pairwise(rows) if following > row + 1)
+        tell(f"Passing over {counted(empty, 'empty row')}, from row {first}.")
     name = columns.header.cell(columns.outcome)
     label, is_positive = _outcomes(name, labels, rows, positive)
     if positive is None:

@@ -13,6 +13,7 @@ _OUTCOME = re.compile(
     r"(?:actual|true|observed)?(?:outcomes?|y|labels?|target|class|response|event)"
     r"|actuals?|truth|groundtruth|observed|obs|ytrue|ytest"
 )
+_EITHER = re.compile(r"labels?|class")
 _SCORE = re.compile(
     r".*(?:score|prob|pred|model|margin|logit).*|p\d?|phat|yhat|fitted|risk"
     r"|(?:glm|gbm|xgb|xgboost|lgbm|rf|forest|tree|logistic|lasso|ridge|boost)\d*"
@@ -70,7 +71,10 @@ def _header(sample: list[Row], named: Sequence[str]) -> Row:
     ):
         if header := next(filter(fits, rows), None):
             return header
-    raise UserError("The file needs a header that names an outcome column and a score column.")
+    raise UserError(
+        "The file needs a header that names an outcome column and a score column. If a heading "
+        "is a number, give --outcome and --score."
+    )
 
 
 def _has_row_names(rows: list[Row]) -> bool:
@@ -83,6 +87,11 @@ def _outcome(header: Row, values: list[list[str]], taken: list[int]) -> int:
     named = [column for column in free if _OUTCOME.fullmatch(header.headings[column])]
     classes = {c: {text.lower() for text in values[c]} for c in free if _could_be_labels(values[c])}
     two_valued = [column for column, seen in classes.items() if len(seen) == 2]
+    # A "label" or a "class" may as well be what a model predicted.
+    if all(_EITHER.fullmatch(header.headings[column]) for column in named):
+        named = sorted(
+            {*named, *(c for c in two_valued if not _SCORE.fullmatch(header.headings[c]))}
+        )
     found = named or two_valued or [column for column, seen in classes.items() if len(seen) == 1]
     if len(found) != 1:
         raise _unclear("the outcomes", "--outcome", header)
@@ -109,7 +118,13 @@ def _scores(header: Row, values: list[list[str]], outcome: int) -> list[int]:
     # A column of 0 and 1 beside real scores holds labels that were made from them.
     graded = [column for column in numeric if not set(values[column]) <= {"0", "1"}] or numeric
     named = [column for column in graded if _SCORE.fullmatch(headings[column])]
-    rivals = [c for c in graded if c not in named and all(_is_share(text) for text in values[c])]
+    rivals = [
+        c
+        for c in graded
+        if c not in named
+        and headings[c] not in ("weight", "weights", "exposure")
+        and all(_is_share(text) for text in values[c])
+    ]
     # Probabilities for each class of one model would look like two models.
     per_class = any(re.search(r"(?<!\d)0$|no$|neg|false", headings[column]) for column in named)
     if len(graded) == 1:

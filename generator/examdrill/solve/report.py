@@ -13,7 +13,7 @@ from examdrill.exact import ratio
 from examdrill.markup.prose import plain
 from examdrill.notation import counted, equals, frac, grouped, num
 from examdrill.parts.counts import Confusion
-from examdrill.plots.charts import axis, chart, dots, line
+from examdrill.plots.charts import axis, chart, dots, label, line
 from examdrill.plots.model import Mark, Plot
 from examdrill.solve.cases import Cases
 from examdrill.solve.metrics import Model
@@ -59,7 +59,7 @@ def _quotient(top: int, bottom: int) -> str:
     value = ratio(top, bottom)
     if value is None:
         return "undefined (0 of 0)"
-    return f"${frac(grouped(top), grouped(bottom))} {equals(value, PLACES)}$"
+    return f"${grouped(top)} / {grouped(bottom)} {equals(value, PLACES)}$"
 
 
 def _overview(cases: Cases, model: Model) -> Iterator[Block]:
@@ -101,8 +101,8 @@ def _at_cutoff(model: Model, cutoff: Decimal) -> Iterator[Block]:
     positives, negatives = model.tied_at(cutoff)
     if positives or negatives:
         yield (
-            f"**Ties at the cutoff.** {counted(positives + negatives, 'score')} equal to "
-            f"{num(cutoff)}, and so flagged. Under the rule $s > {num(cutoff)}$ the counts would "
+            f"**Ties at the cutoff.** The rule flags {counted(positives + negatives, 'score')} "
+            f"equal to {num(cutoff)}. Under the rule $s > {num(cutoff)}$ the counts would "
             f"be TP {c.tp - positives:,}, FP {c.fp - negatives:,}, FN {c.fn + positives:,} and "
             f"TN {c.tn + negatives:,}."
         )
@@ -168,6 +168,7 @@ def _roc(model: Model, cutoffs: Sequence[Decimal]) -> Plot:
     ]
     if cutoffs:
         marks.append(dots([point(model.groups_flagged(c)) for c in cutoffs], "ring", "cutoff"))
+        marks += [label(point(model.groups_flagged(c)), num(c)) for c in cutoffs[:_LISTED]]
     return chart(
         f"The ROC curve of {plain(model.name)}; AUC is the area under it.",
         axis("1 - specificity", "0.0", "1.0", "0.2"),

@@ -17,7 +17,7 @@ HEADER_ROWS = 30
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 # In order of preference: a comma is the likeliest to be inside a cell as well.
-_SEPARATORS = "\t;,"
+_SEPARATORS = "\t;,|"
 _SAMPLE_BYTES = 200_000
 
 
@@ -56,13 +56,20 @@ def read_rows(path: Path, max_bytes: int) -> Iterator[Row]:
     return (Row(number, cells) for number, cells in read_cells(path, max_bytes))
 
 
-def read_cells(path: Path, max_bytes: int) -> Iterator[tuple[int, list[str]]]:
-    """The same as bare pairs, which counts in a file of a million rows."""
+def read_cells(
+    path: Path, max_bytes: int, *, spaced: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """The same as bare pairs, which counts in a file of a million rows.
+
+    With `spaced`, spaces part the cells if nothing else does, as from R's write.table.
+    """
     if path.stat().st_size > max_bytes:
         raise UserError(f"{path} is over the limit of {max_bytes // 1_000_000} MB.")
     number = 0
     try:
-        for number, cells in enumerate(_sheet(path) if is_spreadsheet(path) else _text(path), 1):
+        for number, cells in enumerate(
+            _sheet(path) if is_spreadsheet(path) else _text(path, spaced), 1
+        ):
             if cells and (cells[0].strip() or "".join(cells).strip()):
                 yield number, cells
     except csv.Error as error:
@@ -91,7 +98,7 @@ def quoted(texts: Iterable[str], most: int = 20) -> str:
     return ", ".join([*listed[:most], *(["..."] if listed[most:] else [])])
 
 
-def _text(path: Path) -> Iterator[list[str]]:
+def _text(path: Path, spaced: bool) -> Iterator[list[str]]:
     from charset_normalizer import from_bytes
 
     data = path.read_bytes()
@@ -103,8 +110,8 @@ def _text(path: Path) -> Iterator[list[str]]:
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
     sample = data[:_SAMPLE_BYTES].decode(encoding, "ignore").splitlines()[: 2 * HEADER_ROWS]
     separator = max(_SEPARATORS, key=lambda separator: _regularity(sample, separator))
-    if not _regularity(sample, separator) and any('" "' in line for line in sample[:1]):
-        separator = " "  # As R's write.table does.
+    if spaced and not _regularity(sample, separator):
+        separator = " "
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=_is_strict(sample))
 

@@ -18,10 +18,11 @@ _MOST_FAULTS = 10
 
 
 class Response(NamedTuple):
-    """`answers` are by part label."""
+    """`answers` are by part label. `owner` is the sheet made for the student who gave them."""
 
     row: int
     sheet: Sheet
+    owner: Sheet
     student: str | None
     answers: dict[str, str]
 
@@ -43,6 +44,11 @@ def read_responses(
     columns, faults = _part_columns(header, known, warn)
     sheet_column, student_column = (_column(header, names) for names in (_SHEET, _STUDENT))
 
+    names = practice.student_names()
+    by_name: dict[str, list[str]] = {}
+    for sheet_id, name in names.items():
+        by_name.setdefault(folded(name), []).append(sheet_id)
+
     responses = []
     for row in rows[rows.index(header) + 1 :]:
         typed_id = row.cell(sheet_column)
@@ -62,8 +68,12 @@ def read_responses(
         elif strays := sorted(answers.keys() - labels[sheet.id]):
             faults.append(f"Row {row.number}: sheet {sheet.id} has no part {strays[0]}.")
         else:
-            student = row.cell(student_column) or (sheet.student.name if sheet.student else None)
-            responses.append(Response(row.number, sheet, student, answers))
+            student = row.cell(student_column).removeprefix("'") or names.get(sheet.id)
+            owners = by_name.get(folded(student or ""), [sheet.id])
+            owner = sheets[owners[0]] if sheet.id not in owners and len(owners) == 1 else sheet
+            if owner is not sheet:
+                warn(f"Row {row.number}: {student} used another's sheet, and gets its marks.")
+            responses.append(Response(row.number, sheet, owner, student, answers))
     if faults:
         more = [f"... and {len(faults) - _MOST_FAULTS} more."] if faults[_MOST_FAULTS:] else []
         raise UserError(

@@ -33,7 +33,7 @@ _LAST = _headings(
 )
 _IDS = _headings(
     "SIS user ID, ID number, student ID, student number, student no, Matrikelnummer, ID-Nummer, "
-    "numéro d'identification, número de ID, candidate number, user ID, ID"
+    "numéro d'identification, número de ID, número de identificação, candidate number, user ID, ID"
 )
 _LOGINS = _headings(
     "email address, email, E-Mail-Adresse, adresse de courriel, dirección de correo, username, "
@@ -146,7 +146,9 @@ def _is_plain_list(path: Path, rows: list[Row]) -> bool:
         return True
     # In a text file, or among lines without one, a comma is that of "Lee, Ann".
     has_lines = path.suffix.lower() in ("", ".txt") or sum(len(r.filled) == 1 for r in rows) > 1
-    return has_lines and not any(re.search(r"[\d@]", "".join(row.cells)) for row in rows)
+    return has_lines and not any(
+        re.search(r"^\w?\d+$|@", cell) for row in rows for cell in row.filled
+    )
 
 
 def _columns(
@@ -170,6 +172,7 @@ def _columns(
         if len(pair) < 2 and len(names) != 1:
             raise _unclear(header)
     ids = under(_IDS) + [column for column in numbers if column not in names] + under(_LOGINS)
+    ids += [c for c in range(len(headings)) if c not in ids and _holds_emails(rows, c)]
     if id_column:
         ids = [find_column(header, id_column, "--id-column")]
     canvas = {"id", "section"} <= set(headings) and not id_column
@@ -182,6 +185,11 @@ def _columns(
         {column: printable(header.cell(column)) for column in kept},
         next(iter(under(["role", "roles"])), None),
     )
+
+
+def _holds_emails(rows: list[Row], column: int) -> bool:
+    """Different addresses in every row, under a heading in whatever language."""
+    return len({text for row in rows if "@" in (text := row.cell(column))}) == len(rows) > 1
 
 
 def _unclear(header: Row) -> UserError:

@@ -22,9 +22,8 @@ def blank_responses(practice: PracticeSet) -> bytes:
     """A row for each sheet and a column for each part."""
     labels = {label for sheet in practice.sheets for label, *_ in sheet.labelled()}
     columns = sorted(labels, key=lambda label: (len(label), label))
-    rows = [
-        [s.id, s.student.name if s.student else "", *[""] * len(columns)] for s in practice.sheets
-    ]
+    names = practice.student_names()
+    rows = [[s.id, names.get(s.id, ""), *[""] * len(columns)] for s in practice.sheets]
     # Without a byte-order mark, Excel garbles accents.
     return to_csv([["sheet", "student", *columns], *rows], "utf-8-sig")
 

@@ -11,12 +11,13 @@ from examdrill.terminal.progress import whole_percent
 from examdrill.terminal.screen import Screen
 
 _MOST_TO_PRACTISE = 3
+_MOST_MISTAKES = 10
 
 
 def show_results(screen: Screen, sitting: Sitting, bank: Bank) -> None:
     if sitting.rules.exam:
         for problem in sitting.problems:
-            if any(work.tries for work in problem.parts):
+            if problem.was_seen:
                 feedback.show_script(screen, problem)
     result = score(sitting)
     screen.rule("Result")
@@ -34,7 +35,7 @@ def show_results(screen: Screen, sitting: Sitting, bank: Bank) -> None:
     if result.mistakes:
         screen.say()
         screen.say("Mistakes", "bold")
-        for mistake in result.mistakes:
+        for mistake in result.mistakes[:_MOST_MISTAKES]:
             times = f" ({mistake.times} times)" * (mistake.times > 1)
             screen.say(plain(mistake.title) + times, indent=2, lead="- ")
     screen.say()

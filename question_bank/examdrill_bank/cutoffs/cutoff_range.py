@@ -249,6 +249,7 @@ class CutoffRange(Question):
             else "Which values of $c$ give exactly these labels?",
             answer=within.cutoffs(self.rule),
             marks=2,
+            ends=self.scores.values(),
             traps=[
                 *self._bracket_traps(within),
                 FLAGGED_ONLY.gives(
@@ -279,6 +280,7 @@ class CutoffRange(Question):
             f"exactly {counted(len(caught), 'true positive')}, with any number of false positives?",
             answer=within.cutoffs(self.rule),
             marks=2,
+            ends=self.scores.values(),
             traps=[
                 NEGATIVES_BIND.gives(
                     self._gap.cutoffs(self.rule),

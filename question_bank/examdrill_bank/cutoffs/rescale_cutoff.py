@@ -148,7 +148,7 @@ class RescaleCutoff(Question):
         parts.append(self._cutoff_part(now))
         if self.extra == "back":
             parts = [*parts[1:], self._back_part()]
-        positive = f"{show.positive_class(setting)} " if self.outcomes else ""
+        positive = show.positive_class(setting, "1" if self.outcomes else None)
         review: show.Columns = {
             **known,
             f"Old, cut at {num(c)}": show.flag_row(old, was),
@@ -157,7 +157,7 @@ class RescaleCutoff(Question):
         }
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} {positive}{show.rule_sentence(setting, c)}",
+                f"{show.story(setting, self.scale)} {positive} {show.rule_sentence(setting, c)}",
                 f"A new system reports each score $s$ as ${self._formula('s')}$. It too flags a "
                 "score that equals its cutoff.",
                 show.case_table(

@@ -30,11 +30,11 @@ OVER_CAPACITY = Misconception("over-capacity", "Taking the whole tie past the li
 
 EXTRAS: dict[Level, Extra] = {"easy": "changed", "medium": "effect", "hard": "capacity"}
 EFFECTS = {
-    "fewer": "Fewer are flagged, and the ranking stays exactly as it was.",
-    "more": "More are flagged, and the ranking stays exactly as it was.",
+    "fewer": "Fewer are flagged, and the ranking stays as it was.",
+    "more": "More are flagged, and the ranking stays as it was.",
     "fewer-reranked": "Fewer are flagged, and the tied cases fall in the ranking.",
     "more-reranked": "More are flagged, and the tied cases rise in the ranking.",
-    "nothing": "Neither the number flagged nor the ranking changes.",
+    "nothing": "Neither the flags nor the ranking changes.",
 }
 
 

@@ -1,5 +1,6 @@
 """The pages, opened by readers that we did not write."""
 
+import json
 import re
 import subprocess
 from html import unescape
@@ -92,10 +93,16 @@ def test_a_worksheet_reveals_no_seed_code_or_solution(printed):
 
 def test_a_worksheet_does_not_depend_on_the_answers():
     make("set", *CORE, *ALL_FORMATS)
-    text = Path("set/set.json").read_text("utf-8")
-    altered = re.sub(r'"(key|answer)":"-?\d[\d./ ]*"', r'"\1":"123456.789"', text)
-    assert altered != text
-    Path("set/set.json").write_text(altered, "utf-8")
+    practice = saved("set")
+    for part in (
+        part for problem in practice["sheets"][0]["problems"] for part in problem["parts"]
+    ):
+        if part["kind"] == "number":
+            part.update(answer="123456.78", key="123456.78")
+        if part["kind"] == "cases":
+            part.update(answer=[], key="none")
+    assert practice != saved("set")
+    Path("set/set.json").write_text(json.dumps(practice))
     run("render", "set", "-o", "other")
     for page in Path("set").glob("worksheet.*"):
         assert page.read_bytes() == Path("other", page.name).read_bytes()

@@ -84,8 +84,8 @@ def test_versions_are_equally_hard_and_share_no_problem():
 
 
 def test_a_saved_set_is_replaced_only_by_force_and_only_its_own_files_go():
-    make("set", *CORE, "--versions", 2, "-f", "html", "-f", "latex")
-    theirs = {"notes.txt": b"mine", "worksheets/cover.html": b"mine"}
+    make("set", *CORE, "--versions", 2, "-f", "pdf", "-f", "latex")
+    theirs = {"key.pdf": b"mine", "notes.txt": b"mine", "worksheets/cover.html": b"mine"}
     for name, data in theirs.items():
         Path("set", name).write_bytes(data)
     before = snapshot("set")
@@ -162,6 +162,8 @@ def test_an_interruption_leaves_nothing(stop):
         ('"kind":"number"', '"kind":"essay"', "damaged"),
         ('"places":null,"prompt"', '"places":1e99,"prompt"', "damaged"),
         ('{"id":"', '{"id":"../', "damaged"),
+        ('"kept-cutoff":"', '"kept-cutoff":"n/a', "does not fit"),
+        ('"key":"0.', '"key":"9.', "does not fit"),
         ('"align":"l', '"align":"}l', "damaged"),
         (r"\\ge", r"\\input", "not a supported command"),
     ],

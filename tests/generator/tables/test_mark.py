@@ -69,7 +69,16 @@ def test_totals_and_the_commonest_mistakes(sheet):
         (datetime.date(2026, 1, 5), "unreadable"),
         *(
             (date, "unreadable")
-            for date in ("5-Jan", "1/5/2026", "05.01.2026", "2026-01-05", 46027)
+            for date in (
+                "5-Jan",
+                "5 mars",
+                "Jan 5",
+                "5.1.",
+                "1/5/2026",
+                "05.01.2026",
+                "2026-01-05",
+                46027,
+            )
         ),
     ],
 )
@@ -96,6 +105,17 @@ def test_a_teacher_gives_a_written_part_its_marks():
         [row] = marked(write_csv([["sheet", *answers], [sheet["id"], *answers.values()]]))["rows"]
         totals.append((row["marks"], row["out_of"]))
     assert totals[1] == (totals[0][0] + 1, totals[0][1] + written["marks"])
+
+
+def test_a_grade_follows_the_student_who_used_another_sheet():
+    Path("roster.csv").write_text(CANVAS, "utf-8")
+    first, *_ = make("set", *CORE, "--roster", "roster.csv", "-f", "html")["sheets"]
+    assert "Lee, Ann (00125)" in Path("set/responses.csv").read_text("utf-8-sig")
+    row = [first["id"], "Lee, Ann (00125)", *keys(first).values()]
+    run("mark", "set", write_csv([["sheet", "student", *keys(first)], row]), "--grades", "g.csv")
+    assert Path("g.csv").read_text("utf-8").splitlines()[2:] == [
+        '"Lee, Ann","103","00125","alee2","B","100"'
+    ]
 
 
 @pytest.mark.parametrize(
