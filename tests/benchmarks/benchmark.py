@@ -128,7 +128,7 @@ def report(job, units, seconds, megabytes, results):
     """Print a job's line, and return whether it met its limits."""
     cost, met = f"{units:.1f} units", job.limit is None or units <= job.limit
     if job.of in results:
-        multiple = units / results[job.of]
+        multiple = seconds / results[job.of]
         cost, met = f"{cost}, {multiple:.1f} times the smaller job", multiple <= job.limit
     if job.arguments.startswith("check"):
         questions = len(json.loads(subprocess.check_output([*EXAMDRILL, "list", "--json"])))
@@ -158,12 +158,12 @@ def main(words):
             runs, unit_runs = [], []
             for _ in range(job.runs):
                 shutil.rmtree("set", ignore_errors=True)
-                unit_runs += [measure(UNIT)[0] for _ in range(3)]
+                unit_runs += [measure(UNIT)[0] for _ in range(15 // job.runs)]
                 runs.append(measure([*EXAMDRILL, *job.arguments.split()]))
             seconds = median(seconds for seconds, _ in runs)
             units = seconds / median(unit_runs)
             met.append(report(job, units, seconds, max(peak for _, peak in runs), results))
-            results[job.name] = units
+            results[job.name] = seconds
         print(f"One unit was {1000 * median(unit_runs):.0f} ms.")
         os.chdir(Path(__file__).parent)
     return 0 if all(met) else 1

@@ -70,7 +70,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         if value is None or self.places is not None:
             return self.write(value)
         decimals = len(key.partition(".")[2])
-        return num(value, decimals + 4) if is_irrational(value) else trimmed(value, decimals)
+        return (
+            num(value, decimals + 4) if is_irrational(value) else trimmed(value, min(2, decimals))
+        )
 
     def show(self, written: str) -> str:
         if "/" in written and "/" not in self.key:
