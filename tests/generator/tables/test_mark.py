@@ -88,6 +88,14 @@ def test_what_a_spreadsheet_does_to_a_number(sheet, cell, verdict):
         assert marked(path)["rows"][0]["parts"]["1c"]["verdict"] == verdict
 
 
+def test_a_cell_that_shows_a_percentage_holds_a_share():
+    [sheet] = make("set", "log-link-effect", "-n", 1, "--level", "easy", "-f", "html")["sheets"]
+    part = next(part for part in sheet["problems"][0]["parts"] if part["percent"])
+    rows = [["sheet", part["label"]], [sheet["id"], float(part["key"]) / 100]]
+    [row] = marked(write_xlsx("answers.xlsx", rows))["rows"]
+    assert row["parts"][part["label"]]["verdict"] == "right"
+
+
 def test_every_misfit_is_named_with_its_row(sheet):
     rows = [["sheet", "1a", "9z"], [sheet, "AB"], [], ["NOPE", "AB"], [sheet, "A", "B", "C"]]
     message = run("mark", "set", write_csv(rows), ok=False).stderr

@@ -15,7 +15,7 @@ ACTUAL, PREDICTED = [1, 0, 1, 0], [1, 1, 0, 0]
 
 def by_scikit_learn(counts):
     precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-        ACTUAL, PREDICTED, sample_weight=counts
+        ACTUAL, PREDICTED, sample_weight=counts, average=None
     )
     return {
         "accuracy": metrics.accuracy_score(ACTUAL, PREDICTED, sample_weight=counts),
