@@ -14,6 +14,7 @@ from examdrill.notation import (
     num,
     paren,
     percent,
+    places_shown,
     signed,
     trimmed,
 )
@@ -74,7 +75,7 @@ __all__ = [
     "num",
     "number_line",
     "paren",
-    "percent",
+    "percent", "places_shown",
     "ratio",
     "require",
     "require_names",

@@ -104,10 +104,9 @@ def identity(entry: Entry, exercise: Exercise) -> str:
 
 def _unordered(value: object) -> object:
     """The same names in another order do not make another problem."""
-    is_names = isinstance(value, list) and all(
-        isinstance(v, str) and v[:1].isalpha() for v in value
-    )
-    return sorted(value) if is_names and isinstance(value, list) else value
+    if isinstance(value, list) and all(isinstance(v, str) and v[:1].isalpha() for v in value):
+        return sorted(value)
+    return value
 
 
 def _posed(entry: Entry, question: Question, level: Level | None, seed: str | None) -> Exercise:

@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from examdrill.errors import UserError
+from examdrill.signals import handling
 
 # Windows has no signal for a closed terminal.
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -77,7 +77,7 @@ def staged(target: Path) -> Iterator[Staging]:
     except OSError as error:
         raise UserError(f"Cannot write in {nearest}: {error.strerror}.") from None
     try:
-        with _handling(_ENDINGS, signal.default_int_handler):
+        with handling(_ENDINGS, signal.default_int_handler):
             yield Staging(target, scratch)
     finally:
         with _uninterrupted():
@@ -100,18 +100,5 @@ def write_file(path: Path, content: bytes, *, force: bool) -> None:
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Ignore Ctrl-C for a moment of renaming, after which the work is done anyway."""
-    with _handling([signal.SIGINT, *_ENDINGS], signal.SIG_IGN):
+    with handling([signal.SIGINT, *_ENDINGS], signal.SIG_IGN):
         yield
-
-
-@contextmanager
-def _handling(numbers: Iterable[int], handler: Any) -> Iterator[None]:
-    # A signal that is ignored, as under nohup, stays so.
-    previous = {
-        n: signal.signal(n, handler) for n in numbers if signal.getsignal(n) != signal.SIG_IGN
-    }
-    try:
-        yield
-    finally:
-        for number, old in previous.items():
-            signal.signal(number, old)

@@ -27,6 +27,11 @@ def trimmed(value: Exact, at_least: int = 0) -> str:
     return str(value) if places is None else num(value, max(places, at_least))
 
 
+def places_shown(value: Exact | str) -> int:
+    """How many decimal places a number is written with: 2 for 0.50."""
+    return len(_written(value).partition(".")[2])
+
+
 def equals(value: Exact, places: int) -> str:
     r"""The end of a calculation, in math: `= 0.25` where that is exact, else `\approx 0.43`."""
     shown = rounded(value, places)

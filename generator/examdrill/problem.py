@@ -33,6 +33,10 @@ class Problem(Struct, frozen=True, kw_only=True):
     def lettered(self) -> list[tuple[str, AnyPart]]:
         return list(zip(ascii_lowercase, self.parts, strict=False))
 
+    def labelled(self, number: int) -> list[tuple[str, AnyPart]]:
+        """Each part with its label, such as 3a if this is problem 3."""
+        return [(f"{number}{letter}", part) for letter, part in self.lettered]
+
 
 class Exercise(Problem, frozen=True, kw_only=True):
     """A problem and where it came from. One posed on a user's numbers has no level or code."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from examdrill.author import Exact, num, trimmed
+from examdrill.author import Exact, num, places_shown, trimmed
 
 WIDTH = 72
 
 
 def common_places(values: Iterable[Exact]) -> int:
     """R gives numbers that print together the fewest decimal places that suit them all."""
-    return max(len(trimmed(value).partition(".")[2]) for value in values)
+    return max(places_shown(trimmed(value)) for value in values)
 
 
 def column(values: Iterable[Exact]) -> list[str]:

@@ -69,7 +69,7 @@ def common_mistakes(results: Sequence[Result]) -> list[Mistake]:
 def _mark(response: Response, from_spreadsheet: bool) -> dict[str, tuple[AnyPart, Marked]]:
     parts = {}
     for number, problem in enumerate(response.sheet.problems, 1):
-        labelled = [(f"{number}{letter}", part) for letter, part in problem.lettered]
+        labelled = problem.labelled(number)
         answers = {part.name: restored(part, response.answers.get(at, "")) for at, part in labelled}
         for label, part in labelled:
             parts[label] = (

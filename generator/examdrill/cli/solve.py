@@ -81,12 +81,14 @@ def command(
         if models[0].auc is None:
             warn("AUC is undefined, because every case has the same outcome.")
         say_json(report.as_json(models, exact_cutoffs))
+        if not (formats or output):
+            return
     article = Article(
         f"Worked solution: {path.name}", report.as_blocks(cases, models, exact_cutoffs)
     )
     if formats or output:
         _write(article, formats, output or Path("output"), paper, force=force)
-    elif not as_json:
+    else:
         from examdrill.terminal.screen import Screen
         from examdrill.terminal.views import show_article
 

@@ -6,7 +6,7 @@ from math import floor
 from typing import NamedTuple
 
 from examdrill.exact import fraction, places_needed, rounded
-from examdrill.notation import num
+from examdrill.notation import num, places_shown
 
 # No system reads 3/7, so an exact value with more places than this is asked for rounded.
 EXACT_PLACES = 4
@@ -40,7 +40,7 @@ def as_typed(value: Fraction, places: int | None) -> tuple[str, Fraction]:
 def band(value: Fraction, places: int | None, traps: list[Fraction]) -> Band | None:
     """The right answers, or None if no range of floats can tell them from the wrong ones."""
     text, half = as_typed(value, places)
-    key, printed = Fraction(text), len(text.partition(".")[2])
+    key, printed = Fraction(text), places_shown(text)
     room = SAFE_DIGITS - len(str(int(abs(key))))
     if room < printed + bool(half) or (half and places is None and abs(key) < _SMALLEST_ROUNDED):
         return None

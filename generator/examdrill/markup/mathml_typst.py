@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element, fromstring
 
+from examdrill.markup.typst import quoted
+
 _ACCENTS = {"ˆ": "hat", "¯": "macron"}
 _FENCES = frozenset("([{|")
 
@@ -10,17 +12,12 @@ def convert(mathml: str) -> str:
     return _typst(fromstring(mathml))
 
 
-def string(text: str) -> str:
-    """A Typst string literal."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
 def _typst(node: Element) -> str:
     text = node.text or ""
     if node.tag == "mn":
         return text
     if node.tag == "mtext":
-        return f"op({string(text)})"
+        return f"op({quoted(text)})"
     if node.tag == "mspace":
         return f"#h({node.get('width')})" if node.get("width") else ""
     if node.tag in ("mi", "mo"):
@@ -54,7 +51,7 @@ def _symbol(node: Element, text: str) -> str:
     if text in ("", "\u2061"):
         return ""
     if len(text) > 1:
-        return f"op({string(text)})"
+        return f"op({quoted(text)})"
     if text == "," and node.get("rspace") == "0":
         return r'class("normal", \,)'
     if text == "|":

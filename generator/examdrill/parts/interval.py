@@ -109,9 +109,10 @@ class Interval(Part[Span], frozen=True, kw_only=True, tag="interval"):
                 Span(s.low, s.high, low_closed and bool(s.low), high_closed and bool(s.high))
                 for s in rng.sample([self.answer, rival], 2)
             ]
-        distinct = {s.value: s for s in reversed(spans)}
-        chosen = list(dict.fromkeys(s.value for s in spans))[: wanted + 1]
-        listed = [traps.get(value) or (self.write(distinct[value]), None) for value in chosen]
+        distinct: dict[object, tuple[str, str | None]] = {}
+        for s in spans:
+            distinct.setdefault(s.value, traps.get(s.value) or (self.write(s), None))
+        listed = list(distinct.values())[: wanted + 1]
         return [Option(written, self.show(written), trap) for written, trap in listed]
 
     def _spelled(self, end: str | None) -> str | None:

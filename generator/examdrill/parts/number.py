@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Unpack
 from msgspec import Meta
 
 from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled, units
-from examdrill.notation import UNDEFINED, counted, num, trimmed
+from examdrill.notation import UNDEFINED, counted, num, places_shown, trimmed
 from examdrill.parts.arithmetic import evaluate
 from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap
 from examdrill.parts.ladder import grain_of, ladder
@@ -69,7 +69,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
     def write_like(self, value: Fraction | None, key: str) -> str:
         if value is None or self.places is not None:
             return self.write(value)
-        decimals = len(key.partition(".")[2])
+        decimals = places_shown(key)
         return (
             num(value, decimals + 4) if is_irrational(value) else trimmed(value, min(2, decimals))
         )
@@ -124,10 +124,10 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         key = Fraction(0) if self.answer == UNDEFINED else _parsed(self.key)
         traps = {_parsed(trap): name for name, trap in reversed(self.traps.items())}
         # Every option is written alike, so that the key's form does not give it away.
-        places = max(len(text.partition(".")[2]) for text in (self.key, *self.traps.values()))
+        places = max(places_shown(text) for text in (self.key, *self.traps.values()))
         spell = str if "/" in self.key else partial(num, places=places)
         traps = {_parsed(spell(value)): name for value, name in traps.items()}
-        decimals = len(self.key.partition(".")[2])
+        decimals = places_shown(self.key)
         unit = Fraction(1, 10**decimals)
         grain = grain_of(key, decimals) if key == self.expected else unit
         low, high = (None if end is None else _parsed(end) for end in self.within)
@@ -202,7 +202,7 @@ def number(
     key = None
     if places is None and isinstance(answer, Decimal):
         # 0.4 x 0.50 is 0.200 to Decimal and 1/5 to Fraction; a reader expects 0.20.
-        key = trimmed(answer, min(2, len(num(answer).partition(".")[2])))
+        key = trimmed(answer, min(2, places_shown(answer)))
     return part.completed(
         [Trap(m, None if v is None else fraction(v), why) for m, v, why in traps], key
     )

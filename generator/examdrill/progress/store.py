@@ -12,6 +12,7 @@ import msgspec
 from examdrill.progress.database import Database
 from examdrill.progress.log import Record
 from examdrill.progress.schedule import Card, reviewed
+from examdrill.signals import handling
 
 _COLUMNS = ", ".join(Record.__struct_fields__)
 _INSERT = f"INSERT INTO log ({_COLUMNS}) VALUES (:{', :'.join(Record.__struct_fields__)})"
@@ -99,10 +100,7 @@ def _card(row: sqlite3.Row | None) -> Card | None:
 def _ctrl_c_deferred() -> Iterator[None]:
     """Ctrl-C would roll back an answer that is being saved, so it waits until afterwards."""
     pressed = []
-    previous = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    try:
+    with handling([signal.SIGINT], lambda *_: pressed.append(True)):
         yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
     if pressed:
         signal.raise_signal(signal.SIGINT)

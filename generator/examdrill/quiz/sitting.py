@@ -91,8 +91,8 @@ class Sitting:
             exercise = self._deck.draw()
         number = len(self.problems) + 1
         parts = [
-            PartWork(f"{number}{letter}", part)
-            for letter, part in exercise.lettered
+            PartWork(label, part)
+            for label, part in exercise.labelled(number)
             if self.rules.live or not isinstance(part, Written)
         ]
         self.problems.append(ProblemWork(number, exercise, parts, extra=model is not None))

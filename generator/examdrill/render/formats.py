@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from examdrill.markup import math
 from examdrill.markup.prose import Dialect, printable
+from examdrill.markup.typst import quoted
 
 EXTENSIONS = {"html": "html", "markdown": "md", "latex": "tex", "pdf": "pdf"}
 DEFAULT_FORMATS = ("html", "pdf")
@@ -86,7 +87,7 @@ _MARKDOWN = Format(
 
 
 def typst_string(text: str) -> str:
-    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return quoted(printable(text))
 
 
 def typst_argument(markup: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import typst
 
 from examdrill.errors import UserError
+from examdrill.markup.typst import quoted
 from examdrill.render.formats import typst_string
 
 _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
@@ -20,8 +21,7 @@ class Typesetter:
 
     def pdf(self, source: str) -> bytes:
         # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
-        escaped = source.replace("\\", "\\\\").replace('"', '\\"')
-        attempts = [(f'#eval("{escaped}", mode: "markup")', False), (source, True)]
+        attempts = [(f'#eval({quoted(source)}, mode: "markup")', False), (source, True)]
         for text, with_system_fonts in attempts:
             try:
                 return self._archival(text, with_system_fonts)

@@ -3,7 +3,6 @@
 import codecs
 from collections.abc import Iterator
 from pathlib import Path
-from string import ascii_lowercase
 
 import msgspec
 from msgspec.structs import asdict
@@ -74,8 +73,7 @@ def _opened(fields: dict[str, object], last: str) -> bytes:
 
 def _problem(number: int, problem: Exercise) -> bytes:
     parts = [
-        {"name": part.name, "label": f"{number}{letter}", "kind": part.kind, "places": None}
-        | asdict(part)
-        for letter, part in zip(ascii_lowercase, problem.parts, strict=False)
+        {"name": part.name, "label": label, "kind": part.kind, "places": None} | asdict(part)
+        for label, part in problem.labelled(number)
     ]
     return _encode({"question": problem.question, **asdict(problem), "parts": parts})

@@ -39,8 +39,8 @@ class Sheet(Struct, frozen=True):
     def labelled(self) -> Iterator[tuple[str, Exercise, AnyPart]]:
         """Every part, with its label such as 1a and its problem."""
         for number, problem in enumerate(self.problems, 1):
-            for letter, part in problem.lettered:
-                yield f"{number}{letter}", problem, part
+            for label, part in problem.labelled(number):
+                yield label, problem, part
 
 
 class PracticeSet(Struct, frozen=True):
@@ -52,6 +52,11 @@ class PracticeSet(Struct, frozen=True):
     def __post_init__(self) -> None:
         if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
             raise ValueError("two sheets have the same id")
+
+    def labels(self) -> list[str]:
+        """The label of every part on any sheet, in printed order."""
+        labels = {label for sheet in self.sheets for label, *_ in sheet.labelled()}
+        return sorted(labels, key=lambda label: (len(label), label))
 
     def student_names(self) -> dict[str, str]:
         """By sheet id. A name that two students share has the student's id after it."""

@@ -57,7 +57,7 @@ def read_cases(
     tell: Callable[[str], None],
 ) -> Cases:
     cells = read_cells(path, MAX_BYTES, spaced=True)
-    sample = [Row(*row) for row in islice(cells, _SAMPLE_ROWS) if not row[1][0].startswith("```")]
+    sample = [Row(*row) for row in islice(cells, _SAMPLE_ROWS)]
     columns = choose(sample, outcome, scores, tell)
     if len(columns.scores) > MAX_MODELS:
         raise UserError(f"At most {MAX_MODELS} models are compared at once. Pick with --score.")

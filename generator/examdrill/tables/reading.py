@@ -37,6 +37,10 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [text for column in range(len(self.cells)) if (text := self.cell(column))]
 
+    def overruns(self, header: "Row") -> bool:
+        """Whether a cell is filled beyond the header's last column."""
+        return any(map(self.cell, range(len(header.cells), len(self.cells))))
+
     @property
     def headings(self) -> list[str]:
         return [folded(cell) for cell in self.cells]
@@ -52,7 +56,7 @@ def is_spreadsheet(path: Path) -> bool:
 
 
 def read_rows(path: Path, max_bytes: int) -> Iterator[Row]:
-    """The rows that are not empty."""
+    """The rows that are not empty, nor the code fence of a table copied from a page."""
     return (Row(number, cells) for number, cells in read_cells(path, max_bytes))
 
 
@@ -70,7 +74,8 @@ def read_cells(
         for number, cells in enumerate(
             _sheet(path) if is_spreadsheet(path) else _text(path, spaced), 1
         ):
-            if cells and (cells[0].strip() or "".join(cells).strip()):
+            start = cells[0].strip() or "".join(cells).strip() if cells else ""
+            if start and not start.startswith("```"):
                 yield number, cells
     except csv.Error as error:
         raise UserError(

@@ -31,7 +31,7 @@ def read_responses(
     path: Path, practice: PracticeSet, warn: Callable[[str], None]
 ) -> list[Response]:
     """Every row, or an error that names each row and column that does not fit the set."""
-    rows = [row for row in read_rows(path, MAX_BYTES) if not row.cells[0].startswith("```")]
+    rows = list(read_rows(path, MAX_BYTES))
     header = next((row for row in rows[:HEADER_ROWS] if _is_header(row)), None)
     if header is None:
         seen = f"Its first row has {quoted(rows[0].filled)}." if rows else "It is empty."
@@ -40,8 +40,8 @@ def read_responses(
         )
     sheets = {sheet.id: sheet for sheet in practice.sheets}
     labels = {sheet.id: {label for label, *_ in sheet.labelled()} for sheet in practice.sheets}
-    known = set().union(*labels.values())
-    columns, faults = _part_columns(header, known, warn)
+    known = practice.labels()
+    columns, faults = _part_columns(header, set(known), warn)
     sheet_column, student_column = (_column(header, names) for names in (_SHEET, _STUDENT))
 
     names = practice.student_names()
@@ -54,7 +54,7 @@ def read_responses(
         typed_id = row.cell(sheet_column)
         sheet = sheets.get(folded(typed_id).upper())
         answers = {label: text for label, column in columns.items() if (text := row.cell(column))}
-        if Row(0, row.cells[len(header.cells) :]).filled:
+        if row.overruns(header):
             faults.append(
                 f"Row {row.number} has more cells than the header. Put quotation marks round an "
                 "answer that has a comma."
@@ -81,7 +81,7 @@ def read_responses(
         )
     if not responses:
         raise UserError(f"{path} has a header but no answers.")
-    if absent := sorted(known - columns.keys(), key=lambda label: (len(label), label)):
+    if absent := [label for label in known if label not in columns]:
         warn(f"There is no column for {quoted(absent, 8)}; such parts count as blank.")
     return responses
 

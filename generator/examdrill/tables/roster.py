@@ -61,20 +61,23 @@ class _Columns(NamedTuple):
 def read_roster(
     path: Path, name_columns: Sequence[str], id_column: str | None, warn: Callable[[str], None]
 ) -> list[Member]:
-    rows = [row for row in read_rows(path, MAX_BYTES) if not row.filled[0].startswith("```")]
+    rows = list(read_rows(path, MAX_BYTES))
     header = _header(rows[:HEADER_ROWS], name_columns)
     if header:
-        columns = _columns(header, rows[rows.index(header) + 1 :], name_columns, id_column)
         rows = rows[rows.index(header) + 1 :]
-        for row in rows:
-            if Row(0, row.cells[len(header.cells) :]).filled:
-                rows = _rejoined(rows, header, row)
-                break
+        columns = _columns(header, rows, name_columns, id_column)
+        if long_row := next((row for row in rows if row.overruns(header)), None):
+            if len(header.cells) > 1:
+                raise UserError(
+                    f"Row {long_row.number} of the roster has more cells than its header. Put "
+                    "quotation marks round a name that has a comma."
+                )
+            rows = _one_name_a_row(rows)
     elif name_columns or id_column or not _is_plain_list(path, rows):
         raise _unclear(max(rows[:HEADER_ROWS], key=lambda row: len(row.filled), default=Row(1, [])))
     else:
         columns = _Columns([0], [], [], {0: "Name"})
-        rows = [Row(row.number, [", ".join(row.filled)]) for row in rows]
+        rows = _one_name_a_row(rows)
 
     members: list[Member] = []
     first_seen: dict[str, tuple[int, str]] = {}
@@ -131,13 +134,8 @@ def _is_test_student(row: Row) -> bool:
     return folded("".join(row.cells)) in _NOT_STUDENTS
 
 
-def _rejoined(rows: list[Row], header: Row, long_row: Row) -> list[Row]:
-    """Rows longer than their header: "Lee, Ann" under one heading, or else a broken table."""
-    if len(header.cells) > 1:
-        raise UserError(
-            f"Row {long_row.number} of the roster has more cells than its header. Put quotation "
-            "marks round a name that has a comma."
-        )
+def _one_name_a_row(rows: list[Row]) -> list[Row]:
+    """Put "Lee, Ann" together again, where its comma was taken for a separator."""
     return [Row(row.number, [", ".join(row.filled)]) for row in rows]
 
 

@@ -20,8 +20,7 @@ def to_csv(rows: Iterable[Iterable[str]], encoding: str) -> bytes:
 
 def blank_responses(practice: PracticeSet) -> bytes:
     """A row for each sheet and a column for each part."""
-    labels = {label for sheet in practice.sheets for label, *_ in sheet.labelled()}
-    columns = sorted(labels, key=lambda label: (len(label), label))
+    columns = practice.labels()
     names = practice.student_names()
     rows = [[s.id, names.get(s.id, ""), *[""] * len(columns)] for s in practice.sheets]
     # Without a byte-order mark, Excel garbles accents.

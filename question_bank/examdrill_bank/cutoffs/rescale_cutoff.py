@@ -19,6 +19,7 @@ from examdrill.author import (
     listing,
     num,
     paren,
+    places_shown,
     require,
     signed,
     trimmed,
@@ -180,7 +181,7 @@ class RescaleCutoff(Question):
 
     def _rescaled(self, score: Decimal) -> Decimal:
         """The new score, to no fewer places than the old one."""
-        places = len(num(score).partition(".")[2])
+        places = places_shown(score)
         return Decimal(trimmed(self.factor * score + self.shift, places))
 
     def _formula(self, score: str) -> str:

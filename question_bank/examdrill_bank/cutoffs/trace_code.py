@@ -16,6 +16,7 @@ from examdrill.author import (
     given,
     listing,
     num,
+    places_shown,
     require,
     table,
 )
@@ -137,7 +138,7 @@ class TraceCode(Question):
             for value in values:
                 if value is not None:
                     require(0 <= value <= 1, field, f"has {num(value)}, which is not from 0 to 1")
-                    places = len(num(value).partition(".")[2])
+                    places = places_shown(value)
                     require(places <= MOST_PLACES, field, f"may have {MOST_PLACES} places at most")
         require(
             (self.cutoff is None) != (self.index is None),

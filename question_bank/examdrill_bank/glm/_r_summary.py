@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import erfc, sqrt
 from sys import float_info
 
-from examdrill.author import fraction, num
+from examdrill.author import fraction, num, places_shown
 from examdrill_bank._r_output import matrix
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (2, ""))
@@ -15,7 +15,7 @@ def coefficient_table(
     estimates: Mapping[str, Decimal], errors: Sequence[Decimal] | None, statistic: str
 ) -> list[str]:
     """The table in a model's summary, whose test statistic is called z or t."""
-    places = max(len(num(v).partition(".")[2]) for v in [*estimates.values(), *(errors or ())])
+    places = max(places_shown(v) for v in [*estimates.values(), *(errors or ())])
     if errors is None:
         return matrix(["Estimate"], {name: [num(b, places)] for name, b in estimates.items()})
     ratios = [fraction(b) / fraction(e) for b, e in zip(estimates.values(), errors, strict=True)]

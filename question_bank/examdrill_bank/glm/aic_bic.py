@@ -18,6 +18,7 @@ from examdrill.author import (
     ln,
     num,
     paren,
+    places_shown,
     require,
     table,
 )
@@ -204,7 +205,7 @@ class AicBic(Question):
         return "Change nothing" if term == STAY else f"{'Add' if self.forward else 'Drop'} `{term}`"
 
     def _r_table(self) -> Code:
-        places = max(len(num(fit).partition(".")[2]) for fit, _ in self._models.values())
+        places = max(places_shown(fit) for fit, _ in self._models.values())
         rows = {
             term: [str(abs(p - self.size) or ""), num(-2 * fit, places), num(2 * (p - fit), places)]
             for term, (fit, p) in self._models.items()

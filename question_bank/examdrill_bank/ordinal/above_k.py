@@ -16,6 +16,7 @@ from examdrill.author import (
     given,
     grid,
     num,
+    places_shown,
     require,
     require_names,
     rounded,
@@ -127,11 +128,7 @@ class AboveK(Question):
 
     def pose(self) -> Problem:
         setting, levels = SETTINGS[self.setting], len(self.above) + 1
-        places = (
-            WORKING_PLACES
-            if self.scale == "log-odds"
-            else len(column(self.above)[0].partition(".")[2])
-        )
+        places = WORKING_PLACES if self.scale == "log-odds" else places_shown(column(self.above)[0])
         above = [rounded(chance, places) for chance in self._above()]
         chances = [rounded(chance, places) for chance in solve.from_above(above)]
         summary = level_table({"$P(Y > k)$": [*above, 0], "$P(Y = k)$": chances})

@@ -26,6 +26,7 @@ from examdrill.author import (
     listing,
     mean,
     num,
+    places_shown,
     require,
     rounded,
     table,
@@ -202,7 +203,7 @@ class CrossValidation(Question):
         return [solve.pooled_error(row, self._sizes()) for row in self.errors]
 
     def _places(self) -> int:
-        return min(12, 1 + max(len(num(e).partition(".")[2]) for row in self.errors for e in row))
+        return min(12, 1 + max(places_shown(e) for row in self.errors for e in row))
 
     def _flexibility(self, index: int) -> Decimal:
         values = TUNINGS[self.tuning].values
