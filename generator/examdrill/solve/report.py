@@ -168,7 +168,10 @@ def _roc(model: Model, cutoffs: Sequence[Decimal]) -> Plot:
     ]
     if cutoffs:
         marks.append(dots([point(model.groups_flagged(c)) for c in cutoffs], "ring", "cutoff"))
-        marks += [label(point(model.groups_flagged(c)), num(c)) for c in cutoffs[:_LISTED]]
+        for cutoff in cutoffs[:_LISTED]:
+            at = point(model.groups_flagged(cutoff))
+            # The curve never passes above and to the left of itself, but the axis may be there.
+            marks.append(label(at, num(cutoff), "above-left" if 10 * at[0] > 1 else "right"))
     return chart(
         f"The ROC curve of {plain(model.name)}; AUC is the area under it.",
         axis("1 - specificity", "0.0", "1.0", "0.2"),

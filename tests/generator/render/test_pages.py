@@ -160,6 +160,13 @@ def test_markup_in_a_title_stays_text(title):
         assert "".join(expected.split())[:20] in text_of(Path(f"set/worksheet.{extension}"))
 
 
+def test_a_title_of_one_long_word_stays_on_the_page():
+    make("set", "count-outcomes", "-n", 1, "--title", "W" * 120, "-f", "pdf")
+    # pdftotext leaves out what lies beyond the paper.
+    text = subprocess.check_output([program("pdftotext"), "set/worksheet.pdf", "-"], text=True)
+    assert text.count("W") >= 120
+
+
 def test_a_character_that_no_font_has_is_named():
     assert "U+13460" in run("make", "count-outcomes", "--title", "a\U00013460", ok=False).stderr
     assert not Path("output").exists()
