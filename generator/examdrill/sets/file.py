@@ -12,7 +12,7 @@ from examdrill.problem import Exercise
 from examdrill.sets.model import PracticeSet
 
 NAME = "set.json"
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2_000_000_000
 
 _encode = msgspec.json.Encoder().encode
@@ -38,8 +38,8 @@ def load(path: Path) -> PracticeSet:
         version = msgspec.json.decode(data, type=_Header).format
         if version > FORMAT:
             raise UserError(
-                f"{path} has format {version}, from a newer examdrill; this one reads format "
-                f"{FORMAT}. Upgrade examdrill to open it."
+                f"{path} has format {version}, from a newer examdrill; this one reads up to "
+                f"format {FORMAT}. Upgrade examdrill to open it."
             )
         if version < 1:
             raise ValueError(f"there is no format {version}")

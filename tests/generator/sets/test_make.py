@@ -28,7 +28,7 @@ def test_without_a_seed_each_set_is_new():
 
 def test_the_set_file_has_the_documented_names():
     practice = make("set", "rescale-cutoff", "-n", 1, "--level", "easy")
-    assert (practice["format"], practice["title"], practice["seed"]) == (1, "Practice set", "7")
+    assert (practice["format"], practice["title"], practice["seed"]) == (2, "Practice set", "7")
     [sheet] = practice["sheets"]
     [problem] = sheet["problems"]
     assert (sheet["student"], problem["question"]) == (None, "rescale-cutoff")
@@ -60,6 +60,14 @@ def test_a_released_set_file_still_prints_and_marks():
     assert len({part["kind"] for part in parts}) == 8
     typed = "\n".join(part["key"] for part in parts if part["kind"] != "written")
     assert "100%" in run("quiz", "--set", released, input=typed).stdout
+
+
+def test_render_leaves_a_released_set_file_as_it_is():
+    released = Path(__file__).with_name("format-1.json").read_bytes()
+    Path("set.json").write_bytes(released)
+    for options in ([], [], ["--force"], ["-o", "copy"], ["-o", "copy"]):
+        run("render", ".", "-f", "html", *options)
+    assert Path("set.json").read_bytes() == Path("copy/set.json").read_bytes() == released
 
 
 def test_more_versions_leave_the_earlier_ones_as_they_were():
@@ -156,8 +164,8 @@ def test_an_interruption_leaves_nothing(stop):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format":1', '"format":2', "newer examdrill"),
-        ('"format":1,', "", "damaged"),
+        ('"format":2', '"format":3', "newer examdrill"),
+        ('"format":2,', "", "damaged"),
         ('"sheets":[', '"sheets":', "damaged"),
         ('"kind":"number"', '"kind":"essay"', "damaged"),
         ('"places":null,"prompt"', '"places":1e99,"prompt"', "damaged"),
