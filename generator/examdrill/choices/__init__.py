@@ -2,17 +2,36 @@
 
 import json
 import re
+from collections.abc import Callable
 from random import Random
 from string import ascii_uppercase
+from typing import Any
 
 from msgspec.structs import replace
 
+from examdrill.choices.authored import for_choice
+from examdrill.choices.cases import for_cases
+from examdrill.choices.counts import for_counts
+from examdrill.choices.intervals import for_interval
+from examdrill.choices.numbers import for_count, for_number
+from examdrill.choices.option import Option
+from examdrill.choices.rankings import for_ranking
 from examdrill.parts import AnyPart, Choice, Written
 from examdrill.problem import Exercise
 
 OPTIONS = 5
 
 _NUMBERS = re.compile(r"[\d.]+")
+# Each gives the key, and then up to so many wrong options.
+_MAKERS: dict[str, Callable[[Any, Random, int], list[Option]]] = {
+    "number": for_number,
+    "count": for_count,
+    "counts": for_counts,
+    "cases": for_cases,
+    "ranking": for_ranking,
+    "interval": for_interval,
+    "choice": for_choice,
+}
 
 
 def with_choices(exercise: Exercise) -> Exercise:
@@ -24,7 +43,7 @@ def with_choices(exercise: Exercise) -> Exercise:
 def as_choice(part: AnyPart, rng: Random) -> AnyPart:
     if isinstance(part, Written):
         return part
-    key, *wrong = part.alternatives(rng, OPTIONS - 1)
+    key, *wrong = _MAKERS[part.kind](part, rng, OPTIONS - 1)
     if not wrong:
         # Given values can leave nothing to choose between, as when one case is to be ranked.
         return part
