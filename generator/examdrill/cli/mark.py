@@ -9,6 +9,7 @@ from examdrill.cli.output import say_json, tell, warn, with_progress
 @click.command("mark")
 @click.argument("saved", metavar="SET", type=options.SET)
 @click.argument("responses", type=options.FILE)
+@options.encoding_option
 @options.json_option
 @click.option(
     "--grades",
@@ -16,7 +17,14 @@ from examdrill.cli.output import say_json, tell, warn, with_progress
     help="Also write a CSV of percentages that Canvas or Moodle imports.",
 )
 @click.option("--force", is_flag=True, help="Replace the grades file.")
-def command(saved: Path, responses: Path, as_json: bool, grades: Path | None, force: bool) -> None:
+def command(
+    saved: Path,
+    responses: Path,
+    encoding: str | None,
+    as_json: bool,
+    grades: Path | None,
+    force: bool,
+) -> None:
     """Mark a class's collected answers.
 
     RESPONSES is a CSV or xlsx table with a row for each learner: a column 'sheet' with the printed
@@ -40,7 +48,7 @@ def command(saved: Path, responses: Path, as_json: bool, grades: Path | None, fo
     if grades and is_spreadsheet(grades):
         raise UserError("--grades writes a CSV file, so give it a name that ends in .csv.")
     practice = file.load(saved)
-    rows = read_responses(responses, practice, warn)
+    rows = read_responses(responses, practice, warn, encoding)
     results = mark_all(
         with_progress(rows, len(rows), "Marking"), from_spreadsheet=is_spreadsheet(responses)
     )

@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import codecs
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,12 +16,27 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 SET = click.Path(exists=True, path_type=Path)
 
+_ESCAPING_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
+
 
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
     """Keep the value where any command finds it, so it may stand before or after the command."""
     named = ctx.get_parameter_source(option.name or "") is click.core.ParameterSource.COMMANDLINE
     if value and (named or option.name not in ctx.meta):
         ctx.meta[option.name or ""] = value
+
+
+def _text_codec(ctx: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is None:
+        return None
+    with suppress(LookupError, ValueError):
+        # This raises for a codec, such as base64, that does not give text.
+        "a".encode(name)
+        if codecs.lookup(name).name not in _ESCAPING_CODECS:
+            return name
+    raise click.BadParameter(
+        f"{name!r} is not a text encoding. Examples are cp1250, mac-roman and shift-jis."
+    )
 
 
 bank_option = click.option(
@@ -70,6 +87,12 @@ paper_option = click.option(
     default="letter",
     show_default=True,
     help="The paper size.",
+)
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_text_codec,
+    help="The code page of a table that is not Unicode.  [default: cp1252]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,9 @@ _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 # In order of preference: a comma is the likeliest to be inside a cell as well.
 _SEPARATORS = "\t;,|"
 _SAMPLE_BYTES = 200_000
+_ENCODING_ADVICE = (
+    "Save it as CSV (UTF-8), or name its code page with --encoding, such as cp1250 or mac-roman."
+)
 
 
 class Row(NamedTuple):
@@ -55,13 +58,27 @@ def is_spreadsheet(path: Path) -> bool:
     return path.suffix.lower() in _SPREADSHEETS
 
 
-def read_rows(path: Path, max_bytes: int) -> Iterator[Row]:
-    """The rows that are not empty, nor the code fence of a table copied from a page."""
-    return (Row(number, cells) for number, cells in read_cells(path, max_bytes))
+def read_rows(
+    path: Path,
+    max_bytes: int,
+    *,
+    encoding: str | None = None,
+    warn: Callable[[str], None] | None = None,
+) -> Iterator[Row]:
+    """The rows that are not empty, nor the code fence of a table copied from a page.
+
+    `encoding` is for text that is not Unicode. Without it, `warn` is told what was assumed.
+    """
+    return (Row(*pair) for pair in read_cells(path, max_bytes, encoding=encoding, warn=warn))
 
 
 def read_cells(
-    path: Path, max_bytes: int, *, spaced: bool = False
+    path: Path,
+    max_bytes: int,
+    *,
+    spaced: bool = False,
+    encoding: str | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> Iterator[tuple[int, list[str]]]:
     """The same as bare pairs, which counts in a file of a million rows.
 
@@ -72,7 +89,7 @@ def read_cells(
     number = 0
     try:
         for number, cells in enumerate(
-            _sheet(path) if is_spreadsheet(path) else _text(path, spaced), 1
+            _sheet(path) if is_spreadsheet(path) else _text(path, spaced, encoding, warn), 1
         ):
             start = cells[0].strip() or "".join(cells).strip() if cells else ""
             if start and not start.startswith("```"):
@@ -82,6 +99,8 @@ def read_cells(
             f"{path}, row {number + 1}, cannot be read ({error}). Look for a quotation mark "
             "that is not closed."
         ) from None
+    except UnicodeError:
+        raise UserError(f"{path} is not {encoding or 'Unicode'} text. {_ENCODING_ADVICE}") from None
 
 
 def find_column(header: Row, name: str, flag: str) -> int:
@@ -103,22 +122,44 @@ def quoted(texts: Iterable[str], most: int = 20) -> str:
     return ", ".join([*listed[:most], *(["..."] if listed[most:] else [])])
 
 
-def _text(path: Path, spaced: bool) -> Iterator[list[str]]:
-    from charset_normalizer import from_bytes
-
+def _text(
+    path: Path, spaced: bool, named: str | None, warn: Callable[[str], None] | None
+) -> Iterator[list[str]]:
     data = path.read_bytes()
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    # Bytes that are valid UTF-8 are that, however unusual the names that they spell.
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or data.startswith(b"PK\x03\x04"):
+    if data.startswith(b"PK\x03\x04"):
         raise UserError(f"{path} is not text. Save it as CSV (UTF-8), or with its .xlsx ending.")
-    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    encoding = _encoding(path, data, named)
+    if warn and not named and encoding == "cp1252":
+        warn(
+            f"{path} is not Unicode, so it was read as Western European (cp1252), which gives "
+            f"'{_accented_cell(data).decode(encoding)}'. If that is garbled: {_ENCODING_ADVICE}"
+        )
     sample = data[:_SAMPLE_BYTES].decode(encoding, "ignore").splitlines()[: 2 * HEADER_ROWS]
     separator = max(_SEPARATORS, key=lambda separator: _regularity(sample, separator))
     if spaced and not _regularity(sample, separator):
         separator = " "
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=_is_strict(sample))
+
+
+def _encoding(path: Path, data: bytes, named: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Bytes that are valid UTF-8 are that, however unusual the names that they spell.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if named and not (match and match.bom):
+        return named
+    if match is None:
+        raise UserError(f"{path} is neither Unicode nor Western European text. {_ENCODING_ADVICE}")
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _accented_cell(data: bytes) -> bytes:
+    """The cell that best shows whether a code page is the right one."""
+    start = len(data) - len(data.lstrip(bytes(range(128))))
+    cells = re.split(rb'[\t;,|"\r\n]', data[max(start - 60, 0) : start + 2000])
+    return max(cells, key=lambda cell: sum(byte > 127 for byte in cell[:80]))[:80].strip()
 
 
 def _is_strict(sample: list[str]) -> bool:

@@ -28,10 +28,10 @@ class Response(NamedTuple):
 
 
 def read_responses(
-    path: Path, practice: PracticeSet, warn: Callable[[str], None]
+    path: Path, practice: PracticeSet, warn: Callable[[str], None], encoding: str | None = None
 ) -> list[Response]:
     """Every row, or an error that names each row and column that does not fit the set."""
-    rows = list(read_rows(path, MAX_BYTES))
+    rows = list(read_rows(path, MAX_BYTES, encoding=encoding, warn=warn))
     header = next((row for row in rows[:HEADER_ROWS] if _is_header(row)), None)
     if header is None:
         seen = f"Its first row has {quoted(rows[0].filled)}." if rows else "It is empty."

@@ -59,9 +59,13 @@ class _Columns(NamedTuple):
 
 
 def read_roster(
-    path: Path, name_columns: Sequence[str], id_column: str | None, warn: Callable[[str], None]
+    path: Path,
+    name_columns: Sequence[str],
+    id_column: str | None,
+    warn: Callable[[str], None],
+    encoding: str | None = None,
 ) -> list[Member]:
-    rows = list(read_rows(path, MAX_BYTES))
+    rows = list(read_rows(path, MAX_BYTES, encoding=encoding, warn=warn))
     header = _header(rows[:HEADER_ROWS], name_columns)
     if header:
         rows = rows[rows.index(header) + 1 :]
