@@ -22,11 +22,13 @@ from examdrill.parts import AnyPart
 from examdrill.parts.base import Misconception, Trap
 from examdrill.parts.counts import Confusion
 from examdrill.parts.interval import Span, span
+from examdrill.parts.units import Unit
 from examdrill.plots.charts import axis, axis_over, chart, dots, label, line, number_line
 from examdrill.plots.model import Mark, Plot
 from examdrill.plots.trees import Merge, Split, dendrogram, tree_diagram
 from examdrill.problem import Level, Problem
 from examdrill.question import Question, decimals, draw_until, given, grid, require, require_names
+from examdrill.worked import Worked, added, worked
 
 __all__ = [
     "AnyPart",
@@ -49,6 +51,9 @@ __all__ = [
     "Split",
     "Table",
     "Trap",
+    "Unit",
+    "Worked",
+    "added",
     "ask",
     "axis",
     "axis_over",
@@ -88,4 +93,5 @@ __all__ = [
     "total",
     "tree_diagram",
     "trimmed",
+    "worked",
 ]  # fmt: skip

@@ -18,6 +18,10 @@ class QuestionError(UserError):
     """A question's own code is at fault."""
 
 
+class Unreadable(Exception):
+    """A typed answer has no reading, or two. The message, plain text, never depends on the key."""
+
+
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known names, or nothing if none is near."""
     from difflib import get_close_matches

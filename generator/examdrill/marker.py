@@ -1,8 +1,9 @@
 """Marks typed answers. It knows nothing of terminals, files or where a problem came from."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from examdrill.markup.prose import plain
@@ -31,25 +32,75 @@ class Marked(NamedTuple):
 
 def mark(problem: Problem, part: Part[Any], typed: str, earlier: Mapping[str, str]) -> Marked:
     """Mark one part. `earlier` holds what the learner typed for other parts, by part name."""
-    if not typed.strip():
-        return Marked("blank")
-    if isinstance(part, Written):
-        return Marked("unmarked")
-    if len(typed) > MAX_ANSWER_LENGTH:
-        return Marked("unreadable", note=f"That is over {MAX_ANSWER_LENGTH:,} characters long.")
-    try:
-        credit, note = part.compare(part.expected, typed)
-    except Unreadable as reason:
-        return Marked("unreadable", note=plain(str(reason)))
-    if credit == 1:
-        return Marked("right", _FULL)
-    if part.carry and (sources := _carried_from(problem, part, typed, earlier)):
-        note = f"That is not the key, but it follows from your answer to {listing(sources)}."
-        return Marked("carried", _FULL, note)
-    verdict: Verdict = "partial" if credit else "wrong"
-    if name := _trap(part, typed):
-        return Marked(verdict, credit, f"{part.diagnoses[name].why} {note}".strip(), name)
-    return Marked(verdict, credit, note)
+    return _Script(problem, earlier).mark(part, typed)
+
+
+class _Script:
+    """One learner's answers to a problem. An earlier answer is marked at most once."""
+
+    def __init__(self, problem: Problem, answers: Mapping[str, str]) -> None:
+        self._problem = problem
+        self._answers = answers
+        self._marked: dict[str, Marked] = {}
+
+    def mark(self, part: Part[Any], typed: str) -> Marked:
+        if not typed.strip():
+            return Marked("blank")
+        if isinstance(part, Written):
+            return Marked("unmarked")
+        if len(typed) > MAX_ANSWER_LENGTH:
+            return Marked("unreadable", note=f"That is over {MAX_ANSWER_LENGTH:,} characters long.")
+        try:
+            credit, note = part.compare(part.expected, typed)
+        except Unreadable as reason:
+            return Marked("unreadable", note=plain(str(reason)))
+        if credit == 1:
+            return Marked("right", _FULL, note)
+        if part.carry and (followed := self._followed(part, typed)):
+            return followed
+        verdict: Verdict = "partial" if credit else "wrong"
+        if name := _trap(part, typed):
+            return Marked(verdict, credit, f"{part.diagnoses[name].why} {note}".strip(), name)
+        return Marked(verdict, credit, note or part.remark_on(typed))
+
+    def _followed(self, part: Part[Any], typed: str) -> Marked | None:
+        """Full marks if the answer follows from earlier ones that are right, or are real slips."""
+        used = {name for formula in part.carry for name in _REFERENCE.findall(formula)}
+        variables: dict[str, Fraction] = {}
+        rounded: list[str] = []
+        slips: list[str] = []
+        lettered: Sequence[tuple[str, Part[Any]]] = self._problem.lettered
+        for letter, source in takewhile(lambda pair: pair[1].name != part.name, lettered):
+            if source.name in used:
+                true, own = source.quantities(source.expected), self._own_quantities(source)
+                variables |= true | own
+                if own and own != true:
+                    is_right = self._marked[source.name].verdict == "right"
+                    (rounded if is_right else slips).append(f"({letter})")
+        try:
+            if not (slips or rounded):
+                return None
+            if part.compare(carried_value(part, variables), typed).credit < 1:
+                return None
+        except Unreadable:
+            return None
+        if slips:
+            note = f"That is not the key, but it follows from your answer to {listing(slips)}."
+            return Marked("carried", _FULL, note)
+        note = f"That follows from your rounded answer to {listing(rounded)}."
+        return Marked("right", _FULL, f"{note} The key is {part.show(part.key)}.")
+
+    def _own_quantities(self, part: Part[Any]) -> dict[str, Fraction]:
+        """The numbers in an earlier answer, if someone working the problem could reach it."""
+        typed = self._answers.get(part.name, "")
+        if part.name not in self._marked:
+            self._marked[part.name] = self.mark(part, typed)
+        marked = self._marked[part.name]
+        if marked.verdict in ("blank", "unreadable", "unmarked"):
+            return {}
+        value = part.read(typed)
+        is_real = marked.credit == 1 or marked.misconception or part.is_near(value)
+        return part.quantities(value) if is_real else {}
 
 
 def _trap(part: Part[Any], typed: str) -> str | None:
@@ -61,36 +112,6 @@ def _trap(part: Part[Any], typed: str) -> str | None:
         )
     except Unreadable:
         return None
-
-
-def _carried_from(
-    problem: Problem, part: Part[Any], typed: str, earlier: Mapping[str, str]
-) -> list[str]:
-    """The earlier parts whose answers, taken as the learner gave them, make this one right."""
-    used = {name for formula in part.carry for name in _REFERENCE.findall(formula)}
-    variables: dict[str, Fraction] = {}
-    sources = []
-    for letter, source in problem.lettered:
-        if source.name in used:
-            true, own = _quantities(source, earlier.get(source.name, ""))
-            variables |= true | own
-            if own and own != true:
-                sources.append(f"({letter})")
-    try:
-        if sources and part.compare(carried_value(part, variables), typed).credit == 1:
-            return sources
-    except Unreadable:
-        pass
-    return []
-
-
-def _quantities(part: Part[Any], typed: str) -> tuple[dict[str, Fraction], dict[str, Fraction]]:
-    """A part's true quantities, and the learner's if their answer can be read."""
-    true = part.quantities(part.expected)
-    try:
-        return true, part.quantities(part.read(typed[:MAX_ANSWER_LENGTH]))
-    except Unreadable:
-        return true, {}
 
 
 def carried_value(part: Part[Any], variables: Mapping[str, Fraction]) -> object:

@@ -5,26 +5,30 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from examdrill.exact import exp, ln, settled, sqrt
-from examdrill.parts.base import Unreadable
+from examdrill.errors import Unreadable
+from examdrill.exact import exp, fraction, ln, mean, rounded, settled, sqrt, total
 
 _MAX_DEPTH = 30
+_MAX_ARGUMENTS = 100
 _MAX_EXPONENT = 200
 _MAX_BITS = 20_000
 
-# These go first, because Unicode normalisation would read 0.5² as 0.52.
+# These go first, because Unicode normalisation would read 0.5² as 0.52, and 1¾ as 13/4.
+_RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
+_VULGAR = re.compile("[¼-¾⅐-⅞]")
+_LOWERED = re.compile(r"(?<=[\d.])[₀-₉]|[①-⓿❶-➓]")
 _SPELLINGS = str.maketrans(
-    {"²": "^2", "³": "^3", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "√": "sqrt", "⁄": "/"}
+    {"√": "sqrt", "⁄": "/", "’": "'", "‘": "'", "“": '"', "”": '"'}
     | dict.fromkeys("−–—‐‑‒", "-")
     | dict.fromkeys("×·⋅∙", "*")
     | dict.fromkeys("÷∕", "/")
     | dict.fromkeys("\u200b\u2060\ufeff")
-    | dict.fromkeys("⁰¹⁴⁵⁶⁷⁸⁹⁻⅓⅔⅕⅛", "?")
     | {"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<="}
 )
 _TOKEN = re.compile(
     r"""\s*( \[[^\]]*\]
            | [1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?(?![0-9/])
+           | [0-9]*\.[0-9]{3}(?:[ ][0-9]{3})+(?![0-9/.,])
            | (?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:e[-+]?[0-9]+)?
            | log(?:2|10)(?=[ ]?\() | [a-z]+ | \*\* | \S )""",
     re.VERBOSE,
@@ -43,7 +47,8 @@ class Undefined(Unreadable):
 def tidy(typed: str) -> str:
     """Typed text in lower case, with keyboard spellings for typographic characters."""
     if not typed.isascii():
-        typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS))
+        typed = _RAISED.sub(r"^\g<0>", _VULGAR.sub(r" \g<0>", _LOWERED.sub(r"_\g<0>", typed)))
+        typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS)).translate(_SPELLINGS)
     return " ".join(typed.casefold().split())
 
 
@@ -54,6 +59,9 @@ def evaluate(
     if plain := _PLAIN.fullmatch(text):
         decimals = plain[2] or ""
         return Fraction(int(plain[1] + decimals), 10 ** len(decimals))
+    if ";" not in text and _CALL.search(text):
+        # In a formula a comma parts the arguments, unless semicolons do.
+        text = text.replace(",", ";")
     return settled(_Parser(text, whole, variables or {}).read())
 
 
@@ -94,7 +102,14 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent) if exponent.denominator == 1 else _exp(exponent * ln(base))
 
 
-FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
+def _product(*factors: Fraction) -> Fraction:
+    product = Fraction(1)
+    for factor in factors:
+        product = _bounded(product * factor)
+    return product
+
+
+_FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
     "exp": _exp,
     "ln": ln,
     "log": ln,
@@ -103,6 +118,16 @@ FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
     "sqrt": sqrt,
     "abs": abs,
 }
+# A spreadsheet's functions of several arguments.
+_FORMULAS: dict[str, Callable[..., Fraction]] = {
+    "sum": lambda *values: total(values),
+    "sumsq": lambda *values: total(value**2 for value in values),
+    "average": lambda *values: mean(values),
+    "product": _product,
+    "power": _power,
+    "round": lambda value, places: fraction(rounded(value, int(places))),
+}
+_CALL = re.compile(rf"(?:{'|'.join(_FORMULAS)}) ?\(")
 
 
 class _Parser:
@@ -166,8 +191,10 @@ class _Parser:
             if not self._take(")"):
                 raise self._unexpected(self.tokens[-1])
             return value
-        if token in FUNCTIONS and self.tokens[-1] not in FUNCTIONS:
-            return FUNCTIONS[token](self._atom())
+        if token in _FUNCTIONS and self.tokens[-1] not in _FUNCTIONS:
+            return _FUNCTIONS[token](self._atom())
+        if token in _FORMULAS and self._take("("):
+            return self._formula(token)
         if token == "e":
             return _exp(self._signed() if self._take("^", "**") else Fraction(1))
         if token.startswith("[") and token[1:-1] in self.variables:
@@ -176,7 +203,24 @@ class _Parser:
             return _number(token, self.whole)
         raise self._unexpected(token)
 
+    def _formula(self, name: str) -> Fraction:
+        arguments = [self._sum()]
+        while self._take(";") and len(arguments) < _MAX_ARGUMENTS:
+            arguments.append(self._sum())
+        if not self._take(")"):
+            raise self._unexpected(self.tokens[-1])
+        if name in ("power", "round") and len(arguments) != 2:
+            raise Unreadable(f"{name.upper()} takes two numbers.")
+        if name == "round" and arguments[1] not in range(31):
+            raise Unreadable("ROUND takes from 0 to 30 places here.")
+        return _bounded(_FORMULAS[name](*arguments))
+
     def _unexpected(self, token: str) -> Unreadable:
         if not token:
             return Unreadable("That stops short of being a number.")
-        return Unreadable(f"That is not one number: '{token[:20]}' is out of place.")
+        if token.isalpha() and len(token) > 1:
+            return Unreadable(
+                f"'{token[:20]}' is not understood here. Type the number alone, in the units and "
+                "with the sign that the part asks for."
+            )
+        return Unreadable("That is not one number, nor one calculation.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Annotated, ClassVar, Generic, NamedTuple, Self, TypedDict, TypeVar
 
@@ -9,6 +10,11 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from examdrill.blocks import Block
+from examdrill.errors import Unreadable as Unreadable
+from examdrill.markup.prose import to_text
+from examdrill.parts.arithmetic import tidy
+from examdrill.parts.units import Unit
+from examdrill.parts.wording import Phrases, phrases
 
 _NEIGHBOUR_TRIES = 60
 
@@ -21,8 +27,14 @@ def listed(items: Iterable[Value]) -> list[Value]:
     return [items] if isinstance(items, str | Struct) else list(items)  # type: ignore[list-item]
 
 
-class Unreadable(Exception):
-    """A typed answer has no reading, or two. The message, plain text, never depends on the key."""
+def declared(unit: Unit | str | None, called: Iterable[str]) -> "Declared":
+    """A part's `unit` and `called`, from the forms in which an author gives them."""
+    return {"unit": Unit(unit) if isinstance(unit, str) else unit, "called": tuple(listed(called))}
+
+
+class Declared(TypedDict):
+    unit: Unit | None
+    called: tuple[str, ...]
 
 
 class Judgement(NamedTuple):
@@ -81,7 +93,8 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
 
     `key` and the `traps` are text as a learner would type it. `carry` holds formulas that give
     the answer from earlier ones, in which `[name]` stands for a quantity of an earlier part.
-    `coincident` names the mistakes that happen to give the right answer here.
+    `coincident` names the mistakes that happen to give the right answer here. The `unit`, and
+    what the answer is `called`, are the only words of its own that a part accepts with an answer.
     """
 
     kind: ClassVar[str]
@@ -96,6 +109,8 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     marks: Annotated[int, Meta(ge=1, le=100)] = 1
     carry: tuple[str, ...] = ()
     coincident: tuple[str, ...] = ()
+    unit: Unit | None = None
+    called: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.traps.keys() - self.diagnoses.keys():
@@ -114,6 +129,11 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     @property
     def how_to_type(self) -> str:
         raise NotImplementedError
+
+    @property
+    def labels(self) -> Phrases:
+        """What a learner may call the answer, as in `AUC = 0.75`."""
+        return _labels(self.called or (() if self.unit else (self.name.replace("-", " "),)))
 
     @property
     def numbered_steps(self) -> list[list[Block]]:
@@ -156,6 +176,14 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     def accepts(self, expected: Value, value: Value) -> bool:
         """Whether a learner who reaches `value` could be marked right."""
         return value == expected
+
+    def remark_on(self, typed: str) -> str:
+        """What can be said of a wrong answer that no trap explains, in prose."""
+        return ""
+
+    def is_near(self, value: Value) -> bool:
+        """Whether one slip in otherwise right working could give this wrong value."""
+        return False
 
     def falls_for(self, trap: str, typed: str) -> bool:
         return self.compare(self.read(trap), typed).credit == 1
@@ -226,3 +254,9 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     def write_like(self, value: Value, key: str) -> str:
         """A wrong value written in the style of the key."""
         return self.write(value)
+
+
+@lru_cache(maxsize=512)
+def _labels(called: tuple[str, ...]) -> Phrases:
+    names = [tidy(to_text(name)) for name in called]
+    return phrases(names, [name.replace("-", " ") for name in names])

@@ -6,25 +6,31 @@ from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Unpack
 
-from examdrill.markup.prose import to_text
-from examdrill.parts.arithmetic import evaluate, tidy
-from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
-from examdrill.parts.wording import bare
+from msgspec import field
+
+from examdrill.notation import listing
+from examdrill.parts.arithmetic import tidy
+from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable, listed
+from examdrill.parts.paraphrase import options_meant
+from examdrill.parts.wording import surroundings, unwrapped, without_part_label
 
 _BRIEF = 36
-_NEGATION = re.compile(r"\b(?:not?|neither|never|cannot)\b")
-_NUMERAL = re.compile(r"-?\d(?:[\d,./]*\d)?")
-_LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])(?:[)\].:]+ ?(.*)| (.+))?")
+_WORDS = ("option", "choice", "letter")
+_LETTER = re.compile(r"[(\[]?([a-z])(?:[)\].:,]+ ?(?:- )?(.*)| (?:- )?(.+))?")
 
 
 class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
-    """`options` are the options' names, and `texts` their prose, in printed order."""
+    """`options` are the options' names, and `texts` their prose, in printed order.
+
+    `wordings` has, by name, other ways to say an option.
+    """
 
     kind: ClassVar[str] = "choice"
 
     answer: str
     options: tuple[str, ...]
     texts: tuple[str, ...]
+    wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -35,6 +41,8 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
             *self.lettered,
         }:
             raise ValueError("the answer and the traps of a choice must be among its options")
+        if self.wordings.keys() - set(self.options):
+            raise ValueError("the wordings of a choice must be of its options")
 
     @property
     def lettered(self) -> dict[str, str]:
@@ -50,14 +58,17 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         return f"Type a letter from A to {ascii_uppercase[len(self.options) - 1]}."
 
     def read(self, typed: str) -> str:
-        text = tidy(typed)
-        if lettered := _LETTER.fullmatch(text):
-            index = ord(lettered[1]) - ord("a")
-            rest = lettered[2] or lettered[3]
-            if index < len(self.options) and (not rest or index in self._spelling(rest)):
-                return self.options[index]
-        if len(spelled := self._spelling(text)) == 1:
-            return self.options[spelled[0]]
+        text, wrapping = tidy(typed), surroundings(_WORDS)
+        unlabelled = unwrapped(tidy(without_part_label(typed)), *wrapping)
+        meant = self._meant(text) or self._meant(unwrapped(text, *wrapping))
+        # After "(b)", only a capital is the choice: "(b) it falls" may contradict option B.
+        if not meant and re.fullmatch(r"[A-Z]\W?", without_part_label(typed).strip()):
+            meant = self._meant(unlabelled)
+        if len(meant) == 1:
+            return self.options[meant[0]]
+        if meant:
+            letters = listing([ascii_uppercase[index] for index in meant], last="or")
+            raise Unreadable(f"That could be option {letters}. Type the letter that you mean.")
         raise Unreadable(f"That is not one of the options. {self.how_to_type}")
 
     def write(self, value: str) -> str:
@@ -78,39 +89,22 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
             for letter in list(letters)[: wanted + 1]
         ]
 
-    def _spelling(self, text: str) -> list[int]:
-        """The options whose printed text this is or, failing that, whose name or whose words."""
-        text = text.rstrip(".")
-        printed = [tidy(to_text(prose)).rstrip(".") for prose in self.texts]
-        for spellings in (printed, map(tidy, self.options)):
-            if found := [i for i, s in enumerate(spellings) if _unspaced(s) == _unspaced(text)]:
-                return found
-        if found := self._numbered(text, printed):
-            return found
-        words = re.compile(rf"(?<![\w.,-]){re.escape(text)}(?![\w%]|[.,]\d)")
-        found = [i for i, option in enumerate(printed) if len(text) > 3 and words.search(option)]
-        # "Ranking" does not pick the option "not the ranking".
-        return [] if any(_NEGATION.search(printed[i]) for i in found) else found
+    def _meant(self, text: str) -> list[int]:
+        """The options that tidied text could mean: by letter, by wording, or else by name."""
+        if lettered := _LETTER.fullmatch(text):
+            index, rest = ord(lettered[1]) - ord("a"), lettered[2] or lettered[3]
+            said = self._worded(rest) if rest else [index]
+            if index < len(self.options) and index in said:
+                return [index]
+            # "A falls" names two options, unless "A" is the first word of one.
+            if rest and said and not any(tidy(t).startswith(text[:2]) for t in self.texts):
+                return sorted({index, *said}) if index < len(self.options) else []
+        named = [index for index, name in enumerate(self.options) if tidy(name) == text]
+        return self._worded(text) or named
 
-    def _numbered(self, text: str, printed: list[str]) -> list[int]:
-        """Among options that differ only in a number, the one with this value: 0.1 for 0.10."""
-        if len({_NUMERAL.sub("#", option) for option in printed}) > 1:
-            return []
-        numerals = [_NUMERAL.findall(option) for option in printed]
-        try:
-            value = evaluate(bare(text, printed[0]), whole=True)
-            return [
-                i
-                for i, n in enumerate(numerals)
-                if len(n) == 1 and evaluate(n[0], whole=True) == value
-            ]
-        except Unreadable:
-            return []
-
-
-def _unspaced(text: str) -> str:
-    """So that "model2" is "Model 2", although "1 2" is not "12"."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", text)
+    def _worded(self, text: str) -> list[int]:
+        others = tuple([self.wordings.get(name, ()) for name in self.options])
+        return options_meant(text, self.texts, others)
 
 
 def choice(
@@ -119,16 +113,21 @@ def choice(
     *,
     options: Mapping[str, str],
     answer: str,
+    wordings: Mapping[str, Iterable[str]] | None = None,
     traps: Iterable[Trap[str]] = (),
     **teaching: Unpack[Teaching],
 ) -> Choice:
-    """Ask for one option. `options` maps each name to its prose; the answer and traps are names."""
+    """Ask for one option. `options` maps each name to its prose; the answer and traps are names.
+
+    `wordings` maps a name to other ways in which a learner might say that option.
+    """
     part = Choice(
         name=name,
         prompt=prompt,
         answer=answer,
         options=tuple(options),
         texts=tuple(options.values()),
+        wordings={n: tuple(listed(said)) for n, said in (wordings or {}).items() if n in options},
         **teaching,
     )
     return part.completed(traps)

@@ -1,27 +1,14 @@
 """A whole number."""
 
-import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from random import Random
 from typing import ClassVar, Unpack
 
-from examdrill.parts.arithmetic import evaluate
-from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable
+from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable, declared
 from examdrill.parts.ladder import grain_of, ladder
-from examdrill.parts.wording import bare
-
-_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SPELLED = {word: value for value, word in enumerate(_WORDS)} | {"none": 0}
-_DOT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.(?!000)\d{3}")
-
-
-def read_count(typed: str, prompt: str = "") -> Fraction:
-    """The value of a typed count. One that is not whole is read, and will be wrong."""
-    text = bare(typed, prompt)
-    if _DOT_OR_THOUSANDS.fullmatch(text):
-        raise Unreadable(f"A count is a whole number. For {text.replace('.', '')}, omit the dot.")
-    return Fraction(_SPELLED[text]) if text in _SPELLED else evaluate(text, whole=True)
+from examdrill.parts.quantity import Asked, Change, read_quantity
+from examdrill.parts.units import Unit
 
 
 class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
@@ -29,6 +16,7 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
 
     answer: int
     within: tuple[int, int | None] = (0, None)
+    change: Change | None = None
 
     @property
     def expected(self) -> Fraction:
@@ -39,7 +27,12 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
         return "Type a whole number."
 
     def read(self, typed: str) -> Fraction:
-        return read_count(typed, self.prompt)
+        """A value that is not whole is read, and will be wrong."""
+        asked = Asked(self.unit, self.labels, self.change, is_count=True, out_of=self.within[1])
+        return read_quantity(typed, asked).value or Fraction(0)
+
+    def is_near(self, value: Fraction) -> bool:
+        return value.denominator == 1 and abs(value - self.answer) <= max(1, abs(self.answer) // 20)
 
     def write(self, value: Fraction) -> str:
         return str(value)
@@ -70,18 +63,26 @@ def count(
     prompt: str,
     *,
     answer: int,
+    unit: Unit | str | None = None,
+    called: Iterable[str] = (),
+    change: Change | None = None,
     within: tuple[int, int | None] = (0, None),
     traps: Iterable[Trap[int]] = (),
     carry: str = "",
     **teaching: Unpack[Teaching],
 ) -> Count:
-    """Ask for a whole number. `within` is the range that it could have in this problem."""
+    """Ask for a whole number. `within` is the range that it could have in this problem.
+
+    Its upper end is what the count is out of: with (0, 6), `5 of 6` is read as 5.
+    """
     part = Count(
         name=name,
         prompt=prompt,
         answer=_whole(answer),
         within=within,
+        change=change,
         carry=(carry,) if carry else (),
+        **declared(unit, called),
         **teaching,
     )
     return part.completed(

@@ -11,19 +11,25 @@ from msgspec.structs import astuple
 
 from examdrill.parts.arithmetic import tidy
 from examdrill.parts.base import Judgement, Part, Teaching, Trap, Unreadable
-from examdrill.parts.count import read_count
+from examdrill.parts.quantity import Asked, read_quantity
+from examdrill.parts.wording import unwrapped, without_part_label
 
 CELLS = ("tp", "fp", "fn", "tn")
 
-_NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?)"
+_NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?|[a-z]+(?<!is)(?<!are))"
 _NAME = r"(tp|fp|fn|tn)s?"
-_GAP = r"(?:[ ,;/|]|and)*"
-_NAME_FIRST = re.compile(rf"{_NAME} ?[=:]? ?{_NUMBER}{_GAP}" * 4)
-_NUMBER_FIRST = re.compile(rf"{_NUMBER} ?{_NAME}{_GAP}" * 4)
-_IN_WORDS = re.compile(r"(?=true|false)([tf])\w+ ([pn])(?:os|eg)\w*")
-_HEADING = re.compile(rf"^tp{_GAP}fp{_GAP}fn{_GAP}tn ?[=:] ?")
+_GAP = r"(?:[ ,;/|]|\. |and)*"
+_NAME_FIRST = re.compile(rf"{_NAME} ?(?:[=:]|is |are )? ?{_NUMBER}{_GAP}" * 4)
+_NUMBER_FIRST = re.compile(rf"{_NUMBER} ?\(?{_NAME}\)?{_GAP}" * 4)
+_IN_WORDS = re.compile(r"\b(?:(t)rue|(f)alse)[ -](?:(p)os(?:itive)?|(n)eg(?:ative)?)s?\b")
+_NAMES = rf"\(?{_NAME}{_GAP}{_NAME}{_GAP}{_NAME}{_GAP}{_NAME}\)?"
+_HEADING = re.compile(rf"^{_NAMES} ?(?:[=:]|are ) ?| {_NAMES}$")
+_BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|\{(.*)\}")
 # Commas part the counts only if nothing else does, since 1,044 is one count.
-_SEPARATORS = (re.compile(r",? (?:and )?| ?[;/|] ?"), re.compile(r"[ ,;/|-]+"))
+_SEPARATORS = tuple(map(re.compile, (r",? (?:and )?| ?[;/|] ?", r"[ ,;/|]+", r" ?- ?")))
+_PIECE = re.compile(r"(?!tp|fp|fn|tn)[a-z]+|-?[\d.,+]+")
+_UNGUESSABLE = 10
+_COUNT = Asked(is_count=True)
 
 
 class Confusion(Struct, frozen=True):
@@ -51,19 +57,30 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         return "Type four counts in the order TP FP FN TN."
 
     def read(self, typed: str) -> Confusion:
-        text = _HEADING.sub("", _IN_WORDS.sub(r"\1\2", tidy(typed))).strip("()[]{}. ")
+        text = unwrapped(_IN_WORDS.sub(r"\1\2\3\4", tidy(without_part_label(typed))))
+        order: Sequence[str] = CELLS
+        if heading := _HEADING.search(text):
+            order, text = list(filter(None, heading.groups())), _HEADING.sub("", text, count=1)
+        if bracketed := _BRACKETED.fullmatch(text):
+            text = "".join(bracketed.groups("")).strip()
         if named := _NAME_FIRST.fullmatch(text):
-            cells = dict(zip(named.groups()[::2], named.groups()[1::2], strict=True))
+            order, pieces = named.groups()[::2], named.groups()[1::2]
         elif named := _NUMBER_FIRST.fullmatch(text):
-            cells = dict(zip(named.groups()[1::2], named.groups()[::2], strict=True))
+            order, pieces = named.groups()[1::2], named.groups()[::2]
         else:
-            splits = ([piece for piece in gap.split(text) if piece] for gap in _SEPARATORS)
-            pieces = next((pieces for pieces in splits if len(pieces) == len(CELLS)), [])
-            named_cells = any(cell in text for cell in CELLS)
-            cells = {} if named_cells else dict(zip(CELLS, pieces, strict=False))
-        if len(cells) != len(CELLS):
+            splits = (tuple(gap.split(text)) for gap in _SEPARATORS)
+            pieces = next((split for split in splits if len(split) == len(CELLS)), ())
+        cells = dict(zip(order, pieces, strict=False))
+        if len(cells) != len(CELLS) or not all(map(_PIECE.fullmatch, pieces)):
             raise Unreadable("Give four counts, in the order TP FP FN TN.")
-        return self.from_quantities([read_count(cells[cell]) for cell in CELLS])
+        return self.from_quantities([read_quantity(cells[cell], _COUNT).value for cell in CELLS])
+
+    def is_near(self, value: Confusion) -> bool:
+        """Three counts are right, or two and the total, or one that is too large to guess."""
+        own, true = astuple(value), astuple(self.answer)
+        right = [mine for mine, theirs in zip(own, true, strict=True) if mine == theirs]
+        is_moved = len(right) == 2 and sum(own) == sum(true)
+        return len(right) == 3 or is_moved or max(right, default=0) >= _UNGUESSABLE
 
     def write(self, value: Confusion) -> str:
         return f"{value.tp} {value.fp} {value.fn} {value.tn}"

@@ -10,27 +10,31 @@ from typing import Annotated, ClassVar, Unpack
 
 from msgspec import Meta
 
+from examdrill.allowance import reach
 from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled, units
 from examdrill.notation import UNDEFINED, counted, num, places_shown, trimmed
-from examdrill.parts.arithmetic import evaluate
-from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap
+from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap, declared
 from examdrill.parts.ladder import grain_of, ladder
-from examdrill.parts.wording import bare
+from examdrill.parts.quantity import Asked, Change, Quantity, Rule, read_quantity
+from examdrill.parts.units import Unit
+from examdrill.worked import Worked
 
 EXACT_PATTERN = r"-?[0-9]{1,200}(\.[0-9]{1,200}|/[1-9][0-9]{0,200})?"
 ExactText = Annotated[str, Meta(pattern=f"^{EXACT_PATTERN}$")]
 
 _EXACT = re.compile(EXACT_PATTERN)
-_UNDEFINED_WORDS = frozenset({UNDEFINED, "not defined", "undef"})
-_TIMES_100 = re.compile(r"(?<![\d./])100 ?[*x(]|[*x] ?100(?![\d.])")
-_DECIMALS = re.compile(r"-?\d*[.,]?(\d*)")
-
+# A number this close to the key, as a share of it, comes from a slip and not from a guess.
+_NEAR = Fraction(1, 20)
 
 _parsed = lru_cache(maxsize=1024)(Fraction)
 
 
 class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
-    """With `percent`, the answer, key and traps are all in percent. None means undefined."""
+    """With `percent`, the answer, key and traps are all in percent. None means undefined.
+
+    `reach` is the lowest and highest answers that right working can give when it keeps four places
+    on the way. It is None where that is the key alone.
+    """
 
     kind: ClassVar[str] = "number"
 
@@ -38,6 +42,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
     places: Annotated[int, Meta(ge=0, le=12)] | None = None
     percent: bool = False
     within: tuple[ExactText | None, ExactText | None] = (None, None)
+    change: Change | None = None
+    cutoff: Rule | None = None
+    reach: tuple[ExactText, ExactText] | None = None
 
     @property
     def expected(self) -> Fraction | None:
@@ -57,11 +64,10 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return "Type a decimal, a fraction or a calculation."
 
     def read(self, typed: str) -> Fraction | None:
-        text = self._bare(typed)
-        if text in _UNDEFINED_WORDS:
-            return None
-        value = evaluate(text)
-        return 100 * value if self.percent and "%" in text else value
+        value, _, _, may_be_share = self._quantity(typed)
+        if may_be_share and value is not None and self.accepts(self.expected, 100 * value):
+            return 100 * value
+        return value
 
     def write(self, value: Fraction | None) -> str:
         return num(value, self.places)
@@ -80,36 +86,50 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return written + "%" if self.percent and written != UNDEFINED else written
 
     def compare(self, expected: Fraction | None, typed: str) -> Judgement:
-        value = self.read(typed)
-        if self._close(expected, value):
+        quantity = self._quantity(typed)
+        values = [quantity.value]
+        if quantity.may_be_share and quantity.value is not None:
+            # 3/7 is the same value as 42.9%, but 0.429 and 100*3/700 here say 0.429%.
+            values.append(100 * quantity.value)
+        if any(self._close(expected, value) for value in values):
             return RIGHT
-        if expected is None or value is None:
+        if any(self._in_reach(expected, value) for value in values):
+            note = "Rounding on the way has moved the last digit."
+            return Judgement(RIGHT.credit, f"{note} Without it the value is {self._in_full()}.")
+        if expected is None or quantity.value is None:
             return WRONG
-        text = self._bare(typed)
-        if "%" not in text:
-            if self.percent and self._close(expected, 100 * value):
-                # 3/7 is the same value as 42.9%, but 0.429 and 100*3/700 here say 0.429%.
-                is_share = not _DECIMALS.fullmatch(text) and not _TIMES_100.search(text)
-                note = "This part asks for a percentage: multiply by 100."
-                return RIGHT if is_share else Judgement(WRONG.credit, note)
-            if not self.percent and abs(expected) <= 1 and self._close(expected, value / 100):
-                return Judgement(WRONG.credit, "A percentage needs its % sign.")
-        if _is_rounding_of(expected, value, text, least_places=1):
-            need = "the exact value" if self.places is None else "more decimal places"
-            return Judgement(WRONG.credit, f"That is rounded too far: this part needs {need}.")
-        return WRONG
+        return Judgement(WRONG.credit, self._fault_of_form(expected, quantity.value, quantity))
 
     def accepts(self, expected: Fraction | None, value: Fraction | None) -> bool:
         if value is None or self.places is None:
             return value == expected
-        printed = Fraction(units(value, self.places), 10**self.places)
-        return self._close(expected, value) or self._close(expected, printed)
+        if self._close(expected, value) or self._in_reach(expected, value):
+            return True
+        return self._close(expected, Fraction(units(value, self.places), 10**self.places))
+
+    def remark_on(self, typed: str) -> str:
+        value, expected = self.read(typed), self.expected
+        if value is None or expected is None:
+            return ""
+        if self.accepts(expected, -value):
+            return "The size is right, but the sign is not."
+        whole = 100 if self.percent else 1
+        if self.within == ("0", str(whole)) and self.accepts(expected, whole - value):
+            return f"That is the complement: {self.show(str(whole))} minus what is asked for."
+        return ""
+
+    def is_near(self, value: Fraction | None) -> bool:
+        expected = self.expected
+        if value is None or expected is None:
+            return False
+        last_place = Fraction(1, 10 ** places_shown(self.key)) if "/" not in self.key else 0
+        return value == -expected or abs(value - expected) <= max(_NEAR * abs(expected), last_place)
 
     def falls_for(self, trap: str, typed: str) -> bool:
-        wrong, value = self.read(trap), self.read(typed)
-        if wrong is None or value is None or self.places is not None:
+        wrong, quantity = self.read(trap), self._quantity(typed)
+        if wrong is None or quantity.value is None or self.places is not None:
             return self.compare(wrong, typed).credit == 1
-        return wrong == value or _is_rounding_of(wrong, value, self._bare(typed), least_places=2)
+        return wrong == quantity.value or _is_rounding_of(wrong, quantity, least_places=2)
 
     def contradicts_itself(self) -> bool:
         return super().contradicts_itself() or not all(map(_EXACT.fullmatch, self.traps.values()))
@@ -145,9 +165,41 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         right = UNDEFINED if self.answer == UNDEFINED else spell(key)
         return [Option(text, self.show(text), trap) for text, trap in [(right, None), *spelled]]
 
-    def _bare(self, typed: str) -> str:
-        may_be_negative = (self.within[0] or "-").startswith("-")
-        return bare(typed, self.prompt, is_change=self.percent and may_be_negative)
+    def _quantity(self, typed: str) -> Quantity:
+        return read_quantity(
+            typed,
+            Asked(self.unit, self.labels, self.change, self.cutoff, self.percent, self.places),
+        )
+
+    def _fault_of_form(self, expected: Fraction, value: Fraction, quantity: Quantity) -> str:
+        """Why the right size of number is still not the answer, if that is so."""
+        scale = self.unit.scale if self.unit else 1
+        if scale > 1 and (
+            self._close(expected, value / scale) or self._close(expected, value * scale)
+        ):
+            return f"Check the units: the part counts in {scale:,}s."
+        if not quantity.says_unit:
+            if self.percent and self._close(expected, 100 * value):
+                return "This part asks for a percentage: multiply by 100."
+            if not self.percent and abs(expected) <= 1 and self._close(expected, value / 100):
+                return "A percentage needs its % sign."
+        if _is_rounding_of(expected, quantity, least_places=1):
+            need = "the exact value" if self.places is None else "more decimal places"
+            return f"That is rounded too far: this part needs {need}."
+        return ""
+
+    def _in_reach(self, expected: Fraction | None, value: Fraction | None) -> bool:
+        if not self.reach or value is None or self.places is None or expected != self.expected:
+            return False
+        low, high = (units(_parsed(end), self.places) for end in self.reach)
+        return low <= units(value, self.places) <= high
+
+    def _in_full(self) -> str:
+        """The answer to enough places to show which way it rounds."""
+        longer = num(self.expected, (self.places or 0) + 3).rstrip("0").rstrip(".")
+        if Fraction(longer) == Fraction(self.key):
+            return self.show(self.key)
+        return f"{self.show(longer)}, which rounds to {self.show(self.key)}"
 
     def _close(self, expected: Fraction | None, value: Fraction | None) -> bool:
         if expected is None or value is None or self.places is None:
@@ -159,11 +211,11 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return bool(2 * 10**self.places * abs(a * d - c * b) <= b * d)
 
 
-def _is_rounding_of(exact: Fraction, value: Fraction, text: str, least_places: int) -> bool:
-    decimals = _DECIMALS.fullmatch(text)
-    if not decimals or len(decimals[1]) < least_places:
-        return False
-    return rounded(exact, len(decimals[1])) == value
+def _is_rounding_of(exact: Fraction, quantity: Quantity, least_places: int) -> bool:
+    places = quantity.places
+    return (
+        places is not None and places >= least_places and rounded(exact, places) == quantity.value
+    )
 
 
 def number(
@@ -173,6 +225,11 @@ def number(
     answer: Exact | None,
     places: int | None = None,
     percent: bool = False,
+    unit: Unit | str | None = None,
+    called: Iterable[str] = (),
+    change: Change | None = None,
+    cutoff: Rule | None = None,
+    routes: Iterable[Worked] = (),
     within: tuple[Exact | None, Exact | None] = (None, None),
     traps: Iterable[Trap[Exact]] = (),
     carry: str = "",
@@ -182,6 +239,7 @@ def number(
 
     With `percent`, give the answer and traps in percent (12.7, not 0.127). `within` is the range
     that such a quantity can have, such as (0, 1); it keeps multiple-choice options sensible.
+    `routes` are the usual ways to work the answer out, so that rounding on the way is allowed for.
     """
     if answer is not None and places is None and is_irrational(fraction(answer)):
         raise ValueError(f"the answer to '{name}' is irrational, so the part needs `places`")
@@ -196,7 +254,11 @@ def number(
         places=places,
         percent=percent,
         within=(low, high),
+        change=change,
+        cutoff=cutoff,
+        reach=_reach(name, value, places, list(routes)),
         carry=(carry,) if carry else (),
+        **declared(unit, called),
         **teaching,
     )
     key = None
@@ -206,6 +268,17 @@ def number(
     return part.completed(
         [Trap(m, None if v is None else fraction(v), why) for m, v, why in traps], key
     )
+
+
+def _reach(
+    name: str, answer: Fraction | None, places: int | None, routes: Sequence[Worked]
+) -> tuple[str, str] | None:
+    if answer is None or places is None or not routes:
+        return None
+    if any(units(route.value, 20) != units(answer, 20) for route in routes):
+        raise ValueError(f"a route to '{name}' does not end at its answer")
+    low, high = reach(routes, places)
+    return None if low == high else (num(low), num(high))
 
 
 def _stored(value: Fraction | None) -> str:

@@ -1,18 +1,24 @@
 """An order of named cases, in which some may tie."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 from typing import ClassVar, Unpack
 
-from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, Unreadable
-from examdrill.parts.names import scan
+from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, Unreadable, declared
+from examdrill.parts.names import list_in, nouns_of, scan
+from examdrill.parts.units import Unit
 
 Order = tuple[tuple[str, ...], ...]
 
 _TIE, _ABOVE, _LISTED = "=", ">", ","
 _CLAIMS = {"=": _TIE, "==": _TIE, "/": _TIE, ">": _ABOVE, "<": _ABOVE}
+_LINKS = frozenset({*_CLAIMS, "<=", ">=", "->", "→", "-", "then", *"(){}[]"})
+_WORDS = ("ranking", "rank", "order", "highest first", "highest to lowest", "high to low", "from")
+_PLACE = re.compile(r"(?<![\w.])(\d+)(?:st|nd|rd|th)?(?:[.):] ?| )")
+_SAID_TIE = re.compile(r"(= ?[^\s=>,]+) \(tied?\)")
 
 
 class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
@@ -87,7 +93,10 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
     def _chain(self, typed: str) -> list[tuple[str, str]]:
         """Each name, highest first, with what is claimed of it and the name before it."""
         names = self.names
-        tokens = scan(typed, names, self.prompt)
+        text = _SAID_TIE.sub(r"\1", list_in(typed, names, (*self.labels, *_WORDS)))
+        if not any(re.search(r"\d", name) for name in names):
+            text = _unnumbered(text)
+        tokens = [t for t in scan(text, names, nouns_of(self.unit), _LINKS) if t != _LISTED]
         rising = "<" in tokens or "<=" in tokens
         if rising and (">" in tokens or ">=" in tokens):
             raise Unreadable("Use > or < throughout, not both.")
@@ -110,6 +119,18 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
         return chain
 
 
+def _unnumbered(text: str) -> str:
+    """`1. C 2. E 2. A` as `C, E = A`."""
+    first, *rest = _PLACE.split(text)
+    places = list(map(int, rest[::2]))
+    if first or places[:1] != [1] or places != sorted(places):
+        return text
+    if set(text) & set("<>"):
+        raise Unreadable("Use numbers or signs, not both.")
+    links = ["", *(_TIE if a == b else _LISTED for a, b in pairwise(places))]
+    return "".join(f"{link} {names} " for link, names in zip(links, rest[1::2], strict=True))
+
+
 def _canonical(groups: Iterable[Iterable[str]]) -> Order:
     return tuple([tuple(sorted(group)) for group in groups])
 
@@ -119,9 +140,13 @@ def ranking(
     prompt: str,
     *,
     answer: Sequence[Sequence[str]],
+    unit: Unit | str | None = None,
+    called: Iterable[str] = (),
     traps: Iterable[Trap[Sequence[Sequence[str]]]] = (),
     **teaching: Unpack[Teaching],
 ) -> Ranking:
     """Ask for an order: groups of tied names, highest first."""
-    part = Ranking(name=name, prompt=prompt, answer=_canonical(answer), **teaching)
+    part = Ranking(
+        name=name, prompt=prompt, answer=_canonical(answer), **declared(unit, called), **teaching
+    )
     return part.completed(Trap(m, None if v is None else _canonical(v), why) for m, v, why in traps)

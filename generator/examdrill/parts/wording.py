@@ -1,104 +1,81 @@
-"""The words and the working that people put round a typed number."""
+"""The closed lists of words that may stand round any kind of answer."""
 
 import re
-from fractions import Fraction
+from collections.abc import Iterable
+from functools import lru_cache
 
-from examdrill.parts.arithmetic import FUNCTIONS, evaluate, tidy
-from examdrill.parts.base import Unreadable
+from examdrill.parts.arithmetic import tidy
 
-_LABEL = re.compile(r"^[a-z][a-z _']*(?::|>=| is )")
-_EQUALS = re.compile(r" ?(?<![<>!])[=≈] ?")
-_NAME = re.compile(r"(?:[^\W\d][\w ()'^,.|-]*)?")
-_RESTATED = re.compile(r"(.*[\d%]) \(([^()]+)\)")
-_PRECISION = re.compile(r" \(?(?:to )?\d+ ?(?:d\.?p|s\.?f|decimal places?|places?)\.?\)?$")
-_RESPELLINGS = [
-    (re.compile(pattern), spelling)
-    for pattern, spelling in (
-        (r" ?(?:per ?cent|pct)\b", "%"),
-        (r"(?<=\d) ?k\b", " thousand"),
-        (r"^(?:minus|negative) ", "-"),
-        (r"(?<=\d) out of (?=\d)", "/"),
-        (r"(?<=\d) ?(?::|to) ?1$", ""),
+Phrases = tuple[str, ...]
+
+
+def phrases(*groups: str | Iterable[str]) -> Phrases:
+    """Phrases in the order to try them, the longest first. In a string, `|` parts them."""
+    found = {p.strip() for g in groups for p in (g.split("|") if isinstance(g, str) else g)}
+    return tuple(sorted(found - {""}, key=lambda phrase: (-len(phrase), phrase)))
+
+
+LEAD_INS = phrases(
+    """answer | ans | my answer | final answer | result | it | it's | its | that | that's | they
+    | they're | there | there's | the | is | are | was | were | be | would | should | will | equals
+    | equal to | comes to | i get | i got | i think | i'd say | i make it | i choose | i pick | so
+    | therefore | hence | thus | probably | maybe | : | ="""
+)
+_AFTERTHOUGHTS = phrases(". | ? | ! | ; | , | i think | (i think)")
+_PART_LABEL = re.compile(r"\s*(?:\(?\d*[a-z]\)|\d+\([a-z]\)|\d+[a-z][.:])\s+(?![\s(,;&<>=]|and\b)")
+
+
+def without_part_label(typed: str) -> str:
+    """Without a leading `(a)` or `3b)`. Only a small letter is one, since `(A)` may be a case."""
+    labelled = _PART_LABEL.match(typed)
+    return typed[labelled.end() :] if labelled else typed
+
+
+def leading(text: str, known: Phrases) -> tuple[str, str]:
+    """The phrase that the text starts with, or "", and the rest."""
+    if text.startswith(known):
+        for phrase in known:
+            rest = text[len(phrase) :]
+            if text.startswith(phrase) and not _run_together(phrase[-1], rest[:1]):
+                return phrase, rest.lstrip()
+    return "", text
+
+
+def trailing(text: str, known: Phrases) -> tuple[str, str]:
+    """The phrase that the text ends with, or "", and the rest. A number may touch it: `18k`."""
+    if text.endswith(known):
+        for phrase in known:
+            rest = text[: -len(phrase)]
+            touches = rest[-1:].isalpha() if phrase[0].isalpha() else rest[-1:].isalnum()
+            if text.endswith(phrase) and not (touches and phrase[0].isalnum()):
+                return phrase, rest.rstrip()
+    return "", text
+
+
+def unwrapped(text: str, before: Phrases = LEAD_INS, after: Phrases = _AFTERTHOUGHTS) -> str:
+    """Tidied text without the phrases at its start and at its end."""
+    for take, known in ((trailing, after), (leading, before)):
+        phrase, rest = take(text, known)
+        while phrase and rest:
+            text = rest
+            phrase, rest = take(text, known)
+    return text
+
+
+@lru_cache(maxsize=512)
+def surroundings(words: Phrases, names: Phrases = ()) -> tuple[Phrases, Phrases]:
+    """What may come before and after an answer that `words` describe. A name is never one."""
+    taken = [tidy(name) for name in names]
+    before = phrases(LEAD_INS, words)
+    after = phrases(_AFTERTHOUGHTS, words, [f"({word})" for word in words], "is | are | get | gets")
+    before, after = (
+        tuple(
+            [p for p in side if not any(leading(n, (p,))[0] or trailing(n, (p,))[0] for n in taken)]
+        )
+        for side in (before, after)
     )
-]
-_RAISED_POINT = re.compile(r"\s*-?\d+·\d+\s*")
-_WORDED = re.compile(
-    r"(?P<before>(?:[a-z_]+\.? )*)[~x*]? ?(?P<number>[-+$(.\d](?:.*[\d%).])?)x?"
-    r"(?P<after>(?: [a-z][a-z'/-]*)*)[.;]?"
-)
-_MIXED = re.compile(r"(-?)(\d+) (\d\d?/\d\d?)")
-_MONEY = re.compile(r"(-?)\$ ?(-?[\d,.]+)")
-
-_HARMLESS = re.compile(
-    r"about|approx\.?|approximately|roughly|exactly|answer|cutoff|a|an|the|per|each|by|df|usd"
-    r"|more|extra|rise|increase|higher|up|year|month|day|case|point|times|[a-z]{3,}s"
-)
-_FALL = re.compile(r"fall|drop|decrease|reduction|less|lower|down")
-# These change a value even where the prompt has them too.
-_TELLING = re.compile(
-    r"(?:hundred|thousand|million|billion|tenth|third|quarter|fifth|dozen|cent)(?:th)?s?|half"
-    r"|halves|twice|squared?|root|minus|plus|negative|not?|or|over|under|above|below|than|least"
-    rf"|most|fewer|falls|drops|loss|logit|{_FALL.pattern}"
-)
+    return before, after
 
 
-def bare(typed: str, prompt: str = "", *, is_change: bool = False) -> str:
-    """The arithmetic in a typed answer. With `is_change`, a fall is a negative number.
-
-    A word is dropped only if it is a plural, one of a harmless few, or the prompt's own.
-    """
-    if "·" in typed and _RAISED_POINT.fullmatch(typed):
-        raise Unreadable("That dot could be a decimal point or a product. Type . or * instead.")
-    text = tidy(typed)
-    if text[-1:].isdigit() and not text.strip("-./0123456789"):
-        return text
-    *working, last = _EQUALS.split(_PRECISION.sub("", _LABEL.sub("", text)).strip())
-    if restated := _RESTATED.fullmatch(last):
-        last, working = restated[1], [*working, restated[2]]
-    answer = _unworded(last, prompt.casefold(), is_change)
-    for step in working:
-        if not _is_name(step) and not _agree(_unworded(step, prompt.casefold(), is_change), answer):
-            raise Unreadable("That gives two values that differ. Type the one that you mean.")
-    return answer
-
-
-def _is_name(text: str) -> bool:
-    """Such as "cutoff" in `cutoff = 0.2`."""
-    words = re.findall(r"\w+", text)
-    return bool(_NAME.fullmatch(text)) and not any(map(_TELLING.fullmatch, words))
-
-
-def _agree(step: str, answer: str) -> bool:
-    """Whether the answer could be the step rounded, perhaps as a percentage."""
-    worked, value = evaluate(step, whole=True), evaluate(answer, whole=True)
-    return any(abs(v - value) <= abs(value) / 20 + Fraction(1, 200) for v in (worked, 100 * worked))
-
-
-def _unworded(text: str, prompt: str, is_change: bool) -> str:
-    for pattern, spelling in _RESPELLINGS:
-        text = pattern.sub(spelling, text)
-    worded = _WORDED.fullmatch(text)
-    words = f"{worded['before']} {worded['after']}".split() if worded else []
-    if worded and not FUNCTIONS.keys() & words:
-        text = worded["number"]
-        for word in words:
-            if is_change and _FALL.fullmatch(word) and text[0] not in "+-":
-                text = "-" + text
-            elif not _is_harmless(word, prompt):
-                raise Unreadable(
-                    f"'{word[:20]}' might change the value. Type the number alone, in the units "
-                    "and with the sign that the part asks for."
-                )
-    text = text.rstrip(".")
-    if mixed := _MIXED.fullmatch(text):
-        return f"{mixed[1]}({mixed[2]}+{mixed[3]})"
-    if amount := _MONEY.fullmatch(text):
-        return amount[1] + re.sub(r",(?=\d{3}\b)", "", amount[2])
-    return text.replace("$", "")
-
-
-def _is_harmless(word: str, prompt: str) -> bool:
-    if _TELLING.fullmatch(word):
-        # Where the prompt says "in thousands", so may the answer.
-        return f"in {word.removesuffix('s')}s" in prompt
-    return bool(_HARMLESS.fullmatch(word) or re.search(rf"\b{re.escape(word)}s?\b", prompt))
+def _run_together(last: str, first: str) -> bool:
+    return last.isalnum() and (first.isalnum() or first in ("_", "'"))

@@ -1,0 +1,112 @@
+"""Which options of a choice some typed words mean."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from examdrill.errors import Unreadable
+from examdrill.markup.prose import to_text
+from examdrill.parts.arithmetic import evaluate, tidy
+
+Words = tuple[str, ...]
+
+_SYNONYMS = [
+    (re.compile(rf"\b(?:{others})(?!\w)"), word)
+    for word, others in (
+        ("rise", "increases?|increased|go(?:es)? up|rose|grows?"),
+        ("fall", "decreases?|decreased|declines?|go(?:es)? down|fell"),
+        ("drop", "removes?|deletes?|excludes?"),
+        ("same", "(?:stays?|remains?) (?:the same|unchanged)|unchanged|no change"),
+        ("r squared", r"r\^2|r2|r-squared?|rsq|r square"),
+        ("cannot", "can't|can not"),
+    )
+]
+_UNSAID = re.compile(r"\b(?:it's|it|the|is|are|they|only|will|an?(?= (?!and |or )[a-z]{3}))\b")
+_TOKEN = re.compile(r"-?\d+(?:[.,/]\d+)*%?|[^\W\d]+|[<>!]=|[^\s\w.,:;\"'`{}()]")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=fit)t(?:ing|ed)|ing|ed|es|e|s)$")
+_COMPOUND = re.compile(
+    r"\b(?:not?|n?or|neither|never|cannot|without|except|but|and)\b|[,;{\[]|(?<!\d)\(.*\d"
+)
+_NUMERAL = re.compile(r"(?<![\w.])-?\d(?:[\d,./]*\d)?")
+
+
+class _Option(NamedTuple):
+    """`sayings` are each the whole option; `head` is what stands before any colon."""
+
+    printed: str
+    sayings: frozenset[Words]
+    head: Words
+    words: frozenset[str]
+    is_simple: bool
+
+
+def options_meant(text: str, texts: Sequence[str], wordings: Sequence[Sequence[str]]) -> list[int]:
+    """The indices of the options that tidied text could mean. The closest kind of match decides."""
+    options = [_option(*pair) for pair in zip(texts, map(tuple, wordings), strict=True)]
+    text = text.rstrip(".")
+    words = _words(text)
+    tests: list[Callable[[_Option], object]] = [
+        lambda option: option.printed == text,
+        lambda option: _unspaced(option.printed) == _unspaced(text),
+        lambda option: words and words in option.sayings,
+    ]
+    for test in tests:
+        if found := [index for index, option in enumerate(options) if test(option)]:
+            return found
+    return _by_number(text, options) or _by_part(words, options)
+
+
+@lru_cache(maxsize=1024)
+def _option(prose: str, wordings: tuple[str, ...]) -> _Option:
+    printed = tidy(to_text(prose)).rstrip(".")
+    head, *reasons = printed.split(": ")
+    sayings = [printed, *(tidy(to_text(wording)) for wording in wordings)]
+    if re.search("[a-z]{3}", "".join(reasons)):
+        sayings.append(head)
+    sayings += re.findall(r"^(?:yes|no)(?=,)", printed)
+    said = frozenset(map(_words, sayings))
+    words = frozenset(_words(printed))
+    return _Option(printed, said, _words(head), words, not _COMPOUND.search(head))
+
+
+def _words(text: str) -> Words:
+    """Its words and numbers, each in one spelling, without those that carry no meaning."""
+    for pattern, word in _SYNONYMS:
+        text = pattern.sub(word, text)
+    text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", _UNSAID.sub("", text))
+    return tuple([_ENDING.sub("", token) for token in _TOKEN.findall(text)])
+
+
+def _by_number(text: str, options: Sequence[_Option]) -> list[int]:
+    """Among options that differ only in a number, the one with this value: 0.1 for Cutoff 0.10."""
+    frames = [tuple(_NUMERAL.split(option.printed)) for option in options]
+    found = []
+    for index, frame in enumerate(frames):
+        if len(frame) == 2 and frames.count(frame) > 1:
+            before, after = map(str.strip, frame)
+            amount = text.removeprefix(before).removesuffix(after).strip()
+            printed = _NUMERAL.findall(options[index].printed)[0]
+            try:
+                if evaluate(amount, whole=True) == evaluate(printed, whole=True):
+                    found.append(index)
+            except Unreadable:
+                continue
+    return found
+
+
+def _by_part(words: Words, options: Sequence[_Option]) -> list[int]:
+    """The options that have these words. Part of "A and B", or of "not A", means something else."""
+    if not any(len(word) >= 3 and word.isalpha() for word in words):
+        return []
+    found = [index for index, option in enumerate(options) if option.words.issuperset(words)]
+    if len(found) != 1:
+        return found
+    option = options[found[0]]
+    runs = (option.head[at : at + len(words)] for at in range(len(option.head)))
+    return found if option.is_simple and words in runs else []
+
+
+def _unspaced(text: str) -> str:
+    """So that "model2" is "Model 2", although "1 2" is not "12"."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", text)
