@@ -102,6 +102,10 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent) if exponent.denominator == 1 else _exp(exponent * ln(base))
 
 
+def _sum_of_squares(*values: Fraction) -> Fraction:
+    return total(value**2 for value in values)
+
+
 def _product(*factors: Fraction) -> Fraction:
     product = Fraction(1)
     for factor in factors:
@@ -121,7 +125,7 @@ _FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
 # A spreadsheet's functions of several arguments.
 _FORMULAS: dict[str, Callable[..., Fraction]] = {
     "sum": lambda *values: total(values),
-    "sumsq": lambda *values: total(value**2 for value in values),
+    "sumsq": _sum_of_squares,
     "average": lambda *values: mean(values),
     "product": _product,
     "power": _power,

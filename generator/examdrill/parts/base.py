@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from random import Random
 from typing import Annotated, ClassVar, Generic, NamedTuple, Self, TypedDict, TypeVar
 
 from msgspec import Meta, Struct
@@ -15,8 +14,6 @@ from examdrill.markup.prose import to_text
 from examdrill.parts.arithmetic import tidy
 from examdrill.parts.units import Unit
 from examdrill.parts.wording import Phrases, phrases
-
-_NEIGHBOUR_TRIES = 60
 
 Value = TypeVar("Value")
 Value_co = TypeVar("Value_co", covariant=True)
@@ -70,14 +67,6 @@ class Diagnosis(Struct, frozen=True):
 
     title: str
     why: str
-
-
-class Option(NamedTuple):
-    """One alternative of a multiple choice: its name, its prose, and the trap that it is."""
-
-    name: str
-    text: str
-    trap: str | None = None
 
 
 class Teaching(TypedDict, total=False):
@@ -205,28 +194,6 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     def from_quantities(self, numbers: Sequence[Fraction | None]) -> Value:
         """The value that the results of `carry` make up. Raises Unreadable if they make none."""
         raise Unreadable("This kind of answer is not carried forward.")
-
-    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        """The key and up to `wanted` wrong options: traps, then plausible neighbours."""
-        wrong: dict[str, str | None] = {trap: name for name, trap in self.traps.items()}
-        values = [self.expected, *map(self.read, list(wrong)[:wanted])]
-        for _ in range(_NEIGHBOUR_TRIES):
-            if len(wrong) >= wanted:
-                break
-            # Neighbours of the key alone would leave the key as their evident centre.
-            value = self.neighbour(rng, rng.choice(values))
-            if not any(self.accepts(known, value) for known in values):
-                wrong[self.write(value)] = None
-                values.append(value)
-        chosen = [(self.key, None), *list(wrong.items())[:wanted]]
-        return [Option(written, self.show_option(written), trap) for written, trap in chosen]
-
-    def neighbour(self, rng: Random, value: Value) -> Value:
-        """A value one slip away from this one."""
-        return value
-
-    def show_option(self, written: str) -> str:
-        return self.show(written)
 
     def completed(self, traps: Iterable[Trap[Value]], key: str | None = None) -> Self:
         """This part with its key, and with those traps that a marker can tell apart."""

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Collection, Iterable
 from fractions import Fraction
-from random import Random
 from typing import ClassVar, Unpack
 
 from examdrill.parts.arithmetic import tidy
-from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable, declared
-from examdrill.parts.ladder import around
+from examdrill.parts.base import Part, Teaching, Trap, Unreadable, declared
 from examdrill.parts.names import list_in, nouns_of, scan
 from examdrill.parts.units import Unit
 
@@ -92,34 +90,6 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
 
     def write(self, value: Names) -> str:
         return ", ".join(value) or "none"
-
-    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        """Chosen from a larger pool, so that the key's size does not give it away."""
-        key, *pool = super().alternatives(rng, 3 * wanted)
-        shorter: list[Option] = []
-        longer: list[Option] = []
-        twins = [self._twin(rng)] if 0 < len(self.answer) < len(self.names) else []
-        twins = [next((o for o in pool if o.name == twin.name), twin) for twin in twins]
-        for option in pool:
-            size = len(self.read(option.name)) + rng.choice((-0.5, 0.5))
-            if option not in twins:
-                (shorter if size < len(self.answer) else longer).append(option)
-        keep = pool[: bool(self.traps)]
-        return [key, *twins, *around(rng, shorter, longer, wanted - len(twins), keep)]
-
-    def _twin(self, rng: Random) -> Option:
-        """A wrong option with as many names as the key."""
-        outsider = rng.choice([name for name in self.names if name not in self.answer])
-        written = self.write(self.in_order(set(self.answer) ^ {rng.choice(self.answer), outsider}))
-        return Option(written, self.show_option(written))
-
-    def neighbour(self, rng: Random, value: Names) -> Names:
-        slips = rng.sample(self.names, min(len(self.names), rng.randint(1, 2)))
-        return self.in_order(set(value) ^ set(slips))
-
-    def show_option(self, written: str) -> str:
-        # Braces keep the case B from being taken for option B.
-        return written if written == "none" else f"{{{written}}}"
 
     def quantities(self, value: Names) -> dict[str, Fraction]:
         return {f"{self.name}.{i}": Fraction(name in value) for i, name in enumerate(self.names)}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Unpack
 
@@ -10,7 +9,7 @@ from msgspec import field
 
 from examdrill.notation import listing
 from examdrill.parts.arithmetic import tidy
-from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable, listed
+from examdrill.parts.base import Part, Teaching, Trap, Unreadable, listed
 from examdrill.parts.paraphrase import options_meant
 from examdrill.parts.wording import surroundings, unwrapped, without_part_label
 
@@ -80,14 +79,6 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
     def show_briefly(self, written: str) -> str:
         is_short = max(map(len, self.texts)) <= _BRIEF
         return self.show(written).rstrip(".") if is_short else f"({written})"
-
-    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        traps = {letter: name for name, letter in self.traps.items()}
-        letters = dict.fromkeys([self.key, *traps, *self.lettered])
-        return [
-            Option(self.read(letter), self.lettered[letter], traps.get(letter))
-            for letter in list(letters)[: wanted + 1]
-        ]
 
     def _meant(self, text: str) -> list[int]:
         """The options that tidied text could mean: by letter, by wording, or else by name."""

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from random import Random
 from typing import ClassVar, Unpack
 
-from examdrill.parts.base import Option, Part, Teaching, Trap, Unreadable, declared
-from examdrill.parts.ladder import grain_of, ladder
+from examdrill.parts.base import Part, Teaching, Trap, Unreadable, declared
 from examdrill.parts.quantity import Asked, Change, read_quantity
 from examdrill.parts.units import Unit
 
@@ -47,15 +45,6 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
         if numbers[0] is None:
             raise Unreadable("A count cannot be undefined.")
         return numbers[0]
-
-    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        key, traps = self.expected, {self.read(trap): name for name, trap in self.traps.items()}
-        # Small counts are not round by design, and their neighbours need not be.
-        grain = grain_of(key, 0) if key >= 100 else Fraction(1)
-        wrong = ladder(rng, key, list(traps), wanted=wanted, grain=grain, within=self.within)
-        return [
-            Option(str(value), self.show(str(value)), traps.get(value)) for value in (key, *wrong)
-        ]
 
 
 def count(

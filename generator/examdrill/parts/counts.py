@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from random import Random
 from typing import ClassVar, Unpack
 
 from msgspec import Struct
@@ -94,18 +93,6 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         right = sum(wanted == given for wanted, given in pairs)
         note = f"{right} of the 4 counts {'is' if right == 1 else 'are'} right."
         return Judgement(Fraction(right, 4), note if 0 < right < 4 else "")
-
-    def neighbour(self, rng: Random, value: Confusion) -> Confusion:
-        """The two errors trade places, or some cases of one class get the other label."""
-        tp, fp, fn, tn = astuple(value)
-        moved = rng.choice((-1, 1)) * rng.randint(1, max(1, (tp + fp + fn + tn) // 20))
-        slips = [
-            (tp + moved, fp, fn - moved, tn),
-            (tp, fp + moved, fn, tn - moved),
-            (tp, fn, fp, tn),
-        ]
-        cells = rng.choice(slips)
-        return Confusion(*cells) if min(cells) >= 0 else value
 
     def quantities(self, value: Confusion) -> dict[str, Fraction]:
         return {f"{self.name}.{cell}": Fraction(getattr(value, cell)) for cell in CELLS}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from random import Random
 from typing import ClassVar, Unpack
 
 from msgspec import Struct
@@ -15,7 +14,6 @@ from examdrill.parts.base import (
     RIGHT,
     WRONG,
     Judgement,
-    Option,
     Part,
     Teaching,
     Trap,
@@ -46,7 +44,6 @@ _CLAUSE_GAP = re.compile(r",? (?:and|but) | ?&&? ?|, |; ?")
 _END_SEPARATORS = (";", ", ", " to ", ",", " ")
 _COMPARISON = re.compile(r" ?(<=|>=|<|>) ?")
 _INFINITE = re.compile(r"([-+]?) ?(?:inf|infinity|∞|oo)")
-_BRACKETS = [(False, False), (False, True), (True, False), (True, True)]
 _HOW = "Give an interval with its brackets, such as (1, 2], or as 1 < c <= 2."
 
 
@@ -126,43 +123,6 @@ class Interval(Part[Span], frozen=True, kw_only=True, tag="interval"):
         if value.ends == expected.ends:
             return Judgement(Fraction(1, 2), "The ends are right, but not which are included.")
         return WRONG
-
-    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        """The key's ends and a rival pair, in like brackets, so that neither stands out."""
-        traps = {self.read(trap).value: (trap, name) for name, trap in self.traps.items()}
-        spans = [self.answer, *map(self.read, list(self.traps.values())[:1])]
-        brackets = [(s.low_closed, s.high_closed) for s in spans]
-        brackets = list(dict.fromkeys([*brackets, *rng.sample(_BRACKETS, len(_BRACKETS))]))
-        rival = next((s for s in spans if s.ends != self.answer.ends), None) or self._rival(rng)
-        rival = Span(self._spelled(rival.low), self._spelled(rival.high), False, False)
-        for low_closed, high_closed in brackets:
-            spans += [
-                Span(s.low, s.high, low_closed and bool(s.low), high_closed and bool(s.high))
-                for s in rng.sample([self.answer, rival], 2)
-            ]
-        distinct: dict[object, tuple[str, str | None]] = {}
-        for s in spans:
-            distinct.setdefault(s.value, traps.get(s.value) or (self.write(s), None))
-        listed = list(distinct.values())[: wanted + 1]
-        return [Option(written, self.show(written), trap) for written, trap in listed]
-
-    def _spelled(self, end: str | None) -> str | None:
-        """An end with the trailing zeros that the problem gives it."""
-        known = filter(None, (self.answer.low, self.answer.high, *self.ends))
-        return end and next((text for text in known if Fraction(text) == Fraction(end)), end)
-
-    def _rival(self, rng: Random) -> Span:
-        """The key moved along the other `ends`, or by its own width if there are none."""
-        low, high = self.answer.ends
-        width = high - low if low is not None and high is not None else Fraction(1)
-        own = [end for end in (low, high) if end is not None]
-        around = [end + step * width for end in own for step in (-1, 1)]
-        line = sorted({*own, *(map(Fraction, self.ends) if len(self.ends) > 2 else around)})
-        places = [None if end is None else line.index(end) for end in (low, high)]
-        moves = [m for m in (-1, 1) if all(p is None or 0 <= p + m < len(line) for p in places)]
-        move = rng.choice(moves or [0])
-        new_low, new_high = (None if p is None else num(line[p + move]) for p in places)
-        return Span(new_low, new_high, False, False)
 
 
 def _end(text: str, side: str) -> Fraction | None:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache, partial
-from random import Random
+from functools import lru_cache
 from typing import Annotated, ClassVar, Unpack
 
 from msgspec import Meta
@@ -13,8 +12,7 @@ from msgspec import Meta
 from examdrill.allowance import reach
 from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled, units
 from examdrill.notation import UNDEFINED, counted, num, places_shown, trimmed
-from examdrill.parts.base import RIGHT, WRONG, Judgement, Option, Part, Teaching, Trap, declared
-from examdrill.parts.ladder import grain_of, ladder
+from examdrill.parts.base import RIGHT, WRONG, Judgement, Part, Teaching, Trap, declared
 from examdrill.parts.quantity import Asked, Change, Quantity, Rule, read_quantity
 from examdrill.parts.units import Unit
 from examdrill.worked import Worked
@@ -139,31 +137,6 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
 
     def from_quantities(self, numbers: Sequence[Fraction | None]) -> Fraction | None:
         return numbers[0]
-
-    def alternatives(self, rng: Random, wanted: int) -> list[Option]:
-        key = Fraction(0) if self.answer == UNDEFINED else _parsed(self.key)
-        traps = {_parsed(trap): name for name, trap in reversed(self.traps.items())}
-        # Every option is written alike, so that the key's form does not give it away.
-        places = max(places_shown(text) for text in (self.key, *self.traps.values()))
-        spell = str if "/" in self.key else partial(num, places=places)
-        traps = {_parsed(spell(value)): name for value, name in traps.items()}
-        decimals = places_shown(self.key)
-        unit = Fraction(1, 10**decimals)
-        grain = grain_of(key, decimals) if key == self.expected else unit
-        low, high = (None if end is None else _parsed(end) for end in self.within)
-        # Halfway between two roundings the marker accepts both, so both are kept off the list.
-        barred = [v for v in (key - unit, key, key + unit) if self._close(self.expected, v)]
-        listed = [value for value in reversed(traps) if value not in barred and value != key]
-        # An impossible value is ruled out at sight, so only the main trap may be one.
-        listed[1:] = [
-            v for v in listed[1:] if (low is None or v >= low) and (high is None or v <= high)
-        ]
-        wrong = ladder(rng, key, listed, barred, wanted=wanted, grain=grain, within=(low, high))
-        if self.answer == UNDEFINED:
-            wrong = [key, *wrong][:wanted]
-        spelled = [(spell(value), traps.get(value)) for value in wrong]
-        right = UNDEFINED if self.answer == UNDEFINED else spell(key)
-        return [Option(text, self.show(text), trap) for text, trap in [(right, None), *spelled]]
 
     def _quantity(self, typed: str) -> Quantity:
         return read_quantity(

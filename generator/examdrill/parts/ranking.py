@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
-from random import Random
 from typing import ClassVar, Unpack
 
 from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, Unreadable, declared
@@ -79,16 +78,6 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
         if faults == false_ties:
             return Judgement(credit, "That claims a tie between scores that differ.")
         return Judgement(credit, f"{pairs - faults} of the {pairs} pairs are in the right order.")
-
-    def neighbour(self, rng: Random, value: Order) -> Order:
-        """Two names in adjacent places trade them."""
-        if len(value) < 2:
-            first, *rest = rng.sample(value[0], len(value[0]))
-            return _canonical([[first], rest]) if rest else value
-        groups = [rng.sample(group, len(group)) for group in value]
-        place = rng.randrange(len(groups) - 1)
-        groups[place][0], groups[place + 1][0] = groups[place + 1][0], groups[place][0]
-        return _canonical(groups)
 
     def _chain(self, typed: str) -> list[tuple[str, str]]:
         """Each name, highest first, with what is claimed of it and the name before it."""
