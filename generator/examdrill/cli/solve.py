@@ -22,12 +22,23 @@ MAX_CUTOFFS = 100
 @click.option("--score", "scores", metavar="COL", multiple=True, help="A model's column of scores.")
 @click.option("--positive", metavar="VALUE", help="The outcome that is the positive class.")
 @click.option(
+    "--points-to", metavar="VALUE", help="The outcome that a higher score in the file points to."
+)
+@click.option(
+    "--confidence-in",
+    metavar="COL",
+    multiple=True,
+    help="The score is the confidence in this column's predicted label.",
+)
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The scores' decimal mark.")
+@click.option(
     "--cutoff",
     "cutoffs",
     metavar="C",
     multiple=True,
     help="Flag scores of at least C.  [default: 0.5, if the scores lie from 0 to 1]",
 )
+@options.encoding_option
 @options.json_option
 @options.format_option
 @click.option(
@@ -44,7 +55,11 @@ def command(
     outcome: str | None,
     scores: tuple[str, ...],
     positive: str | None,
+    points_to: str | None,
+    confidence_in: tuple[str, ...],
+    decimal: str | None,
     cutoffs: tuple[str, ...],
+    encoding: str | None,
     as_json: bool,
     formats: tuple[str, ...],
     output: Path | None,
@@ -64,11 +79,17 @@ def command(
     from examdrill.problem import Article
     from examdrill.solve import report
     from examdrill.solve.cases import read_cases
+    from examdrill.solve.columns import Request
     from examdrill.solve.metrics import Model
 
     exact_cutoffs = _cutoffs(cutoffs)
-    cases = read_cases(path, outcome, scores, positive, tell)
+    if points_to and confidence_in:
+        raise UserError("Give --points-to or --confidence-in, but not both.")
+    request = Request(outcome, scores, positive, points_to, confidence_in, decimal, encoding)
+    cases = read_cases(path, request, tell, warn)
     models = [Model(column, cases.is_positive) for column in cases.scores]
+    for remark in filter(None, map(report.worse_than_chance, models)):
+        warn(f"{remark} If it points to the other, say so with --points-to.")
     if not cutoffs and all(m.score(0) <= 1 and m.score(m.groups - 1) >= 0 for m in models):
         exact_cutoffs = _cutoffs(["0.5"])
         tell("Taking 0.5 as the cutoff.")
@@ -96,7 +117,7 @@ def command(
 
 
 def _cutoffs(typed: Sequence[str]) -> list["Decimal"]:
-    from examdrill.solve.cases import exact_score
+    from examdrill.solve.numbers import exact_score
 
     if len(typed) > MAX_CUTOFFS:
         raise UserError(f"Give at most {MAX_CUTOFFS} cutoffs.")

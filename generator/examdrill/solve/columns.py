@@ -1,137 +1,253 @@
 """Finds the outcome and score columns of a table, where it has only one sensible reading."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from examdrill.errors import UserError
-from examdrill.tables.reading import HEADER_ROWS, Row, find_column, folded, quoted
-
-MISSING = frozenset({"", "na", "n/a", "nan", "<na>", "null", "#n/a", "?", "."})
-
-_OUTCOME = re.compile(
-    r"(?:actual|true|observed)?(?:outcomes?|y|labels?|target|class|response|event)"
-    r"|actuals?|truth|groundtruth|observed|obs|ytrue|ytest"
+from examdrill.solve.classes import MEANS_YES, MISSING, Classes, classes_among, label_of
+from examdrill.solve.header import NUMBER, header_and_rows
+from examdrill.solve.headings import (
+    OUTCOME,
+    OUTCOME_OR_PREDICTION,
+    contains,
+    is_confidence,
+    is_prediction,
+    mention,
 )
-_EITHER = re.compile(r"labels?|class")
+from examdrill.solve.numbers import exact_score
+from examdrill.tables.reading import Row, find_column, quoted
+
+SAMPLE_ROWS = 2000
+
 _SCORE = re.compile(
-    r".*(?:score|prob|pred|model|margin|logit).*|p\d?|phat|yhat|fitted|risk"
+    r".*(?:score|prob|pred|model|margin|logit|confidence).*|p\d?|phat|yhat|fitted|risk"
     r"|(?:glm|gbm|xgb|xgboost|lgbm|rf|forest|tree|logistic|lasso|ridge|boost)\d*"
 )
-_INDEX = re.compile(r"|unnamed\d*|x|\d|index|row|rowname|case|no|number|(?:.*(?<!pa|al))?id")
-_NUMBER = re.compile(r"[-+−]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)? ?%?")
+_INDEX = re.compile(
+    r"|unnamed\d*|x|\d|index|row(?:name|index|no|ids)?|inst|case|no|number|(?:.*(?<!pa|al))?id"
+)
+_MODELS_NAME = re.compile(r"model(?:name|id)?|config|wflowid|learner(?:id)?|classifier")
 _WHOLE = re.compile(r"[-+]?\d+(?:[.,]0*)?")
+# A probability for each class in one cell, as Spark and numpy print them.
+_VECTOR = re.compile(r"\s*\[\s*[^\s,\]]+[\s,]+([^\s,\]]+)\s*\]\s*")
+_TWIN_ROWS = 50
+
+
+class Request(NamedTuple):
+    """What the flags say about the file."""
+
+    outcome: str | None = None
+    scores: Sequence[str] = ()
+    positive: str | None = None
+    points_to: str | None = None
+    confidence_in: Sequence[str] = ()
+    decimal: str | None = None
+    encoding: str | None = None
+
+
+class Score(NamedTuple):
+    """`twin` heads the same model's column for the other class, and `neighbours` the rest."""
+
+    column: int
+    name: str
+    twin: str | None
+    neighbours: list[str]
+    is_asked_for: bool
 
 
 class Columns(NamedTuple):
+    """`predicted` columns have labels that a model gave, and `stacked_by` each row's model."""
+
     header: Row
     outcome: int
-    scores: list[int]
+    scores: list[Score]
+    predicted: list[int]
+    stacked_by: list[int]
 
 
-def choose(
-    sample: list[Row], outcome: str | None, scores: Sequence[str], tell: Callable[[str], None]
-) -> Columns:
-    """From the first rows of a file. Whatever is picked without a flag is told."""
-    header = _header(sample, [name for name in (outcome, *scores) if name])
-    rows = [row for row in sample if row.number > header.number]
-    if not rows:
-        raise UserError("The file has a header but no cases.")
-    if all(len(row.cells) == len(header.cells) + 1 for row in rows) and _has_row_names(rows):
-        header = Row(header.number, ["", *header.cells])
-    values = [
-        [text for row in rows if (text := row.cell(column)).lower() not in MISSING]
-        for column in range(len(header.cells))
-    ]
-    chosen = list(dict.fromkeys(find_column(header, name, "--score") for name in scores))
-    if outcome:
-        outcome_column = find_column(header, outcome, "--outcome")
+def choose(sample: list[Row], request: Request) -> Columns:
+    """From the first rows of a file."""
+    header, rows = header_and_rows(sample, list(filter(None, (request.outcome, *request.scores))))
+    every = range(len(header.cells))
+    values = [[t for row in rows if (t := row.cell(c)).lower() not in MISSING] for c in every]
+    labels = {c: seen for c in every if 0 < len(seen := _labels(values[c])) <= 2}
+    chosen = list(dict.fromkeys(find_column(header, name, "--score") for name in request.scores))
+    predicted = [find_column(header, name, "--confidence-in") for name in request.confidence_in]
+    if request.outcome:
+        outcome = find_column(header, request.outcome, "--outcome")
     else:
-        outcome_column = _outcome(header, values, chosen)
-        tell(f"Taking '{header.cell(outcome_column)}' as the outcome.")
-    if outcome_column in chosen:
-        raise UserError("--outcome and --score name the same column.")
-    if not chosen:
-        chosen = _scores(header, values, outcome_column)
-        tell(f"Taking {quoted(map(header.cell, chosen))} as the score{'s' * (len(chosen) > 1)}.")
-    return Columns(header, outcome_column, chosen)
-
-
-def _header(sample: list[Row], named: Sequence[str]) -> Row:
-    top = [row for row in sample[:HEADER_ROWS] if len(row.filled) > 1]
-    worded = [row for row in top if not any(map(_NUMBER.fullmatch, row.filled))]
-    width = max((len(row.filled) for row in sample[-3:]), default=0)
-    for fits, rows in (
-        (lambda row: named and set(map(folded, named)) <= set(row.headings), top),
-        (
-            lambda row: any(map(_OUTCOME.fullmatch, row.headings)) and len(row.filled) >= width - 1,
-            worded,
-        ),
-        (lambda row: len(row.filled) >= width - 1, worded),
-    ):
-        if header := next(filter(fits, rows), None):
-            return header
-    raise UserError(
-        "The file needs a header that names an outcome column and a score column. If a heading "
-        "is a number, give --outcome and --score."
-    )
-
-
-def _has_row_names(rows: list[Row]) -> bool:
-    """R's write.table gives each row a name, but gives that column no heading."""
-    return len({row.cell(0) for row in rows}) == len(rows) > 2
-
-
-def _outcome(header: Row, values: list[list[str]], taken: list[int]) -> int:
-    free = [column for column in range(len(values)) if column not in taken]
-    named = [column for column in free if _OUTCOME.fullmatch(header.headings[column])]
-    classes = {c: {text.lower() for text in values[c]} for c in free if _could_be_labels(values[c])}
-    two_valued = [column for column, seen in classes.items() if len(seen) == 2]
-    # A "label" or a "class" may as well be what a model predicted.
-    if all(_EITHER.fullmatch(header.headings[column]) for column in named):
-        named = sorted(
-            {*named, *(c for c in two_valued if not _SCORE.fullmatch(header.headings[c]))}
+        outcome = _outcome(header, labels, chosen + predicted, is_whole=len(sample) < SAMPLE_ROWS)
+    for flag, columns in (("--score", chosen), ("--confidence-in", predicted)):
+        if outcome in columns:
+            raise UserError(f"--outcome and {flag} name the same column.")
+    classes = classes_among(header.cell(outcome), labels.get(outcome, ()))
+    predicted = predicted or [
+        c for c in labels if c != outcome and _holds_predictions(header, c, labels[c], classes)
+    ]
+    numeric = [c for c in every if c != outcome and _could_be_scores(header, c, values[c])]
+    # A column of 0 and 1 beside real scores holds labels that were made from them.
+    graded = [
+        c
+        for c in numeric
+        if c not in predicted
+        and (not labels.get(c, {""}) <= {"0", "1"} or is_confidence(header.cell(c)))
+    ]
+    twins = _twins(graded, rows)
+    scores = [
+        Score(
+            column,
+            header.cell(column),
+            header.cell(twins[column]) if column in twins else None,
+            [header.cell(c) for c in graded if c not in (column, twins.get(column))],
+            bool(chosen),
         )
-    found = named or two_valued or [column for column, seen in classes.items() if len(seen) == 1]
+        for column in chosen
+        or _scores(header, values, graded or numeric, twins, classes, predicted)
+    ]
+    stacked_by = [
+        c for c in every if _MODELS_NAME.fullmatch(header.headings[c]) and c not in numeric
+    ]
+    return Columns(header, outcome, scores, predicted, stacked_by)
+
+
+def is_vector(text: str) -> bool:
+    return bool(_VECTOR.fullmatch(text))
+
+
+def score_in(text: str) -> str:
+    """A cell without Weka's star on the likelier class, or the second entry of a vector."""
+    return vector[1] if (vector := _VECTOR.fullmatch(text)) else text.removeprefix("*")
+
+
+def _labels(values: list[str]) -> set[str]:
+    """Empty for a column that holds fractions."""
+    spellings = set(values)
+    if any(NUMBER.fullmatch(t) and not _WHOLE.fullmatch(t) for t in map(score_in, spellings)):
+        return set()
+    return set(map(label_of, spellings)) - MISSING
+
+
+def _outcome(header: Row, labels: dict[int, set[str]], taken: list[int], *, is_whole: bool) -> int:
+    headings = header.headings
+    free = [column for column in range(len(headings)) if column not in taken]
+    named = [column for column in free if OUTCOME.fullmatch(headings[column])]
+    if sure := [c for c in named if headings[c] not in ("label", "labels", "class")]:
+        # mlr3 writes its predictions as "response", beside "truth".
+        sure = [c for c in sure if headings[c] != "response" or "truth" not in headings]
+        found = sure if len(sure) != 1 or sure[0] in labels else named
+    else:
+        predictions = [c for c in labels if is_prediction(header.cell(c))]
+        others = [c for c in free if c in labels and c not in predictions]
+        # In a sorted file, the first rows may show only one of the outcomes.
+        two_valued = [
+            c for c in others if len(labels[c]) == 2 or (not is_whole and labels[c] <= {*MEANS_YES})
+        ]
+        if predictions and not named:
+            # Any column of 0 and 1 could be an input, so the predictions must point to this one.
+            found = [c for c in others if _is_predicted(header, labels, c, predictions)]
+        elif named:
+            found = sorted({*named, *(c for c in two_valued if not _SCORE.fullmatch(headings[c]))})
+        else:
+            found = two_valued or others
+        if predictions and not (named or two_valued or found):
+            raise UserError(
+                f"'{header.cell(predictions[0])}' holds predictions, and no column seems to hold "
+                f"what really happened. The columns are {quoted(header.filled)}. Add the outcomes, "
+                "or name their column with --outcome."
+            )
     if len(found) != 1:
         raise _unclear("the outcomes", "--outcome", header)
     return found[0]
 
 
-def _could_be_labels(values: list[str]) -> bool:
-    return all(_WHOLE.fullmatch(text) or not _NUMBER.fullmatch(text) for text in set(values))
+def _is_predicted(
+    header: Row, labels: dict[int, set[str]], column: int, predictions: list[int]
+) -> bool:
+    """As "lapsed" is by "prediction(lapsed)", or by a column with the same unusual labels."""
+    return any(
+        contains(header.cell(c), header.cell(column))
+        or (labels[c] <= labels[column] and not any(map(_is_common, labels[c])))
+        for c in predictions
+    )
 
 
-def _scores(header: Row, values: list[list[str]], outcome: int) -> list[int]:
-    headings = header.headings
-    numeric = [
-        column
-        for column, texts in enumerate(values)
-        if column != outcome
-        and 2 * sum(bool(_NUMBER.fullmatch(text)) for text in texts) >= len(texts) > 0
-        and not (_INDEX.fullmatch(headings[column]) and all(map(_WHOLE.fullmatch, texts)))
-    ]
-    if not numeric:
+def _is_common(label: str) -> bool:
+    return label in MEANS_YES or label.isdigit()
+
+
+def _holds_predictions(header: Row, column: int, labels: set[str], classes: Classes) -> bool:
+    if is_prediction(header.cell(column)):
+        return not re.search("score(?!d)|prob|confidence", header.headings[column])
+    return bool(OUTCOME_OR_PREDICTION.fullmatch(header.headings[column])) and all(
+        _is_common(label) or mention(label, classes) for label in labels
+    )
+
+
+def _could_be_scores(header: Row, column: int, texts: list[str]) -> bool:
+    numbers = sum(bool(NUMBER.fullmatch(score_in(text))) for text in texts)
+    heading = header.headings[column]
+    if texts and is_vector(texts[0]) and "prob" not in heading:
+        return False
+    is_index = _INDEX.fullmatch(heading) and all(map(_WHOLE.fullmatch, texts))
+    return 2 * numbers >= len(texts) > 0 and not is_index
+
+
+def _twins(columns: list[int], rows: list[Row]) -> dict[int, int]:
+    """Each column whose cells add to 1, 100 or 0 with another's, as two classes' scores do."""
+    spread = rows[:: -(-len(rows) // _TWIN_ROWS)]
+    exact = ([exact_score(score_in(row.cell(c))) for row in spread] for c in columns)
+    numbers = np.array([[np.nan if n is None else float(n) for n in column] for column in exact])
+    twins: dict[int, int] = {}
+    for place, column in enumerate(columns):
+        own = numbers[place]
+        if column in twins:
+            continue
+        with np.errstate(all="ignore"):
+            sums = numbers[place + 1 :] + own
+        for total, slack in ((1, 0.0101), (100, 1.01), (0, 0)):
+            close, known = np.abs(sums - total) <= slack, np.isfinite(sums)
+            fits = (close == known).all(axis=1) & (close.sum(axis=1) > 1)
+            fits &= (close & (numbers[place + 1 :] != own)).any(axis=1)
+            for twin in (columns[place + 1 + later] for later in np.flatnonzero(fits)):
+                if column not in twins and twin not in twins:
+                    twins |= {column: twin, twin: column}
+    return twins
+
+
+def _scores(
+    header: Row,
+    values: list[list[str]],
+    candidates: list[int],
+    twins: dict[int, int],
+    classes: Classes,
+    predicted: list[int],
+) -> list[int]:
+    if not candidates:
         raise UserError(
             f"None of the columns {quoted(header.filled)} has numbers that could be scores."
         )
-    # A column of 0 and 1 beside real scores holds labels that were made from them.
-    graded = [column for column in numeric if not set(values[column]) <= {"0", "1"}] or numeric
-    named = [column for column in graded if _SCORE.fullmatch(headings[column])]
-    rivals = [
+    headings = header.headings
+    shares = [c for c in candidates if all(_is_share(score_in(text)) for text in values[c])]
+    of_a_class = {c: found for c in candidates if (found := mention(header.cell(c), classes))}
+    named = {
         c
-        for c in graded
-        if c not in named
-        and headings[c] not in ("weight", "weights", "exposure")
-        and all(_is_share(text) for text in values[c])
+        for c in candidates
+        if _SCORE.fullmatch(headings[c])
+        or (c in of_a_class and (c in twins or (c in shares and of_a_class[c].is_sure)))
+    }
+    named |= {twins[c] for c in named if c in twins}
+    # Beside predicted labels, a lone column such as age is the model's input.
+    if len(candidates) == 1 and (named or shares or not predicted):
+        return candidates
+    rivals = [
+        c for c in shares if c not in named and headings[c] not in ("weight", "weights", "exposure")
     ]
-    # Probabilities for each class of one model would look like two models.
-    per_class = any(re.search(r"(?<!\d)0$|no$|neg|false", headings[column]) for column in named)
-    if len(graded) == 1:
-        return graded
-    if not named or rivals or per_class:
+    if not named or (rivals and not named & {*twins}):
         raise _unclear("the scores", "--score (once for each model)", header)
-    return named
+    return sorted(named)
 
 
 def _is_share(text: str) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from examdrill.parts.counts import Confusion
-from examdrill.solve.cases import ScoreColumn
+from examdrill.solve.numbers import ScoreColumn
 
 # Precisions are summed in these units, rounded up, so that an exact half still rounds up.
 _UNITS = 10**40

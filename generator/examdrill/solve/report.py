@@ -55,6 +55,15 @@ def as_blocks(cases: Cases, models: Sequence[Model], cutoffs: Sequence[Decimal])
     return blocks
 
 
+def worse_than_chance(model: Model) -> str | None:
+    if model.auc is None or model.auc >= Fraction(1, 2):
+        return None
+    return (
+        f"The AUC of '{model.name}' is below 0.5, so it ranks worse than chance. Check that a "
+        "higher score points to the positive class."
+    )
+
+
 def _quotient(top: int, bottom: int) -> str:
     value = ratio(top, bottom)
     if value is None:
@@ -71,6 +80,7 @@ def _overview(cases: Cases, model: Model) -> Iterator[Block]:
         f'positive when {plain(cases.outcome_name)} is "{plain(cases.positive_label)}". A higher '
         "score points to a positive, and a case is flagged when its score is at least the cutoff."
     )
+    yield from map(plain, cases.workings)
     yield (
         f"**Baseline.** Flagging nobody has accuracy {_quotient(negatives, total)}, and flagging "
         f"everybody {_quotient(positives, total)}. A cutoff's accuracy means little unless it "
@@ -130,6 +140,8 @@ def _ranking(model: Model, cutoffs: Sequence[Decimal]) -> Iterator[Block]:
             f"{counted(won, 'pair')} and ties in {tied:,}, and a tie counts half: "
             f"${working} {equals(model.auc, PLACES)}$."
         )
+    if remark := worse_than_chance(model):
+        yield plain(remark)
     yield _average_precision(model)
     if model.auc is not None:
         yield _roc(model, cutoffs)
