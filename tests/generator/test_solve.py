@@ -100,6 +100,11 @@ def test_the_row_limit(monkeypatch):
     assert "limit of 5 rows" in solve(CLEAN, ok=False).stderr
 
 
+def test_the_model_limit():
+    header = ",".join(f"model{letter}" for letter in "abcdefghi")
+    assert "At most 8" in solve(f"y,{header}\n1{',0.9' * 9}\n0{',0.3' * 9}", ok=False).stderr
+
+
 def test_with_one_class_auc_is_undefined():
     text = "outcome,score\n0,0.7\n0,0.2\n"
     assert "AUC is undefined" in solve(text).stdout
@@ -193,6 +198,7 @@ TOOLS = {
     "synonyms": ("y,neg_prob,pos_prob", "{y},{q},{p}"),
     "words for numbers": ("y,p0,p1", "{Y},{q},{p}"),
     "only .pred_0": ("truth,.pred_0", "{y},{q}"),
+    "capitals": ("TRUTH,.PRED_0", "{y},{q}"),
     "only No": ("obs,No", "{Y},{q}"),
     "only P(y=0)": ("y,P(y=0)", "{y},{q}"),
     "only not": ("churn,prob_not_churn", "{y},{q}"),
@@ -307,6 +313,7 @@ def test_a_file_with_two_readings_stops(header, row, flags, message):
         ("y,glm_0", "{y},{p}", "--score glm_0", 2 / 3, "may be the score for '0'"),
         ("y,p0,p1", "{G},{q},{p}", "--positive bad --score p1", 2 / 3, "score for 'good'"),
         ("churn,score", "{h},{p}", "--outcome churn", 1, ""),
+        ("y,y_pred", "{y},{h}", "", 2 / 3, "holds predicted labels"),
         ("model,y,score", "m{h},{y},{p}", "", 2 / 3, "taken together"),
     ],
 )

@@ -21,7 +21,6 @@ from examdrill.tables.reading import Row, folded, is_spreadsheet, quoted, read_c
 
 MAX_ROWS = 2_000_000
 MAX_BYTES = 200_000_000
-MAX_MODELS = 8
 
 
 class Cases(NamedTuple):
@@ -44,9 +43,6 @@ def read_cases(
     columns = choose(sample, request)
     if not request.outcome:
         tell(f"Taking '{columns.header.cell(columns.outcome)}' as the outcome.")
-    twinned = sum(score.twin is not None and not score.is_asked_for for score in columns.scores)
-    if len(columns.scores) - twinned // 2 > MAX_MODELS:
-        raise UserError(f"At most {MAX_MODELS} models are compared at once. Pick with --score.")
     body = chain((row for row in sample if row.number > columns.header.number), lines)
     rows, cells = _gather(body, columns)
     if empty := rows[-1] - rows[0] + 1 - len(rows):
@@ -77,6 +73,8 @@ def read_cases(
         column = read_scores(
             _unwrapped(cells.pop(score.column)), request.decimal, tell, typed=is_spreadsheet(path)
         )
+        if score.column in columns.predicted:
+            warn(f"'{score.name}' holds predicted labels, so its AUC is not the model's own.")
         if not (request.outcome or predicted):
             _require_real_outcomes(outcomes, column)
         if request.confidence_in:

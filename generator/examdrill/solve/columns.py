@@ -21,6 +21,7 @@ from examdrill.solve.numbers import exact_score
 from examdrill.tables.reading import Row, find_column, quoted
 
 SAMPLE_ROWS = 2000
+MAX_MODELS = 8
 
 _SCORE = re.compile(
     r".*(?:score|prob|pred|model|margin|logit|confidence).*|p\d?|phat|yhat|fitted|risk"
@@ -34,6 +35,9 @@ _WHOLE = re.compile(r"[-+]?\d+(?:[.,]0*)?")
 # A probability for each class in one cell, as Spark and numpy print them.
 _VECTOR = re.compile(r"\s*\[\s*[^\s,\]]+[\s,]+([^\s,\]]+)\s*\]\s*")
 _TWIN_ROWS = 50
+_LARGEST_TWIN = 1e100
+# Probabilities, percentages and margins, each with the room that rounding needs.
+_TWINS_SUMS = ((1, 0.0101), (100, 1.01), (0, 0))
 
 
 class Request(NamedTuple):
@@ -96,6 +100,9 @@ def choose(sample: list[Row], request: Request) -> Columns:
         and (not labels.get(c, {""}) <= {"0", "1"} or is_confidence(header.cell(c)))
     ]
     twins = _twins(graded, rows)
+    picked = chosen or _scores(header, values, graded or numeric, twins, classes, predicted)
+    if len(picked) - (0 if chosen else len(twins.keys() & picked) // 2) > MAX_MODELS:
+        raise UserError(f"At most {MAX_MODELS} models are compared at once. Pick with --score.")
     scores = [
         Score(
             column,
@@ -104,8 +111,7 @@ def choose(sample: list[Row], request: Request) -> Columns:
             [header.cell(c) for c in graded if c not in (column, twins.get(column))],
             bool(chosen),
         )
-        for column in chosen
-        or _scores(header, values, graded or numeric, twins, classes, predicted)
+        for column in picked
     ]
     stacked_by = [
         c for c in every if _MODELS_NAME.fullmatch(header.headings[c]) and c not in numeric
@@ -198,22 +204,24 @@ def _could_be_scores(header: Row, column: int, texts: list[str]) -> bool:
 def _twins(columns: list[int], rows: list[Row]) -> dict[int, int]:
     """Each column whose cells add to 1, 100 or 0 with another's, as two classes' scores do."""
     spread = rows[:: -(-len(rows) // _TWIN_ROWS)]
-    exact = ([exact_score(score_in(row.cell(c))) for row in spread] for c in columns)
-    numbers = np.array([[np.nan if n is None else float(n) for n in column] for column in exact])
+    exact = ([exact_score(score_in(row.cell(c))) for c in columns] for row in spread)
+    numbers = np.array([[np.nan if n is None else float(n) for n in row] for row in exact])
+    numbers[np.abs(numbers) > _LARGEST_TWIN] = np.nan
     twins: dict[int, int] = {}
     for place, column in enumerate(columns):
-        own = numbers[place]
-        if column in twins:
-            continue
-        with np.errstate(all="ignore"):
-            sums = numbers[place + 1 :] + own
-        for total, slack in ((1, 0.0101), (100, 1.01), (0, 0)):
-            close, known = np.abs(sums - total) <= slack, np.isfinite(sums)
-            fits = (close == known).all(axis=1) & (close.sum(axis=1) > 1)
-            fits &= (close & (numbers[place + 1 :] != own)).any(axis=1)
-            for twin in (columns[place + 1 + later] for later in np.flatnonzero(fits)):
-                if column not in twins and twin not in twins:
-                    twins |= {column: twin, twin: column}
+        known = np.flatnonzero(~np.isnan(numbers[:, place]))
+        for total, slack in _TWINS_SUMS if len(known) > 1 else ():
+            # Narrowed row by row, so that a file of thousands of columns stays quick.
+            left = np.arange(place + 1, len(columns))
+            for row in known:
+                left = left[~(np.abs(numbers[row, left] + numbers[row, place] - total) > slack)]
+                if not len(left):
+                    break
+            for other in left.tolist():
+                gaps = np.abs(numbers[known, other] - numbers[known, place])
+                is_free = column not in twins and columns[other] not in twins
+                if is_free and (gaps >= 0).sum() > 1 and (gaps > 0).any():
+                    twins |= {column: columns[other], columns[other]: column}
     return twins
 
 

@@ -78,7 +78,8 @@ def mention(heading: str, classes: Classes, neighbours: Iterable[str] = ()) -> M
     )
     if before and before[-1] in _NOT:
         before, side = before[:-1], not side
-    is_sure = heading.startswith(".pred_") or _is_class_score(before, named, after, classes)
+    is_tidymodels = heading.startswith(".") and before == ["pred"]
+    is_sure = is_tidymodels or _is_class_score(before, named, after, classes)
     return Mention(side, is_sure and not in_series, named == _THE_OUTCOME)
 
 

@@ -63,11 +63,12 @@ def read_scores(
         return column
     bare = cells._replace(texts=list(map(_bare, cells.texts)))
     notation = _notation(bare, decimal, tell, typed=typed)
-    texts, table = bare.texts, _to_plain(notation)
-    # In place, since a second copy of a long column would take as much memory again.
-    for case, written in enumerate(cells.texts):
-        plain = texts[case].translate(table)
-        texts[case] = _hundredths(plain) if "%" in written else plain
+    joined = "\n".join(bare.texts).translate(_to_plain(notation))
+    del bare
+    texts = [
+        _hundredths(plain) if "%" in written else plain
+        for plain, written in zip(joined.split("\n"), cells.texts, strict=True)
+    ]
     column = ScoreColumn.of(cells.name, texts)
     _require_one_scale(cells, column, typed=typed)
     return column._replace(floats=np.nan_to_num(column.floats))
@@ -97,7 +98,7 @@ def _to_plain(notation: str) -> dict[int, str | None]:
 
 def _hundredths(plain: str) -> str:
     digits, _, exponent = plain.lower().partition("e")
-    return f"{digits}e{int(exponent or 0) - 2}"
+    return f"{digits}e{int(exponent) - 2}" if exponent else f"{plain}e-2"
 
 
 def _may_be_grouped(texts: list[str]) -> bool:
