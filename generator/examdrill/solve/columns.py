@@ -18,7 +18,7 @@ from examdrill.solve.headings import (
     mention,
 )
 from examdrill.solve.numbers import exact_score
-from examdrill.tables.reading import Row, find_column, quoted
+from examdrill.tables.reading import Row, find_column, folded, quoted
 
 SAMPLE_ROWS = 2000
 MAX_MODELS = 8
@@ -75,7 +75,7 @@ class Columns(NamedTuple):
 def choose(sample: list[Row], request: Request) -> Columns:
     """From the first rows of a file."""
     header, rows = header_and_rows(sample, list(filter(None, (request.outcome, *request.scores))))
-    every = range(len(header.cells))
+    every, headings = range(len(header.cells)), header.headings
     values = [[t for row in rows if (t := row.cell(c)).lower() not in MISSING] for c in every]
     labels = {c: seen for c in every if 0 < len(seen := _labels(values[c])) <= 2}
     chosen = list(dict.fromkeys(find_column(header, name, "--score") for name in request.scores))
@@ -89,9 +89,9 @@ def choose(sample: list[Row], request: Request) -> Columns:
             raise UserError(f"--outcome and {flag} name the same column.")
     classes = classes_among(header.cell(outcome), labels.get(outcome, ()))
     predicted = predicted or [
-        c for c in labels if c != outcome and _holds_predictions(header, c, labels[c], classes)
+        c for c in labels if c != outcome and _holds_predictions(header.cell(c), labels[c], classes)
     ]
-    numeric = [c for c in every if c != outcome and _could_be_scores(header, c, values[c])]
+    numeric = [c for c in every if c != outcome and _could_be_scores(headings[c], values[c])]
     # A column of 0 and 1 beside real scores holds labels that were made from them.
     graded = [
         c
@@ -113,9 +113,7 @@ def choose(sample: list[Row], request: Request) -> Columns:
         )
         for column in picked
     ]
-    stacked_by = [
-        c for c in every if _MODELS_NAME.fullmatch(header.headings[c]) and c not in numeric
-    ]
+    stacked_by = [c for c in every if _MODELS_NAME.fullmatch(headings[c]) and c not in numeric]
     return Columns(header, outcome, scores, predicted, stacked_by)
 
 
@@ -184,17 +182,16 @@ def _is_common(label: str) -> bool:
     return label in MEANS_YES or label.isdigit()
 
 
-def _holds_predictions(header: Row, column: int, labels: set[str], classes: Classes) -> bool:
-    if is_prediction(header.cell(column)):
-        return not re.search("score(?!d)|prob|confidence", header.headings[column])
-    return bool(OUTCOME_OR_PREDICTION.fullmatch(header.headings[column])) and all(
+def _holds_predictions(heading: str, labels: set[str], classes: Classes) -> bool:
+    if is_prediction(heading):
+        return not re.search("score(?!d)|prob|confidence", folded(heading))
+    return bool(OUTCOME_OR_PREDICTION.fullmatch(folded(heading))) and all(
         _is_common(label) or mention(label, classes) for label in labels
     )
 
 
-def _could_be_scores(header: Row, column: int, texts: list[str]) -> bool:
+def _could_be_scores(heading: str, texts: list[str]) -> bool:
     numbers = sum(bool(NUMBER.fullmatch(score_in(text))) for text in texts)
-    heading = header.headings[column]
     if texts and is_vector(texts[0]) and "prob" not in heading:
         return False
     is_index = _INDEX.fullmatch(heading) and all(map(_WHOLE.fullmatch, texts))
