@@ -1,17 +1,14 @@
-"""A class's marks for a teacher to read, for a script, and for a gradebook."""
+"""A class's marks for a teacher to read, and for a script."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
 from examdrill.blocks import Block, Bullets, Heading, table
 from examdrill.classroom.results import Result, common_mistakes
-from examdrill.errors import UserError
 from examdrill.exact import mean, rounded
 from examdrill.markup.prose import plain, to_text
-from examdrill.notation import counted, num, trimmed
+from examdrill.notation import counted, listing, num, trimmed
 from examdrill.parts import Written
-from examdrill.tables.roster import is_canvas
-from examdrill.tables.writing import to_csv
 
 _MOST_MISTAKES = 15
 _MOST_UNREADABLE = 30
@@ -23,8 +20,8 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
         [
             plain(result.response.student or f"row {result.response.row}"),
             result.response.sheet.id,
-            f"{_short(result.marks)}/{result.out_of}",
-            "no answers" if result.percent is None else f"{num(result.percent, 0)}%",
+            f"{short(result.marks)}/{result.out_of}",
+            _score(result),
         ]
         for result in results
     ]
@@ -46,11 +43,29 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
             Heading(f"{counted(len(unreadable), 'unreadable answer')}, with no marks until mended"),
             Bullets(tuple(unreadable[:_MOST_UNREADABLE])),
         ]
-    if any(marked.verdict == "unmarked" for r in results for _, marked in r.parts.values()):
-        blocks.append(
-            "Written answers are not in these totals. To count one, put its marks in its cell."
-        )
+    if note := left_out_note(results):
+        blocks.append(note)
     return blocks
+
+
+def left_out_note(results: Sequence[Result]) -> str | None:
+    result = next((result for result in results if result.left_out), None)
+    if result is None:
+        return None
+    labels = result.left_out
+    parts = f"{listing(labels)} {'are' if labels[1:] else 'is'}"
+    return (
+        f"The totals are out of {result.out_of}, not the {result.response.sheet.marks} on the "
+        f"sheet: the written part{'s' * (len(labels) > 1)} {parts} left out. To count a written "
+        "part, put the marks that you give it in its column."
+    )
+
+
+def unequal(results: Sequence[Result]) -> list[str]:
+    """A note if the sheets were not all worth the same, as when a question has few variants."""
+    totals = [str(total) for total in sorted({result.out_of for result in results})]
+    note = f"The sheets differ in their marks ({listing(totals)}); each score is out of its own."
+    return [note] if totals[1:] else []
 
 
 def unawarded(results: Sequence[Result]) -> list[str]:
@@ -78,6 +93,8 @@ def as_json(results: Sequence[Result]) -> dict[str, object]:
                 "row": result.response.row,
                 "marks": float(result.marks),
                 "out_of": result.out_of,
+                "sheet_out_of": result.response.sheet.marks,
+                "left_out": result.left_out,
                 "percent": None if result.percent is None else float(result.percent),
                 "parts": {
                     label: {
@@ -96,25 +113,11 @@ def as_json(results: Sequence[Result]) -> dict[str, object]:
     }
 
 
-def as_grades(results: Sequence[Result], title: str) -> bytes:
-    """Percentages under the roster's own identifying columns, for Canvas or Moodle to import."""
-    headings = list(results[0].response.sheet.roster)
-    rows: dict[str, int] = {}
-    for response in (result.response for result in results if headings):
-        if (first := rows.setdefault(response.owner.id, response.row)) != response.row:
-            raise UserError(
-                f"Rows {first} and {response.row} are both for the student of sheet "
-                f"{response.owner.id}, but a gradebook takes one grade a student. Remove one."
-            )
-    lines = [[*(headings or ["Student", "Sheet"]), title or "Grade"]]
-    if is_canvas(headings):
-        lines.append(["Points Possible", *[""] * (len(headings) - 1), "100"])
-    for result in results:
-        sheet = result.response.owner
-        who = list(sheet.roster.values()) or [result.response.student or "", sheet.id]
-        lines.append([*who, "" if result.percent is None else _short(result.percent)])
-    return to_csv(lines, "utf-8")
+def _score(result: Result) -> str:
+    if result.percent is None:
+        return "not marked" if result.response.answers else "no answers"
+    return f"{num(result.percent, 0)}%"
 
 
-def _short(value: Fraction) -> str:
+def short(value: Fraction) -> str:
     return trimmed(rounded(value, 2))

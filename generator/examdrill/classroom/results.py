@@ -6,18 +6,20 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from examdrill.classroom.cells import mark_cell, restored
+from examdrill.classroom.written import WrittenCell, award, awarded_parts
 from examdrill.marker import Marked
 from examdrill.parts import AnyPart, Written
 from examdrill.tables.responses import Response
 
 
 class Result(NamedTuple):
-    """One learner's marks. `parts` are by label; `out_of` leaves out unmarked written parts."""
+    """One learner's marks. `parts` are by label; `left_out` are unmarked written parts."""
 
     response: Response
     parts: dict[str, tuple[AnyPart, Marked]]
     marks: Fraction
     out_of: int
+    left_out: list[str]
 
     @property
     def percent(self) -> Fraction | None:
@@ -32,26 +34,27 @@ class Mistake(NamedTuple):
     learners: int
 
 
-def mark_all(responses: Iterable[Response], *, from_spreadsheet: bool) -> list[Result]:
-    marked = [(response, _mark(response, from_spreadsheet)) for response in responses]
-    # A written part counts, for everyone, once the teacher has given anyone marks for it.
-    awarded = {
-        label
-        for _, parts in marked
-        for label, (part, result) in parts.items()
-        if isinstance(part, Written) and result.verdict in ("right", "partial", "wrong")
-    }
+def mark_all(responses: Iterable[Response]) -> list[Result]:
+    marked = [(response, _mark(response)) for response in responses]
+    awarded = awarded_parts(
+        WrittenCell(response.row, label, part, response.answers[label])
+        for response, parts in marked
+        for label, (part, _) in parts.items()
+        if isinstance(part, Written) and label in response.answers
+    )
     results = []
     for response, parts in marked:
-        counting = [
-            (part.marks, result.credit)
-            for label, (part, result) in parts.items()
-            if result.verdict != "unmarked" and (label in awarded or not isinstance(part, Written))
-        ]
-        whole = sum([marks for marks, credit in counting if credit == 1])
-        shares = [marks * credit for marks, credit in counting if credit and credit != 1]
-        out_of = sum([marks for marks, _ in counting])
-        results.append(Result(response, parts, sum(shares, Fraction(whole)), out_of))
+        left_out = []
+        for label, (part, _) in parts.items():
+            if isinstance(part, Written) and label in awarded:
+                parts[label] = part, award(part, response.answers.get(label, ""))
+            elif isinstance(part, Written):
+                left_out.append(label)
+        credits = [(part.marks, result.credit) for part, result in parts.values()]
+        whole = sum([marks for marks, credit in credits if credit == 1])
+        shares = [marks * credit for marks, credit in credits if credit and credit != 1]
+        out_of = sum([marks for marks, _ in credits]) - sum(parts[at][0].marks for at in left_out)
+        results.append(Result(response, parts, sum(shares, Fraction(whole)), out_of, left_out))
     return results
 
 
@@ -66,14 +69,11 @@ def common_mistakes(results: Sequence[Result]) -> list[Mistake]:
     return [Mistake(*mistake, learners) for mistake, learners in tally.most_common()]
 
 
-def _mark(response: Response, from_spreadsheet: bool) -> dict[str, tuple[AnyPart, Marked]]:
+def _mark(response: Response) -> dict[str, tuple[AnyPart, Marked]]:
     parts = {}
     for number, problem in enumerate(response.sheet.problems, 1):
         labelled = problem.labelled(number)
         answers = {part.name: restored(part, response.answers.get(at, "")) for at, part in labelled}
         for label, part in labelled:
-            parts[label] = (
-                part,
-                mark_cell(problem, part, answers, from_spreadsheet=from_spreadsheet),
-            )
+            parts[label] = part, mark_cell(problem, part, answers)
     return parts

@@ -28,7 +28,8 @@ def command(
     """Mark a class's collected answers.
 
     RESPONSES is a CSV or xlsx table with a row for each learner: a column 'sheet' with the printed
-    id, optionally 'student', and a column for each part, headed 1a, 1b and so on.
+    id, optionally 'student' with a name, id or email address, and a column for each part, headed
+    1a, 1b and so on.
 
     \b
     Examples:
@@ -36,28 +37,34 @@ def command(
       examdrill mark quiz3 answers.xlsx --grades grades.csv
     """
     from examdrill.classroom import report
+    from examdrill.classroom.grades import grade_file, repeated_students
     from examdrill.classroom.results import mark_all
     from examdrill.errors import UserError
     from examdrill.files import write_file
     from examdrill.sets import file
-    from examdrill.tables.reading import is_spreadsheet
+    from examdrill.tables.reading import SPREADSHEET_ENDINGS
     from examdrill.tables.responses import read_responses
 
     if grades and grades.exists() and any(map(grades.samefile, (responses, file.locate(saved)))):
         raise UserError(f"--grades would replace {grades}, which is being read. Name another file.")
-    if grades and is_spreadsheet(grades):
+    if grades and grades.suffix.lower() in SPREADSHEET_ENDINGS:
         raise UserError("--grades writes a CSV file, so give it a name that ends in .csv.")
     practice = file.load(saved)
     rows = read_responses(responses, practice, warn, encoding)
-    results = mark_all(
-        with_progress(rows, len(rows), "Marking"), from_spreadsheet=is_spreadsheet(responses)
-    )
-    for note in report.unawarded(results):
+    results = mark_all(with_progress(rows, len(rows), "Marking"))
+    for note in report.unawarded(results) + report.unequal(results):
         warn(note)
     if grades:
-        write_file(grades, report.as_grades(results, practice.title), force=force)
+        content, notes = grade_file(results, practice)
+        write_file(grades, content, force=force)
         tell(f"Wrote the grades to {grades}")
+    else:
+        notes = repeated_students(results)
+    for note in notes:
+        warn(note)
     if as_json:
+        if left_out := report.left_out_note(results):
+            warn(left_out)
         say_json(report.as_json(results))
     else:
         from examdrill.terminal.screen import Screen

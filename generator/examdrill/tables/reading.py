@@ -14,8 +14,15 @@ from examdrill.errors import UserError
 
 # How far down a file its header may be, under titles and notes.
 HEADER_ROWS = 30
+MAX_ROWS = 100_000
+MAX_COLUMNS = 16_384
+MAX_CELLS = 5_000_000
 
-_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+# A file is known by how it starts, since some systems end a text file's name with .xls.
+_SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table|head|meta|style|div)", re.IGNORECASE)
 # In order of preference: a comma is the likeliest to be inside a cell as well.
 _SEPARATORS = "\t;,|"
 _SAMPLE_BYTES = 200_000
@@ -55,21 +62,32 @@ def folded(heading: str) -> str:
 
 
 def is_spreadsheet(path: Path) -> bool:
-    return path.suffix.lower() in _SPREADSHEETS
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in _SPREADSHEET_STARTS
 
 
 def read_rows(
     path: Path,
     max_bytes: int,
     *,
+    percent_signs: bool = False,
     encoding: str | None = None,
     warn: Callable[[str], None] | None = None,
 ) -> Iterator[Row]:
-    """The rows that are not empty, nor the code fence of a table copied from a page.
-
-    `encoding` is for text that is not Unicode. Without it, `warn` is told what was assumed.
-    """
-    return (Row(*pair) for pair in read_cells(path, max_bytes, encoding=encoding, warn=warn))
+    """The rows of a class's table, within the limits above. See `read_cells`."""
+    pairs = read_cells(path, max_bytes, percent_signs=percent_signs, encoding=encoding, warn=warn)
+    width = 0
+    for count, (number, cells) in enumerate(pairs, 1):
+        # Short rows under a long header are read as if they were filled out.
+        width = max(width, len(cells))
+        if count > MAX_ROWS or width > MAX_COLUMNS or count * width > MAX_CELLS:
+            raise UserError(
+                f"{path} is over the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or "
+                f"{MAX_CELLS:,} cells."
+            )
+        yield Row(number, cells)
 
 
 def read_cells(
@@ -77,20 +95,26 @@ def read_cells(
     max_bytes: int,
     *,
     spaced: bool = False,
+    percent_signs: bool = False,
     encoding: str | None = None,
     warn: Callable[[str], None] | None = None,
 ) -> Iterator[tuple[int, list[str]]]:
-    """The same as bare pairs, which counts in a file of a million rows.
+    """Numbered rows that are not empty, nor the code fence of a table copied from a page.
 
-    With `spaced`, spaces part the cells if nothing else does, as from R's write.table.
+    With `spaced`, spaces part the cells if nothing else does, as from R's write.table. With
+    `percent_signs`, a spreadsheet's percentages are as it shows them. `encoding` is for text that
+    is not Unicode; without it, `warn` is told what was assumed.
     """
-    if path.stat().st_size > max_bytes:
-        raise UserError(f"{path} is over the limit of {max_bytes // 1_000_000} MB.")
+    data = _contents(path, max_bytes)
     number = 0
     try:
-        for number, cells in enumerate(
-            _sheet(path) if is_spreadsheet(path) else _text(path, spaced, encoding, warn), 1
-        ):
+        if data.startswith(_SPREADSHEET_STARTS):
+            from examdrill.tables.spreadsheets import sheet_rows
+
+            rows = sheet_rows(path, data, max_bytes, percent_signs=percent_signs)
+        else:
+            rows = _text(path, data, spaced, encoding, warn)
+        for number, cells in enumerate(rows, 1):
             start = cells[0].strip() or "".join(cells).strip() if cells else ""
             if start and not start.startswith("```"):
                 yield number, cells
@@ -122,19 +146,27 @@ def quoted(texts: Iterable[str], most: int = 20) -> str:
     return ", ".join([*listed[:most], *(["..."] if listed[most:] else [])])
 
 
+def _contents(path: Path, max_bytes: int) -> bytes:
+    if path.stat().st_size <= max_bytes:
+        with path.open("rb") as file:
+            # A pipe does not tell its size.
+            if len(data := file.read(max_bytes + 1)) <= max_bytes:
+                return data
+    raise UserError(f"{path} is over the limit of {max_bytes // 1_000_000} MB.")
+
+
 def _text(
-    path: Path, spaced: bool, named: str | None, warn: Callable[[str], None] | None
+    path: Path, data: bytes, spaced: bool, named: str | None, warn: Callable[[str], None] | None
 ) -> Iterator[list[str]]:
-    data = path.read_bytes()
-    if data.startswith(b"PK\x03\x04"):
-        raise UserError(f"{path} is not text. Save it as CSV (UTF-8), or with its .xlsx ending.")
     encoding = _encoding(path, data, named)
     if warn and not named and encoding == "cp1252":
         warn(
             f"{path} is not Unicode, so it was read as Western European (cp1252), which gives "
-            f"'{_accented_cell(data).decode(encoding)}'. If that is garbled: {_ENCODING_ADVICE}"
+            f"'{_accented_cell(data).decode(encoding)}'. Is that garbled? {_ENCODING_ADVICE}"
         )
     sample = data[:_SAMPLE_BYTES].decode(encoding, "ignore").splitlines()[: 2 * HEADER_ROWS]
+    if _MARKUP.match("".join(sample[:3])):
+        raise UserError(f"{path} is HTML or XML. Open it in a spreadsheet, and save it as CSV.")
     separator = max(_SEPARATORS, key=lambda separator: _regularity(sample, separator))
     if spaced and not _regularity(sample, separator):
         separator = " "
@@ -175,31 +207,3 @@ def _regularity(lines: list[str], separator: str) -> int:
     )
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     return max(widths.values(), default=0) + widths.total()
-
-
-def _sheet(path: Path) -> Iterator[list[str]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as book:
-            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
-    except CalamineError as error:
-        raise UserError(f"{path} cannot be read as a spreadsheet: {error}.") from None
-    # A cover or a sheet of notes has one column, where a table has several.
-    tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1]
-    tables = tables or [sheet for sheet in sheets if sheet.height]
-    if len(tables) > 1:
-        raise UserError(
-            f"{path} has tables on several sheets ({quoted(sheet.name for sheet in tables)}). "
-            "Save the one that you mean as a file of its own."
-        )
-    for sheet in tables:
-        for cells in sheet.iter_rows(preserve_errors=True):
-            yield [_cell_text(cell) for cell in cells]
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
-    return str(getattr(cell, "value", cell))

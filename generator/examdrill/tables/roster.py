@@ -1,4 +1,4 @@
-"""A class list: a Canvas or Moodle download, any table with names, or one name a line."""
+"""A class list: a download from a teaching system, any table with names, or one name a line."""
 
 import re
 from collections import Counter
@@ -10,42 +10,26 @@ from examdrill.errors import UserError
 from examdrill.markup.prose import printable
 from examdrill.sets.building import Member
 from examdrill.sets.model import Student
+from examdrill.tables.enrolment import (
+    Enrolment,
+    is_moodle_participants,
+    is_not_a_name,
+    with_webwork_header,
+)
+from examdrill.tables.headings import (
+    CANVAS,
+    FIRST_NAME,
+    FULL_NAME,
+    IDS,
+    LAST_NAME,
+    LOGINS,
+    OPTIONAL_IDS,
+    is_spoilt,
+)
 from examdrill.tables.reading import HEADER_ROWS, Row, find_column, folded, quoted, read_rows
 
 MAX_BYTES = 20_000_000
 MAX_NAME_LENGTH = 200
-
-
-def _headings(text: str) -> list[str]:
-    return [folded(heading) for heading in text.split(",")]
-
-
-_FULL = _headings(
-    "name, names, student, students, student name, full name, learner, pupil, participant, "
-    "display name, nom complet, nombre completo, nome completo, naam"
-)
-_FIRST = _headings(
-    "first name, first, given name, forename, Vorname, prénom, nombre, nome, voornaam, förnamn"
-)
-_LAST = _headings(
-    "last name, last, surname, family name, Nachname, nom, nom de famille, apellido, apellidos, "
-    "cognome, sobrenome, achternaam, efternamn"
-)
-_IDS = _headings(
-    "SIS user ID, ID number, student ID, student number, student no, Matrikelnummer, ID-Nummer, "
-    "numéro d'identification, número de ID, número de identificação, candidate number, user ID, ID"
-)
-_LOGINS = _headings(
-    "email address, email, E-Mail-Adresse, adresse de courriel, dirección de correo, username, "
-    "SIS login ID"
-)
-# Canvas imports grades only under these, in this order.
-_CANVAS = _headings(
-    "Student, LastName, FirstName, ID, SIS User ID, SIS Login ID, Integration ID, Root Account, "
-    "Section"
-)
-_NOT_STUDENTS = _headings("Points Possible, Student Test, Test Student, total, average, mean")
-_STAFF = re.compile(r"teacher|instructor|manager|observer|designer|\bta\b", re.IGNORECASE)
 
 
 class _Columns(NamedTuple):
@@ -55,7 +39,6 @@ class _Columns(NamedTuple):
     ids: list[int]
     identities: list[int]
     kept: dict[int, str]
-    role: int | None = None
 
 
 def read_roster(
@@ -66,6 +49,7 @@ def read_roster(
     encoding: str | None = None,
 ) -> list[Member]:
     rows = list(read_rows(path, MAX_BYTES, encoding=encoding, warn=warn))
+    rows = with_webwork_header(path, rows)
     header = _header(rows[:HEADER_ROWS], name_columns)
     if header:
         rows = rows[rows.index(header) + 1 :]
@@ -77,12 +61,32 @@ def read_roster(
                     "quotation marks round a name that has a comma."
                 )
             rows = _one_name_a_row(rows)
+        if is_moodle_participants(path, header):
+            warn(
+                "Moodle's participants list does not give roles, so any teacher on it gets a "
+                "sheet. Filter it by the role Student before you download it, or use the grade "
+                "export, which has only students."
+            )
     elif name_columns or id_column or not _is_plain_list(path, rows):
         raise _unclear(max(rows[:HEADER_ROWS], key=lambda row: len(row.filled), default=Row(1, [])))
     else:
         columns = _Columns([0], [], [], {0: "Name"})
         rows = _one_name_a_row(rows)
+        if rows:
+            warn(
+                f"Row {rows[0].number}, '{rows[0].cell(0)[:40]}', was taken as a name. If it is a "
+                "heading, give it with --name-column."
+            )
+    return _members(path, rows, columns, Enrolment(header, rows), warn)
 
+
+def _members(
+    path: Path,
+    rows: list[Row],
+    columns: _Columns,
+    enrolment: Enrolment,
+    warn: Callable[[str], None],
+) -> list[Member]:
     members: list[Member] = []
     first_seen: dict[str, tuple[int, str]] = {}
     namesakes: Counter[str] = Counter()
@@ -93,9 +97,15 @@ def read_roster(
             raise UserError(
                 f"{path}, row {row.number}: a name is over {MAX_NAME_LENGTH} characters."
             )
-        if reason := _not_a_student(row, name, columns, header):
+        if reason := enrolment.objection(row, name):
             warn(f"Skipped row {row.number} ({(name or row.filled[0])[:40]}): {reason}.")
             continue
+        if spoilt := next(filter(is_spoilt, map(row.cell, columns.ids)), None):
+            raise UserError(
+                f"{path}, row {row.number}: a spreadsheet has spoilt the ids, rounding this one to "
+                f"{spoilt}. Download the roster again and use it without saving it from a "
+                "spreadsheet, or name another column with --id-column."
+            )
         if identity in first_seen:
             number, earlier = first_seen[identity]
             if folded(earlier) != folded(name):
@@ -110,21 +120,17 @@ def read_roster(
         else:
             namesakes[name.casefold()] += 1
             identity = f"{name.casefold()} #{namesakes[name.casefold()]}"
-        cells = {heading: printable(row.cell(column)) for column, heading in columns.kept.items()}
-        student = Student(name, printable(_first(row, columns.ids)) or None)
+        cells = {heading: printable(_first(row, [at])) for at, heading in columns.kept.items()}
+        # Brightspace puts # before an id, to keep a spreadsheet from making a number of it.
+        student = Student(name, printable(_first(row, columns.ids)).removeprefix("#") or None)
         members.append(Member(student, identity, cells))
     if not members:
         raise UserError(f"{path} has no students.")
     return members
 
 
-def is_canvas(headings: Sequence[str]) -> bool:
-    start = [folded(heading) for heading in headings[:3]]
-    return start[:2] == ["student", "id"] or start == ["lastname", "firstname", "id"]
-
-
 def _header(rows: list[Row], name_columns: Sequence[str]) -> Row | None:
-    wanted = set(map(folded, name_columns)) or {*_FULL, *_FIRST, *_LAST}
+    wanted = set(map(folded, name_columns)) or {*FULL_NAME, *FIRST_NAME, *LAST_NAME}
     widest = max((len(row.filled) for row in rows), default=0)
     # "Students" alone above a table is a title, and "Student, Test" below a list is a name.
     candidates = [row for row in rows if wanted & set(row.headings) and not _is_test_student(row)]
@@ -135,7 +141,7 @@ def _header(rows: list[Row], name_columns: Sequence[str]) -> Row | None:
 
 
 def _is_test_student(row: Row) -> bool:
-    return folded("".join(row.cells)) in _NOT_STUDENTS
+    return is_not_a_name("".join(row.cells))
 
 
 def _one_name_a_row(rows: list[Row]) -> list[Row]:
@@ -161,32 +167,40 @@ def _columns(
     def under(wanted: Sequence[str]) -> list[int]:
         return [column for name in wanted for column, seen in enumerate(headings) if seen == name]
 
+    def filled(wanted: Sequence[str]) -> list[int]:
+        """An empty column must not hide one with names."""
+        return [column for column in under(wanted) if any(row.cell(column) for row in rows)]
+
     names = [find_column(header, name, "--name-column") for name in name_columns]
     # A column headed "Student" may hold numbers.
-    numbers = [c for c in under(_FULL) if all(re.search(r"\d|^$", row.cell(c)) for row in rows)]
+    numbers = [
+        c for c in filled(FULL_NAME) if all(re.search(r"\d|^$", row.cell(c)) for row in rows)
+    ]
     if not names:
-        full = [column for column in under(_FULL) if column not in numbers] or under(_FULL)
-        first, last = under(_FIRST)[:1], under(_LAST)[:1]
+        full = [c for c in filled(FULL_NAME) if c not in numbers] or numbers
+        first, last = filled(FIRST_NAME)[:1], filled(LAST_NAME)[:1]
         # Beside one half of a name, "Name" is the other half.
-        half = under(["name"])[:1]
+        half = filled(["name"])[:1]
         pair = first + last if first and last else first + half if first else half + last
         names = pair if len(pair) == 2 else full or first + last
-        if len(pair) < 2 and len(names) != 1:
+        if len(pair) < 2 and len(names) > 1:
             raise _unclear(header)
-    ids = under(_IDS) + [column for column in numbers if column not in names] + under(_LOGINS)
-    ids += [c for c in range(len(headings)) if c not in ids and _holds_emails(rows, c)]
+    ids = under(IDS) + [column for column in numbers if column not in names]
+    logins = under(LOGINS)
+    known = {*ids, *logins}
+    logins += [c for c in range(len(headings)) if c not in known and _holds_emails(rows, c)]
+    canvas = under([folded(heading) for heading in CANVAS])
+    is_canvas = {"id", "section"} <= set(headings)
     if id_column:
-        ids = [find_column(header, id_column, "--id-column")]
-    canvas = {"id", "section"} <= set(headings) and not id_column
-    kept = under(_CANVAS) if canvas and set(names) <= set(under(_CANVAS)) else [*names, *ids]
-    return _Columns(
-        names,
-        ids,
+        shown = identities = [find_column(header, id_column, "--id-column")]
+        # A gradebook needs some column that everyone has.
+        kept = shown if all(row.cell(shown[0]) for row in rows) else shown + logins
+    else:
+        shown = kept = ids + under(OPTIONAL_IDS) + logins
         # Canvas's other columns come and go between downloads, but its own ID stays.
-        under(["id"]) + ids if canvas else ids,
-        {column: printable(header.cell(column)) for column in kept},
-        next(iter(under(["role", "roles"])), None),
-    )
+        identities = (under(["id"]) if is_canvas else []) + ids + logins + under(OPTIONAL_IDS)
+    kept = [*(canvas if is_canvas and set(names) <= set(canvas) else names), *kept]
+    return _Columns(names, shown, identities, {at: printable(header.cell(at)) for at in kept})
 
 
 def _holds_emails(rows: list[Row], column: int) -> bool:
@@ -204,14 +218,5 @@ def _unclear(header: Row) -> UserError:
 
 def _first(row: Row, columns: Sequence[int]) -> str:
     """The first of these cells that is filled, without the .0 that pandas gives a whole number."""
-    return re.sub(r"^(\d+)\.0$", r"\1", next(filter(None, map(row.cell, columns)), ""))
-
-
-def _not_a_student(row: Row, name: str, columns: _Columns, header: Row | None) -> str | None:
-    if not name:
-        return "it has no name"
-    if header and row.headings == header.headings:
-        return "it repeats the header"
-    if folded(name) in _NOT_STUDENTS or _STAFF.search(row.cell(columns.role)):
-        return "it is not a student"
-    return None
+    text = next((text for text in map(row.cell, columns) if text not in ("", "#")), "")
+    return re.sub(r"^(\d+)\.0$", r"\1", text)

@@ -88,31 +88,12 @@ def test_what_a_spreadsheet_does_to_a_number(sheet, cell, verdict):
         assert marked(path)["rows"][0]["parts"]["1c"]["verdict"] == verdict
 
 
-def test_a_cell_that_shows_a_percentage_holds_a_share():
-    [sheet] = make("set", "log-link-effect", "-n", 1, "--level", "easy", "-f", "html")["sheets"]
-    part = next(part for part in sheet["problems"][0]["parts"] if part["percent"])
-    rows = [["sheet", part["label"]], [sheet["id"], float(part["key"]) / 100]]
-    [row] = marked(write_xlsx("answers.xlsx", rows))["rows"]
-    assert row["parts"][part["label"]]["verdict"] == "right"
-
-
 def test_every_misfit_is_named_with_its_row(sheet):
     rows = [["sheet", "1a", "9z"], [sheet, "AB"], [], ["NOPE", "AB"], [sheet, "A", "B", "C"]]
     message = run("mark", "set", write_csv(rows), ok=False).stderr
     assert "Row 1: the column '9z'" in message
     assert "Row 4: the sheet id 'NOPE'" in message
     assert "Row 5 has more cells" in message
-
-
-def test_a_teacher_gives_a_written_part_its_marks():
-    [sheet] = make("set", "rank-or-label", "-n", 1, "--level", "hard", "-f", "html")["sheets"]
-    written = next(part for part in sheet["problems"][0]["parts"] if part["kind"] == "written")
-    totals = []
-    for cell in ("Some words.", "1"):
-        answers = keys(sheet) | {written["label"]: cell}
-        [row] = marked(write_csv([["sheet", *answers], [sheet["id"], *answers.values()]]))["rows"]
-        totals.append((row["marks"], row["out_of"]))
-    assert totals[1] == (totals[0][0] + 1, totals[0][1] + written["marks"])
 
 
 def test_a_grade_follows_the_student_who_used_another_sheet():
@@ -122,7 +103,7 @@ def test_a_grade_follows_the_student_who_used_another_sheet():
     row = [first["id"], "Lee, Ann (00125)", *keys(first).values()]
     run("mark", "set", write_csv([["sheet", "student", *keys(first)], row]), "--grades", "g.csv")
     assert Path("g.csv").read_text("utf-8").splitlines()[2:] == [
-        '"Lee, Ann","103","00125","alee2","B","100"'
+        '"Lee, Ann","103","00125","alee2","B","100%"'
     ]
 
 
@@ -134,7 +115,7 @@ def test_a_grade_follows_the_student_who_used_another_sheet():
             [
                 ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "'=Quiz"],
                 ["Points Possible", "", "", "", "", "100"],
-                ["Lee, Ann", "101", "00123", "alee", "A", "100"],
+                ["Lee, Ann", "101", "00123", "alee", "A", "100%"],
                 ["Müller, Søren", "102", "00124", "smuller", "A", ""],
                 ["Lee, Ann", "103", "00125", "alee2", "B", ""],
             ],

@@ -63,6 +63,78 @@ def test_rosters_as_people_keep_them(text, name, students):
     assert read(text, name) == students
 
 
+def test_blackboards_text_file_that_ends_in_xls():
+    text = (
+        '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Availability"\n'
+        '"Lee"\t"Ann"\t"alee"\t"007"\t"Yes"\n"Fox"\t"Cy"\t"cfox"\t"008"\t"No"\n'
+        '"Roe_PreviewUser"\t"Di"\t"droe_previewuser"\t""\t"Yes"\n'
+    )
+    assert read(text, "gc.xls", "utf-16") == TWO[:1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#007,Lee,Ann,#\n#008,Lee,Ann,#\n",
+        "First Name,Last Name,SID,Email\nAnn,Lee,007,a@example.org\nAnn,Lee,008,b@example.org\n",
+        "Name,Student,Student ID\n,Ann Lee,007\n,Ann Lee,008\n",
+    ],
+    ids=["brightspace", "gradescope", "empty column"],
+)
+def test_namesakes_keep_their_ids(text):
+    assert read(text) == [("Ann Lee", "007"), ("Ann Lee", "008")]
+
+
+@pytest.mark.parametrize(
+    ("name", "comment"),
+    [("a.lst", ""), ("a.lst", "# Spring\n"), ("a.csv", "# Field order: student_id,last_name\n")],
+)
+def test_a_webwork_class_list(name, comment):
+    skipped = []
+    text = (
+        "007 ,Lee ,Ann ,C,,,,a@example.org,alee,secret,0\n"
+        ",Ng,Zoë,audit,,,,z@example.org,\n"
+        "009,Fox,Cy,D,,,,c@example.org,cfox,,0\n"
+        "010,Roe,Di,C,,,,d@example.org,droe,,10\n"
+    )
+    assert read(comment + text, name, warn=skipped.append) == TWO
+    assert [re.search(r"\((.*?)\)", note)[1] for note in skipped] == ["Cy Fox", "Di Roe"]
+    assert "secret" not in str(read_roster(Path(name), (), None, skipped.append))
+
+
+@pytest.mark.parametrize(
+    ("heading", "student", "other"),
+    [
+        ("Role", "Student", "Reader"),
+        ("Role", "StudentEnrollment", "TaEnrollment"),
+        ("Roles", "Learner", "Student, Non-editing teacher"),
+        ("Rollen", "Teilnehmer/in", "Trainer/in"),
+        ("Role", "Opiskelija", "Professor"),
+        ("Status", "Enrolled", "Dropped"),
+    ],
+)
+def test_those_who_are_not_students_are_skipped_and_reported(heading, student, other):
+    skipped = []
+    text = f'Name,{heading}\nAnn Lee,{student}\nDi Roe,"{other}"\nZoë Ng,\n'
+    assert read(text, warn=skipped.append) == PLAIN
+    [note] = skipped
+    assert "row 3 (Di Roe)" in note
+
+
+def test_a_moodle_participants_list_may_hold_teachers():
+    notes = []
+    text = "First name,Last name,ID number,Email address,Groups\nAnn,Lee,007,a@example.org,\n"
+    assert read(text, warn=notes.append) == TWO[:1]
+    assert "Filter it by the role Student" in notes[0]
+
+
+def test_a_heading_that_is_not_known():
+    notes = []
+    assert len(read("Oppilas\nAnn Lee\nZoë Ng\n", warn=notes.append)) == 3
+    assert "Row 1, 'Oppilas', was taken as a name" in notes[0]
+    assert read("Oppilas\nAnn Lee\nZoë Ng\n", names=["Oppilas"], warn=pytest.fail) == PLAIN
+
+
 def test_a_spreadsheet():
     write_xlsx("a.xlsx", [["Class 3"], [], ["Name", "ID"], ["Ann Lee", "007"], ["Zoë Ng", 12]])
     members = read_roster(Path("a.xlsx"), (), None, pytest.fail)
@@ -76,6 +148,8 @@ def test_a_spreadsheet():
         ("Name,ID\nAnn,1\nZoë,1\n", "rows 2 and 3"),
         ("Name,ID\nLee, Ann,1\n", "Row 2"),
         ('Name,ID\n"Ann,1\nZoë,2\n', "quotation mark"),
+        ("Name,Student ID\nAnn,2.02401E+11\n", "row 2: a spreadsheet has spoilt the ids"),
+        ("Name;SID\nAnn;7\nZoë;2,02E+11\n", "row 3: a spreadsheet has spoilt the ids"),
         ("Name,ID\n", "no students"),
     ],
 )
