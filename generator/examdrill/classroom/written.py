@@ -1,6 +1,7 @@
 """The marks that a teacher gives to written parts, which count for a whole class or for nobody."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
@@ -11,7 +12,7 @@ from examdrill.notation import counted
 from examdrill.parts import Written
 from examdrill.tables.responses import faults_error
 
-_NUMBER = re.compile(r"'?([0-9]{1,3}(?:[.,][0-9]{1,2})?|[.,][0-9]{1,2})")
+_NUMBER = re.compile(r"'?((?:[0-9]{1,3}(?:[.,][0-9]{1,20})?|[.,][0-9]{1,20})(?:[eE][-+]0?[0-9])?)")
 
 
 class WrittenCell(NamedTuple):
@@ -62,5 +63,5 @@ def award(part: Written, text: str) -> Marked:
 
 
 def _number(text: str) -> Fraction | None:
-    number = _NUMBER.fullmatch(text)
+    number = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text))
     return Fraction(number[1].replace(",", ".")) if number else None

@@ -192,9 +192,10 @@ def test_written_parts_that_are_left_out_are_told_with_both_totals(written, cell
         assert row["left_out"] == [part["label"]]
 
 
-def test_marks_for_a_written_part_count_for_the_whole_class(written):
+@pytest.mark.parametrize("half", ["0,5", ".5", "0.5000", "5.00E-01", "０．５"])
+def test_marks_for_a_written_part_count_for_the_whole_class(written, half):
     rows, part, total = written
-    result = run("mark", "set", write_csv(rows(part["marks"], "0,5", "")), "--json")
+    result = run("mark", "set", write_csv(rows(part["marks"], half, "")), "--json")
     rest = total - part["marks"]
     assert [(row["marks"], row["out_of"]) for row in json.loads(result.stdout)["rows"]] == [
         (total, total), (rest + 0.5, total), (rest, total),

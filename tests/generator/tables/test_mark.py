@@ -65,7 +65,7 @@ def test_totals_and_the_commonest_mistakes(sheet):
         ("0.20000000000000001", "right"),
         ("'1/5", "right"),
         (0.2001, "wrong"),
-        ("2 marks", "wrong"),
+        ("2", "wrong"),
         (datetime.date(2026, 1, 5), "unreadable"),
         *(
             (date, "unreadable")
