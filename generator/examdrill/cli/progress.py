@@ -28,7 +28,7 @@ def command(as_json: bool) -> None:
 
     path, today = default_path(), date.today()
     with Store(path, writing=False) as store:
-        found = report(store.records(), store.cards(), options.open_bank(), today)
+        found = report(store.records(), store.cards_on(today), options.open_bank(), today)
     if as_json:
         say_json({**msgspec.to_builtins(found), "store": str(path)})
         return

@@ -77,15 +77,16 @@ def command(
         raise UserError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}.")
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
-        store.restore_cards()
-        cards = store.cards()
+        today = date.today()
+        store.restore_cards(today)
+        cards = store.cards_on(today)
         if saved:
             deck = decks.printed(saved, sheet, choices=choices)
         elif seed is not None:
             seed = printable(seed)
             deck = decks.seeded(bank, plan(bank, what, count, level, seed), seed, choices=choices)
         else:
-            entries = choose(bank, what, count, cards, date.today())
+            entries = choose(bank, what, count, cards, today)
             # In an exam, a level that followed the answers would be feedback.
             level_of = leveller(level, (lambda: cards) if exam else store.cards)
             deck = decks.adaptive(bank, entries, level_of, fresh_seed(), choices=choices)

@@ -42,7 +42,7 @@ class StoreError(UserError):
     def __init__(self, path: Path | None, fault: str, remedy: str) -> None:
         super().__init__(
             f"The progress store {path} {fault}. It was left as it is. {remedy}, set "
-            "EXAMDRILL_HOME to another folder, or practise with 'examdrill quiz --no-save'."
+            "EXAMDRILL_HOME to another folder, or practise with: examdrill quiz --no-save"
         )
 
 
@@ -60,6 +60,9 @@ class Database:
     def __init__(self, path: Path | None, *, writing: bool) -> None:
         self.path = path
         with self._explained():
+            # SQLite would wait for ever on a pipe, and take a device for an empty store.
+            if path and path.exists() and not path.is_file():
+                raise StoreError(path, "is not an ordinary file", "Move it aside")
             if path and writing:
                 self._make_room(path)
             self._connection = sqlite3.connect(

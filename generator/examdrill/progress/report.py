@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from examdrill.bank import Bank
 from examdrill.problem import Level
+from examdrill.progress.dating import redated
 from examdrill.progress.log import Outcome, Record, outcomes
 from examdrill.progress.schedule import Card
 
@@ -63,6 +64,7 @@ class Report(Struct, frozen=True):
 
 
 def report(records: Sequence[Record], cards: Mapping[str, Card], bank: Bank, today: date) -> Report:
+    records = redated(records, today)
     answered = [outcome for outcome in outcomes(records) if outcome.answered]
     days = {outcome.first.time.date() for outcome in answered}
     weekly = len(days) > _PERIODS

@@ -38,8 +38,11 @@ class Card(Struct, frozen=True, kw_only=True):
         return self.mastery < WEAK_BELOW
 
 
-def reviewed(card: Card | None, problem: Sequence[Record]) -> Card | None:
-    """The card after one problem, which may have been left part of the way through."""
+def reviewed(card: Card | None, problem: Sequence[Record], day: date | None = None) -> Card | None:
+    """The card after one problem, which may have been left part of the way through.
+
+    `day` takes the place of the problem's own, which a wrong clock may have given it.
+    """
     parts = [outcome for outcome in outcomes(problem) if outcome.judged]
     if not parts:
         return card
@@ -51,8 +54,9 @@ def reviewed(card: Card | None, problem: Sequence[Record]) -> Card | None:
         grade = "Good"
     elif all(part.solved for part in parts) and share >= 0.5:
         grade = "Hard"
+    day = day or first.time.date()
     # FSRS cannot take a clock that was set back.
-    day = max(first.time.date(), card.seen) if card else first.time.date()
+    day = max(day, card.seen) if card else day
     stability, difficulty, due = _remembered(card, grade, day)
     before = card.mastery if card else share
     return Card(

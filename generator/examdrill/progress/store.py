@@ -4,12 +4,15 @@ import signal
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
 from examdrill.progress.database import Database
+from examdrill.progress.dating import believed_days, is_possible
 from examdrill.progress.log import Record
 from examdrill.progress.schedule import Card, reviewed
 from examdrill.signals import handling
@@ -41,13 +44,16 @@ class Store:
             for problem, question in problems.items():
                 _review(connection, problem, question)
 
-    def restore_cards(self) -> None:
-        """Work the cards out again from the log, if a repair has left none."""
+    def restore_cards(self, today: date) -> None:
+        """Work out again the cards that a repair has lost, or that a wrong clock has dated."""
         with self._database.transaction(writing=True) as connection:
             if not connection.execute("SELECT 1 FROM reviews LIMIT 1").fetchone():
                 problems = "SELECT problem, question FROM log GROUP BY problem ORDER BY min(id)"
                 for problem, question in connection.execute(problems).fetchall():
                     _review(connection, problem, question)
+            days = believed_days(_stamps(connection), today)
+            for problem, card in list(_redated_reviews(connection, days)):
+                _save(connection, problem, card)
 
     def records(self) -> list[Record]:
         if self._database.is_blank:
@@ -66,6 +72,19 @@ class Store:
             )
             return {card.question: card for row in latest if (card := _card(row))}
 
+    def cards_on(self, today: date) -> dict[str, Card]:
+        """The same, with any wrong clock's dates put right. It writes nothing."""
+        if not (cards := self.cards()):
+            return cards
+        with self._database.transaction(writing=False) as connection:
+            stamps = _stamps(connection)
+            for _, card in _redated_reviews(connection, believed_days(stamps, today)):
+                cards |= {card.question: card} if card else {}
+        if any(is_possible(stamp, today) for stamp in stamps):
+            return cards
+        # Answers that count as today's every day would never fall due.
+        return {question: replace(card, due=today) for question, card in cards.items()}
+
 
 def _review(connection: sqlite3.Connection, problem: str, question: str) -> None:
     """Review a problem afresh, and then any later ones of its question from another quiz."""
@@ -82,10 +101,47 @@ def _review(connection: sqlite3.Connection, problem: str, question: str) -> None
         "SELECT problem FROM reviews WHERE question = ? AND id >= ? ORDER BY id", (question, start)
     )
     for (name,) in stale.fetchall():
-        rows = connection.execute("SELECT * FROM log WHERE problem = ? ORDER BY id", (name,))
-        card = reviewed(card, _records(rows))
-        text = msgspec.json.encode(card).decode() if card else None
-        connection.execute("UPDATE reviews SET card = ? WHERE problem = ?", (text, name))
+        card = reviewed(card, _problem(connection, name))
+        _save(connection, name, card)
+
+
+def _redated_reviews(
+    connection: sqlite3.Connection, days: list[date]
+) -> Iterator[tuple[str, Card | None]]:
+    """Each question's problems with new cards, from the first whose card has the wrong day.
+
+    `days` has one for each row of the log.
+    """
+    day_of: dict[str, date] = {}
+    rows = connection.execute("SELECT problem FROM log ORDER BY id")
+    for (problem,), day in zip(rows, days, strict=True):
+        day_of.setdefault(problem, day)
+    latest: dict[str, Card | None] = {}
+    misdated: set[str] = set()
+    for row in connection.execute("SELECT problem, question, card FROM reviews ORDER BY id"):
+        problem, question, card = row["problem"], row["question"], _card(row)
+        before = latest.get(question)
+        # A problem that could not be judged leaves the card as it was.
+        if card and card != before and card.seen != day_of.get(problem, card.seen):
+            misdated.add(question)
+        if question in misdated:
+            card = reviewed(before, _problem(connection, problem), day_of.get(problem))
+            yield problem, card
+        latest[question] = card
+
+
+def _stamps(connection: sqlite3.Connection) -> list[date]:
+    rows = connection.execute("SELECT substr(time, 1, 10) FROM log ORDER BY id")
+    return msgspec.convert([day for (day,) in rows], list[date])
+
+
+def _problem(connection: sqlite3.Connection, name: str) -> list[Record]:
+    return _records(connection.execute("SELECT * FROM log WHERE problem = ? ORDER BY id", (name,)))
+
+
+def _save(connection: sqlite3.Connection, problem: str, card: Card | None) -> None:
+    text = msgspec.json.encode(card).decode() if card else None
+    connection.execute("UPDATE reviews SET card = ? WHERE problem = ?", (text, problem))
 
 
 def _records(rows: Iterable[sqlite3.Row]) -> list[Record]:

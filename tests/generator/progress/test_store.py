@@ -1,3 +1,4 @@
+import os
 import signal
 import sqlite3
 from contextlib import closing
@@ -109,6 +110,14 @@ def test_a_home_that_is_a_file_is_explained():
     default_path().parent.write_text("notes")
     assert "cannot be opened" in run("quiz", ok=False).stderr
     assert default_path().parent.read_text() == "notes"
+
+
+@pytest.mark.parametrize("create", [os.mkfifo, os.mkdir, lambda path: path.symlink_to(os.devnull)])
+def test_a_store_that_is_no_ordinary_file_is_refused(create):
+    default_path().parent.mkdir()
+    create(default_path())
+    for command in ("quiz", "progress"):
+        assert "not an ordinary file" in run(command, ok=False).stderr
 
 
 def test_a_store_that_stays_locked_is_explained(monkeypatch):
