@@ -1,7 +1,7 @@
 import click
 
 from examdrill.cli import options
-from examdrill.cli.output import say, with_progress
+from examdrill.cli.output import say, shell_word, with_progress
 
 
 @click.command("check")
@@ -25,8 +25,6 @@ def command(what: tuple[str, ...], draws: int) -> None:
       examdrill check
       examdrill check mine --bank my-questions --draws 500
     """
-    import shlex
-
     from examdrill.checking import check
     from examdrill.notation import counted
     from examdrill.selection import questions
@@ -34,7 +32,7 @@ def command(what: tuple[str, ...], draws: int) -> None:
     bank = options.open_bank()
     entries = questions(bank, what, usable_only=False)
     faults = {e: check(e, draws) for e in with_progress(entries, len(entries), "Checking")}
-    banks = "".join(f" --bank {shlex.quote(str(folder))}" for folder in options.bank_folders())
+    banks = "".join(f" --bank {shell_word(folder)}" for folder in options.bank_folders())
     for entry, found in faults.items():
         for fault in found:
             say(

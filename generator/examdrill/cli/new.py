@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from examdrill.cli import options
-from examdrill.cli.output import say
+from examdrill.cli.output import say, shell_word
 from examdrill.errors import UserError
 
 DEFAULT_FOLDER = Path("my-questions")
@@ -24,9 +24,8 @@ def command(question: str, folder: Path | None) -> None:
     \b
     Examples:
       examdrill new loss-ratio
-      examdrill new loss-ratio --bank ~/questions
+      examdrill new loss-ratio --bank course/questions
     """
-    import shlex
     from importlib.resources import files
 
     from examdrill.bank import ID_PATTERN, Bank
@@ -47,4 +46,4 @@ def command(question: str, folder: Path | None) -> None:
     write_file(path, starter.replace("CLASS", name).replace("TITLE", title).encode(), force=False)
     say(f"Wrote {path}. Edit it, and try it with:")
     for arguments in (f"show {question} --solution", f"check {question}"):
-        say(f"  examdrill {arguments} --bank {shlex.quote(str(folder))}")
+        say(f"  examdrill {arguments} --bank {shell_word(folder)}")

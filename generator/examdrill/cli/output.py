@@ -4,10 +4,11 @@ These use print because click.echo would send UTF-8 to a stream that says it is 
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from time import monotonic
 from typing import TypeVar
 
@@ -31,6 +32,17 @@ def say_written(folder: Path, paths: Iterable[Path]) -> None:
     """List files under a folder, with a count in place of a subfolder's many."""
     for name, files in Counter(path.parts[0] for path in paths).items():
         say(f"  {folder / name}" + (f"/ ({files:,} files)" if files > 1 else ""))
+
+
+def shell_word(path: PurePath) -> str:
+    """A path as it is typed in a command."""
+    import shlex
+
+    if sys.platform != "win32":
+        return shlex.quote(str(path))
+    # cmd keeps single quotes, and Git's bash drops bare backslashes.
+    text = path.as_posix()
+    return text if re.fullmatch(r"[\w./:-]+", text) else f'"{text}"'
 
 
 def tell(message: str) -> None:
