@@ -1,28 +1,32 @@
 """Writes files all together or not at all."""
 
+import filecmp
 import os
-import shutil
 import signal
-import tempfile
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from examdrill.errors import UserError
+from examdrill.scratch import Scratch, recover
 from examdrill.signals import handling
 
 # Windows has no signal for a closed terminal.
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_PIECE_BYTES = 1 << 20
 
 
 class Staging:
     """Files on their way into a folder, which is not touched before `commit`."""
 
-    def __init__(self, target: Path, scratch: Path) -> None:
+    def __init__(self, target: Path, scratch: Scratch) -> None:
         self.target = target
-        self.root = scratch / "new"
+        self.root = scratch.new
+        # For working files, which go nowhere.
+        self.workspace = scratch.path / "work"
         self.paths: list[Path] = []
-        self._replaced = scratch / "old"
+        self._scratch = scratch
 
     def write(self, path: Path, pieces: Iterable[bytes]) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +40,7 @@ class Staging:
             path
             for path in self.paths
             if os.path.lexists(there := self.target / path)
-            and not (there.is_file() and there.read_bytes() == (self.root / path).read_bytes())
+            and not (there.is_file() and filecmp.cmp(there, self.root / path, shallow=False))
         ]
 
     def commit(self, remove: Collection[Path] = ()) -> None:
@@ -44,36 +48,46 @@ class Staging:
         for path in self.paths:
             if (self.target / path).is_dir():
                 raise UserError(f"{self.target / path} is a folder, so it cannot be replaced.")
-        present = [p for p in {*self.paths, *remove} if os.path.lexists(self.target / p)]
-        old = [path for path in present if not (self.target / path).is_dir()]
-        moves = [(self.target / path, self._replaced / path) for path in old]
-        moves += [(self.root / path, self.target / path) for path in self.paths]
         if not self.target.exists():
-            moves = [(self.root, self.target)]
-        with _uninterrupted():
-            done = 0
-            try:
-                for source, destination in moves:
-                    destination.parent.mkdir(parents=True, exist_ok=True)
-                    source.replace(destination)
-                    done += 1
-            except BaseException:
-                for source, destination in reversed(moves[:done]):
-                    destination.replace(source)
-                raise
-            for emptied in {path.parent for path in old} - {Path()}:
-                with suppress(OSError):
-                    (self.target / emptied).rmdir()
+            _move_all([(self.root, self.target)])
+        elif len(self.paths) == 1 and not remove:
+            _move_all([(self.root / self.paths[0], self.target / self.paths[0])])
+        elif self._scratch.path.parent.samefile(self.target):
+            _move_all(self._exchange(remove))
+        else:
+            # The folder has appeared meanwhile, and a write is only recovered from inside it.
+            with staged(self.target) as inside:
+                self.root.replace(inside.root)
+                inside.paths = self.paths
+                inside.commit(remove)
+
+    def _exchange(self, remove: Collection[Path]) -> list[tuple[Path, Path]]:
+        """The last file that was written leaves last and arrives first, so is hardly missed."""
+        scratch = self._scratch
+        leaving = [
+            path
+            for path in dict.fromkeys([*remove, *self.paths])
+            if os.path.lexists(self.target / path) and not (self.target / path).is_dir()
+        ]
+        return [
+            *((self.target / path, scratch.old / path) for path in leaving),
+            (scratch.new, scratch.ready),
+            *((scratch.ready / path, self.target / path) for path in reversed(self.paths)),
+        ]
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Staging]:
-    """A staging area on the target's own file system, removed whatever happens."""
+    """A staging area on the target's own file system, removed whatever happens.
+
+    After a kill, that falls to the next command that opens the target or writes there.
+    """
     nearest = next(path for path in (target, *target.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise UserError(f"{nearest} is not a folder.")
+    recover(nearest)
     try:
-        scratch = Path(tempfile.mkdtemp(prefix=".examdrill-", dir=nearest))
+        scratch = Scratch.create(nearest)
     except OSError as error:
         raise UserError(f"Cannot write in {nearest}: {error.strerror}.") from None
     try:
@@ -81,7 +95,13 @@ def staged(target: Path) -> Iterator[Staging]:
             yield Staging(target, scratch)
     finally:
         with _uninterrupted():
-            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.settle()
+
+
+def pieces_of(path: Path) -> Iterator[bytes]:
+    """A file's lines, with a very long one cut up, so that it is never in memory whole."""
+    with path.open("rb") as file:
+        yield from iter(partial(file.readline, _PIECE_BYTES), b"")
 
 
 def refuse_existing(path: Path, *, force: bool) -> None:
@@ -91,10 +111,24 @@ def refuse_existing(path: Path, *, force: bool) -> None:
 
 def write_file(path: Path, content: bytes, *, force: bool) -> None:
     """Write one whole file, replacing another only with `force`."""
-    refuse_existing(path, force=force)
     with staged(path.parent) as staging:
+        refuse_existing(path, force=force)
         staging.write(Path(path.name), [content])
         staging.commit()
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    with _uninterrupted():
+        done = 0
+        try:
+            for source, destination in moves:
+                destination.parent.mkdir(parents=True, exist_ok=True)
+                source.replace(destination)
+                done += 1
+        except BaseException:
+            for source, destination in reversed(moves[:done]):
+                destination.replace(source)
+            raise
 
 
 @contextmanager

@@ -39,9 +39,10 @@ if TYPE_CHECKING:
     help="The roster's column of names; repeat it for first and last names.",
 )
 @click.option("--id-column", metavar="COL", help="The roster's column of student ids.")
+@options.encoding_option
 @options.given_option
 @options.choices_option
-@click.option("--force", is_flag=True, help="Replace the set that is in the folder.")
+@click.option("--force", is_flag=True, help="Replace the folder's set, unless it has been sat.")
 @options.bank_option
 @options.templates_option
 def command(
@@ -57,6 +58,7 @@ def command(
     roster: Path | None,
     name_columns: tuple[str, ...],
     id_column: str | None,
+    encoding: str | None,
     given: Path | None,
     choices: bool,
     force: bool,
@@ -80,17 +82,19 @@ def command(
     from examdrill.render.formats import DEFAULT_FORMATS
     from examdrill.render.printer import Printer
     from examdrill.selection import plan
-    from examdrill.sets import building, folder
+    from examdrill.sets import building, folder, replacing
     from examdrill.sets.model import MAX_TITLE_LENGTH, PracticeSet
 
     if versions and roster:
         raise UserError("Use --versions or --roster, not both: a roster gives a version each.")
-    if (name_columns or id_column) and not roster:
-        raise UserError("--name-column and --id-column go with --roster.")
+    if (name_columns or id_column or encoding) and not roster:
+        raise UserError("--name-column, --id-column and --encoding go with --roster.")
     if len(title) > MAX_TITLE_LENGTH:
         raise UserError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
-    if output:
-        folder.refuse_saved_set(output, force=force)
+    old = replacing.set_to_replace(output, force=force) if output else None
+    for_a_class = bool(roster) or (versions or 1) > 1
+    inherited = old.seed if old and old.is_for_a_class and for_a_class and seed is None else None
+    seed = inherited if seed is None else seed
     seed = fresh_seed() if seed is None else printable(seed)
     builder = building.Builder(seed, choices=choices, warn=warn)
     if given:
@@ -104,7 +108,7 @@ def command(
         if roster:
             from examdrill.tables.roster import read_roster
 
-            members = read_roster(roster, name_columns, id_column, warn)
+            members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
             total, drawn = len(members), builder.for_class(slots, members)
         else:
             total, drawn = versions or 1, builder.versions(slots, versions or 1)
@@ -115,7 +119,11 @@ def command(
     output = output or _new_folder(sheets[0].id)
     printer = Printer(options.templates_folder(), warn)
     wanted = list(dict.fromkeys(formats or DEFAULT_FORMATS))
-    written = folder.write_new(practice, output, wanted, printer, with_progress, force=force)
+    written = folder.write_new(
+        practice, old, output, wanted, printer, with_progress, force=force, roster=roster
+    )
+    if inherited is not None:
+        warn("The folder's seed was kept, and with it the numbers. For new ones, give a --seed.")
     size = f"{counted(len(sheets), 'sheet')} of {counted(len(sheets[0].problems), 'problem')}"
     say(f"Wrote {size}{'' if given else f' (seed {seed})'} to {output}")
     say_written(output, written)

@@ -1,48 +1,46 @@
 """Prints a set into its folder."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from examdrill.errors import UserError
-from examdrill.files import Staging, refuse_existing, staged
+from examdrill.files import Staging, pieces_of, refuse_existing, staged
 from examdrill.render.printer import Printer
-from examdrill.sets import file, naming
+from examdrill.scratch import unused_name
+from examdrill.sets import file, naming, replacing
 from examdrill.sets.model import PracticeSet
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
-def refuse_saved_set(folder: Path, *, force: bool) -> None:
-    if not force and os.path.lexists(folder / file.NAME):
-        raise UserError(
-            f"{folder} already holds a set. Choose another folder with -o, or replace it with "
-            "--force."
-        )
-
-
 def write_new(
     practice: PracticeSet,
+    old: PracticeSet | None,
     folder: Path,
     formats: Sequence[str],
     printer: Printer,
     progress: Progress,
     *,
     force: bool,
+    roster: Path | None = None,
 ) -> list[Path]:
-    """Write a set that was just made, and return its files. An old set there goes whole."""
-    refuse_saved_set(folder, force=force)
+    """Write a set that was just made in place of `old`, and return its files."""
+    loses = replacing.loses_sheets(old, practice, folder, roster)
     with staged(folder) as staging:
         _print(practice, formats, printer, staging, progress)
-        old = _saved_set(folder)
-        if practice.is_for_a_class:
-            _add_responses(practice, old, staging, printer.warn)
+        leaving, notes = _succeed(old, practice, staging, keep=loses)
         staging.write(Path(file.NAME), file.encode(practice))
         for path in staging.paths:
-            refuse_existing(folder / path, force=force)
-        staging.commit(remove=_files_of(old, folder))
-        return staging.paths
+            # A set that came during the printing is one that nobody has looked at.
+            unseen = old is None and path == Path(file.NAME)
+            refuse_existing(folder / path, force=force and not unseen)
+        staging.commit(leaving)
+    for note in notes:
+        printer.warn(note)
+    return staging.paths
 
 
 def write_again(
@@ -56,22 +54,30 @@ def write_again(
     force: bool,
 ) -> list[Path]:
     """Print the saved set at `source`, and return the files. One that differs needs `force`."""
+    in_place = os.path.realpath(folder / file.NAME) == os.path.realpath(source)
+    old = practice if in_place else replacing.saved_set(folder)
+    is_another = not in_place and old != practice
+    loses = is_another and replacing.loses_sheets(old, practice, folder)
+    leaving: set[Path] = set()
+    notes: list[str] = []
     with staged(folder) as staging:
         _print(practice, formats, printer, staging, progress)
-        if practice.is_for_a_class and not os.path.lexists(folder / naming.RESPONSES):
+        if is_another:
+            leaving, notes = _succeed(old, practice, staging, keep=loses)
+        elif practice.is_for_a_class and not os.path.lexists(folder / naming.RESPONSES):
             staging.write(naming.RESPONSES, [_blank_responses(practice)])
-        old = None
-        if (folder / file.NAME).resolve() != source.resolve():
-            staging.write(Path(file.NAME), [source.read_bytes()])
-            old = _saved_set(folder)
+        if not in_place:
+            staging.write(Path(file.NAME), pieces_of(source))
         if not force and (differing := staging.differing()):
             others = f" (as do {len(differing) - 1} more)" if differing[1:] else ""
             raise UserError(
                 f"{folder / differing[0]} differs from what would be written{others}. "
                 "Use --force to replace it, or -o for another folder."
             )
-        staging.commit(remove=_files_of(old, folder) if old != practice else ())
-        return staging.paths
+        staging.commit(leaving)
+    for note in notes:
+        printer.warn(note)
+    return staging.paths
 
 
 def _print(
@@ -89,45 +95,45 @@ def _print(
         worksheets = [
             path for path, form, layout, _ in pages if (form, layout) == ("pdf", "worksheet")
         ]
-        staging.write(
-            naming.COPIER,
-            [printer.copier(staging.root, worksheets, sheet=practice.sheets[0], **common)],
-        )
+        # Typst opens files by their names as text, which a student's may not be in this locale.
+        staging.workspace.mkdir()
+        copies = [Path(f"{number}.pdf") for number in range(len(worksheets))]
+        for worksheet, copy in zip(worksheets, copies, strict=True):
+            shutil.copyfile(staging.root / worksheet, staging.workspace / copy)
+        copier = printer.copier(staging.workspace, copies, sheet=practice.sheets[0], **common)
+        staging.write(naming.COPIER, [copier])
         key = printer.page("pdf", "key", sheets=practice.sheets, **common)
         staging.write(naming.KEY, [key])
 
 
-def _saved_set(folder: Path) -> PracticeSet | None:
-    try:
-        return file.load(folder / file.NAME)
-    except (UserError, OSError):
-        return None
+def _succeed(
+    old: PracticeSet | None, practice: PracticeSet, staging: Staging, *, keep: bool
+) -> tuple[set[Path], list[str]]:
+    """Stage what a change of set needs. Returns the old set's files, and notes for the user."""
+    folder = staging.target
+    blank = replacing.blank_tables(old, folder) if old else set()
+    notes = [_keep_set_file(staging)] if keep else []
+    if practice.is_for_a_class:
+        path = naming.RESPONSES
+        if path not in blank and os.path.lexists(folder / path):
+            # A table that someone has filled in is theirs, so even --force leaves it.
+            path = min(blank, default=Path(unused_name(folder / path).name))
+            notes.append(
+                f"{folder / naming.RESPONSES} may hold answers and was kept; the blank table is "
+                f"{path}."
+            )
+        staging.write(path, [_blank_responses(practice)])
+    return (naming.printed_files(folder, old) | blank if old else set()), notes
 
 
-def _files_of(practice: PracticeSet | None, folder: Path) -> set[Path]:
-    if practice is None:
-        return set()
-    blank = {naming.RESPONSES} if _responses_are_blank(practice, folder) else set()
-    return naming.printed_files(folder, practice) | blank
-
-
-def _add_responses(
-    practice: PracticeSet, old: PracticeSet | None, staging: Staging, warn: Callable[[str], None]
-) -> None:
-    """A table that someone has filled in is theirs, so even --force leaves it."""
-    path, folder = naming.RESPONSES, staging.target
-    if os.path.lexists(folder / path) and not (old and _responses_are_blank(old, folder)):
-        names = (path.with_stem(f"{path.stem}-{number}") for number in range(2, 10_000))
-        path = next(name for name in names if not os.path.lexists(folder / name))
-        warn(
-            f"{folder / naming.RESPONSES} may hold answers and was kept; the blank table is {path}."
-        )
-    staging.write(path, [_blank_responses(practice)])
-
-
-def _responses_are_blank(practice: PracticeSet, folder: Path) -> bool:
-    path = folder / naming.RESPONSES
-    return path.is_file() and path.read_bytes() == _blank_responses(practice)
+def _keep_set_file(staging: Staging) -> str:
+    """Answers on paper or in a file elsewhere leave no sign in the folder."""
+    kept = unused_name(staging.target / naming.REPLACED)
+    staging.write(Path(kept.name), pieces_of(staging.target / file.NAME))
+    return (
+        f"The set that was replaced is kept as {kept}. If anyone has sat it, give that file to "
+        "mark, quiz --set or render in place of the folder. If not, you can delete it."
+    )
 
 
 def _blank_responses(practice: PracticeSet) -> bytes:

@@ -1,16 +1,19 @@
 """The names of a set's files. They are derived, so that a set file cannot choose a path."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from examdrill.files import pieces_of
 from examdrill.render.formats import EXTENSIONS
 from examdrill.sets.model import PracticeSet, Sheet
 
 COPIER = Path("copier.pdf")
 KEY = Path("key.pdf")
 RESPONSES = Path("responses.csv")
+REPLACED = Path("set-replaced.json")
 
 _FOLDERS = {"worksheet": "worksheets", "solutions": "solutions"}
 # With four bytes to a character, this is well inside any file system's 255.
@@ -31,13 +34,17 @@ def printed_files(folder: Path, practice: PracticeSet) -> set[Path]:
     ids = {path: sheet.id for path, *_, sheet in pages(practice, EXTENSIONS)}
     ids |= dict.fromkeys((COPIER, KEY), practice.sheets[0].id)
     present = (path for path in ids if (folder / path).is_file())
-    return {path for path in present if ids[path].encode() in (folder / path).read_bytes()}
+    return {path for path in present if _bears(folder / path, ids[path].encode())}
 
 
 def formats_in(folder: Path, practice: PracticeSet) -> list[str]:
     return [
         f for f in EXTENSIONS if any((folder / path).exists() for path, *_ in pages(practice, [f]))
     ]
+
+
+def _bears(page: Path, sheet_id: bytes) -> bool:
+    return any(sheet_id in piece for piece in pieces_of(page))
 
 
 def _stem(number: int, sheet: Sheet) -> str:
@@ -47,4 +54,5 @@ def _stem(number: int, sheet: Sheet) -> str:
     name = unicodedata.normalize("NFC", sheet.student.name)
     letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name)
     words = re.sub(" +", "-", letters.strip())[:_NAME_LENGTH].rstrip("-")
-    return f"{words or 'student'}-{sheet.id}"
+    # The same bytes under every locale, even one that has no such letters.
+    return os.fsdecode(f"{words or 'student'}-{sheet.id}".encode())

@@ -100,7 +100,9 @@ def test_a_saved_set_is_replaced_only_by_force_and_only_its_own_files_go():
     assert "--force" in run("make", "-o", "set", ok=False).stderr
     assert snapshot("set") == before
     make("set", *CORE, "-f", "html", "--force")
-    assert snapshot("set").keys() == {*theirs, "set.json", "worksheet.html", "solutions.html"}
+    assert snapshot("set").keys() == {
+        *theirs, "set.json", "set-replaced.json", "worksheet.html", "solutions.html",
+    }  # fmt: skip
 
 
 def test_force_keeps_answers_that_were_typed_in():
@@ -182,6 +184,25 @@ def test_a_damaged_or_newer_set_file_gets_a_clear_error(old, new, message):
     assert old in text
     Path("set/set.json").write_text(text.replace(old, new), "utf-8")
     assert message in run("render", "set", "-f", "latex", ok=False).stderr
+
+
+def test_accented_names_give_the_same_files_in_an_ascii_locale():
+    Path("class.csv").write_text("Name\nRenée Ødegård\n李娜\n", "utf-8")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = ("auc-pairs", "-n", 1, "--roster", "class.csv", "--seed", 7)
+    run_process("make", *arguments, "-o", "ascii", env=ascii_only, check=True)
+    run_process("render", "ascii", env=ascii_only, check=True)
+    make("usual", *arguments)
+    assert snapshot("ascii") == snapshot("usual")
+    assert len(list(Path("ascii/worksheets").glob("Renée-Ødegård-*"))) == 2
+
+
+def test_a_rosters_encoding_can_be_named():
+    Path("class.csv").write_text("Name\nŁucja Dvořák\n", "cp1250")
+    arguments = ("auc-pairs", "-n", 1, "-f", "html", "--encoding", "cp1250")
+    [sheet] = make("set", *arguments, "--roster", "class.csv")["sheets"]
+    assert sheet["student"]["name"] == "Łucja Dvořák"
+    assert "with --roster" in run("make", *arguments, ok=False).stderr
 
 
 def test_an_oversized_set_is_refused():
