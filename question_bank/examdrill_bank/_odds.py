@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from examdrill.author import Exact, exp, fraction, ln
+from examdrill.author import Exact, Worked, exp, fraction, ln
 
 
 def odds(probability: Exact) -> Fraction:
@@ -21,3 +21,9 @@ def logit(probability: Exact) -> Fraction:
 @lru_cache(maxsize=4096)
 def logistic(log_odds: Exact) -> Fraction:
     return from_odds(exp(log_odds))
+
+
+def logistic_routes(log_odds: Worked) -> list[Worked]:
+    """The two usual ways to a probability: through the odds, or through the odds against."""
+    in_favour = log_odds.exp()
+    return [in_favour / (1 + in_favour), 1 / (1 + (-log_odds).exp())]

@@ -31,6 +31,7 @@ from examdrill_bank.glm._misconceptions import (
     OMITTED_LEVEL,
 )
 from examdrill_bank.glm._r_summary import coefficient_table
+from examdrill_bank.glm._routes import Term
 from examdrill_bank.glm._settings import Family, Setting
 
 PLACES = 4
@@ -96,6 +97,10 @@ class FittedModel(Question):
     @property
     def eta(self) -> Decimal:
         return self.intercept + self.slope * self.value + self.shifts[self.level]
+
+    @property
+    def eta_terms(self) -> list[Term]:
+        return [(self.intercept, 1), (self.slope, self.value), (self.shifts[self.level], 1)]
 
     def validate(self) -> None:
         effects = self.effects or {}

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from examdrill.author import AnyPart, Exact, Misconception, Trap, ask, equals, exp, num, rounded
+from examdrill.author import (
+    AnyPart,
+    Exact,
+    Misconception,
+    Trap,
+    Worked,
+    ask,
+    equals,
+    exp,
+    num,
+    rounded,
+)
 from examdrill_bank.glm._solver import percent_change
 
 AS_PERCENT = Misconception("coefficient-as-percentage", "Reading a coefficient as a percentage")
@@ -27,11 +38,15 @@ def change_part(
     prompt: str,
     log_change: Decimal,
     *,
+    routes: Sequence[Worked],
     hint: str,
     step: str,
     traps: Sequence[Trap[Exact]],
 ) -> AnyPart:
-    """Ask for a percentage change in a mean. `hint` and `step` lead to the change in its log."""
+    """Ask for a percentage change in a mean.
+
+    `routes` lead to its multiplier, and `hint` and `step` to the change in its log.
+    """
     change, shown = percent_change(log_change), num(log_change)
     return ask.number(
         name,
@@ -39,6 +54,10 @@ def change_part(
         answer=change,
         places=1,
         percent=True,
+        unit="",
+        called=("percentage change", "percent change", "% change"),
+        change="signed",
+        routes=[100 * (multiplier - 1) for multiplier in routes],
         within=(-100, None),
         traps=[
             AS_PERCENT.gives(

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from examdrill.author import Unit
+
 Family = Literal["poisson", "Gamma", "gaussian", "binomial"]
 MeanName = Literal["general", "motor", "visits", "injuries", "repairs", "pets", "dental"]
 EventName = Literal["general", "lapse", "fraud", "readmission", "arrears"]
@@ -15,6 +17,10 @@ class Numeric(NamedTuple):
     unit: str
     span: tuple[int, int]
     slopes: tuple[str, str]
+
+    @property
+    def called(self) -> tuple[str, ...]:
+        return (self.name, self.name.replace("_", " "), self.meaning)
 
 
 class Factor(NamedTuple):
@@ -33,7 +39,17 @@ class Target(NamedTuple):
     family: Family
     typical: tuple[str, str]
     places: int = 3
-    unit: str = ""
+    unit: Unit = Unit("")
+
+    @property
+    def in_unit(self) -> str:
+        """What a prompt adds where `outcome` does not say the unit."""
+        return ", in dollars" if self.unit.is_money else ""
+
+    @property
+    def called(self) -> tuple[str, ...]:
+        """The names of a predicted mean."""
+        return (self.name, self.outcome, "prediction", "mean", "mu", "E(Y)", "E[Y]")
 
 
 class Setting(NamedTuple):
@@ -48,7 +64,6 @@ _X = Numeric("x", "the numeric predictor", "unit", (0, 10), ("0.1", "0.5"))
 _GROUP = Factor("group", (), "cases in group {}")
 _MEMBER_AGE = Numeric("age", "the member's age", "year", (20, 65), ("0.0090", "0.0220"))
 _PLAN = Factor("plan", ("Bronze", "Silver", "Gold"), "members on the {} plan")
-_DOLLARS = ", in dollars"
 
 MEANS: dict[MeanName, Setting] = {
     "general": Setting(
@@ -61,21 +76,42 @@ MEANS: dict[MeanName, Setting] = {
     "motor": Setting(
         "A motor insurer models the claim frequency of its policies.",
         "policy",
-        Target("claims", "expected number of claims", "poisson", ("0.12", "0.30")),
+        Target(
+            "claims",
+            "expected number of claims",
+            "poisson",
+            ("0.12", "0.30"),
+            3,
+            Unit("claims per policy"),
+        ),
         Numeric("car_age", "the car's age", "year", (1, 16), ("-0.0600", "-0.0250")),
         Factor("region", ("Rural", "Suburban", "Urban"), "policies in the {} region"),
     ),
     "visits": Setting(
         "A health plan models how often its members see a doctor in a year.",
         "member",
-        Target("visits", "expected number of visits", "poisson", ("2.0", "4.5"), 2),
+        Target(
+            "visits",
+            "expected number of visits",
+            "poisson",
+            ("2.0", "4.5"),
+            2,
+            Unit("visits per member per year"),
+        ),
         _MEMBER_AGE,
         _PLAN,
     ),
     "injuries": Setting(
         "An insurer models the yearly number of injuries at the firms that it covers.",
         "firm",
-        Target("injuries", "expected number of injuries", "poisson", ("1.5", "4.0"), 2),
+        Target(
+            "injuries",
+            "expected number of injuries",
+            "poisson",
+            ("1.5", "4.0"),
+            2,
+            Unit("injuries per firm per year"),
+        ),
         Numeric(
             "overtime", "the weekly overtime per worker", "hour", (1, 14), ("0.0300", "0.0700")
         ),
@@ -84,21 +120,28 @@ MEANS: dict[MeanName, Setting] = {
     "repairs": Setting(
         "A motor insurer models the cost of windscreen claims.",
         "claim",
-        Target("cost", "expected cost", "Gamma", ("350", "700"), 0, _DOLLARS),
+        Target("cost", "expected cost", "Gamma", ("350", "700"), 0, Unit("dollars per claim")),
         Numeric("car_age", "the car's age", "year", (1, 16), ("-0.0550", "-0.0250")),
         Factor("body", ("Sedan", "Van", "Coupe"), "claims on a {}"),
     ),
     "pets": Setting(
         "A pet insurer models the size of vets' bills for dogs.",
         "dog",
-        Target("bill", "expected bill", "Gamma", ("300", "650"), 0, _DOLLARS),
+        Target("bill", "expected bill", "Gamma", ("300", "650"), 0, Unit("dollars per bill")),
         Numeric("age", "the dog's age", "year", (1, 13), ("0.0350", "0.0750")),
         Factor("breed", ("Beagle", "Poodle", "Mastiff"), "{}s"),
     ),
     "dental": Setting(
         "A dental plan models its members' yearly costs.",
         "member",
-        Target("cost", "expected yearly cost", "Gamma", ("300", "650"), 0, _DOLLARS),
+        Target(
+            "cost",
+            "expected yearly cost",
+            "Gamma",
+            ("300", "650"),
+            0,
+            Unit("dollars per member per year"),
+        ),
         _MEMBER_AGE,
         _PLAN,
     ),

@@ -11,6 +11,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
     ask,
     draw_until,
     equals,
@@ -21,6 +22,7 @@ from examdrill.author import (
     places_shown,
     require,
     table,
+    worked,
 )
 from examdrill_bank._misconceptions import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank._r_output import matrix
@@ -38,6 +40,7 @@ MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion
 
 # R's name for the current model. It cannot be a term's name.
 STAY = "<none>"
+_STAYING = ("none", "nothing", "do nothing", "no change", "stop", "keep the current model")
 OTHER: dict[Criterion, Criterion] = {"AIC": "BIC", "BIC": "AIC"}
 
 
@@ -219,6 +222,7 @@ class AicBic(Question):
             "parameters",
             "How many parameters does the current model estimate?",
             answer=self.size,
+            unit=Unit("parameters", also=("coefficients", "params")),
             within=(1, None),
             traps=[
                 *model.count_traps(self.terms, self.factors, intercept=1),
@@ -262,6 +266,9 @@ class AicBic(Question):
             f"What is the current model's {criterion}, as R defines it?",
             answer=answer,
             places=1,
+            unit="",
+            called=(criterion,),
+            routes=[-2 * worked(fit) + p * worked(n).ln()] if criterion == "BIC" else (),
             within=(0, None),
             carry="" if self.from_r else f"{num(-2 * fit)} + {charge} * [parameters]",
             traps=[
@@ -302,6 +309,10 @@ class AicBic(Question):
             f"{criterion} do to the current model?",
             options={term: self._move(term) for term in [*moves, STAY]},
             answer=best,
+            wordings={
+                STAY: _STAYING,
+                **{t: (t, *([f"include {t}"] if self.forward else [])) for t in moves},
+            },
             traps=[
                 OTHER_PENALTY.gives(
                     self._best(OTHER[criterion]),

@@ -13,6 +13,7 @@ from examdrill.author import (
     Problem,
     Question,
     Table,
+    Unit,
     ask,
     counted,
     equals,
@@ -26,6 +27,7 @@ from examdrill.author import (
     rounded,
     table,
     trimmed,
+    worked,
 )
 from examdrill_bank._misconceptions import BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.glm import _solver as solve
@@ -43,6 +45,10 @@ MISREAD_TABLE = Misconception("wrong-critical-value", "Using the wrong critical 
 NOT_NESTED = Misconception("size-as-nesting", "Taking any smaller or larger model as nested")
 
 _COLUMNS = 8
+_VERDICTS = {
+    "keep": ("Model 1", "keep Model 1", "do not reject", "fail to reject"),
+    "reject": ("Model 2", "prefer Model 2", "reject", "reject Model 1"),
+}
 
 
 class DevianceTest(Question):
@@ -246,6 +252,19 @@ class DevianceTest(Question):
             "What is the test statistic?",
             answer=answer if phi else self.drop,
             places=2 if phi else None,
+            unit="",
+            called=(
+                "statistic",
+                "test statistic",
+                "chi-square",
+                "chi-squared",
+                "chisq",
+                "χ²",
+                *(() if phi else ("LRT", "LR", "drop in deviance")),
+            ),
+            routes=[(worked(small) - large) / phi, worked(small) / phi - worked(large) / phi]
+            if phi
+            else (),
             within=(0, None),
             traps=[
                 UNSCALED.gives(
@@ -292,6 +311,9 @@ class DevianceTest(Question):
             "degrees",
             "How many degrees of freedom does the test have?",
             answer=self.degrees,
+            unit=Unit(
+                "degrees of freedom", also=("degree of freedom", "degrees", "df", "d.f.", "dof")
+            ),
             within=(1, None),
             traps=[*traps, WHOLE_MODEL.gives(whole, "That is all of Model 2. Count what it adds.")],
             hints=["How many more coefficients does Model 2 have than Model 1?"],
@@ -316,6 +338,11 @@ class DevianceTest(Question):
                 "reject-above": "Prefer Model 2: the statistic is above the critical value.",
             },
             answer=right,
+            wordings={
+                f"{verdict}-{side}": [f"{said}, {side}" for said in sayings]
+                for verdict, sayings in _VERDICTS.items()
+                for side in ("below", "above")
+            },
             traps=[
                 UNSCALED.gives(
                     opposite if (self.drop > self.critical) != rejects else None,
@@ -369,6 +396,7 @@ class DevianceTest(Question):
             "Model 2 by the same test?",
             options=self.shuffled({k: f"`{model.formula(study, r)}`" for k, r in named.items()}),
             answer=right,
+            wordings={name: (name,) for name in named},
             traps=[
                 NOT_NESTED.gives(
                     wrong,

@@ -9,6 +9,7 @@ from examdrill.author import (
     Misconception,
     Plot,
     Problem,
+    Unit,
     ask,
     axis_over,
     chart,
@@ -42,6 +43,7 @@ from examdrill_bank.glm._fitted import (
 )
 from examdrill_bank.glm._log_link import change_part, higher_or_lower, power
 from examdrill_bank.glm._misconceptions import OMITTED_LEVEL, ONE_UNIT, REVERSED
+from examdrill_bank.glm._routes import Term, multiplier_routes, ratio_routes
 from examdrill_bank.glm._settings import MEANS, MeanName, Setting
 from examdrill_bank.glm._solver import percent_change
 
@@ -80,7 +82,11 @@ class Interaction(FittedModel):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "Interaction":
         link: Link = "log" if level == "hard" else "identity"
-        names = [n for n, s in MEANS.items() if n != "general" and (s.target.unit or link == "log")]
+        names = [
+            n
+            for n, s in MEANS.items()
+            if n != "general" and (s.target.unit.is_money or link == "log")
+        ]
         name = rng.choice(names)
         setting, places = MEANS[name], PLACES if link == "log" else 2
         baseline, *others = rng.sample(setting.factor.levels, 2 if level == "easy" else 3)
@@ -138,6 +144,10 @@ class Interaction(FittedModel):
     @property
     def eta(self) -> Decimal:
         return self._eta_at(self.value, self.level)
+
+    @property
+    def eta_terms(self) -> list[Term]:
+        return [*super().eta_terms, (self.extra_slope, self.value)]
 
     def validate(self) -> None:
         same = self.interactions.keys() == (self.effects or {}).keys()
@@ -231,11 +241,17 @@ class Interaction(FittedModel):
             if k > 1:
                 product = rf"{k} \times {paren(slope)} = {num(k * slope)}"
                 step += f" Over {rise}, the log mean changes by ${product}$."
+            before = self._eta_at(self.value, level)
             return change_part(
                 name,
                 f"For {self.those(level)}, by what percentage does the {target.outcome} change "
                 f"when `{numeric.name}` rises by {rise}?",
                 k * slope,
+                routes=[
+                    *multiplier_routes([(slope, k)]),
+                    *(multiplier_routes([(b, k), (d, k)]) if level == self.level else []),
+                    *ratio_routes(before, before + k * slope),
+                ],
                 hint=hint,
                 step=step,
                 traps=[
@@ -252,10 +268,13 @@ class Interaction(FittedModel):
             )
         return ask.number(
             name,
-            f"For {self.those(level)}, by how much does the {target.outcome} change{target.unit}"
-            f"{',' if target.unit else ''} when `{numeric.name}` rises by 1 {numeric.unit}? A fall "
-            "is negative.",
+            f"For {self.those(level)}, by how much does the {target.outcome} change{target.in_unit}"
+            f"{',' if target.in_unit else ''} when `{numeric.name}` rises by 1 {numeric.unit}? "
+            "A fall is negative.",
             answer=slope,
+            unit=Unit(target.unit.name, also=(f"per {numeric.unit}",)),
+            called=("slope",),
+            change="signed",
             traps=[mistake.gives(value, why) for mistake, value, why in slips],
             hints=[hint],
             steps=[step],
@@ -274,9 +293,12 @@ class Interaction(FittedModel):
         rest = f"{num(self._line(self.level)[0])} + {paren(self.value)} * [slope]"
         return ask.number(
             "prediction",
-            f"What is the {target.outcome} for {self.case()}{target.unit}?",
+            f"What is the {target.outcome} for {self.case()}{target.in_unit}?",
             answer=exp(self.eta) if logged else self.eta,
             places=target.places if logged else None,
+            unit=target.unit,
+            called=target.called,
+            routes=multiplier_routes(self.eta_terms) if logged else (),
             within=(0 if logged or self.eta > 0 else None, None),
             carry="" if logged else rest,
             traps=traps,
@@ -290,8 +312,11 @@ class Interaction(FittedModel):
         return ask.number(
             "gap",
             f"At that same `{setting.numeric.name}`, what is the {setting.target.outcome} for "
-            f"{self.level} minus that for {self.baseline}{setting.target.unit}?",
+            f"{self.level} minus that for {self.baseline}{setting.target.in_unit}?",
             answer=g + d * x,
+            unit=setting.target.unit,
+            called=("gap",),
+            change="signed",
             carry=f"[prediction] - {paren(self._eta_at(x, self.baseline))}",
             traps=[
                 IGNORED.gives(g, f"`{dummy}` is the gap only where `{setting.numeric.name}` is 0."),
@@ -315,6 +340,8 @@ class Interaction(FittedModel):
             f"the same {setting.target.outcome}?",
             answer=crossing,
             places=1,
+            unit=f"{setting.numeric.unit}s",
+            called=setting.numeric.called,
             within=(0 if crossing > 0 else None, None),
             traps=[
                 IGNORED.gives(

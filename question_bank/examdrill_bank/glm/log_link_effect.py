@@ -1,3 +1,4 @@
+from decimal import Decimal
 from random import Random
 from typing import Literal, Self
 
@@ -6,6 +7,7 @@ from examdrill.author import (
     Level,
     Misconception,
     Problem,
+    Worked,
     ask,
     counted,
     exp,
@@ -22,6 +24,7 @@ from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._fitted import FittedModel, draw_fit
 from examdrill_bank.glm._log_link import AS_PERCENT, change_part, higher_or_lower, power
 from examdrill_bank.glm._misconceptions import NOT_COMPOUNDED, ONE_UNIT, REVERSED, WRONG_BASELINE
+from examdrill_bank.glm._routes import multiplier_routes, ratio_routes
 from examdrill_bank.glm._settings import MEANS, MeanName, Setting
 from examdrill_bank.glm._solver import percent_change
 
@@ -117,6 +120,8 @@ class LogLinkEffect(FittedModel):
             "linear-predictor",
             f"What is the linear predictor for {self.case()}?",
             answer=self.eta,
+            unit="",
+            called=("linear predictor", "eta", "log mean", "log(mu)", "ln(mu)"),
             traps=self.slip_traps(fraction),
             hints=["Start from the intercept, and add each term that applies to this case."],
             steps=[self.eta_step()],
@@ -127,9 +132,12 @@ class LogLinkEffect(FittedModel):
         case = f"that {self.context.case}" if follows else self.case()
         return ask.number(
             "prediction",
-            f"What is the {target.outcome} for {case}{target.unit}?",
+            f"What is the {target.outcome} for {case}{target.in_unit}?",
             answer=exp(self.eta),
             places=target.places,
+            unit=target.unit,
+            called=target.called,
+            routes=multiplier_routes([(self.eta, 1)] if follows else self.eta_terms),
             within=(0, None),
             carry="exp([linear-predictor])" if follows else "",
             traps=[
@@ -160,6 +168,10 @@ class LogLinkEffect(FittedModel):
             f"`{setting.factor.name}` goes from {old} to {new}, with `{setting.numeric.name}` "
             "fixed?",
             gap,
+            routes=[
+                *multiplier_routes([(self.shifts[new], 1), (self.shifts[old], -1)]),
+                *self._by_predictions(old, gap),
+            ],
             hint="A level's coefficient is measured from the baseline, the level that has no row.",
             step=step,
             traps=[
@@ -176,6 +188,11 @@ class LogLinkEffect(FittedModel):
             ],
         )
 
+    def _by_predictions(self, level: str, log_change: Decimal) -> list[Worked]:
+        """Predict for the case at this level, before the change and after it."""
+        before = self.intercept + self.slope * self.value + self.shifts[level]
+        return ratio_routes(before, before + log_change)
+
     def _gap_working(self, old: str, new: str) -> str:
         return f"{num(self.shifts[new])} - {paren(self.shifts[old])}"
 
@@ -187,6 +204,10 @@ class LogLinkEffect(FittedModel):
             f"By what percentage does the {self.context.target.outcome} change when "
             f"`{numeric.name}` rises by {rise} and nothing else changes?",
             b * increase,
+            routes=[
+                *multiplier_routes([(b, increase)]),
+                *self._by_predictions(self.level, b * increase),
+            ],
             hint=f"Each {numeric.unit} adds the same amount to the log of the mean.",
             step=rf"The log mean changes by ${increase} \times {paren(b)} = {num(b * increase)}$.",
             traps=[
@@ -207,6 +228,8 @@ class LogLinkEffect(FittedModel):
             f"Suppose that the model is refitted with {new_baseline} as the baseline. What is the "
             f"coefficient of `{self.dummy(other)}` then?",
             answer=gap,
+            unit="",
+            called=("coefficient", "estimate", "beta", self.dummy(other)),
             traps=[
                 KEPT_COEFFICIENT.gives(
                     self.shifts[other],
@@ -233,6 +256,10 @@ class LogLinkEffect(FittedModel):
             f"`{setting.factor.name}` goes from {old} to {self.baseline} and "
             f"`{setting.numeric.name}` also rises by {counted(increase, setting.numeric.unit)}?",
             across + along,
+            routes=[
+                *multiplier_routes([(self.slope, increase), (self.shifts[old], -1)]),
+                *self._by_predictions(old, across + along),
+            ],
             hint="Find what each of the two changes adds to the log of the mean.",
             step=f"In the printed model {self.baseline} is the baseline, so the move takes away "
             f"`{self.dummy(old)}`. The log mean changes by "

@@ -23,6 +23,7 @@ from examdrill.author import (
     rounded,
     signed,
     table,
+    worked,
 )
 from examdrill_bank import _odds
 from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE, ODDS_AS_PROBABILITY, OTHER_OUTCOME
@@ -35,9 +36,12 @@ from examdrill_bank.glm._misconceptions import (
     REVERSED,
     WRONG_BASELINE,
 )
+from examdrill_bank.glm._routes import multiplier_routes, ratio_routes
 from examdrill_bank.glm._settings import EVENTS, EventName, Setting
 
 RATIO_OF_RISKS = Misconception("odds-ratio-as-risk-ratio", "Scaling a probability by an odds ratio")
+
+_RATIO = ("odds ratio", "OR", "ratio")
 
 
 class OddsRatio(FittedModel):
@@ -80,6 +84,18 @@ class OddsRatio(FittedModel):
     @property
     def event(self) -> str:
         return self.context.target.outcome
+
+    @property
+    def probability_names(self) -> tuple[str, ...]:
+        return (
+            "probability",
+            "prob",
+            "chance",
+            "P(Y=1)",
+            "P(Y = 1)",
+            f"probability of {self.event}",
+            f"P({self.context.target.name})",
+        )
 
     def validate(self) -> None:
         super().validate()
@@ -140,6 +156,9 @@ class OddsRatio(FittedModel):
             f"For {self.case()}, what are the odds of {self.event}, as a single number?",
             answer=odds,
             places=3,
+            unit="times",
+            called=("odds", f"odds of {self.event}"),
+            routes=multiplier_routes(self.eta_terms),
             within=(0, None),
             traps=[
                 LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
@@ -162,6 +181,9 @@ class OddsRatio(FittedModel):
             f"{f'that {self.context.case}' if follows else self.case()}?",
             answer=p,
             places=3,
+            unit="",
+            called=self.probability_names,
+            routes=_odds.logistic_routes(worked(fraction(self.eta))),
             within=(0, 1),
             carry="[odds] / (1 + [odds])" if follows else "",
             traps=[
@@ -202,6 +224,12 @@ class OddsRatio(FittedModel):
             f"{old}), with `{self.context.numeric.name}` fixed?",
             answer=exp(gap),
             places=2,
+            unit="times",
+            called=_RATIO,
+            routes=[
+                *multiplier_routes([(self.shifts[new], 1), (self.shifts[old], -1)]),
+                *ratio_routes(eta[old], eta[new]),
+            ],
             within=(0, None),
             traps=[
                 LEFT_ON_LINK_SCALE.gives(gap, f"{num(gap)} is the log of the odds ratio."),
@@ -230,6 +258,9 @@ class OddsRatio(FittedModel):
             f"by {rise} and nothing else changes?",
             answer=exp(gap),
             places=2,
+            unit="times",
+            called=_RATIO,
+            routes=[*multiplier_routes([(b, increase)]), *ratio_routes(self.eta, self.eta + gap)],
             within=(0, None),
             traps=[
                 LEFT_ON_LINK_SCALE.gives(gap, f"{num(gap)} is the change in the log odds."),
@@ -245,7 +276,9 @@ class OddsRatio(FittedModel):
 
     def _moved_part(self, p: Decimal, level: str) -> AnyPart:
         setting, b = self.context, self.shifts[level]
-        odds = _odds.odds(p) * exp(b)
+        old_odds = worked(p) / (1 - p)
+        new_odds = old_odds * worked(b).exp()
+        odds = new_odds.value
         answer = _odds.from_odds(odds)
         # Enough places for the odds as printed to give the key.
         places = next(
@@ -264,6 +297,9 @@ class OddsRatio(FittedModel):
             f"`{setting.factor.name}` = {level} and the same `{setting.numeric.name}`?",
             answer=answer,
             places=3,
+            unit="",
+            called=self.probability_names,
+            routes=[new_odds / (1 + new_odds), *_odds.logistic_routes(old_odds.ln() + b)],
             within=(0, 1),
             traps=[
                 RATIO_OF_RISKS.gives(
@@ -295,6 +331,10 @@ class OddsRatio(FittedModel):
         def reaching(eta: Exact, start: Decimal = start) -> Exact:
             return (fraction(eta) - fraction(start)) / fraction(b)
 
+        logits = [
+            (worked(cutoff) / (1 - cutoff)).ln(),
+            worked(cutoff).ln() - worked(1 - cutoff).ln(),
+        ]
         shift = "" if self.level == self.baseline else f" {signed(self.shifts[self.level])}"
         return ask.number(
             "crossing",
@@ -302,6 +342,9 @@ class OddsRatio(FittedModel):
             f"{f' for {self.those(self.level)}' if self.effects else ''}?",
             answer=reaching(logit),
             places=1,
+            unit=f"{self.context.numeric.unit}s",
+            called=self.context.numeric.called,
+            routes=[(route - start) / b for route in logits],
             within=(0 if reaching(logit) > 0 else None, None),
             traps=[
                 ODDS_AS_PROBABILITY.gives(

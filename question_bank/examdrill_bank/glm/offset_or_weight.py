@@ -9,6 +9,7 @@ from examdrill.author import (
     Math,
     Misconception,
     Problem,
+    Unit,
     ask,
     equals,
     exp,
@@ -19,10 +20,12 @@ from examdrill.author import (
     num,
     require,
     table,
+    worked,
 )
 from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._fitted import FittedModel, draw_fit, draw_value, require_modest
 from examdrill_bank.glm._log_link import power
+from examdrill_bank.glm._routes import multiplier_routes
 from examdrill_bank.glm._settings import MEANS, Family, Setting
 
 OFFSET_FOR_AVERAGE = Misconception("offset-for-average", "Scaling an average by its exposure")
@@ -45,6 +48,16 @@ class Pooling(NamedTuple):
     exposure: str
     unit: str
     targets: dict[Recorded, tuple[str, str]]
+
+    def unit_of(self, recorded: Recorded) -> Unit:
+        amount = self.targets["total"][0] if "total" in self.targets else "dollars"
+        if recorded == "total":
+            return Unit(amount)
+        return Unit(f"{amount} per {self.unit}", also=(f"per {self.unit.replace('-', ' ')}",))
+
+    def names_of(self, recorded: Recorded) -> tuple[str, ...]:
+        rate = ("rate", "average") if recorded == "average" else ()
+        return (self.targets[recorded][0], *rate, "prediction", "mean", "mu")
 
 
 def _counts(pooled: str, exposure: str, unit: str, events: str, rate: str) -> Pooling:
@@ -198,6 +211,17 @@ class OffsetOrWeight(FittedModel):
                 "log-weight": f"`weights = log({name})`",
             },
             answer="log-offset" if total else "weight",
+            wordings={
+                "offset": (f"{name} as offset", "unlogged offset"),
+                "log-offset": (
+                    "log offset",
+                    f"offset(log({name}))",
+                    f"offset = ln({name})",
+                    f"log({name}) as offset",
+                ),
+                "weight": (f"{name} as weight", f"weight by {name}", "unlogged weight"),
+                "log-weight": ("log weight", f"weights = ln({name})", f"log({name}) as weight"),
+            },
             traps=traps,
             hints=["If a row were twice the size, would you expect its target to double?"],
             steps=[step],
@@ -209,7 +233,9 @@ class OffsetOrWeight(FittedModel):
         size = fraction(e if total else 1)
         # A total has more digits before the point, so it is asked to fewer after it.
         places = self.context.target.places - total
+        routes = multiplier_routes(self.eta_terms)
         if total:
+            routes = [*(e * route for route in routes), (worked(e).ln() + self.eta).exp()]
             step = rf"Add the offset and undo the log: $\mu = {num(e)} \times {per_unit}"
             why = f"That is for one {pooling.unit}, and the row has {num(e)}."
             trap = WEIGHT_FOR_TOTAL.gives(rate, why)
@@ -224,6 +250,9 @@ class OffsetOrWeight(FittedModel):
             f"{self.target}?",
             answer=size * rate,
             places=places,
+            unit=pooling.unit_of(self.recorded),
+            called=pooling.names_of(self.recorded),
+            routes=routes,
             within=(0, None),
             traps=[
                 trap,
@@ -273,6 +302,7 @@ class OffsetOrWeight(FittedModel):
                 {n: f"Mean by {m}, variance by {v}" for n, (m, v) in multipliers.items()}
             ),
             answer="both" if total else "steadier",
+            wordings={n: _factor_wordings(m, v) for n, (m, v) in multipliers.items()},
             traps=traps,
             hints=[f"Think of the large row as {k} independent rows like the small one."],
             steps=[step],
@@ -282,7 +312,12 @@ class OffsetOrWeight(FittedModel):
         pooling, e, places = self.pooling, self.exposure, self.context.target.places
         eta = self.intercept + self.slope * value
         first, second, size = exp(self.eta), exp(eta), fraction(e + other)
-        answer = (fraction(e) * first + fraction(other) * second) / size
+        rates = worked(self.eta).exp(), worked(eta).exp()
+        routes = [
+            (e * rates[0] + other * rates[1]) / size,
+            worked(e) / size * rates[0] + worked(other) / size * rates[1],
+        ]
+        answer = fraction(routes[0].value)
         known = "[prediction]" if self.recorded == "total" else f"{num(e)} * [prediction]"
         totals = rf"{num(e)} \times e^{{{num(self.eta)}}} + {num(other)} \times e^{{{num(eta)}}}"
         counted = "number of " + pooling.targets["total"][0] if "total" in pooling.targets else ""
@@ -290,9 +325,12 @@ class OffsetOrWeight(FittedModel):
             "pooled",
             f"A second row, with {self.profile(value, self.baseline)}, has "
             f"`{pooling.exposure}` = {num(other)}. Over the two rows together, what is the "
-            f"expected {counted or 'cost'} per {pooling.unit}{self.context.target.unit}?",
+            f"expected {counted or 'cost'} per {pooling.unit}{self.context.target.in_unit}?",
             answer=answer,
             places=places,
+            unit=pooling.unit_of("average"),
+            called=(*pooling.names_of("average"), "pooled rate"),
+            routes=routes,
             within=(0, None),
             carry=f"({known} + {num(other)} * exp({num(eta)})) / {num(e + other)}",
             traps=[
@@ -348,3 +386,11 @@ class OffsetOrWeight(FittedModel):
             hints=["Compare a tiny row with a huge one that has the same risk."],
             marks=3,
         )
+
+
+def _factor_wordings(mean: int, variance: object) -> list[str]:
+    said = [f"{mean}, {variance}", f"{mean} and {variance}", f"mean {mean}, variance {variance}"]
+    said += [f"mean {times}{mean}, variance {times}{variance}" for times in "x*"]
+    if mean == variance:
+        said += [f"both {mean}", f"both by {mean}"]
+    return said

@@ -96,6 +96,12 @@ def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[A
             "neither": "For neither feature",
         },
         answer=_which(shared),
+        wordings={
+            "both": ("both", "both features", " and ".join(names), " and ".join(names[::-1])),
+            "first": (names[0],),
+            "second": (names[1],),
+            "neither": ("neither", "none", "neither feature"),
+        },
         traps=[
             SAME_SIGN.gives(
                 _which(one_sign),
@@ -122,7 +128,7 @@ def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[A
         marks=2,
     )
     differing = listing(
-        f"each extra {f.unit}" for f, same in zip(features, shared, strict=True) if not same
+        f"each extra {f.step}" for f, same in zip(features, shared, strict=True) if not same
     )
     if all(shared):
         advice, reason = (

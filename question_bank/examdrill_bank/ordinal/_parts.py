@@ -11,6 +11,7 @@ from examdrill.author import (
     Exact,
     Table,
     Trap,
+    Worked,
     ask,
     equals,
     num,
@@ -35,6 +36,22 @@ def difference_working(high: Fraction, low: Fraction) -> str:
     return (
         f"{1 if high == 1 else num(first)} - {num(second)} {equals(first - second, solve.PLACES)}"
     )
+
+
+def chance_names(*events: str) -> list[str]:
+    """What the probability of an event is called, from its spellings such as `Y = 2`."""
+    spelled = [text for event in events for text in (event, event.replace(" ", ""))]
+    return ["probability", "prob", "chance", *(f"{p}({e})" for e in spelled for p in ("P", "Pr"))]
+
+
+def remainder_routes(log_odds: Worked) -> list[Worked]:
+    """What the chance with these log-odds leaves. Working from the other side is no less exact."""
+    return [1 - chance for chance in _odds.logistic_routes(log_odds)]
+
+
+def level_routes(high: Worked, low: Worked) -> list[Worked]:
+    """The gap between the chances with these log-odds."""
+    return [a - b for a, b in zip(*map(_odds.logistic_routes, (high, low)), strict=True)]
 
 
 def level_table(rows: dict[str, Sequence[Exact]], caption: str = "") -> Table:
@@ -72,6 +89,10 @@ def likeliest_parts(
                 f"level-{k}": "L" + setting.level(k, levels)[1:] for k in range(1, levels + 1)
             },
             answer=f"level-{best}",
+            wordings={
+                f"level-{k}": (str(k), f"level {k}", f"Y = {k}", name, f"{k} ({name})")
+                for k, name in enumerate(setting.names(levels), 1)
+            },
             traps=[m.gives(f"level-{k}" if k else None, why) for m, k, why in (*traps, halfway)],
             hints=[
                 "Find each level's own probability, as a difference between neighbouring splits."

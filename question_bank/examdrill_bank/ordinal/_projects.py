@@ -21,6 +21,19 @@ MODELS: dict[ModelName, str] = {
     "multinomial": "A multinomial logit model",
     "regression": "Linear regression on the codes",
 }
+WORDINGS = {
+    "ordered-logit": (
+        "ordered logit",
+        "ordinal logit",
+        "ordinal logistic regression",
+        "proportional odds",
+        "proportional odds model",
+        "cumulative logit",
+    ),
+    "above-k": ("separate logistic models", "separate logistic regressions", "one model per split"),
+    "multinomial": ("multinomial", "multinomial logistic regression", "nominal logit"),
+    "regression": ("linear regression", "linear model", "OLS"),
+}
 REASONS: dict[ModelName, str] = {
     "ordered-logit": (
         "The levels are ordered, probabilities are wanted, and one slope suits every split. An "
@@ -154,6 +167,7 @@ def project_part(
         f"Now take a different project. {PROJECTS[model][brief - 1]} Which approach suits it best?",
         options=shuffled({str(name): text for name, text in MODELS.items()}),
         answer=model,
+        wordings=WORDINGS,
         traps=traps,
         hints=[
             "Are the levels ordered? If so, is a mean wanted, or probabilities?",

@@ -3,17 +3,20 @@
 from random import Random
 from typing import Literal, NamedTuple
 
+from examdrill.author import Unit
+
 SettingName = Literal["general", "injury", "care", "survey", "storm", "arrears"]
 
 MOST_LEVELS = 7
 
 
 class Feature(NamedTuple):
-    """`name` is the variable in R, and `unit` is what one more of it is called."""
+    """`name` is the variable in R, and `step` is what one more of it is called."""
 
     name: str
     meaning: str
-    unit: str
+    step: str
+    unit: Unit = Unit("")
     usual: range = range(1, 7)
 
 
@@ -76,8 +79,20 @@ SETTINGS: dict[SettingName, Setting] = {
             "Minor Moderate Serious Severe Critical",
         ),
         features=(
-            Feature("speed", "the impact speed in tens of km/h", "10 km/h of speed", range(2, 9)),
-            Feature("stars", "the car's safety rating in stars", "safety star", range(1, 6)),
+            Feature(
+                "speed",
+                "the impact speed in tens of km/h",
+                "10 km/h of speed",
+                Unit("km/h", scale=10),
+                range(2, 9),
+            ),
+            Feature(
+                "stars",
+                "the car's safety rating in stars",
+                "safety star",
+                Unit("stars"),
+                range(1, 6),
+            ),
         ),
     ),
     "care": Setting(
@@ -88,8 +103,18 @@ SETTINGS: dict[SettingName, Setting] = {
         reader="the head of care services",
         scales=("Low Medium High", "Low Medium High Intense", "Minimal Low Medium High Intense"),
         features=(
-            Feature("conditions", "the number of chronic conditions", "chronic condition"),
-            Feature("exercise", "the days of exercise a week", "weekly day of exercise"),
+            Feature(
+                "conditions",
+                "the number of chronic conditions",
+                "chronic condition",
+                Unit("conditions", also=("chronic conditions",)),
+            ),
+            Feature(
+                "exercise",
+                "the days of exercise a week",
+                "weekly day of exercise",
+                Unit("days per week"),
+            ),
         ),
     ),
     "survey": Setting(
@@ -100,8 +125,19 @@ SETTINGS: dict[SettingName, Setting] = {
         reader="the head of customer service",
         scales=("Poor Fair Good", "Poor Fair Good Excellent", "Awful Poor Fair Good Excellent"),
         features=(
-            Feature("updates", "the number of progress updates sent", "progress update"),
-            Feature("weeks", "the weeks taken to settle", "week taken to settle", range(1, 9)),
+            Feature(
+                "updates",
+                "the number of progress updates sent",
+                "progress update",
+                Unit("updates", also=("progress updates",)),
+            ),
+            Feature(
+                "weeks",
+                "the weeks taken to settle",
+                "week taken to settle",
+                Unit("weeks"),
+                range(1, 9),
+            ),
         ),
     ),
     "storm": Setting(
@@ -116,8 +152,19 @@ SETTINGS: dict[SettingName, Setting] = {
             "Trace Light Moderate Heavy Total",
         ),
         features=(
-            Feature("roof", "the roof's age in decades", "decade of roof age", range(1, 6)),
-            Feature("inland", "the distance from the coast in tens of km", "10 km from the coast"),
+            Feature(
+                "roof",
+                "the roof's age in decades",
+                "decade of roof age",
+                Unit("decades"),
+                range(1, 6),
+            ),
+            Feature(
+                "inland",
+                "the distance from the coast in tens of km",
+                "10 km from the coast",
+                Unit("km", scale=10),
+            ),
         ),
     ),
     "arrears": Setting(
@@ -132,8 +179,14 @@ SETTINGS: dict[SettingName, Setting] = {
             "Sound Watch Weak Doubtful Lost",
         ),
         features=(
-            Feature("debts", "the borrower's number of other debts", "debt"),
-            Feature("tenure", "the borrower's years in the job", "year in the job", range(1, 9)),
+            Feature("debts", "the borrower's number of other debts", "debt", Unit("debts")),
+            Feature(
+                "tenure",
+                "the borrower's years in the job",
+                "year in the job",
+                Unit("years"),
+                range(1, 9),
+            ),
         ),
     ),
 }

@@ -25,6 +25,8 @@ def odds_part(feature: Feature, slope: Decimal, k: int, level_name: str) -> AnyP
         f"being above {level_name} multiplied?",
         answer=exp(slope),
         places=2,
+        unit="times",
+        called=("odds ratio", "OR", "ratio"),
         within=(0, None),
         traps=[
             WRONG_TAIL.gives(
@@ -53,7 +55,7 @@ def meaning_part(feature: Feature, slope: Decimal, setting: Setting) -> AnyPart:
         f"`{feature.name}`, and what it assumes about that effect.",
         answer=(
             f"Among {setting.cases} that are otherwise alike, the level tends to be {way} with "
-            f"each extra {feature.unit}. Each one makes the odds of being above any given level "
+            f"each extra {feature.step}. Each one makes the odds of being above any given level "
             f"{change}. The model assumes that this percentage is the same wherever we draw the "
             "line between levels, which should be checked. It is a change in odds, so the change "
             f"in probability differs from one {setting.case} to another."

@@ -1,6 +1,7 @@
 """Which of two models predicts levels better, by each measure and for a business goal."""
 
 from collections import Counter
+from itertools import product
 from typing import Literal
 
 from examdrill.author import (
@@ -26,6 +27,7 @@ Wins = tuple[bool, ...]
 Goal = Literal["exact", "distance", "far"]
 
 MEASURES = ("accuracy", "mean absolute level error", "proportion far off")
+_NAMES = (MEASURES[:1], (MEASURES[1], "MAE", "mean error"), (MEASURES[2], "far off"))
 # Where Model 2 wins: first the four ways in which the measures commonly disagree.
 PATTERNS: tuple[Wins, ...] = (
     (True, False, False),
@@ -54,6 +56,7 @@ def better_part(misses: list[Counter[int]], tally: list[Block]) -> AnyPart:
         "strictly better than Model 1?",
         options=options,
         answer=_name(wins),
+        wordings={_name(pattern): _other_wordings(pattern) for pattern in (*PATTERNS, wins)},
         traps=[
             ACCURACY_DECIDES.gives(
                 _name((wins[0],) * 3),
@@ -121,6 +124,14 @@ def _wording(wins: Wins) -> str:
     return {0: "None of the three", 3: "All three"}.get(
         len(won), f"{listing(won).capitalize()} only"
     )
+
+
+def _other_wordings(wins: Wins) -> list[str]:
+    won = [names for names, wins_it in zip(_NAMES, wins, strict=True) if wins_it]
+    if not won:
+        return ["none", "none of them"]
+    said = [join(names) for names in product(*won) for join in (listing, ", ".join)]
+    return [*dict.fromkeys(said), *(["all", "all 3", "all of them"] if all(wins) else [])]
 
 
 def _comparison(misses: list[Counter[int]]) -> Table:

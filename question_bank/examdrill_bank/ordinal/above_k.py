@@ -11,6 +11,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
     ask,
     draw_until,
     given,
@@ -21,6 +22,7 @@ from examdrill.author import (
     require_names,
     rounded,
     table,
+    worked,
 )
 from examdrill_bank import _odds
 from examdrill_bank._r_output import column
@@ -28,10 +30,13 @@ from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._one_slope import Estimates, draw_slopes, slope_output, slope_parts
 from examdrill_bank.ordinal._parts import (
+    chance_names,
     difference_working,
+    level_routes,
     level_table,
     likeliest_parts,
     logistic_working,
+    remainder_routes,
 )
 from examdrill_bank.ordinal._settings import MOST_LEVELS, SETTINGS, SettingName, draw_setting
 from examdrill_bank.ordinal._solver import PLACES, WORKING_PLACES
@@ -200,6 +205,7 @@ class AboveK(Question):
             "1?",
             names=list(actual),
             answer=at(*higher),
+            unit=Unit(SETTINGS[self.setting].cases, also=("cases",)),
             traps=[
                 WRONG_SPLIT.gives(at(k, *higher), f"Level {k} itself is not above {k}."),
                 NEXT_LEVEL_ONLY.gives(
@@ -228,6 +234,9 @@ class AboveK(Question):
             "positives",
             f"How many training {cases} have `above_{k}` equal to 1?",
             answer=sum(counts[k:]),
+            unit=Unit(
+                cases, also=(f"training {cases}", "cases", "rows", "observations", "positives")
+            ),
             within=(0, sum(counts)),
             traps=[
                 WRONG_SPLIT.gives(
@@ -271,6 +280,9 @@ class AboveK(Question):
             f"{setting.level(k, len(above) + 1)}?",
             answer=first - second if exact else high - low,
             places=None if exact else PLACES,
+            unit="",
+            called=chance_names(f"Y = {k}"),
+            routes=() if exact else level_routes(worked(first), worked(second)),
             within=(0, 1),
             traps=[
                 RUNNING_TOTAL.gives(
@@ -319,6 +331,9 @@ class AboveK(Question):
             f"{setting.level(1, len(self.above) + 1)}?",
             answer=chance if exact else 1 - first,
             places=None if exact else PLACES,
+            unit="",
+            called=chance_names("Y = 1"),
+            routes=() if exact else remainder_routes(worked(self.above[0])),
             within=(0, 1),
             traps=[
                 WRONG_TAIL.gives(first, "That is the probability of every level except level 1."),

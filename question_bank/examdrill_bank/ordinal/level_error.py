@@ -212,6 +212,8 @@ class LevelError(Question):
                 "it predicts exactly?",
                 answer=accuracy,
                 places=PLACES,
+                unit="",
+                called=("accuracy", "acc", "proportion"),
                 within=(0, 1),
                 traps=[
                     NEAR_AS_RIGHT.gives(
@@ -233,6 +235,8 @@ class LevelError(Question):
                 f"What is the mean absolute level error of {model}, in levels?",
                 answer=mean_error,
                 places=PLACES,
+                unit=f"levels per {setting.case}",
+                called=("MAE", "MALE", "mean absolute error", "mean absolute level error"),
                 within=(0, len(matrix) - 1),
                 traps=[
                     SHARE_WRONG.gives(
@@ -260,6 +264,8 @@ class LevelError(Question):
                 f"For what proportion of the {setting.cases} is {model} far off?",
                 answer=far_share,
                 places=PLACES,
+                unit="",
+                called=("proportion", "share", "far off", "proportion far off"),
                 within=(0, 1),
                 traps=[
                     EXACTLY_TWO.gives(

@@ -13,6 +13,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Worked,
     ask,
     draw_until,
     equals,
@@ -26,16 +27,20 @@ from examdrill.author import (
     require,
     rounded,
     signed,
+    worked,
 )
 from examdrill_bank import _odds
 from examdrill_bank._r_output import named_vector
 from examdrill_bank.ordinal import _solver as solve
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._parts import (
+    chance_names,
     difference_working,
+    level_routes,
     level_table,
     likeliest_parts,
     logistic_working,
+    remainder_routes,
 )
 from examdrill_bank.ordinal._settings import (
     MOST_LEVELS,
@@ -187,6 +192,10 @@ class OrderedLogit(Question):
     def _at_most(self) -> list[Fraction]:
         return solve.cumulative(self.thresholds, self._predictor())
 
+    def _log_odds(self, split: int) -> Worked:
+        """Those of the lower side."""
+        return self.thresholds[split - 1] - worked(fraction(self._predictor()))
+
     def _fit(self) -> list[Block]:
         setting = SETTINGS[self.setting]
         slopes = {f.name: slope for f, slope in zip(self._features(), self.slopes, strict=True)}
@@ -234,6 +243,7 @@ class OrderedLogit(Question):
 
         if above:
             event = self._named(k + 1) + ("" if k == top else " or higher")
+            events = [f"Y > {k}", f"Y >= {k + 1}", *([f"Y = {k + 1}"] if k == top else [])]
             places = solve.working_places(Fraction(1), at_most[k - 1])
             last = [
                 f"The rest lies above: $P(Y > {k}) \\approx "
@@ -241,6 +251,7 @@ class OrderedLogit(Question):
             ]
         else:
             event, places, last = self._named(k) + ("" if k == 1 else " or lower"), PLACES, []
+            events = [f"Y <= {k}", f"Y < {k + 1}", *(["Y = 1"] if k == 1 else [])]
         other = k if k < top else k - 2
         is_remainder = split == self.level
         return ask.number(
@@ -248,6 +259,9 @@ class OrderedLogit(Question):
             f"What is the probability that this {SETTINGS[self.setting].case} is at {event}?",
             answer=side(at_most[k - 1]),
             places=PLACES,
+            unit="",
+            called=chance_names(*events),
+            routes=(remainder_routes if above else _odds.logistic_routes)(self._log_odds(k)),
             within=(0, 1),
             carry="1 - [at-most] - [level]" if is_remainder else "",
             traps=[
@@ -291,6 +305,9 @@ class OrderedLogit(Question):
             f"{self._named(k)}?",
             answer=high - low,
             places=PLACES,
+            unit="",
+            called=chance_names(f"Y = {k}"),
+            routes=level_routes(self._log_odds(k), self._log_odds(k - 1)),
             within=(0, 1),
             carry=f"1 / (1 + exp({num(eta - upto)})) - {earlier}" if earlier else "",
             traps=[
@@ -335,6 +352,9 @@ class OrderedLogit(Question):
             f"Treat `{name}` as continuous.",
             answer=self._even_value(),
             places=2,
+            unit=self._features()[0].unit,
+            called=(name,),
+            routes=[(threshold - worked(fraction(rest))) / slope],
             within=(0 if self._even_value() > 0 else None, None),
             traps=[
                 WRONG_SPLIT.gives(

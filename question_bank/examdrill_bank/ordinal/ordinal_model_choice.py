@@ -10,6 +10,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
     ask,
     counted,
     given,
@@ -30,6 +31,7 @@ ONE_INTERCEPT = Misconception("miscounted-intercepts", "Miscounting the intercep
 HALF_CHARGE = Misconception("one-per-parameter", "Charging 1 for a parameter, not 2")
 Rival = Literal["multinomial", "above-k"]
 RIVALS: tuple[Rival, ...] = ("multinomial", "above-k")
+PARAMETERS = Unit("parameters", also=("coefficients", "params"))
 
 
 class OrdinalModelChoice(Question):
@@ -176,6 +178,7 @@ class OrdinalModelChoice(Question):
                 "ordered",
                 "How many parameters does an ordered logit (proportional odds) model have?",
                 answer=shared,
+                unit=PARAMETERS,
                 within=(1, None),
                 traps=[
                     COUNTED_EVERY_LEVEL.gives(
@@ -210,6 +213,7 @@ class OrdinalModelChoice(Question):
                 "rival",
                 f"How many parameters {rival}?",
                 answer=own,
+                unit=PARAMETERS,
                 within=(1, None),
                 carry=f"{k - 1} * ([ordered] - {k - 1} + 1)",
                 traps=[
@@ -243,6 +247,9 @@ class OrdinalModelChoice(Question):
             "aic-gap",
             "What is the multinomial model's AIC minus the ordered logit's AIC?",
             answer=large - small,
+            unit="",
+            called=("gap", "AIC difference", "difference in AIC", "delta AIC", "ΔAIC"),
+            change="signed",
             carry=f"{num(multinomial - ordered)} + 2 * ([rival] - [ordered])",
             traps=[
                 BEST_FIT_WINS.gives(
