@@ -1,9 +1,9 @@
 """The working of a split's impurity, and the short cuts that choose a wrong split."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from examdrill.author import equals, frac, ln, mean, num, rounded, total
+from examdrill.author import Worked, added, equals, frac, ln, mean, num, rounded, total, worked
 from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._solver import Impurity, Node
 
@@ -47,6 +47,24 @@ def working_places(split: Children) -> int:
         if (rounded(shown, 3), rounded(total([rounded(before, places), -shown]), 3)) == keys:
             break
     return places
+
+
+def gini_routes(node: Node) -> list[Worked]:
+    p, q = _shares(node)
+    return [2 * p * (1 - p), 1 - p**2 - q**2]
+
+
+def entropy_routes(node: Node) -> list[Worked]:
+    return [-added(share * share.ln() for share in _shares(node) if share.value)]
+
+
+def weighted_routes(routes: Callable[[Node], list[Worked]], split: Children) -> list[Worked]:
+    left, right = _shares((split[0][1], solve.pooled(split)[1]))
+    return [left * a + right * b for a, b in zip(*map(routes, split), strict=True)]
+
+
+def _shares(node: Node) -> tuple[Worked, Worked]:
+    return worked(Fraction(*node)), worked(1 - Fraction(*node))
 
 
 def lowest_split(values: Sequence[Fraction | int]) -> str | None:

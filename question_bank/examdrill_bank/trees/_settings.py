@@ -3,7 +3,7 @@
 from random import Random
 from typing import Literal, NamedTuple
 
-from examdrill.author import Exact, money, num, rounded, trimmed
+from examdrill.author import Exact, Unit, money, num, rounded, trimmed
 
 SettingName = Literal["general", "motor", "health", "home", "injury"]
 
@@ -42,6 +42,10 @@ class Setting(NamedTuple):
     def in_unit(self) -> str:
         """A clause to end a sentence with."""
         return ", in thousands of dollars" if self.in_thousands else ""
+
+    @property
+    def unit(self) -> Unit:
+        return Unit("dollars", scale=1000) if self.in_thousands else Unit("")
 
     def spoken(self, amount: Exact) -> str:
         """An amount as one would say it to a manager."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from examdrill.author import Exact, fraction, ln, mean, settled, total
+from examdrill.author import Exact, Worked, added, fraction, ln, mean, settled, total, worked
 
 T = TypeVar("T")
 # A node's positive cases, and all its cases.
@@ -114,3 +114,14 @@ def boost(
     outputs = {name: leaves[name in left] for name in actual}
     after = {name: before[name] + fraction(rate) * outputs[name] for name in actual}
     return Round(before, residuals, outputs, after)
+
+
+def boost_routes(
+    actual: Mapping[str, Exact], before: Mapping[str, Worked], left: Collection[str], rate: Exact
+) -> tuple[dict[str, Worked], dict[str, Worked]]:
+    """The working of a round's `outputs`, and of its `after`."""
+    outputs = {}
+    for side in (True, False):
+        mates = [name for name in actual if (name in left) == side]
+        outputs |= dict.fromkeys(mates, added(actual[n] - before[n] for n in mates) / len(mates))
+    return outputs, {name: before[name] + worked(rate) * outputs[name] for name in actual}

@@ -11,6 +11,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Worked,
     ask,
     decimals,
     equals,
@@ -26,6 +27,7 @@ from examdrill.author import (
     rounded,
     table,
     total,
+    worked,
 )
 from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._boosting_doubts import Doubt, doubt_part
@@ -195,6 +197,19 @@ class BoostingStep(Question):
             rounds.append(solve.boost(self.actual, before, left, self.rate))
         return rounds
 
+    @cached_property
+    def _routes(self) -> list[tuple[Worked, Worked]]:
+        """By tree, the working of the case's leaf value and prediction, if any of it is rounded."""
+        values = (value for step in self._rounds for column in step for value in column.values())
+        if all(10_000 % value.denominator == 0 for value in values):
+            return []
+        after = {name: worked(x) for name, x in (self.current or self._rounds[0].before).items()}
+        routes = []
+        for left in self.trees:
+            outputs, after = solve.boost_routes(self.actual, after, left, self.rate)
+            routes.append((outputs[self._name], after[self._name]))
+        return routes
+
     def _tree(self, index: int) -> str:
         return f"Tree {index + 1}" if len(self.trees) > 1 else "the new tree"
 
@@ -244,6 +259,8 @@ class BoostingStep(Question):
             f"What is the residual of {self._subject} before the tree is added?",
             answer=residual,
             places=self._places,
+            unit=SETTINGS[self.setting].unit,
+            called=("residual", "old residual", self._subject),
             traps=[
                 REVERSED.gives(-residual, f"Start from the actual value, {num(self.actual[name])}.")
             ],
@@ -263,6 +280,9 @@ class BoostingStep(Question):
             "is applied?",
             answer=value,
             places=self._places,
+            unit=SETTINGS[self.setting].unit,
+            called=("leaf", "leaf value", "output", "mean residual", self._tree(index)),
+            routes=[self._routes[index][0]] if self._routes else [],
             traps=[
                 STALE.gives(
                     mean(self._rounds[0].residuals[mate] for mate in mates) if index else None,
@@ -290,13 +310,22 @@ class BoostingStep(Question):
         before, output, after = step.before[name], step.outputs[name], step.after[name]
         has_leaf = bool(index) or not (self.show_leaves or len(self.trees) > 1)
         old = "[prediction]" if index else f"({before})"
-        worked = [] if has_leaf or self.show_leaves else self._leaf_steps(index)
+        finding = [] if has_leaf or self.show_leaves else self._leaf_steps(index)
         return ask.number(
             "prediction-2" if index else "prediction",
             f"What does the model predict for {self._subject} after {self._tree(index)} is added"
             f"{SETTINGS[self.setting].in_unit}?",
             answer=after,
             places=self._places,
+            unit=SETTINGS[self.setting].unit,
+            called=(
+                "prediction",
+                "predicts",
+                "updated prediction",
+                SETTINGS[self.setting].amount,
+                self._subject,
+            ),
+            routes=[self._routes[index][1]] if self._routes else [],
             traps=[
                 NO_RATE.gives(
                     before + output, f"Only {num(self.rate)} times the leaf's value is added."
@@ -320,7 +349,7 @@ class BoostingStep(Question):
             carry=f"{old} + {rate} * [leaf]" if has_leaf else "",
             hints=["Keep the old prediction, and add a share of the leaf's value."],
             steps=[
-                *worked,
+                *finding,
                 "Add the learning rate times the leaf's value to the old prediction: "
                 f"${self._update(step, name)} {_result(after)}$.",
             ],
@@ -335,6 +364,9 @@ class BoostingStep(Question):
             f"If another tree follows, what is its target value for {self._subject}?",
             answer=residual,
             places=self._places,
+            unit=SETTINGS[self.setting].unit,
+            called=("residual", "updated residual", "target", "next target", self._subject),
+            routes=[actual - after for _, after in self._routes],
             traps=[
                 STALE.gives(
                     step.residuals[name], "That is the old residual. The prediction has moved."

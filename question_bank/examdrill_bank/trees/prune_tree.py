@@ -13,6 +13,7 @@ from examdrill.author import (
     Problem,
     Question,
     Trap,
+    Unit,
     ask,
     axis_over,
     chart,
@@ -29,6 +30,7 @@ from examdrill.author import (
     require,
     rounded,
     trimmed,
+    worked,
 )
 from examdrill_bank._misconceptions import BY_TRAINING_ERROR
 from examdrill_bank._r_output import common_places
@@ -189,6 +191,8 @@ class PruneTree(Question):
             "cp",
             "Which CP does the table list for the tree with the least cross-validated error?",
             answer=self._best.cp,
+            unit="",
+            called=("CP", "complexity parameter", "best CP"),
             within=(0, 1),
             traps=[
                 BY_TRAINING_ERROR.gives(self._overgrown.cp, _TRAINING_WHY),
@@ -213,6 +217,8 @@ class PruneTree(Question):
             name,
             prompt,
             answer=tree.leaves,
+            unit=Unit("leaves", also=("leaf", "leaf nodes", "terminal nodes")),
+            called=("size", "tree size", "tree has"),
             within=(1, None),
             traps=[
                 *traps,
@@ -247,6 +253,9 @@ class PruneTree(Question):
             "What is the highest `xerror` that the one-standard-error rule allows?",
             answer=best.xerror + best.xstd,
             places=3,
+            unit="",
+            called=("xerror", "limit", "upper limit", "threshold", "highest xerror", "max xerror"),
+            cutoff="<=",
             within=(0, None),
             traps=[
                 SUBTRACTED.gives(
@@ -303,6 +312,15 @@ class PruneTree(Question):
             answer=rate,
             places=1,
             percent=True,
+            unit="",
+            called=(
+                "error rate",
+                "CV error rate",
+                "misclassification rate",
+                "misclassified",
+                f"of {SETTINGS[self.setting].cases}",
+            ),
+            routes=[100 * (simple.xerror * worked(Fraction(*self.root)))],
             within=(0, 100),
             traps=[
                 RELATIVE.gives(

@@ -2,6 +2,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from random import Random
 
 from examdrill.author import (
@@ -31,6 +32,7 @@ from examdrill.author import (
     trimmed,
 )
 from examdrill_bank._misconceptions import NOT_SQUARED
+from examdrill_bank._sums_of_squares import squares_routes
 from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._draws import around
 from examdrill_bank.trees._settings import SETTINGS, SettingName, Variable, draw_setting
@@ -45,6 +47,8 @@ ONE_LEAF = Misconception("one-leaf-error", "Counting only one leaf's error")
 WIDEST_GAP = Misconception("widest-gap-in-means", "Choosing the means that are furthest apart")
 EVEN_SPLIT = Misconception("most-even-split", "Choosing the most even split")
 REMAINING = Misconception("error-for-reduction", "Giving the error that remains as the fall")
+
+SSE = ("SSE", "RSS", "sum of squared errors", "residual sum of squares", "sum of squares")
 
 
 class RegressionSplit(Question):
@@ -188,6 +192,7 @@ class RegressionSplit(Question):
             "Which split does the tree make?",
             options={_written(rule): f"`{_written(rule)}`" for rule in self._candidates},
             answer=_written(best),
+            wordings={_written(rule): _wordings(rule) for rule in self._candidates},
             traps=[
                 WIDEST_GAP.gives(
                     chosen_by(lambda sides: -abs(mean(sides[0]) - mean(sides[1]))),
@@ -231,6 +236,8 @@ class RegressionSplit(Question):
             + f". What {setting.amount} does the tree predict{setting.in_unit}?",
             answer=mean(own),
             places=2,
+            unit=setting.unit,
+            called=("prediction", "predicts", "mean", "leaf mean", setting.amount),
             within=(0 if min(self.target) >= 0 else None, None),
             traps=[
                 OVERALL_MEAN.gives(
@@ -260,6 +267,9 @@ class RegressionSplit(Question):
             "What is the tree's sum of squared errors (SSE) on these data?",
             answer=_error(sides),
             places=2,
+            unit="",
+            called=SSE,
+            routes=squares_routes(sides),
             within=(0, None),
             traps=[
                 MEAN_ERRORS.gives(
@@ -289,6 +299,13 @@ class RegressionSplit(Question):
             "By how much does the split lower the sum of squared errors?",
             answer=before - after,
             places=2,
+            unit="",
+            called=("gain", "improvement", "fall in SSE", "reduction in SSE", "decrease in SSE"),
+            change="fall",
+            routes=[
+                whole - left
+                for whole, left in product(squares_routes([self.target]), squares_routes(sides))
+            ],
             within=(0, None),
             traps=[
                 REMAINING.gives(after, "That is what remains. Take it from the SSE with no split."),
@@ -328,6 +345,13 @@ class RegressionSplit(Question):
 
 def _written(rule: Rule) -> str:
     return f"{rule[0]} < {trimmed(rule[1])}"
+
+
+def _wordings(rule: Rule) -> list[str]:
+    """No case lies on a threshold, so either side of it, with or without it, is the same split."""
+    name, at = f"`{rule[0]}`", trimmed(rule[1])
+    links = ("<=", ">", ">=", "at", "below", "under", "less than")
+    return [*(f"{name} {link} {at}" for link in links), f"split on {name} at {at}"]
 
 
 def _error(sides: Sides) -> Fraction:

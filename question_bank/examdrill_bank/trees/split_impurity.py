@@ -9,6 +9,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
     ask,
     equals,
     frac,
@@ -46,6 +47,9 @@ MOST_IMPURE = Misconception("most-impure-split", "Choosing the highest impurity"
 IMPURITIES: dict[Measure, Impurity] = {"gini": solve.gini, "entropy": solve.entropy}
 NAMES = {"gini": "Gini index", "entropy": "entropy"}
 BIT = ln(2)
+GINI = ("Gini", "Gini index", "Gini impurity", "impurity")
+ENTROPY = ("entropy", "cross-entropy")
+ORDINALS = ("first", "second", "third")
 
 
 class SplitImpurity(Question):
@@ -155,6 +159,9 @@ class SplitImpurity(Question):
             f'What is the Gini index of the node "{name}"?',
             answer=gini,
             places=3,
+            unit="",
+            called=(*GINI, name),
+            routes=work.gini_routes(node),
             within=(0, Fraction(1, 2)),
             traps=[
                 HALF_GINI.gives(
@@ -181,6 +188,9 @@ class SplitImpurity(Question):
             f"What is the Gini index of {self._first}?",
             answer=gini,
             places=3,
+            unit="",
+            called=(*GINI, "weighted", self._first),
+            routes=work.weighted_routes(work.gini_routes, split),
             within=(0, Fraction(1, 2)),
             traps=[
                 UNWEIGHTED.gives(mean(map(solve.gini, split)), self._unweighted()),
@@ -205,6 +215,9 @@ class SplitImpurity(Question):
             f"What is the entropy of {self._first}?",
             answer=entropy,
             places=3,
+            unit="",
+            called=(*ENTROPY, "weighted", self._first),
+            routes=work.weighted_routes(work.entropy_routes, split),
             within=(0, Fraction(7, 10)),
             traps=[
                 UNWEIGHTED.gives(mean(map(solve.entropy, split)), self._unweighted()),
@@ -237,6 +250,8 @@ class SplitImpurity(Question):
             f"After {self._first}, each node predicts its more common class. How many of the "
             f"{size:,} {setting.cases} are misclassified?",
             answer=sum(wrong),
+            unit=Unit(setting.cases, also=("cases", "observations", "errors", "mistakes")),
+            called=("misclassified", "are misclassified", "misclassifications", "wrong"),
             within=(0, size),
             traps=[
                 POSITIVES_WRONG.gives(
@@ -265,6 +280,13 @@ class SplitImpurity(Question):
             f"What is the information gain (the fall in entropy) from {self._first}?",
             answer=before - after,
             places=3,
+            unit="",
+            called=("gain", "information gain", "info gain", "IG", "fall in entropy"),
+            change="fall",
+            routes=[
+                work.entropy_routes(parent)[0] - route
+                for route in work.weighted_routes(work.entropy_routes, split)
+            ],
             within=(0, Fraction(7, 10)),
             traps=[
                 UNWEIGHTED.gives(before - mean(map(solve.entropy, split)), self._unweighted()),
@@ -295,6 +317,7 @@ class SplitImpurity(Question):
             f"Judged by the {name}, which split is the best?",
             options=options,
             answer=best,
+            wordings={o: (nth, f"{nth} split") for o, nth in zip(options, ORDINALS, strict=False)},
             traps=[
                 UNWEIGHTED.gives(
                     work.by_plain_mean(impurity, self.splits),

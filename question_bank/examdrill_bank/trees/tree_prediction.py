@@ -11,6 +11,8 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
+    added,
     ask,
     counted,
     draw_until,
@@ -42,6 +44,7 @@ VOTE_AS_MEAN = Misconception("vote-follows-mean", "Assuming that the vote follow
 MEAN_AS_VOTE = Misconception("mean-follows-vote", "Assuming that the mean follows the vote")
 
 HALF = Fraction(1, 2)
+PROBABILITY = ("probability", "prob", "probability of Yes", "P(Yes)")
 # The nodes that hold tests, in trees of three leaves and of five.
 SMALL_SHAPES = ((1, 2), (1, 3))
 LARGE_SHAPES = ((1, 2, 3, 4), (1, 2, 3, 5), (1, 2, 3, 6), (1, 2, 3, 7))
@@ -169,6 +172,15 @@ class TreePrediction(Question):
         amounts = [amount for tree in self._forest for amount in tree.amounts.values()]
         return 0 if min(*amounts, *self.others) >= 0 else None, None
 
+    @property
+    def _unit(self) -> Unit:
+        return Unit("") if self._classifies else SETTINGS[self.setting].unit
+
+    def _called(self, name: str) -> list[str]:
+        setting = SETTINGS[self.setting]
+        what = PROBABILITY if self._classifies else (setting.amount,)
+        return [*what, "prediction", "predicts", f"{setting.case} {name}"]
+
     def _predictions(self, *, slip: bool = False) -> list[Fraction]:
         *_, case = self.cases.values()
         return [*(t.predict(case, slip=slip) for t in self._forest), *map(Fraction, self.others)]
@@ -184,6 +196,8 @@ class TreePrediction(Question):
             else f"What does {model} predict for {setting.case} {name}{setting.in_unit}?",
             answer=answer if self._classifies else tree.amounts[leaf],
             places=2 if self._classifies else None,
+            unit=self._unit,
+            called=[*self._called(name), model],
             within=self._bounds,
             traps=[
                 BOUNDARY.gives(tree.predict(case, slip=True), _boundaries([tree], case)),
@@ -227,6 +241,9 @@ class TreePrediction(Question):
             ),
             answer=mean(values),
             places=3 if self._classifies else 2,
+            unit=self._unit,
+            called=[*self._called(name), "mean", "average", "forest"],
+            routes=[added(values) / size],
             within=self._bounds,
             traps=[
                 BOUNDARY.gives(mean(self._predictions(slip=True)), _boundaries(self._forest, case)),
@@ -269,6 +286,9 @@ class TreePrediction(Question):
                 for second in ("No", "Yes")
             },
             answer=f"{by_mean}-{by_vote}",
+            wordings={
+                f"{a}-{b}": _class_wordings(a, b) for a in ("No", "Yes") for b in ("No", "Yes")
+            },
             traps=[
                 VOTE_AS_MEAN.gives(f"{by_mean}-{by_mean}", why),
                 MEAN_AS_VOTE.gives(f"{by_vote}-{by_vote}", why),
@@ -304,6 +324,17 @@ class TreePrediction(Question):
             ],
             hints=["Find the leaf with the highest probability of Yes, and read its path."],
         )
+
+
+def _class_wordings(by_mean: str, by_vote: str) -> list[str]:
+    said = [
+        f"{by_mean}, {by_vote}",
+        f"{by_mean} and {by_vote}",
+        f"mean {by_mean}, vote {by_vote}",
+        f"vote {by_vote}, mean {by_mean}",
+        f"{by_mean} by mean, {by_vote} by vote",
+    ]
+    return [*said, f"both {by_mean}", f"{by_mean} for both"] if by_mean == by_vote else said
 
 
 def _route(tree: Tree, case: dict[str, Decimal]) -> list[str]:

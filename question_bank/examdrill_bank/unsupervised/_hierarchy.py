@@ -10,6 +10,8 @@ from examdrill.author import (
     Exact,
     Misconception,
     Trap,
+    Worked,
+    added,
     equals,
     frac,
     fraction,
@@ -86,6 +88,13 @@ class Hierarchy:
             for method, mistake in MISTAKEN.items()
             if method != self.method and not self.is_drawn
         ]
+
+    def routes(self, pair: Pair) -> list[Worked]:
+        """Only an average of square roots has values to round on the way."""
+        if self.is_drawn or not self.points or self.method != "average":
+            return []
+        roots = solve.between(self.distances, pair)
+        return [added(roots) / len(roots)] if len(roots) > 1 else []
 
     def worked(self, pair: Pair) -> str:
         """The linkage distance between two clusters, in math."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 
 from examdrill.author import (
     AnyPart,
@@ -14,6 +14,7 @@ from examdrill.author import (
     sqrt,
 )
 from examdrill_bank.unsupervised import _solver as solve
+from examdrill_bank.unsupervised._display import braced
 from examdrill_bank.unsupervised._hierarchy import TAKES, Hierarchy, both
 from examdrill_bank.unsupervised._solver import Cluster, Method, Pair
 
@@ -56,6 +57,9 @@ def distance_part(data: Hierarchy, pair: Pair) -> AnyPart:
         f"What is the linkage distance between {both(pair)}?",
         answer=answer,
         places=2,
+        unit="",
+        called=("distance", "linkage", "dissimilarity", f"{data.method} linkage"),
+        routes=data.routes(pair),
         within=(0, None),
         traps=traps,
         marks=2,
@@ -76,6 +80,7 @@ def merge_part(data: Hierarchy, clusters: Sequence[Cluster]) -> AnyPart:
         "merge",
         "Which two clusters merge next?",
         options={both(pair): both(pair) for pair in gaps},
+        wordings={both(pair): _wordings(data, pair) for pair in gaps},
         answer=answer,
         traps=[
             *data.other_methods(lambda method: next_merge(data, clusters, method)),
@@ -91,3 +96,16 @@ def merge_part(data: Hierarchy, clusters: Sequence[Cluster]) -> AnyPart:
             f"The least is between {answer}, so they merge.",
         ],
     )
+
+
+def _wordings(data: Hierarchy, pair: Pair) -> list[str]:
+    """Either cluster first, and two letters run together, as in "E with AB"."""
+    spellings = [list(map(braced, pair))]
+    if max(map(len, data.names)) == 1 and max(map(len, pair)) == 2:
+        spellings.append(list(map("".join, pair)))
+    return [
+        f"`{first}` {link} `{second}`"
+        for spelling in spellings
+        for first, second in permutations(spelling)
+        for link in ("and", "with", "+", "&")
+    ]

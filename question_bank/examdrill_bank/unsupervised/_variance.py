@@ -10,6 +10,9 @@ from examdrill.author import (
     AnyPart,
     Misconception,
     Plot,
+    Unit,
+    Worked,
+    added,
     ask,
     axis,
     axis_over,
@@ -25,6 +28,7 @@ from examdrill.author import (
     percent,
     table,
     total,
+    worked,
 )
 
 DEVIATIONS = Misconception("sdev-for-variance", "Using standard deviations as variances")
@@ -33,6 +37,18 @@ NOT_CUMULATIVE = Misconception("one-component-share", "Counting only the last co
 SQUARED_TWICE = Misconception("squared-variances", "Squaring values that are already variances")
 STOPPED_SHORT = Misconception("stopped-below-target", "Stopping just short of the target")
 ABOVE_AVERAGE = Misconception("kept-above-average", "Keeping the components above the average")
+
+SHARE = (
+    "PVE",
+    "share",
+    "proportion",
+    "explained",
+    "explains",
+    "variance explained",
+    "of variance",
+    "of the variance",
+    "of the total variance",
+)
 
 
 class Spread(NamedTuple):
@@ -49,6 +65,21 @@ class Spread(NamedTuple):
     @property
     def whole(self) -> Fraction:
         return total(self.variances) if len(self.variances) == self.size else Fraction(self.size)
+
+    @property
+    def _totals_nearly_size(self) -> bool:
+        return 0 < 100 * abs(self.whole - self.size) < 1
+
+    def _share_routes(self, first: int) -> list[Worked]:
+        """The share of the first components together, and the sum of their own shares."""
+        variances = [worked(s) ** 2 for s in self.sdev] or list(map(worked, self.plotted))
+        wholes = [added(variances) if len(variances) == self.size else worked(self.size)]
+        if self._totals_nearly_size:
+            # The total may be taken as `size`: a thousandth of the gap rounds to nothing.
+            wholes.append(self.size + 1000 * worked((self.whole - self.size) / 1000))
+        shares = [added(variances[:first]) / whole for whole in wholes]
+        shares += [added(v / whole for v in variances[:first]) for whole in wholes]
+        return [100 * share for share in shares]
 
     def scree(self) -> Plot:
         points = list(enumerate(self.plotted, 1))
@@ -71,7 +102,7 @@ class Spread(NamedTuple):
         else:
             whole = num(self.whole)
             step = f"The total variance is ${' + '.join(terms)} = {whole}$."
-            if 0 < 100 * abs(self.whole - size) < 1:
+            if self._totals_nearly_size:
                 step += f" Rounding aside, that is {size}: 1 for each standardised variable."
         subject = "does PC1" if first == 1 else f"do the first {first} components together"
         deviations = total(self.sdev[:first]) / (size if partial else total(self.sdev) or 1)
@@ -82,6 +113,9 @@ class Spread(NamedTuple):
             answer=100 * share,
             places=1,
             percent=True,
+            unit="",
+            called=(*SHARE, "cumulative" if first > 1 else "PC1"),
+            routes=self._share_routes(first),
             within=(0, 100),
             traps=[
                 DEVIATIONS.gives(
@@ -128,6 +162,8 @@ class Spread(NamedTuple):
             f"What is the smallest number of components needed to explain at least {target}% of "
             "the total variance?",
             answer=needed,
+            unit=Unit("components", also=("PCs", "principal components")),
+            called=("needed", "are needed", "first"),
             within=(1, len(variances)),
             traps=[
                 STOPPED_SHORT.gives(

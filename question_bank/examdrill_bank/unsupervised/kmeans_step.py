@@ -37,6 +37,7 @@ from examdrill.author import (
     total,
 )
 from examdrill_bank._misconceptions import NOT_SQUARED
+from examdrill_bank._sums_of_squares import squares_routes
 from examdrill_bank.unsupervised import _display as show
 from examdrill_bank.unsupervised import _solver as solve
 from examdrill_bank.unsupervised._display import Points, braced
@@ -53,6 +54,8 @@ OLD_CENTRE = Misconception("kept-old-centre", "Keeping the old centre")
 WITH_CENTRE = Misconception("averaged-in-old-centre", "Averaging the old centre with the points")
 ALL_POINTS = Misconception("centre-of-all-points", "Averaging the points of every cluster")
 CONVENTION = Misconception("other-variation-formula", "Using the other formula for the variation")
+
+SQUARES = ("WSS", "WCSS", "SSE", "sum of squares", "within-cluster sum of squares", "inertia")
 
 
 class KmeansStep(Question):
@@ -218,6 +221,8 @@ class KmeansStep(Question):
             f"Which {setting.cases} are in Cluster 1 after one round?",
             names=self.points,
             answer=members,
+            unit=setting.cases,
+            called=("Cluster 1", "in Cluster 1", "Cluster 1 has", "members"),
             traps=[
                 NOT_MOVED.gives(
                     self.clusters[0] if self.clusters else None,
@@ -267,6 +272,16 @@ class KmeansStep(Question):
             f"What is the ${letter}$ coordinate of the centre of Cluster 1 after that round?",
             answer=mean(values),
             places=2,
+            unit="",
+            called=(
+                f"{letter} coordinate",
+                f"{letter} bar",
+                f"mean {letter}",
+                "mean",
+                "centre",
+                "center",
+                "centroid",
+            ),
             within=(0 if min(everyone) >= 0 else None, None),
             traps=[
                 OLD_CENTRE.gives(
@@ -300,6 +315,7 @@ class KmeansStep(Question):
                 zip(clusters, self._centroids(clusters), squares, strict=True), 1
             )
         ]
+        coordinates = [[self.points[name][axis] for name in c] for c in clusters for axis in (0, 1)]
         added, answer = " + ".join(map(exactly, sums)), factor * total(sums)
         steps.append(
             r"$W$ is always twice a cluster's sum of squares about its mean, so the total is "
@@ -331,6 +347,9 @@ class KmeansStep(Question):
             f"{'after that round' if after else 'at the start'}?",
             answer=answer,
             places=2,
+            unit="",
+            called=("variation", "within-cluster variation", "WCV", *(() if pairwise else SQUARES)),
+            routes=[2 * route if pairwise else route for route in squares_routes(coordinates)],
             within=(0, None),
             traps=traps,
             carry=f"{factor} * ({self._carried_squares()})" if after and len(clusters) == 2 else "",

@@ -13,6 +13,7 @@ from examdrill.author import (
     Plot,
     Problem,
     Question,
+    Unit,
     ask,
     axis_over,
     counted,
@@ -231,6 +232,9 @@ class Linkage(Question):
             f"At what height in the dendrogram do {first} and {second} first share a cluster?",
             answer=joined.height,
             places=None if self.show_tree and rounded(joined.height, 2) == joined.height else 2,
+            unit="",
+            called=("height", "merge height", "linkage distance"),
+            routes=self._data.routes(joined.pair),
             within=(0, None),
             traps=[
                 *self._data.other_methods(
@@ -264,6 +268,7 @@ class Linkage(Question):
             "count",
             f"The dendrogram is cut at height {num(cut)}. How many clusters are there?",
             answer=len(clusters),
+            unit=Unit("clusters", also=("groups",)),
             within=(1, size),
             traps=[
                 MERGES_ABOVE.gives(
@@ -299,6 +304,8 @@ class Linkage(Question):
             f"as {name}?",
             names=[other for other in self._data.names if other != name],
             answer=companions(self.method),
+            unit=SETTINGS[self.setting].cases,
+            called=("with", f"with {name}", f"{name} is with", "in the same cluster"),
             traps=[
                 *self._data.other_methods(companions),
                 PAST_CUT.gives(

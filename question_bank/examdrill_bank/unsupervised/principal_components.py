@@ -12,6 +12,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    added,
     ask,
     draw_until,
     equals,
@@ -26,6 +27,7 @@ from examdrill.author import (
     rounded,
     table,
     total,
+    worked,
 )
 from examdrill_bank.unsupervised._prcomp import Loadings, draw_components, printed
 from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
@@ -229,17 +231,20 @@ class PrincipalComponents(Question):
         score, treated = _dot(loadings, prepared), "standardised" if self.scale else "centred"
         steps: list[Block] = []
         if self.center:
-            worked = listing(
+            working = listing(
                 f"${self._preparation(v)} = {num(z)}$ for `{v}`" for v, z in prepared.items()
             )
             also = " and divide by the standard deviation" if self.scale else ""
-            steps.append(f"Subtract the mean{also}: {worked}.")
+            steps.append(f"Subtract the mean{also}: {working}.")
         terms = " + ".join(rf"{paren(loadings[v])} \times {paren(z)}" for v, z in prepared.items())
         return ask.number(
             "score",
             f"What is this {SETTINGS[self.setting].case}'s score on {name}?",
             answer=score,
             places=2,
+            unit="",
+            called=("score", name, f"score on {name}", f"z{self.component}"),
+            routes=[added(loadings[v] * worked(z) for v, z in prepared.items())],
             traps=[
                 RAW.gives(
                     _dot(loadings, self.case) if self.center else None,

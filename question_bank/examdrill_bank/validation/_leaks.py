@@ -56,6 +56,10 @@ LEAKS: dict[LeakName, Leak] = {
         "rows",
     ),
 }
+TERMS = {
+    "encoding": ("target encoding", "mean encoding"),
+    "copies": ("oversampling", "duplicating rows", "copying rows"),
+}
 ROW_BY_ROW = (
     "A feature with a long right tail was replaced by its logarithm, in all rows, before the folds "
     "were made.",
@@ -84,6 +88,7 @@ def leak_parts(name: LeakName, setting: Setting, rng: Random) -> list[AnyPart]:
             "these steps in preparing the data causes leakage?",
             options=dict(rng.sample(list(options.items()), 4)),
             answer=name,
+            wordings=TERMS,
             traps=[
                 FIXED_RULE.gives(
                     "fixed",

@@ -14,8 +14,10 @@ from examdrill.author import (
     num,
     paren,
     sqrt,
+    worked,
 )
 from examdrill_bank._misconceptions import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
+from examdrill_bank._sums_of_squares import from_sums
 from examdrill_bank.validation._settings import Setting
 from examdrill_bank.validation._solver import Sums
 
@@ -29,9 +31,11 @@ def mae_part(setting: Setting, scope: str, sums: Sums, adding: str, net: Decimal
     """`net` is the sum of the errors with their signs."""
     return ask.number(
         "mae",
-        f"What is the MAE on {scope}, in {setting.unit}?",
+        f"What is the MAE on {scope}, {setting.in_unit}?",
         answer=sums.mae,
         places=2,
+        unit=setting.unit,
+        called=("MAE", "mean absolute error"),
         within=(0, None),
         traps=[
             ERRORS_CANCELLED.gives(
@@ -52,9 +56,12 @@ def rmse_part(
 ) -> AnyPart:
     return ask.number(
         name,
-        f"{question}, in {setting.unit}?",
+        f"{question}, {setting.in_unit}?",
         answer=sums.rmse,
         places=2,
+        unit=setting.unit,
+        called=("RMSE", "root mean squared error", "root mean square error", "root MSE"),
+        routes=[worked(sums.mse).sqrt()],
         within=(0, None),
         traps=[
             NO_ROOT.gives(sums.mse, "That is the mean squared error, which is in squared units."),
@@ -102,6 +109,12 @@ def r_squared_part(
         prompt,
         answer=sums.r_squared,
         places=2,
+        unit="",
+        called=("R^2", "R2", "R squared", "Rsq", "coefficient of determination"),
+        routes=[
+            1 - worked(sums.mse) / (sums.tss / sums.n),
+            *(1 - sums.sse / tss for tss in from_sums(sums.actual, sums.actual_squared, sums.n)),
+        ],
         within=(None, 1) if sums.r_squared < 0 else (0, 1),
         carry=f"1 - {sums.n} * [{name.replace('r-squared', 'rmse')}] ^ 2 / ({num(sums.tss)})",
         traps=[

@@ -3,9 +3,12 @@
 from random import Random
 from typing import Literal, NamedTuple
 
-from examdrill.author import Exact, money, num, rounded, trimmed
+from examdrill.author import Exact, Unit, money, num, rounded, trimmed
 
 SettingName = Literal["general", "repairs", "stay", "medical", "settlement"]
+
+HUNDREDS, DAYS, UNNAMED = Unit("dollars", scale=100), Unit("days"), Unit("units")
+_IN_WORDS = {HUNDREDS: "in hundreds of dollars", DAYS: "in days", UNNAMED: "in the target's units"}
 
 
 class Setting(NamedTuple):
@@ -14,16 +17,20 @@ class Setting(NamedTuple):
     story: str
     case: str
     cases: str
-    unit: str
+    unit: Unit
     reader: str
     features: tuple[str, ...]
     hindsight: str
 
+    @property
+    def in_unit(self) -> str:
+        return _IN_WORDS[self.unit]
+
     def amount(self, value: Exact) -> str:
         """A value of the target as a business reader would say it."""
-        if self.unit == "hundreds of dollars":
+        if self.unit == HUNDREDS:
             return money(100 * value, 0)
-        return f"{trimmed(rounded(value, 1))} days" if self.unit == "days" else num(value, 2)
+        return f"{trimmed(rounded(value, 1))} days" if self.unit == DAYS else num(value, 2)
 
     def feature_names(self, count: int) -> list[str]:
         if count <= len(self.features):
@@ -36,7 +43,7 @@ SETTINGS: dict[SettingName, Setting] = {
         story="An analyst predicts a numeric target.",
         case="case",
         cases="cases",
-        unit="the target's units",
+        unit=UNNAMED,
         reader="a manager",
         features=(),
         hindsight="a figure recorded after the outcome",
@@ -48,7 +55,7 @@ SETTINGS: dict[SettingName, Setting] = {
         ),
         case="repair",
         cases="repairs",
-        unit="hundreds of dollars",
+        unit=HUNDREDS,
         reader="the claims manager",
         features=("speed", "car_value", "car_age", "mileage", "weight"),
         hindsight="the labour hours on the final bill",
@@ -57,7 +64,7 @@ SETTINGS: dict[SettingName, Setting] = {
         story="A rehabilitation hospital predicts each stay's length, in days, on admission.",
         case="stay",
         cases="stays",
-        unit="days",
+        unit=DAYS,
         reader="the bed manager",
         features=("age", "conditions", "mobility", "bmi", "medicines"),
         hindsight="the number of meals served in the stay",
@@ -69,7 +76,7 @@ SETTINGS: dict[SettingName, Setting] = {
         ),
         case="member",
         cases="members",
-        unit="hundreds of dollars",
+        unit=HUNDREDS,
         reader="the head of pricing",
         features=("age", "past_visits", "exercise", "bmi", "tenure"),
         hindsight="the number of claims in that coming year",
@@ -80,7 +87,7 @@ SETTINGS: dict[SettingName, Setting] = {
         ),
         case="claim",
         cases="claims",
-        unit="days",
+        unit=DAYS,
         reader="the head of operations",
         features=("estimate", "rooms", "photos", "house_age", "backlog"),
         hindsight="the number of calls made before closing",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from itertools import product
 from typing import Literal
 
 from examdrill.author import (
@@ -23,6 +24,23 @@ EFFECTS = {
     "stiffer-swapped": "The slopes shrink, bias falls and variance rises",
     "freer": "The slopes grow, bias falls and variance rises",
     "freer-swapped": "The slopes grow, bias rises and variance falls",
+}
+_SHRINK = ("shrink", "slopes shrink", "smaller slopes")
+_GROW = ("grow", "slopes grow", "larger slopes")
+_BIASED = ("bias up, variance down", "more bias, less variance", "bias rises, variance falls")
+_VARIABLE = ("bias down, variance up", "less bias, more variance", "bias falls, variance rises")
+_EFFECT_WORDINGS = {
+    name: list(map(", ".join, product(slopes, trade)))
+    for name, slopes, trade in (
+        ("stiffer", _SHRINK, _BIASED),
+        ("stiffer-swapped", _SHRINK, _VARIABLE),
+        ("freer", _GROW, _VARIABLE),
+        ("freer-swapped", _GROW, _BIASED),
+    )
+}
+MODEL_WORDINGS = {
+    f"model-{number}": (nth, f"{nth} model")
+    for number, nth in enumerate(("first", "second", "third", "fourth"), 1)
 }
 
 Slopes = tuple[Decimal, ...]
@@ -59,6 +77,7 @@ def identify_part(method: Method, methods: dict[Method, int]) -> AnyPart:
         "method",
         f"Which model was fitted by {NAMES[method]}?",
         options=model_options(3),
+        wordings=MODEL_WORDINGS,
         answer=model[method],
         traps={"lasso": [zeros], "ridge": [zeros, shrunk], "least-squares": [shrunk]}[method],
         hints=["Which method can drop a feature? Which must fit the training data best?"],
@@ -82,6 +101,7 @@ def effect_part(
         r"What usually happens to the slopes' overall size, and to the squared bias and the "
         r"variance of the predictions?",
         options=shuffled(EFFECTS),
+        wordings=_EFFECT_WORDINGS,
         answer=answer,
         traps=[
             WRONG_WAY.gives(opposite, r"The larger $\lambda$ is, the more a large slope costs."),

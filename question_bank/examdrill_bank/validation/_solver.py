@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from examdrill.author import fraction, sqrt
+from examdrill.author import Worked, added, fraction, sqrt, worked
 
 Pair = tuple[Decimal, Decimal]
 
@@ -58,3 +58,8 @@ def pooled_error(errors: Iterable[Decimal], sizes: Sequence[int]) -> Fraction:
 def penalty(slopes: Iterable[Decimal], lasso_share: Decimal | int) -> Decimal:
     """The elastic net's penalty: the lasso's at a share of 1, and ridge's at 0."""
     return sum((lasso_share * abs(b) + (1 - lasso_share) * b * b for b in slopes), Decimal(0))
+
+
+def penalty_route(slopes: Sequence[Decimal], lasso_share: Decimal) -> Worked:
+    squares = added(worked(b) ** 2 for b in slopes)
+    return lasso_share * worked(penalty(slopes, 1)) + (1 - lasso_share) * squares

@@ -11,6 +11,8 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
+    added,
     ask,
     axis,
     axis_over,
@@ -30,6 +32,7 @@ from examdrill.author import (
     require,
     rounded,
     table,
+    worked,
 )
 from examdrill_bank._misconceptions import BY_TRAINING_ERROR
 from examdrill_bank._r_output import column, frame
@@ -222,6 +225,10 @@ class CrossValidation(Question):
             "rows",
             "When fold 1 is held out, how many rows is the model trained on?",
             answer=rows - held,
+            unit=Unit(
+                "rows", also=("cases", "observations", "records", SETTINGS[self.setting].cases)
+            ),
+            called=("training", "training rows", "trained on"),
             within=(0, rows),
             traps=[
                 HELD_OUT.gives(
@@ -250,11 +257,18 @@ class CrossValidation(Question):
                 len(row),
                 "The folds are equal, so they count alike. Add their errors",
             )
+        weighted = added(
+            e * worked(Fraction(n, sum(sizes))) for e, n in zip(row, sizes, strict=True)
+        )
         return ask.number(
             "cv-error",
             f"What is the CV error for {self._named(self.asked - 1)}?",
             answer=cv,
             places=self._places(),
+            unit="",
+            called=("CV", "CV error", "cross-validation error", "MSE", "mean squared error"),
+            # Nobody keeps four places on the way to an answer that needs as many.
+            routes=[weighted] if self._is_uneven() and self._places() < 4 else [],
             within=(0, None),
             traps=[
                 UNWEIGHTED.gives(
@@ -289,10 +303,16 @@ class CrossValidation(Question):
             [name, f"${num(error * divisor)} / {divisor} {equals(error, self._places())}$"]
             for name, error in zip(names, cv, strict=True)
         ]
+        words = [
+            self.tuning,
+            f"{self.tuning} of",
+            *(["λ", "λ ="] if self.tuning == "lambda" else []),
+        ]
         return ask.choice(
             "best",
             f"Which value of `{self.tuning}` has the lowest CV error?{tie}",
             options={name: self._named(index) for index, name in enumerate(names)},
+            wordings={name: [f"{word} {name}" for word in words] for name in names},
             answer=names[best],
             traps=[
                 BY_TRAINING_ERROR.gives(
@@ -345,6 +365,11 @@ class CrossValidation(Question):
                 "under": "It underfits: it is too rigid",
                 "over": "It overfits: it follows noise",
                 "neither": "Neither: it is the best value",
+            },
+            wordings={
+                "under": ("too rigid", "too simple", "high bias"),
+                "over": ("too flexible", "too complex", "follows noise", "high variance"),
+                "neither": ("best", "best value", "neither, it is the best"),
             },
             answer=answer,
             traps=[

@@ -1,5 +1,6 @@
 from decimal import Decimal
 from fractions import Fraction
+from itertools import compress, permutations
 from random import Random
 from typing import Self
 
@@ -206,6 +207,7 @@ class RegressionErrors(Question):
                 "worse",
                 f"Which of MAE, RMSE and $R^2$ does that extra {setting.case} make worse?",
                 options=options,
+                wordings={EFFECTS[effect]: _other_wordings(effect) for effect in shown},
                 answer=EFFECTS[worse],
                 traps=[
                     HARMS_ALL.gives(
@@ -309,3 +311,10 @@ def _comparison(cases: str, *both: Sums) -> Block:
 def _wording(worse: tuple[bool, bool, bool]) -> str:
     named = [measure for measure, is_worse in zip(MEASURES, worse, strict=True) if is_worse]
     return {0: "None of the three", 3: "All three"}.get(len(named), f"{listing(named)} only")
+
+
+def _other_wordings(worse: tuple[bool, bool, bool]) -> list[str]:
+    """The measures in any order."""
+    named = list(compress(("MAE", "RMSE", "R squared"), worse))
+    lists = [text for order in permutations(named) for text in (listing(order), ", ".join(order))]
+    return {0: ["none of them"], 3: ["all of them", "all 3", *lists]}.get(len(named), lists)

@@ -34,6 +34,7 @@ from examdrill_bank.validation import _solver as solve
 from examdrill_bank.validation._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.validation._shrinkage import (
     METHODS,
+    MODEL_WORDINGS,
     SWAPPED,
     Method,
     Slopes,
@@ -249,6 +250,9 @@ class RidgeLasso(Question):
             rf"{whose}?",
             answer=fraction(answer),
             places=2 if 0 < alpha < 1 else None,
+            unit="",
+            called=("objective", _kind(alpha), "penalised RSS", "penalized RSS"),
+            routes=[rss + weight * solve.penalty_route(slopes, alpha)],
             within=(0, None),
             traps=[
                 SWAPPED.gives(
@@ -295,6 +299,7 @@ class RidgeLasso(Question):
                     rf"With $\lambda = {num(self.weight)}$, which model does the "
                     rf"{_kind(self.alpha)} objective prefer?",
                     options=model_options(len(rows)),
+                    wordings=MODEL_WORDINGS,
                     answer=lowest(objectives),
                     traps=[
                         BEST_FIT_WINS.gives(
@@ -318,6 +323,7 @@ class RidgeLasso(Question):
         if even is not None and even > 0:
             first, second = (solve.penalty(slopes, 1 - self.alpha) for slopes in self.slopes[:2])
             swapped, (p1, p2) = ratio(gain, first - second), map(trimmed, penalties[:2])
+            one, other = (solve.penalty_route(slopes, self.alpha) for slopes in self.slopes[:2])
             parts.append(
                 ask.number(
                     "break-even",
@@ -325,6 +331,9 @@ class RidgeLasso(Question):
                     f"{_kind(self.alpha)} objective?",
                     answer=even,
                     places=2,
+                    unit="",
+                    called=("lambda", "break-even"),
+                    routes=[gain / (one - other)],
                     within=(0, None),
                     traps=[
                         SWAPPED.gives(
