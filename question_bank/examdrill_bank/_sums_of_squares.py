@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from examdrill.author import Worked, added, mean, worked
+from examdrill.author import Worked, added, fraction, mean, rounded, worked
 
 
 def squares_routes(groups: Iterable[Sequence[Decimal]]) -> list[Worked]:
@@ -18,5 +18,11 @@ def from_sums(summed: Decimal, squares: Decimal, size: int) -> list[Worked]:
 
 def _of_group(values: Sequence[Decimal]) -> list[Worked]:
     summed, squares = sum(values, Decimal()), sum((y * y for y in values), Decimal())
-    centre = worked(mean(values))
-    return [added((y - centre) ** 2 for y in values), *from_sums(summed, squares, len(values))]
+    centre = mean(values)
+    if all(100 % x.denominator == 0 for x in (centre, *map(fraction, values))):
+        # Nothing passes four places, so every route is the same and none need be traced.
+        return [worked(squares - summed * rounded(centre, 2))] * 3
+    return [
+        added((y - worked(centre)) ** 2 for y in values),
+        *from_sums(summed, squares, len(values)),
+    ]

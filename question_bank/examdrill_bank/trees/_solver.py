@@ -120,7 +120,7 @@ def boost_routes(
     actual: Mapping[str, Exact], before: Mapping[str, Worked], left: Collection[str], rate: Exact
 ) -> tuple[dict[str, Worked], dict[str, Worked]]:
     """The working of a round's `outputs`, and of its `after`."""
-    outputs = {}
+    outputs: dict[str, Worked] = {}
     for side in (True, False):
         mates = [name for name in actual if (name in left) == side]
         outputs |= dict.fromkeys(mates, added(actual[n] - before[n] for n in mates) / len(mates))

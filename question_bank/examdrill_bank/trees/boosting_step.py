@@ -261,6 +261,7 @@ class BoostingStep(Question):
             places=self._places,
             unit=SETTINGS[self.setting].unit,
             called=("residual", "old residual", self._subject),
+            routes=[] if self.current else [self.actual[name] - worked(step.before[name])],
             traps=[
                 REVERSED.gives(-residual, f"Start from the actual value, {num(self.actual[name])}.")
             ],

@@ -110,7 +110,7 @@ def r_squared_part(
         answer=sums.r_squared,
         places=2,
         unit="",
-        called=("R^2", "R2", "R squared", "Rsq", "coefficient of determination"),
+        called=("R^2", "R2", "R-squared", "Rsq", "coefficient of determination"),
         routes=[
             1 - worked(sums.mse) / (sums.tss / sums.n),
             *(1 - sums.sse / tss for tss in from_sums(sums.actual, sums.actual_squared, sums.n)),

@@ -1,0 +1,44 @@
+"""A learner whose calculator work keeps four places, and what the marker says to them."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from examdrill.marker import mark
+from tests.support import parts
+
+
+def kept(value, places=4):
+    return Decimal(value).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+
+
+def decimals(values):
+    return [Decimal(value) for value in values]
+
+
+def verdict(exercise, name, typed):
+    return mark(exercise, parts(exercise)[name], typed, {}).verdict
+
+
+def assert_reads(exercise, name, right, not_right):
+    accepted = [text for text in (*right, *not_right) if verdict(exercise, name, text) == "right"]
+    assert accepted == right
+
+
+def assert_right(exercise, **results):
+    """Each result, rounded as asked, is right in its part. A part may be absent, but not all."""
+    asked = [part for part in exercise.parts if part.name.replace("-", "_") in results]
+    assert asked
+    for part in asked:
+        for result in results[part.name.replace("-", "_")]:
+            typed = f"{result if part.places is None else kept(result, part.places):f}"
+            assert verdict(exercise, part.name, typed) == "right", (exercise.given, part.name)
+
+
+def sums_of_squares(*groups):
+    """The total about each group's mean: by deviations, by its sum, and by its squared mean."""
+    rows = []
+    for ys in groups:
+        n, squares = len(ys), sum(y * y for y in ys)
+        mean = kept(sum(ys) / n)
+        deviations = sum(kept((y - mean) ** 2) for y in ys)
+        rows.append([deviations, squares - kept(sum(ys) ** 2 / n), squares - n * kept(mean**2)])
+    return [sum(column) for column in zip(*rows, strict=True)]
