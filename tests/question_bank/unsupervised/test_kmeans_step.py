@@ -45,8 +45,8 @@ def test_reference_values(measure, key):
 
 def test_a_wrong_assignment_is_carried_forward():
     exercise = posed("kmeans-step", points=POINTS, centres=[[0, 3], [6, 3]])
-    for name, typed in [("centre-x", "2.33"), ("variation", "38.67")]:
-        marked = mark(exercise, parts(exercise)[name], typed, {"assigned": "A B C"})
+    for name, typed in [("centre-x", "0.50"), ("variation", "25.67")]:
+        marked = mark(exercise, parts(exercise)[name], typed, {"assigned": "A B"})
         assert marked.verdict == "carried"
 
 
