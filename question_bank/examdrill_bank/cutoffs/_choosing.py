@@ -17,7 +17,7 @@ OVERSHOT = Misconception("flagged-every-positive", "Flagging more positives than
 COUNTED_FLAGS = Misconception("flags-as-false-positives", "Counting every flag as a false positive")
 
 
-def capacity_part(setting: Setting, scores: Scores, capacity: int) -> AnyPart:
+def capacity_part(setting: Setting, scores: Scores, capacity: int, unit: str) -> AnyPart:
     ordered = sorted(scores.values(), reverse=True)
     too_low = ordered[capacity]
     answer = min(score for score in ordered if score > too_low)
@@ -28,6 +28,8 @@ def capacity_part(setting: Setting, scores: Scores, capacity: int) -> AnyPart:
         f"The team can handle at most {counted(capacity, 'flag')} among these {setting.cases}. "
         "What is the lowest of the listed scores that it can use as the cutoff?",
         answer=answer,
+        unit=unit,
+        cutoff=">=",
         within=(ordered[-1], ordered[0]),
         traps=[
             SPLIT_TIE.gives(
@@ -53,7 +55,12 @@ def capacity_part(setting: Setting, scores: Scores, capacity: int) -> AnyPart:
 
 
 def target_parts(
-    setting: Setting, scale: ScaleName, outcomes: Outcomes, scores: Scores, target: Decimal
+    setting: Setting,
+    scale: ScaleName,
+    outcomes: Outcomes,
+    scores: Scores,
+    target: Decimal,
+    unit: str,
 ) -> list[AnyPart]:
     aim = percent(target)
     everyone = sorted(scores.values(), reverse=True)
@@ -68,6 +75,8 @@ def target_parts(
             f"What is the highest cutoff that gives a sensitivity of at least {aim} for these "
             f"{setting.cases}?",
             answer=cutoff,
+            unit=unit,
+            cutoff=">=",
             within=(everyone[-1], everyone[0]),
             traps=[
                 ROUNDED_DOWN.gives(
@@ -103,6 +112,7 @@ def target_parts(
             "Among the cutoffs that meet that target, what is the smallest number of false "
             "positives?",
             answer=len(negatives),
+            unit=setting.unit_of("false positives", "FPs", "false alarms"),
             within=(0, len(scores)),
             traps=[
                 COUNTED_FLAGS.gives(

@@ -13,6 +13,7 @@ from examdrill_bank.cutoffs._misconceptions import (
     SWAPPED_FP_FN,
     WRONG_SIDE,
 )
+from examdrill_bank.cutoffs._settings import Setting
 from examdrill_bank.cutoffs._solver import Outcomes, Ranking, Rule, Scores
 
 
@@ -48,6 +49,7 @@ def _wrong_side(scores: Scores, cutoff: Exact, rule: Rule) -> tuple[list[str] | 
 def flagged_part(
     name: str,
     prompt: str,
+    setting: Setting,
     scores: Scores,
     cutoff: Exact,
     rule: Rule = ">=",
@@ -61,6 +63,8 @@ def flagged_part(
         prompt,
         names=scores,
         answer=flags,
+        unit=setting.unit,
+        called=setting.flag_words,
         traps=[
             *traps,
             WRONG_SIDE.gives(*_wrong_side(scores, cutoff, rule)),
@@ -155,6 +159,7 @@ def counts_check(outcomes: Outcomes, flags: Collection[str]) -> str:
 def ranking_part(
     name: str,
     prompt: str,
+    setting: Setting,
     scores: Scores,
     *,
     first_steps: Sequence[str] = (),
@@ -169,6 +174,7 @@ def ranking_part(
         name,
         prompt,
         answer=order,
+        unit=setting.unit,
         traps=[
             *traps,
             LOWEST_FIRST.gives(order[::-1], f"A ranking starts at the top, with {places[0]}."),

@@ -4,6 +4,8 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, NamedTuple
 
+from examdrill.author import Unit
+
 SettingName = Literal["general", "claims", "lapse", "fraud", "readmission"]
 ScaleName = Literal["score", "probability", "points", "margin"]
 
@@ -18,6 +20,18 @@ class Setting(NamedTuple):
     yes: str
     no: str
     action: str
+
+    @property
+    def unit(self) -> Unit:
+        return self.unit_of()
+
+    def unit_of(self, *kinds: str) -> Unit:
+        """For a count of cases that are also of these kinds, such as "false positives"."""
+        return Unit(self.cases, also=(*kinds, "cases", "rows", "observations"))
+
+    @property
+    def flag_words(self) -> tuple[str, ...]:
+        return "flagged", "flag", "flags", self.action
 
 
 SETTINGS: dict[SettingName, Setting] = {
@@ -75,6 +89,7 @@ class Scale(NamedTuple):
     sentence: str
     zero: Decimal
     step: Decimal
+    unit: str = ""
 
     def at(self, notch: int) -> Decimal:
         return self.zero + notch * self.step
@@ -84,7 +99,7 @@ SCALES: dict[ScaleName, Scale] = {
     "score": Scale("", Decimal("0.00"), Decimal("0.01")),
     "probability": Scale("The score is a predicted probability.", Decimal("0.00"), Decimal("0.01")),
     "points": Scale(
-        "The score is in points; more points mean more risk.", Decimal(300), Decimal(5)
+        "The score is in points; more points mean more risk.", Decimal(300), Decimal(5), "points"
     ),
     "margin": Scale(
         "The score is a margin (the model's raw output); higher means riskier.",

@@ -25,6 +25,11 @@ ALWAYS_ACCURACY = Misconception("accuracy-by-default", "Using accuracy whatever 
 ALWAYS_AUC = Misconception("auc-by-default", "Using AUC whatever the goal")
 
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They do equally well"}
+WINNER_WORDINGS = {
+    "first": ("model one", "first model", "M1"),
+    "second": ("model two", "second model", "M2"),
+    "equal": ("tie", "tied", "same", "neither", "both the same", "no difference"),
+}
 
 
 class Trial(NamedTuple):
@@ -63,6 +68,7 @@ class Trial(NamedTuple):
             "On the trial batch, which model meets the goal better?",
             options=WINNERS,
             answer=self.winner(goal),
+            wordings=WINNER_WORDINGS,
             marks=2,
             traps=[
                 (ALWAYS_AUC if rival == "auc" else ALWAYS_ACCURACY).gives(

@@ -24,6 +24,7 @@ from examdrill_bank.cutoffs._misconceptions import LABELS_AS_RANKING, RANKING_AS
 from examdrill_bank.cutoffs._parts import ranking_part
 from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
+from examdrill_bank.cutoffs._trials import WINNER_WORDINGS
 
 NEW_SCORES = Misconception("new-scores-new-results", "Assuming that different scores must disagree")
 GLANCED = Misconception("compared-in-part", "Comparing only some of the cases")
@@ -111,7 +112,7 @@ class CompareRankings(Question):
         if self.guided:
             prompt = f"Rank the {setting.cases} by {{}}'s scores."
             parts[:0] = [
-                ranking_part(f"ranking-{model}", prompt.format(MODELS[model]), scores)
+                ranking_part(f"ranking-{model}", prompt.format(MODELS[model]), setting, scores)
                 for model, scores in models.items()
             ]
         if self.k and self.guided:
@@ -185,6 +186,12 @@ class CompareRankings(Question):
             f"For these {SETTINGS[self.setting].cases}, what do the two models have in common?",
             options=RELATIONS,
             answer=relation,
+            wordings={
+                "both": ("both", "ranking and labels"),
+                "labels": ("labels only", "same labels, different ranking"),
+                "ranking": ("ranking only", "order only", "same ranking, different labels"),
+                "neither": ("neither", "nothing"),
+            },
             traps=traps[relation],
             hints=[
                 "These are two separate questions, and neither settles the other.",
@@ -212,6 +219,7 @@ class CompareRankings(Question):
             f"top-{model}",
             f"How many of {MODELS[model]}'s top {k} are actually positive?",
             answer=found,
+            unit=SETTINGS[self.setting].unit_of("positives", "true positives"),
             within=(0, k),
             traps=[
                 TOP_AS_FLAGGED.gives(
@@ -240,6 +248,7 @@ class CompareRankings(Question):
             "positives?",
             options=WINNERS,
             answer=ahead(*found),
+            wordings=WINNER_WORDINGS,
             traps=[
                 TOP_AS_FLAGGED.gives(
                     ahead(*caught), f"That compares TP at {num(self.cutoff)}, not the top {k}."

@@ -113,7 +113,9 @@ class CountOutcomes(Question):
         ]
         if self.extra == "flagged":
             prompt = f"Which {setting.cases} are flagged?"
-            parts.insert(0, flagged_part("flagged", prompt, scores, self.cutoff, self.rule))
+            parts.insert(
+                0, flagged_part("flagged", prompt, setting, scores, self.cutoff, self.rule)
+            )
         elif self.extra == "other-class":
             parts.append(self._other_class())
         elif self.extra == "no-false-positives":
@@ -183,6 +185,8 @@ class CountOutcomes(Question):
             "The cutoff is raised just far enough to leave no false positives. How many false "
             "negatives are there then?",
             answer=len(missed),
+            unit=SETTINGS[self.setting].unit_of("false negatives", "FNs", "misses"),
+            called=("missed",),
             within=(0, len(scores)),
             marks=2,
             traps=[

@@ -217,6 +217,7 @@ class CutoffRange(Question):
             "the first to gain one if $c$ falls?",
             names=scores,
             answer=self._at(low, high),
+            unit=setting.unit,
             traps=[
                 EXTREMES.gives(
                     self._at(min(scores.values()), max(scores.values())),
@@ -321,6 +322,11 @@ class CutoffRange(Question):
             f"A new {case} scores {new}. Of the cutoffs that fit the table, which would flag it?",
             options=VERDICTS,
             answer=answer,
+            wordings={
+                "always": ("all", "every cutoff"),
+                "sometimes": ("some",),
+                "never": ("none", "no cutoff"),
+            },
             traps=[
                 ONE_CUTOFF.gives(
                     None

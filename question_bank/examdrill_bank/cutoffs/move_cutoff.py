@@ -143,9 +143,11 @@ class MoveCutoff(Question):
         if self.unseen:
             parts.append(self._unseen_part(self.unseen))
         if self.capacity is not None:
-            parts.append(capacity_part(setting, scores, self.capacity))
+            parts.append(capacity_part(setting, scores, self.capacity, SCALES[self.scale].unit))
         if self.target is not None:
-            parts += target_parts(setting, self.scale, outcomes, scores, self.target)
+            parts += target_parts(
+                setting, self.scale, outcomes, scores, self.target, SCALES[self.scale].unit
+            )
         cutoffs = {"from": self.cutoff, "to": self.moved}
         columns: show.Columns = {"Score": scores, "Outcome": outcomes}
         results = {
@@ -231,6 +233,11 @@ class MoveCutoff(Question):
             f"For the {SETTINGS[self.setting].cases} in the table, what does the move do to "
             f"{title}?",
             options=CHANGES,
+            wordings={
+                "rises": ("up", "higher"),
+                "falls": ("down", "lower", "drops"),
+                "stays": ("nothing",),
+            },
             answer=WAYS[compared(before, after)],
             traps=[
                 *self._direction_traps(measure),
@@ -263,6 +270,12 @@ class MoveCutoff(Question):
             f"them, what can the move from {num(self.cutoff)} to {num(self.moved)} do to {title}?",
             options=TRENDS,
             answer=WAYS[None if trend is None else trend * self._direction],
+            wordings={
+                "rises": ("can only rise", "rises or stays the same"),
+                "falls": ("can only fall", "falls or stays the same"),
+                "stays": ("no change", "cannot change", "neither", "nothing"),
+                "either": ("either way", "rise or fall", "up or down"),
+            },
             traps=self._direction_traps(measure),
             hints=["Suppose that just one case changes label. Try a positive, then a negative."],
             steps=[self._flags_go, f"{MEASURES[measure].definition} {reason}"],

@@ -179,6 +179,7 @@ class RankOrLabel(Question):
             "What does this goal need from the model?",
             options=NEEDS,
             answer=METRICS[self.goal].need,
+            wordings={"ranking": ("rank", "order")},
             traps=[
                 ACTION_AS_LABELS.gives(
                     "labels",
@@ -202,6 +203,12 @@ class RankOrLabel(Question):
             "Which metric measures this goal most directly?",
             options=self.shuffled({name: capitalised(m.title) for name, m in METRICS.items()}),
             answer=self.goal,
+            wordings={
+                "auc": ("area under the curve", "ROC AUC"),
+                "top-k": ("precision at k", "precision@k", "top k precision"),
+                "sensitivity": ("recall", "TPR", "true positive rate"),
+                "specificity": ("TNR", "true negative rate"),
+            },
             traps=[
                 ALWAYS_ACCURACY.gives("accuracy", self._unfit("accuracy")),
                 ALWAYS_AUC.gives("auc", self._unfit("auc")),

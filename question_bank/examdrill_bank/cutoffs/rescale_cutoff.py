@@ -113,6 +113,7 @@ class RescaleCutoff(Question):
             ranking_part(
                 "ranking",
                 f"Rank the {setting.cases} by their new scores.",
+                setting,
                 new,
                 first_steps=[
                     f"The factor {num(self.factor)} is positive, so a higher old score always "
@@ -123,6 +124,7 @@ class RescaleCutoff(Question):
                 "flagged",
                 f"The old cutoff, {num(c)}, is applied to the new scores. Which {setting.cases} "
                 "are flagged?",
+                setting,
                 new,
                 c,
                 first_steps=[f"The new scores are {listing(f'{n} {num(new[n])}' for n in new)}."],
@@ -198,6 +200,8 @@ class RescaleCutoff(Question):
             "Which cutoff on the new scores gives the old labels for every possible score, not "
             "only for those in the table?",
             answer=answer,
+            unit=SCALES[self.scale].unit,
+            cutoff=">=",
             traps=[
                 KEPT_CUTOFF.gives(
                     c,
@@ -242,6 +246,9 @@ class RescaleCutoff(Question):
             "cutoff on the old scores would give those same labels for every possible score?",
             answer=self._undone(),
             places=2,
+            unit=SCALES[self.scale].unit,
+            called=("old cutoff", "old score"),
+            cutoff=">=",
             traps=[
                 FORWARD_NOT_BACK.gives(
                     self._rescaled(c),

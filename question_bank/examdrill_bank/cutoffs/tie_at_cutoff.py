@@ -106,6 +106,7 @@ class TieAtCutoff(Question):
             flagged_part(
                 "flagged",
                 f"Which {setting.cases} are flagged at {first}?",
+                setting,
                 scores,
                 self.cutoff,
                 rule,
@@ -114,6 +115,7 @@ class TieAtCutoff(Question):
             flagged_part(
                 "flagged-moved",
                 f"The cutoff moves to {moved}, with the same rule. Which are flagged now?",
+                setting,
                 scores,
                 self.moved,
                 rule,
@@ -138,6 +140,7 @@ class TieAtCutoff(Question):
             ranking_part(
                 "ranking",
                 f"With the cutoff at {moved}, how does the model rank the {setting.cases}?",
+                setting,
                 scores,
                 first_steps=[
                     "No score has changed, so the ranking is what it was before the move."
@@ -231,6 +234,8 @@ class TieAtCutoff(Question):
             f"Which {SETTINGS[self.setting].cases} changed label when the cutoff moved?",
             names=self.scores,
             answer=changed,
+            unit=SETTINGS[self.setting].unit,
+            called=("changed", "changed label"),
             traps=[
                 SMALL_MOVE.gives([], self._crossing()),
                 SPLIT_TIE.gives(
@@ -250,6 +255,11 @@ class TieAtCutoff(Question):
             "What did the move do?",
             options=EFFECTS,
             answer=effect,
+            wordings={
+                "fewer": ("fewer flagged, same ranking", "fewer flagged, ranking unchanged"),
+                "more": ("more flagged, same ranking", "more flagged, ranking unchanged"),
+                "nothing": ("no change", "nothing changes"),
+            },
             traps=[
                 RANKING_MOVED.gives(
                     None if effect == "nothing" else f"{effect}-reranked",
@@ -273,6 +283,8 @@ class TieAtCutoff(Question):
             f"The team can handle at most {whole - 1} flagged {SETTINGS[self.setting].cases}. What "
             "is the largest number that any cutoff can flag within that limit?",
             answer=clear,
+            unit=SETTINGS[self.setting].unit_of("flags"),
+            called=("flagged",),
             within=(0, len(self.scores)),
             traps=[
                 SPLIT_TIE.gives(whole - 1, f"That would split the tie of {listing(tied)}."),

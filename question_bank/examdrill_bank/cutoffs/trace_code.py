@@ -252,6 +252,8 @@ class TraceCode(Question):
             "cutoff",
             "What value does the line that sorts `prob` assign to `cutoff`?",
             answer=ordered[place],
+            unit="",
+            called=("cutoff",),
             within=(0, 1),
             traps=[
                 INDEX_BASE.gives(
@@ -278,6 +280,7 @@ class TraceCode(Question):
             f'When the script ends, which {SETTINGS[self.setting].cases} have "yes" in `label`?',
             names=self._names,
             answer=passing,
+            unit=SETTINGS[self.setting].unit,
             traps=[Trap(m, s and self._with_yes(s), why) for m, s, why in self._misreadings()],
             hints=[
                 "Go down the script one line at a time, and write down each variable as it is set.",
@@ -319,6 +322,7 @@ class TraceCode(Question):
             "count",
             "What is `n`?",
             answer=len(script.matches),
+            unit=SETTINGS[self.setting].unit,
             within=(0, len(self.scores)),
             carry="+".join(terms),
             traps=[

@@ -33,7 +33,13 @@ from examdrill_bank._misconceptions import BASE_TEN_LOG
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF, WRONG_SIDE
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.cutoffs._transforms import FUNCTIONS, FunctionName, Stretch, Transform
+from examdrill_bank.cutoffs._transforms import (
+    FUNCTIONS,
+    FunctionName,
+    Stretch,
+    Transform,
+    logit_routes,
+)
 
 ALWAYS_KEPT = Misconception("transform-keeps-order", "Assuming that any function keeps the order")
 IGNORED_RANGE = Misconception("ignored-score-range", "Judging a function without the scores' range")
@@ -183,6 +189,12 @@ class TransformScores(Question):
             "Over the whole range of possible scores, what does $g$ do to their order?",
             options=EFFECTS,
             answer=effect,
+            wordings={
+                "keeps": ("keeps the order", "preserves the order", "same order", "no change"),
+                "reverses": ("reverses the order", "flips the order"),
+                "ties": ("makes ties", "creates ties"),
+                "breaks": ("keeps some and reverses others",),
+            },
             traps=[
                 ALWAYS_KEPT.gives("keeps", f"Try two scores: {self._sampled(unkept)}."),
                 IGNORED_RANGE.gives(
@@ -229,6 +241,9 @@ class TransformScores(Question):
             "is exactly at the old cutoff?",
             answer=g(c),
             places=3,
+            unit="",
+            called=("score", "g(s)", "g(c)", f"g({num(c)})", f"g({trimmed(c)})"),
+            routes=logit_routes(c) if g.name == "logit" else (),
             within=(None, None) if g.name in ("log", "logit", "cap") or g(c) < 0 else (0, None),
             traps=[
                 *self._slips(),
@@ -288,6 +303,7 @@ class TransformScores(Question):
             "Which rule gives the same label as the old rule for every possible score?",
             options=options,
             answer=answer,
+            wordings={"none": ("no rule", "none of them")},
             traps=[
                 KEPT_DIRECTION.gives(
                     None if clash else "at-least",

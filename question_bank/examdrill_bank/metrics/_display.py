@@ -27,6 +27,16 @@ from examdrill_bank.cutoffs._solver import Outcomes, Scores
 Point = tuple[Fraction, Fraction]
 Side = Literal["actual", "predicted"]
 
+# What a learner may call each metric.
+CALLED = {
+    "accuracy": ("accuracy", "acc"),
+    "sensitivity": ("sensitivity", "sens", "recall", "TPR", "true positive rate"),
+    "specificity": ("specificity", "spec", "TNR", "true negative rate"),
+    "precision": ("precision", "prec", "PPV", "positive predictive value"),
+    "f1": ("F1", "F1 score", "F score", "F measure"),
+    "auc": ("AUC", "ROC AUC", "AUROC", "area", "area under the curve"),
+}
+
 
 def how_many(count: int, setting: Setting) -> str:
     return counted(count, setting.case, setting.cases)

@@ -18,10 +18,12 @@ from examdrill.author import (
     paren,
     signed,
     trimmed,
+    worked,
 )
 from examdrill_bank._misconceptions import BASE_TEN_LOG, ODDS_AS_PROBABILITY, OTHER_OUTCOME
 from examdrill_bank._odds import from_odds, logistic, logit, odds
 from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF
+from examdrill_bank.cutoffs._transforms import logit_routes
 
 MARGIN_AS_ODDS = Misconception("margin-as-odds", "Taking the log-odds for the odds")
 SCORE_AS_MARGIN = Misconception("score-as-margin", "Taking a raw score for the log-odds")
@@ -67,6 +69,8 @@ class Link(NamedTuple):
             "What are the odds in favour of the positive class?",
             answer=exp(m),
             places=3,
+            unit="times",
+            called=("odds", "odds in favour", "odds in favor"),
             within=(0, None),
             traps=[
                 ODDS_AS_PROBABILITY.gives(
@@ -99,12 +103,16 @@ class Link(NamedTuple):
     ) -> AnyPart:
         """With `has_odds`, an earlier part asked for the odds."""
         m = self.margin(score)
-        power, p = f"e^{{{num(m)}}}", logistic(m)
+        power, p, in_favour = f"e^{{{num(m)}}}", logistic(m), worked(m).exp()
         return ask.number(
             name,
             prompt,
             answer=p,
             places=3,
+            unit="",
+            called=("probability", "prob", "chance", "P(Y=1)"),
+            cutoff=">=" if is_cutoff else None,
+            routes=[in_favour / (1 + in_favour), 1 / (1 + worked(-m).exp())],
             within=(0, 1),
             traps=[
                 SCORE_AS_MARGIN.gives(
@@ -147,6 +155,12 @@ class Link(NamedTuple):
             prompt,
             answer=answer,
             places=2,
+            unit="",
+            called=("score", self.noun, *(("log odds", "logit") if self.is_margin else ())),
+            cutoff=">=" if is_cutoff else None,
+            routes=logit_routes(p)
+            if self.is_margin
+            else [(route - self.intercept) / self.slope for route in logit_routes(p)],
             traps=[
                 KEPT_CUTOFF.gives(
                     p if is_cutoff else None,

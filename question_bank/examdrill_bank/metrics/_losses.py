@@ -8,6 +8,8 @@ from examdrill.author import (
     Block,
     Misconception,
     Trap,
+    Worked,
+    added,
     ask,
     equals,
     frac,
@@ -21,6 +23,7 @@ from examdrill.author import (
     table,
     total,
     trimmed,
+    worked,
 )
 from examdrill_bank._misconceptions import BASE_TEN_LOG, NOT_AVERAGED
 from examdrill_bank.metrics._solver import Group, brier
@@ -90,6 +93,9 @@ def brier_part(
         prompt,
         answer=score,
         places=4,
+        unit="",
+        called=("Brier", "Brier score", "BS"),
+        routes=_brier_routes(groups),
         within=(0, 1),
         traps=[
             *traps,
@@ -110,6 +116,16 @@ def brier_part(
         hints=[hint],
         steps=steps or brier_working(groups),
     )
+
+
+def _brier_routes(groups: Sequence[Group]) -> list[Worked]:
+    """There is nothing to round where every probability has two places."""
+    if not any(100 * g.predicted % 1 for g in groups):
+        return []
+    errors = [
+        found * (1 - worked(p)) ** 2 + (size - found) * worked(p) ** 2 for p, size, found in groups
+    ]
+    return [added(errors) / sum([g.size for g in groups])]
 
 
 def log_loss_part(cases: Sequence[Group]) -> AnyPart:
@@ -137,6 +153,12 @@ def log_loss_part(cases: Sequence[Group]) -> AnyPart:
         "What is the log loss, as a mean over the cases and with natural logarithms?",
         answer=loss,
         places=3,
+        unit="",
+        called=("log loss", "loss", "mean log loss", "cross entropy"),
+        routes=[
+            -added([worked(c.predicted if c.positives else 1 - c.predicted).ln() for c in cases])
+            / len(cases)
+        ],
         within=(0, None),
         traps=[
             NO_COMPLEMENT.gives(

@@ -10,18 +10,21 @@ from examdrill.author import (
     Exact,
     Misconception,
     Trap,
+    Worked,
     ask,
     equals,
     frac,
     grouped,
     mean,
     ratio,
+    worked,
 )
 from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
 from examdrill_bank.cutoffs._display import a
 from examdrill_bank.cutoffs._misconceptions import SWAPPED_CLASS, SWAPPED_FP_FN
 from examdrill_bank.cutoffs._settings import Setting
 from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.metrics._display import CALLED
 from examdrill_bank.metrics._misconceptions import (
     ERROR_RATE,
     FORGOT_TN,
@@ -102,6 +105,9 @@ def metric_part(
         prompt,
         answer=answer,
         places=places,
+        unit="",
+        called=CALLED[name],
+        routes=_f1_routes(c) if name == "f1" and c.tp and places <= 4 else (),
         within=(0, 1),
         traps=[
             UNDEFINED_AS_ZERO.gives(0, "The denominator is 0 too, so there is no share to take.")
@@ -119,6 +125,13 @@ def metric_part(
             f"{equals(answer, places)}$.",
         ],
     )
+
+
+def _f1_routes(c: Confusion) -> list[Worked]:
+    """From precision and sensitivity. Four places of a very small product are too few to use."""
+    p, r = worked(c.tp) / (c.tp + c.fp), worked(c.tp) / (c.tp + c.fn)
+    by_product = [2 * (p * r) / (p + r), 2 * p * r / (p + r)] if 10 * (p + r).value >= 1 else []
+    return [2 / (1 / p + 1 / r), *by_product]
 
 
 def _carry(name: Metric, c: Confusion, earlier: Collection[str]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from examdrill.author import AnyPart, Misconception, ask, grouped, listing, num, trimmed
+from examdrill_bank.cutoffs._settings import Setting
 from examdrill_bank.metrics._losses import brier_part, brier_working
 from examdrill_bank.metrics._solver import Group, brier, recalibrated
 
@@ -89,6 +90,12 @@ class Plan:
             f"For these {cases}, what does the plan change?",
             options=EFFECTS,
             answer=effect,
+            wordings={
+                "both": ("both",),
+                "brier": ("Brier only", "Brier score only"),
+                "flags": ("flags only", "flagged cases only", "labels only"),
+                "neither": ("neither", "nothing", "no change"),
+            },
             traps=[
                 ONLY_A_CUTOFF.gives(
                     other_brier[effect] if effect in ("both", "brier") else None,
@@ -133,14 +140,16 @@ class Plan:
             steps=[self._scoring(), *([] if reused else brier_working(after))],
         )
 
-    def flagged_part(self, cases: str) -> AnyPart:
+    def flagged_part(self, setting: Setting) -> AnyPart:
         before, after = ([self.groups[n - 1] for n in numbers] for numbers in self.flags)
         sizes = [group.size for group in after]
         adding = f"${' + '.join(map(grouped, sizes))} = {grouped(sum(sizes))}$"
         return ask.count(
             "flagged-after",
-            f"How many {cases} are flagged once the plan is carried out?",
+            f"How many {setting.cases} are flagged once the plan is carried out?",
             answer=sum(sizes),
+            unit=setting.unit,
+            called=setting.flag_words,
             within=(0, sum([group.size for group in self.groups])),
             traps=[
                 FLAGS_ASSUMED.gives(

@@ -13,6 +13,8 @@ from examdrill.author import (
     Block,
     Misconception,
     Plot,
+    Worked,
+    added,
     ask,
     counted,
     equals,
@@ -22,8 +24,9 @@ from examdrill.author import (
     table,
     total,
     trimmed,
+    worked,
 )
-from examdrill_bank.metrics._display import Point, corner_chart
+from examdrill_bank.metrics._display import CALLED, Point, corner_chart
 from examdrill_bank.metrics._misconceptions import UNWEIGHTED
 from examdrill_bank.metrics._solver import Curve, Stop, trapezoids
 
@@ -110,7 +113,9 @@ class Roc:
         ]
 
     def empty_grid(self) -> Plot:
-        return corner_chart("A grid for the curve.", _AXES, [], steps=self._steps())
+        return corner_chart(
+            "Optional working space for a sketch of the curve.", _AXES, [], steps=self._steps()
+        )
 
     def _steps(self) -> tuple[Fraction, Fraction]:
         """A grid line for each case, where that makes round ticks."""
@@ -144,9 +149,12 @@ def area_part(roc: Roc, *, drawn: bool) -> AnyPart:
         "area",
         "What is the area under the curve?"
         if drawn
-        else "Draw the ROC curve on the grid. What is the area under it?",
+        else "What is the area under the ROC curve of these scores?",
         answer=area,
         places=3,
+        unit="",
+        called=CALLED["auc"],
+        routes=_area_routes(strips),
         within=(0, 1),
         traps=[
             TALL_STRIPS.gives(total([(b[0] - a[0]) * b[1] for a, b in strips]), sloped),
@@ -176,6 +184,16 @@ def area_part(roc: Roc, *, drawn: bool) -> AnyPart:
     )
 
 
+def _area_routes(strips: Sequence[tuple[Point, Point]]) -> list[Worked]:
+    """A strip's width comes from the counts or from the rates at its two sides."""
+    # Rates in tenths leave nothing to round.
+    if not any(10 % rate.denominator for strip in strips for point in strip for rate in point):
+        return []
+    heights = [(worked(a[1]) + b[1]) / 2 for a, b in strips]
+    widths = [worked(b[0] - a[0]) for a, b in strips], [worked(b[0]) - a[0] for a, b in strips]
+    return [added([w * h for w, h in zip(row, heights, strict=True)]) for row in widths]
+
+
 def accuracy_part(roc: Roc) -> AnyPart:
     best, balanced = roc.most_accurate, roc.most_balanced
     accuracy = Fraction(roc.right(best), roc.size)
@@ -191,6 +209,8 @@ def accuracy_part(roc: Roc) -> AnyPart:
         "What is the highest accuracy at any point of the curve, including its two ends?",
         answer=accuracy,
         places=3,
+        unit="",
+        called=(*CALLED["accuracy"], "highest accuracy", "best accuracy", "max accuracy"),
         within=(0, 1),
         traps=[
             BEST_LOOKING.gives(

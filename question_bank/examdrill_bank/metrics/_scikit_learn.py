@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from examdrill.author import AnyPart, Misconception, Trap, ask, counted
+from examdrill.author import AnyPart, Misconception, Trap, Unit, ask, counted
 
 Output = Literal["probability", "margin", "value"]
 Estimator = Literal[
@@ -127,6 +127,7 @@ def odd_one_part(quantities: Sequence[Quantity]) -> AnyPart:
         f"For classifiers in general, which of these has {wanted}?",
         options={name: QUANTITIES[name].title for name in quantities},
         answer=answer,
+        wordings={"auc": ("AUC", "ROC AUC"), "sensitivity": ("recall", "TPR"), "f1-score": ("F1",)},
         traps=[mistake.gives(others[0], QUANTITIES[others[0]].meaning)],
         hints=["Which could a model report for one new case, before its outcome is known?"],
         steps=[
@@ -159,6 +160,7 @@ def size_part(name: Call, n: int) -> AnyPart:
         "size",
         f"How many numbers does `{call.code}` return?",
         answer=answer,
+        unit=Unit("numbers", also=("values",)),
         within=(1, None),
         traps=traps,
         hints=["Does the call describe each case, or judge the model against the outcomes?"],

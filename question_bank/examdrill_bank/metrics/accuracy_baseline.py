@@ -10,6 +10,7 @@ from examdrill.author import (
     Misconception,
     Problem,
     Question,
+    Unit,
     ask,
     counted,
     decimals,
@@ -26,7 +27,7 @@ from examdrill.author import (
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import class_sizes, named_matrix, opening
+from examdrill_bank.metrics._display import CALLED, class_sizes, named_matrix, opening
 from examdrill_bank.metrics._fields import require_totals
 from examdrill_bank.metrics._matrix_parts import metric_part
 from examdrill_bank.metrics._misconceptions import ERROR_RATE, FORGOT_MISSES, FORGOT_TN
@@ -198,6 +199,8 @@ class AccuracyBaseline(Question):
             "What is the accuracy of a rule that flags nobody?",
             answer=Fraction(negatives, self.cases),
             places=4,
+            unit="",
+            called=(*CALLED["accuracy"], "baseline", "no information rate"),
             within=(0, 1),
             traps=[
                 COIN_BASELINE.gives(
@@ -226,6 +229,8 @@ class AccuracyBaseline(Question):
             "What is the model's accuracy?",
             answer=solve.metric("accuracy", c),
             places=4,
+            unit="",
+            called=CALLED["accuracy"],
             within=(0, 1),
             traps=[
                 PRECISION_AS_ACCURACY.gives(
@@ -300,6 +305,8 @@ class AccuracyBaseline(Question):
             "extra-errors",
             "How many more errors does the model make than a rule that flags nobody?",
             answer=c.fp - c.tp,
+            unit=Unit("errors", also=("mistakes", "misclassifications")),
+            change="signed",
             within=(0, self.cases),
             traps=[
                 FORGOT_CATCHES.gives(
@@ -331,6 +338,8 @@ class AccuracyBaseline(Question):
             "least how many of its flags must be right for it to be strictly more accurate than "
             "flagging nobody?",
             answer=flagged // 2 + 1,
+            unit=SETTINGS[self.setting].unit_of("flags", "true positives", "TPs"),
+            called=("right", "correct", "at least"),
             within=(0, flagged),
             traps=[
                 BEAT_BASE_RATE.gives(

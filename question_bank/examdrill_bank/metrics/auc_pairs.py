@@ -23,13 +23,14 @@ from examdrill.author import (
     require,
     signed,
     table,
+    worked,
 )
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._draws import draw_scale
 from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
 from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import cases_stem
+from examdrill_bank.metrics._display import CALLED, cases_stem
 from examdrill_bank.metrics._draws import draw_cases
 from examdrill_bank.metrics._fields import require_both_classes
 
@@ -176,6 +177,7 @@ class AucPairs(Question):
                 "pairs",
                 "How many pairs of cases does AUC compare?",
                 answer=sum(pairs),
+                unit="pairs",
                 within=(1, None),
                 traps=[
                     ALL_PAIRS.gives(
@@ -191,7 +193,9 @@ class AucPairs(Question):
                 "won",
                 "In how many of those pairs does the positive have the strictly higher score?",
                 answer=pairs.won,
-                within=(0, None),
+                unit="pairs",
+                called=("won", "wins", "concordant"),
+                within=(0, sum(pairs)),
                 traps=[LOST_PAIRS.gives(pairs.lost, "In those pairs the negative is ahead.")],
                 hints=["Take the positives one at a time, and count the negatives below each."],
                 steps=self._comparing(self.scores),
@@ -205,6 +209,8 @@ class AucPairs(Question):
             "What is the AUC?",
             answer=pairs.auc,
             places=3,
+            unit="",
+            called=CALLED["auc"],
             within=(0, 1),
             traps=[
                 *_slips(pairs),
@@ -230,6 +236,9 @@ class AucPairs(Question):
             "perfect ranking 1?",
             answer=gini,
             places=2,
+            unit="",
+            called=("Gini", "Gini coefficient"),
+            routes=[2 * worked(pairs.auc) - 1],
             within=(-1, 1),
             traps=[
                 HALF_GINI.gives(
@@ -267,6 +276,9 @@ class AucPairs(Question):
             f"Each score $s$ is replaced by ${formula}$. What is the AUC of the new scores?",
             answer=after.auc,
             places=3,
+            unit="",
+            called=CALLED["auc"],
+            routes=[1 - worked(pairs.auc)] if factor < 0 else (),
             within=(0, 1),
             traps=[trap],
             carry="[auc]" if factor > 0 else "1 - [auc]",
@@ -282,6 +294,8 @@ class AucPairs(Question):
             f"{change} What is the AUC then?",
             answer=after.auc,
             places=3,
+            unit="",
+            called=CALLED["auc"],
             within=(0, 1),
             traps=[
                 KEPT_AUC.gives(before.auc, f"No pair is reversed, but the change ties {merged}."),

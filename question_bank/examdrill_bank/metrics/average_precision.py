@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -13,6 +14,8 @@ from examdrill.author import (
     Problem,
     Question,
     Trap,
+    Worked,
+    added,
     ask,
     axis,
     chart,
@@ -28,6 +31,7 @@ from examdrill.author import (
     num,
     require,
     table,
+    worked,
 )
 from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES, TOP_AS_LISTED
 from examdrill_bank.cutoffs._draws import draw_scale
@@ -35,7 +39,7 @@ from examdrill_bank.cutoffs._misconceptions import SPLIT_TIE
 from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Outcomes, Scores, ranking, top
 from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import cases_stem
+from examdrill_bank.metrics._display import CALLED, cases_stem
 from examdrill_bank.metrics._draws import draw_cases, rounds_safely
 from examdrill_bank.metrics._fields import require_both_classes
 from examdrill_bank.metrics._misconceptions import WRONG_DENOMINATOR
@@ -50,6 +54,7 @@ SAMPLE_SHARE = Misconception("share-in-sample", "Using the sample's share of pos
 
 # Past this many positives the sum no longer fits on a line.
 WRITTEN_TERMS = 6
+NAMES = ("average precision", "AP")
 
 
 class AveragePrecision(Question):
@@ -155,6 +160,8 @@ class AveragePrecision(Question):
             f"What is the precision among the top {k} by score?",
             answer=precision,
             places=2,
+            unit="",
+            called=(*CALLED["precision"], f"precision at {k}", f"precision@{k}", f"P@{k}"),
             within=(0, 1),
             traps=[
                 WRONG_DENOMINATOR.gives(
@@ -197,6 +204,9 @@ class AveragePrecision(Question):
             "What is the average precision?",
             answer=average,
             places=3,
+            unit="",
+            called=NAMES,
+            routes=_routes(stops),
             within=(0, 1),
             traps=[
                 SPLIT_TIE.gives(
@@ -245,6 +255,9 @@ class AveragePrecision(Question):
             f"{change} What is the average precision then?",
             answer=now,
             places=3,
+            unit="",
+            called=NAMES,
+            routes=_routes(after),
             within=(0, 1),
             traps=[
                 KEPT_PRECISION.gives(
@@ -273,6 +286,8 @@ class AveragePrecision(Question):
             "same score?",
             answer=share,
             places=3,
+            unit="",
+            called=(*NAMES, "baseline"),
             within=(0, 1),
             traps=[
                 CHANCE_IS_HALF.gives(
@@ -289,6 +304,15 @@ class AveragePrecision(Question):
                 f"The precision there is the share of positives: ${written} {equals(share, 3)}$.",
             ],
         )
+
+
+def _routes(stops: Sequence[Stop]) -> list[Worked]:
+    """The mean of the precisions, and the sum of each times the recall gained at its cutoff."""
+    found = solve.finds(stops)
+    steps = [
+        worked(solve.precision(s)) * Fraction(n, len(found)) for s, n in Counter(found).items()
+    ]
+    return [added(map(solve.precision, found)) / len(found), added(steps)]
 
 
 def _every_cutoff(stops: Sequence[Stop]) -> Trap[Fraction]:

@@ -154,7 +154,7 @@ class Calibration(Question):
             builders |= {
                 "effect": lambda: plan.effect_part(cases),
                 "brier-after": lambda: plan.brier_part(follows_brier="brier" in asked),
-                "flagged-after": lambda: plan.flagged_part(cases),
+                "flagged-after": lambda: plan.flagged_part(SETTINGS[self.setting]),
             }
         return Problem(
             stem=self._stem(groups),
@@ -235,6 +235,8 @@ class Calibration(Question):
             f"What is the observed rate of positives in group {len(groups)}?",
             answer=top.observed,
             places=2,
+            unit="",
+            called=("rate", "observed", "observed rate"),
             within=(0, 1),
             traps=[
                 PREDICTED_AS_OBSERVED.gives(
@@ -259,6 +261,12 @@ class Calibration(Question):
             "with the observed rates, are those probabilities too high or too low?",
             options=self.shuffled(PATTERNS),
             answer=pattern,
+            wordings={
+                "high": ("too high", "both too high", "too high in both"),
+                "low": ("too low", "both too low", "too low in both"),
+                "extreme": ("too extreme", "too low, then too high"),
+                "timid": ("not extreme enough", "too high, then too low"),
+            },
             traps=[
                 GAP_BACKWARDS.gives(
                     opposite,

@@ -252,6 +252,8 @@ class CostCutoff(Question):
             f"What is the total cost on the test set at the cutoff {num(self._current)}, in "
             "dollars?",
             answer=costs.of(c),
+            unit="dollars",
+            called=("cost", "costs"),
             within=(0, None),
             traps=[
                 ERRORS_ONLY.gives(
@@ -287,6 +289,9 @@ class CostCutoff(Question):
             f"How many dollars does the cutoff {num(self._current)} save, compared with flagging "
             "nobody?" + (" A loss is a negative saving." if saving < 0 else ""),
             answer=saving,
+            unit="dollars",
+            called=("saving", "savings", "save", "saves", "saved"),
+            change="fall",
             within=(min(0, 2 * saving), None),
             traps=[
                 GROSS_SAVING.gives(
@@ -320,6 +325,7 @@ class CostCutoff(Question):
             f"Which of the listed cutoffs has the lowest total cost on the test set?{tie_break}",
             options={num(cutoff): num(cutoff) for cutoff in counts},
             answer=num(best),
+            wordings={num(cutoff): (f"cutoff {num(cutoff)}",) for cutoff in counts},
             traps=[
                 FEWEST_ERRORS.gives(
                     num(cheapest(Costs(0, 1, 1, 0))),
@@ -356,6 +362,8 @@ class CostCutoff(Question):
             "its expected cost the same whether it is flagged or not?",
             answer=p,
             places=3,
+            unit="",
+            called=("probability", "break even", "cutoff", "threshold"),
             within=(0, 1),
             traps=[
                 ERRORS_ONLY.gives(

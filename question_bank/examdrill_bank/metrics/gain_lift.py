@@ -11,6 +11,7 @@ from examdrill.author import (
     Plot,
     Problem,
     Question,
+    Worked,
     ask,
     axis,
     axis_over,
@@ -29,6 +30,7 @@ from examdrill.author import (
     require,
     table,
     trimmed,
+    worked,
 )
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
@@ -170,6 +172,14 @@ class GainLift(Question):
     def _lift(self, bands: int) -> Fraction:
         return self._gain(bands) / self._taken(bands)
 
+    def _lift_routes(self, found: int, bands: int) -> list[Worked]:
+        """Share over share, or rate over rate where four places of the overall rate are enough."""
+        everyone = sum(self.positives)
+        routes = [worked(found) / everyone / self._taken(bands)]
+        if 100 * everyone >= self._cases:
+            routes.append(worked(found) / (bands * self.size) / Fraction(everyone, self._cases))
+        return routes
+
     def _display(self) -> list[Block]:
         bands = range(1, len(self.positives) + 1)
         if self.view == "gain-chart":
@@ -189,7 +199,7 @@ class GainLift(Question):
         counts = {str(n): grouped(found) for n, found in zip(bands, self.positives, strict=True)}
         return [
             show.case_table(SETTINGS[self.setting]._replace(case="band"), {"Positives": counts}),
-            self._gain_chart("A grid for the gain chart.", empty=True),
+            self._gain_chart("Optional working space for a sketch of the gain chart.", empty=True),
         ]
 
     @property
@@ -228,14 +238,15 @@ class GainLift(Question):
             "gain-chart": "Cases taken run across the chart, and positives found run up it.",
             "lift-chart": "Lift says how many times as many positives are found as at random.",
         }
-        task = "Draw the gain chart on the grid. " if self.view == "table" else ""
         hit_rate = Fraction(100 * found, depth * self.size)
         return ask.number(
             "gain",
-            f"{task}What is the gain at {top} of the {SETTINGS[self.setting].cases}?",
+            f"What is the gain at {top} of the {SETTINGS[self.setting].cases}?",
             answer=100 * gain,
             places=1,
             percent=True,
+            unit="",
+            called=("gain", "cumulative gain", "of the positives", "of positives"),
             within=(0, 100),
             traps=[
                 WRONG_BASE.gives(
@@ -269,6 +280,9 @@ class GainLift(Question):
             f"What is the lift at {top}?",
             answer=lift,
             places=2,
+            unit="times",
+            called=("lift", "cumulative lift"),
+            routes=self._lift_routes(sum(self.positives[: self.depth]), self.depth),
             within=(0, None),
             traps=[
                 GAIN_AS_LIFT.gives(
@@ -312,6 +326,9 @@ class GainLift(Question):
             f"What is the lift of band {depth} on its own?",
             answer=lift,
             places=2,
+            unit="times",
+            called=("lift", "band lift"),
+            routes=self._lift_routes(self.positives[depth - 1], 1),
             within=(0, None),
             traps=[
                 CUMULATIVE.gives(self._lift(depth), f"That is for the top {depth} bands together."),
@@ -345,6 +362,9 @@ class GainLift(Question):
             f"{percent(width)}?",
             answer=lift,
             places=2,
+            unit="times",
+            called=("lift", "perfect lift", "max lift"),
+            routes=self._lift_routes(held, 1),
             within=(0, None),
             traps=[
                 NO_LIMIT.gives(
@@ -374,6 +394,8 @@ class GainLift(Question):
             "A team reviews whole bands in order, starting with band 1. What is the smallest "
             f"number of bands that holds at least {target}% of the positives?",
             answer=needed,
+            unit="bands",
+            called=("top", "first"),
             within=(1, len(bands)),
             traps=[
                 STOPPED_SHORT.gives(

@@ -22,6 +22,7 @@ from examdrill.author import (
     num,
     ratio,
     require,
+    worked,
 )
 from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
 from examdrill_bank.cutoffs import _display as show
@@ -31,7 +32,7 @@ from examdrill_bank.cutoffs._settings import SETTINGS, ScaleName, SettingName, d
 from examdrill_bank.cutoffs._solver import Outcomes, Scores
 from examdrill_bank.metrics import _fields as fields
 from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import cases_stem, opening
+from examdrill_bank.metrics._display import CALLED, cases_stem, opening
 from examdrill_bank.metrics._draws import draw_cases, draw_curve
 from examdrill_bank.metrics._misconceptions import FPR_AS_SPECIFICITY, WRONG_DENOMINATOR
 from examdrill_bank.metrics._roc import Roc, accuracy_part, area_part
@@ -218,6 +219,8 @@ class RocCurve(Question):
             f"What is the sensitivity at the cutoff {cutoff}?",
             answer=tpr,
             places=2,
+            unit="",
+            called=CALLED["sensitivity"],
             within=(0, 1),
             traps=[
                 WRONG_SIDE.gives(strict and strict[1], f"A score of exactly {cutoff} is flagged."),
@@ -255,6 +258,9 @@ class RocCurve(Question):
             f"What is the specificity at the cutoff {cutoff}?",
             answer=1 - fpr,
             places=2,
+            unit="",
+            called=CALLED["specificity"],
+            routes=[1 - worked(fpr)],
             within=(0, 1),
             traps=[
                 FPR_AS_SPECIFICITY.gives(
@@ -283,6 +289,7 @@ class RocCurve(Question):
             "false-positives",
             f"How many false positives are there at the cutoff {cutoff}?",
             answer=stop.fp,
+            unit=SETTINGS[self.setting].unit_of("false positives", "FPs", "false alarms"),
             within=(0, roc.size),
             traps=[
                 RATE_OF_EVERYONE.gives(
@@ -316,6 +323,8 @@ class RocCurve(Question):
             f"What is the precision at the cutoff {cutoff}?",
             answer=precision,
             places=2,
+            unit="",
+            called=CALLED["precision"],
             within=(0, 1),
             traps=[
                 RATES_AS_COUNTS.gives(

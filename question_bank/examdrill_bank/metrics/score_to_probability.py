@@ -34,6 +34,7 @@ from examdrill_bank.cutoffs import _draws as draws
 from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, KEPT_CUTOFF
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Scores, flagged
+from examdrill_bank.cutoffs._trials import WINNER_WORDINGS
 from examdrill_bank.metrics._display import opening
 from examdrill_bank.metrics._link import MAX_MARGIN, Link
 
@@ -239,6 +240,8 @@ class ScoreToProbability(Question):
             f"Which {SETTINGS[self.setting].cases} in the table are flagged?",
             names=scores,
             answer=flags,
+            unit=SETTINGS[self.setting].unit,
+            called=SETTINGS[self.setting].flag_words,
             traps=[
                 KEPT_CUTOFF.gives(
                     flagged(scores, cutoff),
@@ -291,6 +294,15 @@ class ScoreToProbability(Question):
                 "unknown": "There is no way to tell",
             },
             answer=answer,
+            wordings={
+                **WINNER_WORDINGS,
+                "unknown": (
+                    "cannot tell",
+                    "cannot say",
+                    "cannot be determined",
+                    "not enough information",
+                ),
+            },
             traps=[
                 RAW_COMPARED.gives(
                     _higher(score, rival),

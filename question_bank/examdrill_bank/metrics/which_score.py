@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +15,8 @@ from examdrill.author import (
     Problem,
     Question,
     Trap,
+    Worked,
+    added,
     ask,
     decimals,
     draw_until,
@@ -26,13 +29,14 @@ from examdrill.author import (
     num,
     require,
     table,
+    worked,
 )
 from examdrill_bank._misconceptions import UNEXPLAINED_SHARE
 from examdrill_bank.cutoffs import _display as show
 from examdrill_bank.cutoffs._draws import draw_names
 from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.cutoffs._solver import Rule, Scores, flagged
-from examdrill_bank.metrics._display import how_many
+from examdrill_bank.metrics._display import CALLED, how_many
 from examdrill_bank.metrics._misconceptions import ERROR_RATE
 from examdrill_bank.metrics._scikit_learn import (
     CALLS,
@@ -59,6 +63,7 @@ OWN_CUTOFF = Misconception("score-method-own-cutoff", "Mixing up your cutoff wit
 MARGIN_AT_HALF = Misconception("margin-cut-at-half", "Cutting the margins at one half")
 
 MAX_CASES = 30
+R_SQUARED = ("R squared", "R^2", "R2", "coefficient of determination")
 
 # Each follows "to predict".
 AMOUNTS: dict[SettingName, str] = {
@@ -245,6 +250,12 @@ class WhichScore(Question):
             "What does `model.score(X_test, y_test)` report?",
             options=self.shuffled(options),
             answer="r-squared" if is_regressor else "accuracy",
+            wordings={
+                "accuracy": ("mean accuracy",),
+                "r-squared": ("coefficient of determination",),
+                "auc": ("area under the curve", "ROC AUC"),
+                "error": ("root mean squared error",),
+            },
             traps=[
                 WRONG_KIND.gives("accuracy" if is_regressor else "r-squared", f"{kind}."),
                 SCORE_AS_AUC.gives("auc", "AUC has a function of its own, `roc_auc_score`."),
@@ -266,13 +277,20 @@ class WhichScore(Question):
         )
 
     def _value_part(
-        self, answer: Fraction, traps: list[Trap[Exact]], steps: list[Block]
+        self,
+        answer: Fraction,
+        traps: list[Trap[Exact]],
+        steps: list[Block],
+        routes: Sequence[Worked] = (),
     ) -> AnyPart:
         return ask.number(
             "value",
             "What value does `model.score(X_test, y_test)` return?",
             answer=answer,
             places=3,
+            unit="",
+            called=("score", *(R_SQUARED if self._output == "value" else CALLED["accuracy"])),
+            routes=routes,
             within=(None if self._output == "value" else 0, 1),
             traps=traps,
             hints=[
@@ -339,7 +357,10 @@ class WhichScore(Question):
             f"So $R^2 = 1 - {frac(errors, spread)} {equals(answer, 3)}$."
             + (" It is negative: the mean would have predicted better." if answer < 0 else ""),
         ]
-        return self._value_part(answer, traps, steps)
+        deviations = added([(y - worked(centre)) ** 2 for y in actual])
+        # Four places of very small squares are too few to work with.
+        routes = [1 - (errors / deviations if 2 * spread >= 1 else worked(errors / spread))]
+        return self._value_part(answer, traps, steps, routes)
 
     def _own_cutoff_part(self, cutoff: Decimal) -> AnyPart:
         noun = "prediction" if self._output == "value" else self._output
@@ -350,6 +371,8 @@ class WhichScore(Question):
             f"{rule}. What is the accuracy of that rule on the test set?",
             answer=accuracy,
             places=3,
+            unit="",
+            called=CALLED["accuracy"],
             within=(0, 1),
             traps=[
                 OWN_CUTOFF.gives(
