@@ -1,0 +1,32 @@
+"""Marking what a learner types, and working as one does with a calculator."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from examdrill.marker import mark
+from tests.support import parts
+
+
+def verdict(exercise, name, typed):
+    return mark(exercise, parts(exercise)[name], typed, {}).verdict
+
+
+def kept(value, places=4):
+    return Decimal(value).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+
+
+def over(top, bottom):
+    return kept(Decimal(top) / bottom)
+
+
+def log_odds(p):
+    """By the logarithm of the odds, and by a difference of logarithms."""
+    return over(p, 1 - p).ln(), kept(p.ln()) - kept((1 - p).ln())
+
+
+def moved_by_rounding(exercise, name, *results):
+    """Assert that each result is right, and return how many of them are not the key."""
+    part = parts(exercise)[name]
+    answers = [kept(result, part.places) for result in results]
+    for answer in answers:
+        assert verdict(exercise, name, f"{answer:f}") == "right", (exercise.given, name, answer)
+    return sum(answer != Decimal(part.key) for answer in answers)
