@@ -100,12 +100,18 @@ def test_precision_is_undefined_when_nothing_is_flagged():
         ("2 1 1 2", "sensitivity", "3/4", "wrong"),
         ("3 0 1 2", "sensitivity", "2/3", "right"),
         ("3 0 1 2", "f1", "6/7", "carried"),
-        ("0 0 3 3", "precision", "undefined", "carried"),
+        ("0 0 3 3", "precision", "undefined", "wrong"),
     ],
 )
 def test_wrong_counts_are_carried_forward(counts, name, typed, verdict):
     exercise = posed("confusion-metrics", tp=2, fp=1, fn=1, tn=2)
     assert mark(exercise, parts(exercise)[name], typed, {"counts": counts}).verdict == verdict
+
+
+def test_a_slip_that_leaves_no_flags_carries_to_an_undefined_precision():
+    exercise = posed("confusion-metrics", tp=1, fp=0, fn=2, tn=3)
+    marked = mark(exercise, parts(exercise)["precision"], "undefined", {"counts": "0 0 3 3"})
+    assert marked.verdict == "carried"
 
 
 def test_rates_that_would_be_rounded_cannot_hide_the_matrix():
