@@ -18,6 +18,7 @@ from examdrill.render.printer import Printer
         (r"$e^{-0.5} + x_1^2$", "e^(-0.5) + x₁²"),
         (r"$2 \ln(1 - p) \times 1,250 \approx 5%$", "2 ln(1 - p) × 1,250 ≈ 5%"),
         (r"$\sqrt{a + b}$", "√(a + b)"),
+        (r"$\text{5% of \$ 10}$", "5% of $ 10"),
         ("It costs $25 and then $30, if $k > 1$.", "It costs $25 and then $30, if k > 1."),
         ("**Bold $k$**, *this*, `a*b` and 2*3*4", "Bold k, this, a*b and 2*3*4"),
     ],

@@ -7,6 +7,7 @@ import click
 from examdrill.cli import options
 from examdrill.cli.output import say, warn, with_progress
 from examdrill.errors import UserError
+from examdrill.export import DEFAULT_TITLE
 
 if TYPE_CHECKING:
     from examdrill.problem import Level
@@ -41,7 +42,7 @@ _MAX_TITLE_LENGTH = 255
     required=True,
     help="The file to write: .xml for Moodle, .zip for Canvas, .apkg for Anki.",
 )
-@click.option("--title", default="Exam practice", help="The name of the category, quiz or deck.")
+@click.option("--title", default=DEFAULT_TITLE, help="The name of the category, quiz or deck.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.bank_option
 @options.templates_option

@@ -1,10 +1,12 @@
 """A QTI 1.2 package for Canvas: one quiz, with a group of variants for each question."""
 
 import re
+from math import gcd
 from typing import NamedTuple
 
 from examdrill.drawing import digest
 from examdrill.export.archive import zipped
+from examdrill.export.canvas_limits import fitted_question, fitted_solution
 from examdrill.export.forms import Field, Form, entered
 from examdrill.export.job import Job
 from examdrill.export.pages import Page
@@ -21,12 +23,16 @@ _LONE_TYPES = {"number": "numerical_question", "options": "multiple_choice_quest
 
 
 class Item(NamedTuple):
-    """`marked` holds the forms that have a field, by their parts' letters."""
+    """`marked` holds the forms that have a field, by their parts' letters.
+
+    `blanks` holds the form of each place to answer, by its name.
+    """
 
     ident: str
     variant: Variant
     type: str
     marked: dict[str, Form]
+    blanks: dict[str, Form]
     question: Page
     solution: Page
 
@@ -45,13 +51,13 @@ def package(job: Job) -> bytes:
     for variant, forms in job.with_forms(_own_form):
         problem = variant.exercise
         lettered = zip(problem.lettered, forms, strict=True)
-        marked = {letter: form for (letter, _), form in lettered if form.fields}
-        kind = _question_type([form.fields[0] for form in marked.values()])
-        question = pages.page(
-            "canvas/question.html.j2", problem=problem, forms=forms, marked=marked
-        )
-        solution = pages.page("export/solution.html.j2", problem=problem, lettered=False)
-        item = Item(_ident(quiz, problem.code), variant, kind, marked, question, solution)
+        marked = {letter: form for (letter, _), form in lettered if form.field}
+        kind = _question_type([form.field for form in forms if form.field])
+        names = _blank_names(marked)
+        blanks = {name: form for letter, form in marked.items() for name in names[letter]}
+        question = fitted_question(pages, problem, forms=forms, marked=marked, blanks=names)
+        solution = fitted_solution(pages, problem)
+        item = Item(_ident(quiz, problem.code), variant, kind, marked, blanks, question, solution)
         groups.setdefault(_ident(quiz, problem.question), []).append(item)
         pictures |= question.pictures | solution.pictures
     files = {_PICTURES + name: content for name, content in pictures.items()}
@@ -77,6 +83,18 @@ def _own_form(variant: Variant, part: AnyPart, may_be_undefined: bool) -> Form |
     # Canvas is reported to keep only four places of what is typed.
     too_fine = isinstance(part, Number) and (part.places or 0) > EXACT_PLACES
     return None if too_fine else entered(part)
+
+
+def _blank_names(marked: dict[str, Form]) -> dict[str, list[str]]:
+    """Canvas weighs menus equally, so a part that is worth more has its menu more than once."""
+    unit = gcd(*(form.part.marks for form in marked.values()))
+    return {
+        letter: [
+            f"part_{letter}",
+            *(f"part_{letter}{n + 1}" for n in range(1, form.part.marks // unit)),
+        ]
+        for letter, form in marked.items()
+    }
 
 
 def _question_type(fields: list[Field]) -> str:

@@ -1,13 +1,13 @@
 """The syntax of the gaps in a Moodle cloze question."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
-from math import lcm
+from functools import lru_cache
 
 from markupsafe import Markup
 
-from examdrill.export.forms import Field, Form
+from examdrill.export.forms import Answer, Field
+from examdrill.export.moodle_text import TEX, unicode_prose
+from examdrill.parts import AnyPart
 
 _TYPES = {
     "number": "NUMERICAL",
@@ -16,32 +16,42 @@ _TYPES = {
     "options": "MULTICHOICE_V",
 }
 # Moodle decodes a gap's entities once, so those that must stay entities are encoded twice.
-# It has no escape for ~ or \, which therefore travel as entities too.
-_ESCAPES = {"&": "&amp;", "#": r"\#", "}": r"\}", "~": r"&amp;\#126;", "\\": r"&amp;\#92;"}
-_SYNTAX = re.compile(r"[&#}~\\](?<!&(?=gt;|quot;))")
+# It has no escape for ~, which therefore travels as an entity too. A backslash needs none: one in
+# text has a joiner after it, and one in TeX a command.
+_ESCAPES = {"&": "&amp;", "#": r"\#", "}": r"\}", "~": r"&amp;\#126;"}
+_SYNTAX = re.compile(r"[&#}~](?<!&(?=gt;|quot;))")
 
 
-def gap(
-    field: Field, weight: int, feedback: Mapping[str, str], prose: Callable[[str], str]
-) -> Markup:
-    """`feedback` is the HTML for each trap, and `prose` turns an option into HTML."""
-    alternatives = []
-    for answer in field.answers:
-        text = _escaped(prose(answer.text)) if field.kind == "options" else answer.text
-        if field.kind == "number":
-            text += f":{answer.tolerance}"
-        if answer.traps:
-            text += "#" + _escaped("<br>".join([feedback[trap] for trap in answer.traps]))
-        alternatives.append(("=" if answer.right else "%0%") + text)
-    return Markup(f"{{{weight}:{_TYPES[field.kind]}:{'~'.join(alternatives)}}}")
+def gap(field: Field, part: AnyPart) -> Markup:
+    """A gap that is worth the part's marks, and explains each of its traps."""
+    alternatives = [
+        _alternative(answer._replace(traps=()), field.kind)
+        + "#"
+        + _feedback(part, answer, field.kind)
+        if answer.traps
+        else _alternative(answer, field.kind)
+        for answer in field.answers
+    ]
+    return Markup(f"{{{part.marks}:{_TYPES[field.kind]}:{'~'.join(alternatives)}}}")
 
 
-def weights(forms: Sequence[Form]) -> list[int]:
-    """The weight of each form's gaps: whole numbers that keep the parts' marks in proportion."""
-    shares = [Fraction(form.part.marks, len(form.fields) or 1) for form in forms]
-    scale = lcm(*(share.denominator for share in shares))
-    return [int(share * scale) for share in shares]
+@lru_cache(maxsize=4096)
+def _alternative(answer: Answer, kind: str) -> str:
+    credit = "=" if answer.right else f"%{answer.percent}%"
+    if kind == "number":
+        return f"{credit}{answer.text}:{answer.tolerance}"
+    return credit + (answer.text if kind == "word" else _in_gap(answer.text, kind))
 
 
-def _escaped(html: str) -> str:
+def _feedback(part: AnyPart, answer: Answer, kind: str) -> str:
+    mistakes = [part.diagnoses[trap] for trap in answer.traps]
+    return "<br>".join(
+        [f"<em>{_in_gap(m.title, kind)}.</em> {_in_gap(m.why, kind)}" for m in mistakes]
+    )
+
+
+@lru_cache(maxsize=4096)
+def _in_gap(prose: str, kind: str) -> str:
+    # Only options, and the feedback under them, are in the page for MathJax to set.
+    html = TEX.prose(prose) if kind == "options" else unicode_prose(prose)
     return _SYNTAX.sub(lambda found: _ESCAPES[found[0]], str(html))

@@ -37,7 +37,7 @@ class Job(NamedTuple):
                 or chosen(exercise, part, offered)
                 for part, offered in zip(exercise.parts, offers, strict=True)
             ]
-            unmarked += len({bool(form.fields) for form in forms}) > 1
+            unmarked += len({form.field is None for form in forms}) > 1
             yield variant, forms
         if unmarked:
             self.warn(

@@ -2,32 +2,32 @@
 
 import re
 from base64 import b64encode
-from functools import partial
 
 from markupsafe import Markup
 
-from examdrill.export.cloze import gap, weights
+from examdrill.export.cloze import gap
 from examdrill.export.forms import Form, entered
 from examdrill.export.job import Job
+from examdrill.export.moodle_text import TEX
 from examdrill.export.variants import Variant
+from examdrill.export.whole_answers import whole_answer
 from examdrill.parts import AnyPart
 
 
 def package(job: Job) -> bytes:
     pages = job.pages
+    pages.notation = TEX
     pages.keep_pictures("svg", "@@PLUGINFILE@@/")
     pages.filters |= {
-        "gap": partial(gap, prose=pages.filters["prose"]),
+        "gap": gap,
         "cdata": lambda html: Markup(f"<![CDATA[{html.replace(']]>', ']]]]><![CDATA[>')}]]>"),
         "base64": lambda content: Markup(b64encode(content).decode()),
     }
     items = []
     for variant, forms in job.with_forms(_own_form):
         problem = variant.exercise
-        essay = not any(form.fields for form in forms)
-        question = pages.page(
-            "moodle/question.html.j2", problem=problem, forms=forms, weights=weights(forms)
-        )
+        essay = not any(form.field for form in forms)
+        question = pages.page("moodle/question.html.j2", problem=problem, forms=forms)
         solution = pages.page("export/solution.html.j2", problem=problem, lettered=False)
         items.append((variant, essay, question, solution))
     # A slash parts categories, and two stand for one. The spaces, which Moodle trims, keep a
@@ -37,4 +37,4 @@ def package(job: Job) -> bytes:
 
 
 def _own_form(variant: Variant, part: AnyPart, may_be_undefined: bool) -> Form | None:
-    return entered(part, may_be_undefined=may_be_undefined)
+    return entered(part, may_be_undefined=may_be_undefined) or whole_answer(part)

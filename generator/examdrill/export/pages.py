@@ -1,22 +1,22 @@
 """HTML that can stand inside another system's page, and the pictures that it refers to."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from examdrill.markup.prose import printable
+from examdrill.export.notations import MATHML, Notation
 from examdrill.plots.model import Plot
 from examdrill.render.layouts import layout_errors
 from examdrill.render.printer import Printer
 
 _PNG_PPI = 200
-# What starts a cloze gap, a Canvas blank, an Anki tag or a formula for MathJax.
-_TRIGGER = re.compile(r"[{[\\](?!<)|\$(?=\$)")
+_CELL_STYLES = {
+    side[0]: f"padding:3px 10px;text-align:{side}" for side in ("left", "center", "right")
+}
 
 
 class Page(NamedTuple):
@@ -27,7 +27,7 @@ class Page(NamedTuple):
 
 
 class Pages:
-    """Renders the export layouts, in which text can never be taken for the system's own syntax."""
+    """Renders the export layouts, with their text and math in the current `notation`."""
 
     def __init__(self, overrides: Path | None, warn: Callable[[str], None]) -> None:
         self._overrides = overrides
@@ -35,12 +35,14 @@ class Pages:
         self._pictures: dict[str, bytes] = {}
         self._picture_format: Literal["svg", "png"] = "svg"
         self._picture_folder = ""
+        self.notation = MATHML
         self.filters = self._printer.environment("html").filters
-        prose, display_math = self.filters["prose"], self.filters["display_math"]
         self.filters |= {
-            "prose": lru_cache(maxsize=8192)(lambda text: _inert(prose(text))),
-            "display_math": lambda tex: _inert(display_math(tex)),
-            "literal": _literal,
+            "prose": lambda text: self.notation.prose(text),
+            "cells": lambda row, align, tag: _cells(self.notation, tuple(row), align, tag),
+            "display_math": lambda tex: self.notation.display_math(tex),
+            "literal": lambda text: self.notation.literal(text),
+            "listing": lambda text: self.notation.listing(text),
             "picture": self._picture,
         }
 
@@ -69,10 +71,12 @@ class Pages:
         return self._picture_folder + name
 
 
-def _inert(html: str) -> Markup:
-    # An entity would not do: Canvas decodes it before it looks for blanks, as MathJax does.
-    return Markup(_TRIGGER.sub(r"<span>\g<0></span>", str(html)))
-
-
-def _literal(text: str) -> Markup:
-    return _inert(escape("\n".join(map(printable, text.expandtabs().splitlines()))))
+@lru_cache(maxsize=1024)
+def _cells(notation: Notation, row: tuple[str, ...], align: str, tag: str) -> Markup:
+    """A table's row. Cells are most of a page, and a layout would be slow over them."""
+    start = 'th scope="col"' if tag == "th" else tag
+    cells = [
+        f'<{start} style="{_CELL_STYLES[side]}">{notation.prose(cell)}</{tag}>'
+        for side, cell in zip(align, row, strict=True)
+    ]
+    return Markup("".join(cells))

@@ -1,11 +1,10 @@
 """Our rule for marking a number, as a closed range that a system with floats can apply."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
-from math import floor
 from typing import NamedTuple
 
-from examdrill.exact import fraction, places_needed, rounded
+from examdrill.exact import places_needed, units
 from examdrill.notation import num, places_shown
 
 # No system reads 3/7, so an exact value with more places than this is asked for rounded.
@@ -26,7 +25,6 @@ class Band(NamedTuple):
     high: Fraction
 
 
-@lru_cache(maxsize=1024)
 def as_typed(value: Fraction, places: int | None) -> tuple[str, Fraction]:
     """The decimal that a learner is told to type for a value, and half a unit of its rounding."""
     if places is None:
@@ -37,25 +35,33 @@ def as_typed(value: Fraction, places: int | None) -> tuple[str, Fraction]:
     return num(value, places), Fraction(1, 2 * 10**places)
 
 
-def band(value: Fraction, places: int | None, traps: list[Fraction]) -> Band | None:
-    """The right answers, or None if no range of floats can tell them from the wrong ones."""
+def band(
+    value: Fraction, places: int | None, traps: Sequence[Fraction], reach: Sequence[Fraction] = ()
+) -> Band | None:
+    """The right answers, or None if no range of floats can tell them from the wrong ones.
+
+    `traps` has the wrong values, both exact and as typed. Whatever rounds as a value in `reach`
+    does is right too.
+    """
     text, half = as_typed(value, places)
-    key, printed = Fraction(text), places_shown(text)
-    room = SAFE_DIGITS - len(str(int(abs(key))))
-    if room < printed + bool(half) or (half and places is None and abs(key) < _SMALLEST_ROUNDED):
+    printed = places_shown(text)
+    room = SAFE_DIGITS - len(text.lstrip("-").partition(".")[0])
+    if room < printed + bool(half):
         return None
-    low = high = key
+    if half and places is None and abs(Fraction(text)) < _SMALLEST_ROUNDED:
+        return None
+    low = high = value
     if half:
-        step = Fraction(1, 10 ** min(room, printed + _GUARD_PLACES))
-        low, high = -_top(-value, printed, half, step), _top(value, printed, half, step)
-    wrong = [*traps, *(Fraction(as_typed(trap, places)[0]) for trap in traps)]
-    return None if any(low <= trap <= high for trap in wrong) else Band(text, low, high)
+        digits = min(room, printed + _GUARD_PLACES)
+        low = Fraction(-_top(-value, [-end for end in reach], printed, digits), 10**digits)
+        high = Fraction(_top(value, reach, printed, digits), 10**digits)
+    return None if any(low <= trap <= high for trap in traps) else Band(text, low, high)
 
 
-def _top(value: Fraction, places: int, half: Fraction, step: Fraction) -> Fraction:
-    """The highest multiple of `step` that rounds as the value does, or is within `half` of it."""
-    key = rounded(value, places)
-    edge = fraction(key) + half
-    if rounded(edge, places) != key:
-        edge -= step
-    return max(edge, floor((value + half) / step) * step)
+def _top(value: Fraction, reach: Sequence[Fraction], places: int, digits: int) -> int:
+    """The highest right answer that has `digits` places, in units of the last of them."""
+    half = 5 * 10 ** (digits - places - 1)
+    key = max(units(end, places) for end in (value, *reach))
+    # Halves round away from zero, so above a key that is not negative the half is the next key's.
+    edge = (2 * key + 1) * half - (key >= 0)
+    return int(max(edge, value.numerator * 10**digits // value.denominator + half))

@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from decimal import Decimal
+from fractions import Fraction
 from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
@@ -41,13 +42,17 @@ def visible(html):
     parser.handle_data = pieces.append
     parser.feed(html)
     parser.close()
-    return "".join(pieces)
+    return "".join(pieces).replace("\u2060", "")
 
 
 class Alternative(NamedTuple):
-    right: bool
+    credit: Fraction
     text: str
     feedback: str
+
+    @property
+    def right(self):
+        return self.credit == 1
 
 
 class Gap(NamedTuple):
@@ -66,9 +71,13 @@ class Gap(NamedTuple):
                 reach = float(tolerance) + 1e-14 * max(1, abs(centre))
                 if centre - reach <= float(typed) <= centre + reach:
                     return alternative
-            elif alternative.text == typed:
+            elif self.type == "SHORTANSWER":
+                pattern = ".*".join(map(re.escape, alternative.text.split("*")))
+                if re.fullmatch(pattern, typed.strip(), re.IGNORECASE):
+                    return alternative
+            elif visible(alternative.text) == typed:
                 return alternative
-        return Alternative(False, typed, "")
+        return Alternative(0, typed, "")
 
 
 class MoodleQuestion(NamedTuple):
@@ -89,10 +98,7 @@ def read_moodle(path):
             category = node.findtext("category/text")
             continue
         html, solution = node.findtext("questiontext/text"), node.findtext("generalfeedback/text")
-        gaps = [
-            Gap(int(weight), kind, [_alternative(one) for one in re.split(r"(?<!\\)~", body)])
-            for weight, kind, body in _GAP.findall(html)
-        ]
+        gaps = read_gaps(html)
         files = {}
         for area in node.iterfind("*[@format]"):
             kept = {file.get("name"): b64decode(file.text) for file in area.iter("file")}
@@ -105,11 +111,19 @@ def read_moodle(path):
     return questions
 
 
+def read_gaps(html):
+    return [
+        Gap(int(weight), kind, [_alternative(one) for one in re.split(r"(?<!\\)~", body)])
+        for weight, kind, body in _GAP.findall(html)
+    ]
+
+
 def _alternative(source):
     credit, *texts = _ALTERNATIVE.fullmatch(source).groups("")
-    assert credit in ("=", "%0%")
     text, feedback = (unescape(t).replace(r"\}", "}").replace(r"\#", "#") for t in texts)
-    return Alternative(credit == "=", text, feedback)
+    return Alternative(
+        1 if credit == "=" else Fraction(int(credit.strip("%")), 100), text, feedback
+    )
 
 
 class CanvasItem(NamedTuple):

@@ -1,15 +1,21 @@
 """What the files hold besides the marking, read by others' programs where they install."""
 
 import re
+import sqlite3
 import subprocess
 import sys
+import time
+from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
+from playwright.sync_api import sync_playwright
 
 from examdrill.choices import with_choices
 from tests.generator.export.bank.odd_text import TEXT
@@ -36,12 +42,12 @@ def imported(collection, *arguments):
     return [collection.get_note(note) for note in collection.find_notes("")]
 
 
-def check_odd_text(question, solution):
+def check_odd_text(question, solution, *own_syntax):
     # The paragraph, the code, the table's three texts, the plot's caption and two prompts.
     assert visible(question).count(TEXT) >= 8
     assert visible(solution).count(TEXT) == 8
     assert "if (x[1] < 2) {\n        {1:SA" in visible(question)
-    for syntax in ("{#1}", "{1:SA", "[sound:", "\\(", "$$", "<b>"):
+    for syntax in ("{#1}", "{1:SA", "\\(", "$$", "<b>", *own_syntax):
         assert syntax not in question + solution
 
 
@@ -69,7 +75,7 @@ def test_text_stays_text_in_canvas():
 
 def test_text_stays_text_in_anki(collection):
     (note,) = imported(collection, "odd-text:1")
-    check_odd_text(note["Front"], note["Back"])
+    check_odd_text(note["Front"], note["Back"], "[sound:")
     assert not note.cards()[0].question_av_tags()
 
 
@@ -91,6 +97,13 @@ def test_everything_that_a_canvas_package_names_is_in_it():
     (assessment,) = ElementTree.fromstring(files[quiz.find("{*}file").get("href")])
     assert settings.get("identifier") == assessment.get("ident") == quiz.get("identifier")
     assert settings.findtext("{*}title") == assessment.get("title") == AWKWARD
+
+
+def test_a_canvas_quiz_has_one_attempt_since_its_results_show_the_solutions():
+    with ZipFile(export("canvas", "count-outcomes:1")) as archive:
+        (name,) = [name for name in archive.namelist() if name.endswith("assessment_meta.xml")]
+        settings = ElementTree.fromstring(archive.read(name))
+    assert settings.findtext("{*}allowed_attempts") == "1"
 
 
 def test_qti2latex_reads_a_canvas_package():
@@ -133,14 +146,70 @@ def test_importing_again_makes_no_duplicates(collection):
     assert len(collection.decks.all_names_and_ids(skip_empty_default=True)) == 1
 
 
-def test_a_later_export_updates_its_notes(collection, monkeypatch):
-    with monkeypatch.context() as earlier:
-        earlier.setattr("examdrill.export.anki.time.time", lambda: 1_700_000_000)
-        imported(collection, "count-outcomes:2")
-    Path("layouts/anki").mkdir(parents=True)
-    Path("layouts/anki/front.html.j2").write_text("Reworded: {{ problem.marks }}")
-    notes = imported(collection, "count-outcomes:2", "--templates", "layouts")
-    assert [note["Front"][:8] for note in notes] == ["Reworded"] * 2
+def reworded(collection, monkeypatch, words, days_later):
+    Path("layouts/anki").mkdir(parents=True, exist_ok=True)
+    Path("layouts/anki/front.html.j2").write_text(words)
+    Path("layouts/anki/style.css.j2").write_text(f"/* {words} */")
+    then = time.time() + days_later * 86_400
+    with monkeypatch.context() as later:
+        later.setattr("examdrill.export.anki.time", SimpleNamespace(time=lambda: then))
+        return imported(collection, "count-outcomes:3", "--templates", "layouts")
+
+
+def test_a_later_export_updates_what_the_learner_has_not_touched(collection, monkeypatch):
+    imported(collection, "count-outcomes:2")
+    for days, words in enumerate(["Reworded", "Again"], 1):
+        notes = reworded(collection, monkeypatch, words, days)
+        assert [note["Front"] for note in notes] == [words] * 3
+        collection.models._clear_cache()
+        assert words in notes[0].note_type()["css"]
+
+
+def test_a_later_export_leaves_the_learners_edits_tags_and_styling(collection, monkeypatch):
+    edited, tagged = imported(collection, "count-outcomes:2")
+    edited["Back"] += "My own note"
+    collection.update_note(edited)
+    collection.tags.bulk_add([tagged.id], "marked leech")
+    collection.models.update_dict(edited.note_type() | {"css": "/* mine */"})
+    assert len(reworded(collection, monkeypatch, "Reworded", 400)) == 3
+    collection.models._clear_cache()
+    assert collection.get_note(edited.id)["Back"].endswith("My own note")
+    assert {"marked", "leech"} < set(collection.get_note(tagged.id).tags)
+    assert collection.get_note(edited.id).note_type()["css"] == "/* mine */"
+
+
+def test_the_same_seed_under_a_new_title_fills_the_new_deck(collection):
+    for title in ("Exam practice", "Week 1", "week 1", "Week 2"):
+        notes = imported(collection, "count-outcomes:2", "--title", title)
+    decks = Counter(collection.decks.name(note.cards()[0].did) for note in notes)
+    assert decks == {"Exam practice": 2, "Week 1": 2, "Week 2": 2}
+
+
+def test_a_deck_is_written_where_sqlite_cannot_serialize(collection, monkeypatch):
+    class Limited(sqlite3.Connection):
+        serialize = None
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Limited))
+    assert len(imported(collection, "count-outcomes:2")) == 2
+
+
+def test_on_a_phone_a_card_fits_and_what_scrolls_has_a_shadow_at_its_edge(collection):
+    notes = imported(collection, "odd-text:1", "count-outcomes:3", "trace-code:3")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    scrolling = 0
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
+        page = browser.new_page(viewport={"width": 390, "height": 700})
+        for note in notes:
+            page.set_content(f'<!doctype html><body class="card">{note.cards()[0].question()}')
+            assert page.evaluate("document.documentElement.scrollWidth") == 390
+            for block in page.locator(".wide, pre").all():
+                scrolls = block.evaluate("block => block.scrollWidth > block.clientWidth")
+                shaded = block.screenshot()
+                block.evaluate("block => block.style.setProperty('--shade', 'transparent')")
+                assert (block.screenshot() != shaded) == scrolls
+                scrolling += scrolls
+    assert scrolling
 
 
 def test_with_choices_a_card_has_lettered_options_and_its_letter_on_the_back(collection):

@@ -1,12 +1,19 @@
 """Every question is exported, and each answer is then marked by the system's own rules."""
 
+import re
 from collections import Counter
 from fractions import Fraction
+from html import escape
+from itertools import product
 from string import ascii_uppercase
 
 import pytest
 
+from examdrill import ask
 from examdrill.choices import with_choices
+from examdrill.export.moodle_text import TEX
+from examdrill.export.whole_answers import whole_answer
+from examdrill.markup import math
 from examdrill.markup.prose import to_text, translate
 from examdrill.notation import num
 from examdrill.parts import Choice, Written
@@ -19,10 +26,23 @@ from tests.generator.export.readers import (
     read_moodle,
     visible,
 )
+from tests.support import BANK as BUILT_IN
 
 
 def shown(prose):
     return visible(translate(prose, format_named("html").dialect))
+
+
+def as_tex(prose):
+    return visible(TEX.prose(prose))
+
+
+def as_unicode(prose):
+    return visible(translate(prose, format_named("html").dialect._replace(math=escaped_text)))
+
+
+def escaped_text(tex):
+    return escape(math.to_text(tex))
 
 
 def asked_for(part, value):
@@ -47,7 +67,7 @@ def check_number(part, accepts):
             assert accepts(num(value)) == (part.compare(part.expected, num(value)).credit == 1)
 
 
-def check_options(part, options, texts):
+def check_options(part, options, texts, shown=shown):
     """Exactly one option is right, our marker agrees about each, and a trap explains itself."""
     assert len(set(texts)) == len(texts) >= 2
     assert sum(option.right for option in options) == 1
@@ -59,7 +79,7 @@ def check_options(part, options, texts):
             )
             assert option.right == (text in spelled)
         else:
-            typed = text.replace("∞", "inf") if part.kind == "interval" else text
+            typed = re.sub(r"\\[()]", "", text).replace("\\infty", "inf").replace("∞", "inf")
             assert option.right == (part.compare(part.expected, typed).credit == 1)
     explained = [visible(option.feedback) for option in options if option.feedback]
     reasons = [f"{shown(d.title)}. {shown(d.why)}" for d in part.diagnoses.values()]
@@ -68,27 +88,63 @@ def check_options(part, options, texts):
 
 
 def typed_into(part, written):
-    """What goes into each of a part's gaps, for its key or a trap."""
-    if part.kind == "cases":
-        return ["yes" if name in part.read(written) else "no" for name in part.names]
+    """What goes into a part's gap, for its key or a trap."""
     if part.kind == "number" and written != "undefined":
-        return [asked_for(part, written)]
-    return written.split()
+        return asked_for(part, written)
+    return written.replace("inf", "∞").replace("-", "−") if part.kind == "interval" else written
 
 
-def check_gaps(part, gaps):
-    if gaps[0].type == "MULTICHOICE_V":
-        options = gaps[0].alternatives
-        check_options(part, options, [visible(option.text) for option in options])
+def check_gap(part, gap):
+    options = gap.alternatives
+    if gap.type == "MULTICHOICE_V":
+        check_options(part, options, [visible(option.text) for option in options], as_tex)
         return
-    assert all(map(lambda gap, typed: gap.match(typed).right, gaps, typed_into(part, part.key)))
+    assert gap.match(typed_into(part, part.key)).right
+    if gap.type == "MULTICHOICE":
+        check_menu(part, options)
+        return
     for name, trap in part.traps.items():
-        found = [gap.match(t) for gap, t in zip(gaps, typed_into(part, trap), strict=True)]
-        wrong = [alternative for alternative in found if not alternative.right]
-        assert wrong
-        assert all(shown(part.diagnoses[name].why) in visible(one.feedback) for one in wrong)
-    if part.kind == "number" and gaps[0].type == "NUMERICAL":
-        check_number(part, lambda typed: gaps[0].match(typed).right)
+        found = gap.match(typed_into(part, trap))
+        assert not found.right
+        assert as_unicode(part.diagnoses[name].why) in visible(found.feedback)
+    if part.kind == "number" and gap.type == "NUMERICAL":
+        check_number(part, lambda typed: gap.match(typed).right)
+    if part.kind == "counts":
+        check_counts(part, gap)
+
+
+def check_menu(part, options):
+    """Each entry earns what it would on paper, and no entry is left out to a guesser's gain."""
+    entries = {visible(one.text).replace("−", "-").replace("∞", "inf"): one for one in options}
+    for text, option in entries.items():
+        assert option.credit == part.compare(part.expected, text).credit
+    for name, trap in part.traps.items():
+        (found,) = [
+            one for text, one in entries.items() if part.accepts(part.read(trap), part.read(text))
+        ]
+        assert as_unicode(part.diagnoses[name].why) in visible(found.feedback)
+    if part.kind == "cases":
+        assert len(set(map(part.read, entries))) == len(options) == 2 ** len(part.names)
+    else:
+        assert {end for text in entries for end in part.read(text).ends} >= set(
+            map(Fraction, part.ends)
+        )
+
+
+def check_counts(part, gap):
+    key = part.key.split()
+    near = [(count, str(int(count) + 1), "1" + count) for count in key]
+    for cells, between in product(product(*near), (" ", ", ")):
+        typed = between.join(cells)
+        assert gap.match(typed).credit == part.compare(part.expected, " ".join(cells)).credit
+    for style in (
+        "{},{},{},{}",
+        " {}  {} {} {} ",
+        "TP={} FP={} FN={} TN={}",
+        "TP {}, FP {}, FN {}, TN {}",
+    ):
+        assert gap.match(style.format(*key)).right
+    assert gap.match(" ".join([*key, *key])).credit == 0
 
 
 def check_nothing_is_given_away(exercise, *texts):
@@ -120,17 +176,12 @@ def canvas(tmp_path_factory):
 @pytest.mark.parametrize("question", BANK.entries)
 def test_moodle_accepts_every_key_and_explains_every_trap(moodle, question):
     for found, exercise in moodle[question]:
-        gaps, weights = list(found.gaps), set()
         assert found.category == f"$course$/top/Exam practice/{question}"
-        assert found.type == ("cloze" if gaps else "essay")
+        assert found.type == ("cloze" if found.gaps else "essay")
         check_nothing_is_given_away(exercise, found.html, found.name)
-        for part in filter(is_marked, exercise.parts):
-            size = 1 if gaps[0].type == "MULTICHOICE_V" else len(typed_into(part, part.key))
-            own, gaps = gaps[:size], gaps[size:]
-            check_gaps(part, own)
-            weights.add(Fraction(sum(gap.weight for gap in own), part.marks))
-        assert not gaps
-        assert len(weights) <= 1
+        for part, gap in zip(filter(is_marked, exercise.parts), found.gaps, strict=True):
+            check_gap(part, gap)
+            assert gap.weight == part.marks
 
 
 @pytest.mark.parametrize("question", BANK.entries)
@@ -150,13 +201,17 @@ def test_canvas_accepts_every_key_and_no_trap(canvas, question):
             check_options(part, options, [visible(option.text) for option in options])
         else:
             assert item.type == ("multiple_dropdowns_question" if marked else "essay_question")
-            assert list(item.responses) == [f"response_part_{letter}" for letter in marked]
-            rest = item.html
-            for (letter, part), options in zip(
-                marked.items(), item.responses.values(), strict=True
-            ):
+            rest, shares = item.html, set()
+            for letter, part in marked.items():
+                menus = [m for name, m in item.responses.items() if f"part_{letter}" in name]
                 above, rest = rest.split(f"[part_{letter}]")
-                check_options(part, options, menu_texts(above, options))
+                check_options(part, menus[0], menu_texts(above, menus[0]))
+                assert menus == [menus[0]] * len(menus)
+                shares.add(Fraction(len(menus), part.marks))
+            # Canvas weighs menus equally, so each part has its share of them.
+            assert len(shares) <= 1
+            blanks = re.findall(r"\[(\w+)\]", item.html)
+            assert list(item.responses) == [f"response_{blank}" for blank in blanks]
 
 
 def menu_texts(html, options):
@@ -169,6 +224,37 @@ def menu_texts(html, options):
     return [line[4:] for line in lines]
 
 
+def test_sets_counts_and_intervals_are_not_one_guess_in_five_in_moodle(moodle):
+    types = {
+        (part.kind, gap.type)
+        for question in BUILT_IN.entries
+        for found, exercise in moodle[question]
+        for part, gap in zip(filter(is_marked, exercise.parts), found.gaps, strict=True)
+        if part.kind in ("cases", "counts", "interval")
+    }
+    assert types == {
+        ("cases", "MULTICHOICE"),
+        ("counts", "SHORTANSWER"),
+        ("interval", "MULTICHOICE"),
+    }
+
+
+def test_a_set_of_too_many_cases_for_a_menu_is_a_choice():
+    part = ask.cases("x", "Which?", names="ABCDEFGHJ", answer="AB")
+    assert whole_answer(part) is None
+
+
+def test_every_canvas_comment_fits_and_keeps_its_working(canvas):
+    for item, exercise in [pair for pairs in canvas.values() for pair in pairs]:
+        assert len(item.solution.replace("\xa0", "&nbsp;")) <= 5120
+        assert len(item.html) <= 16384
+        text = visible(item.solution)
+        for part in exercise.parts:
+            for step in filter(lambda block: isinstance(block, str), part.steps):
+                assert shown(step) in text or as_unicode(step) in text
+        assert text.count("Answer:") + text.count("Model answer.") == len(exercise.parts)
+
+
 def test_with_choices_moodle_offers_the_options_of_a_worksheet():
     for found in read_moodle(
         export("moodle", "every-kind", "tie-at-cutoff", "--variants", 2, "--choices")
@@ -176,7 +262,7 @@ def test_with_choices_moodle_offers_the_options_of_a_worksheet():
         parts = [p for p in with_choices(exercise_of(found.solution)).parts if p.kind == "choice"]
         for part, gap in zip(parts, found.gaps, strict=True):
             assert [visible(option.text) for option in gap.alternatives] == list(
-                map(shown, part.texts)
+                map(as_tex, part.texts)
             )
             assert ascii_uppercase[[o.right for o in gap.alternatives].index(True)] == part.key
 

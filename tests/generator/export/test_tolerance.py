@@ -2,9 +2,15 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from examdrill import ask
+from examdrill.author import Misconception
+from examdrill.export.cloze import gap
+from examdrill.export.forms import entered
 from examdrill.export.tolerance import band
+from examdrill.notation import num
+from tests.generator.export.readers import read_gaps
 
 
 @pytest.mark.parametrize(
@@ -35,5 +41,31 @@ def test_a_band_ends_where_the_marker_stops_accepting(places):
         assert [part.compare(value, str(end)).credit for end in ends] == [0, 1, 1, 0]
 
 
-def test_there_is_no_band_where_a_trap_would_be_typed_like_the_key():
-    assert band(Fraction(1, 5), None, [Fraction("0.20004")]) is None
+def test_a_band_takes_in_what_rounded_working_can_reach():
+    reach = [Fraction("1.226"), Fraction("1.254")]
+    assert band(Fraction("1.241"), 2, [], reach) == (
+        "1.24",
+        Fraction("1.225"),
+        Fraction("1.25499999"),
+    )
+
+
+@pytest.mark.parametrize("places", range(4))
+def test_a_box_accepts_the_reach_as_the_marker_does(places):
+    rng, unit = Random(places), Fraction(1, 10**places)
+    for _ in range(40):
+        value = rng.randint(-40, 40) * unit / 8
+        reach = [num(value + side * rng.randint(0, 8) * unit / 4) for side in (-1, 1)]
+        part = replace(ask.number("x", "What?", answer=value, places=places), reach=tuple(reach))
+        field = entered(part).field
+        (moodle,) = read_gaps(gap(field, part))
+        for step in range(-28, 29):
+            typed = value + step * unit / 8
+            right = part.compare(value, num(typed)).credit == 1
+            assert moodle.match(num(typed)).right == right
+            assert (field.band.low <= typed <= field.band.high) == right
+
+
+def test_there_is_no_box_where_a_trap_would_be_typed_like_the_key():
+    traps = [Misconception("slip", "A slip").gives(Fraction("0.20004"), "Not so.")]
+    assert entered(ask.number("x", "What?", answer=Fraction(1, 5), traps=traps)) is None
