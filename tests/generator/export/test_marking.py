@@ -255,6 +255,14 @@ def test_every_canvas_comment_fits_and_keeps_its_working(canvas):
         assert text.count("Answer:") + text.count("Model answer.") == len(exercise.parts)
 
 
+@pytest.mark.parametrize("question", BANK.entries)
+def test_no_exported_question_asks_for_drawing_or_writing_on_the_page(moodle, question):
+    by_hand = r"(?i)\b(draw|sketch|shade|circle|underline|tick|plot|mark|label|fill in|write)\b"
+    on_the_page = r"[^.?]*\b(on|in) the (grid|axes|plot|chart|page|table|figure|line|space)"
+    for found, _ in moodle[question]:
+        assert not re.search(by_hand + on_the_page, visible(found.html))
+
+
 def test_with_choices_moodle_offers_the_options_of_a_worksheet():
     for found in read_moodle(
         export("moodle", "every-kind", "tie-at-cutoff", "--variants", 2, "--choices")
