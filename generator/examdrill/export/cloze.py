@@ -8,6 +8,7 @@ from markupsafe import Markup
 from examdrill.export.forms import Answer, Field
 from examdrill.export.moodle_text import TEX, unicode_prose
 from examdrill.parts import AnyPart
+from examdrill.parts.base import Diagnosis
 
 _TYPES = {
     "number": "NUMERICAL",
@@ -24,12 +25,9 @@ _SYNTAX = re.compile(r"[&#}~](?<!&(?=gt;|quot;))")
 
 def gap(field: Field, part: AnyPart) -> Markup:
     """A gap that is worth the part's marks, and explains each of its traps."""
+    kind = field.kind
     alternatives = [
-        _alternative(answer._replace(traps=()), field.kind)
-        + "#"
-        + _feedback(part, answer, field.kind)
-        if answer.traps
-        else _alternative(answer, field.kind)
+        _with_feedback(answer, kind, part) if answer.traps else _alternative(answer, kind)
         for answer in field.answers
     ]
     return Markup(f"{{{part.marks}:{_TYPES[field.kind]}:{'~'.join(alternatives)}}}")
@@ -43,11 +41,15 @@ def _alternative(answer: Answer, kind: str) -> str:
     return credit + (answer.text if kind == "word" else _in_gap(answer.text, kind))
 
 
-def _feedback(part: AnyPart, answer: Answer, kind: str) -> str:
-    mistakes = [part.diagnoses[trap] for trap in answer.traps]
-    return "<br>".join(
-        [f"<em>{_in_gap(m.title, kind)}.</em> {_in_gap(m.why, kind)}" for m in mistakes]
-    )
+def _with_feedback(answer: Answer, kind: str, part: AnyPart) -> str:
+    text, right, traps, percent, tolerance = answer
+    feedback = "<br>".join([_explained(part.diagnoses[trap], kind) for trap in traps])
+    return f"{_alternative(Answer(text, right, (), percent, tolerance), kind)}#{feedback}"
+
+
+@lru_cache(maxsize=4096)
+def _explained(mistake: Diagnosis, kind: str) -> str:
+    return f"<em>{_in_gap(mistake.title, kind)}.</em> {_in_gap(mistake.why, kind)}"
 
 
 @lru_cache(maxsize=4096)

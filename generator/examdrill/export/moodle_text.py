@@ -15,7 +15,6 @@ from examdrill.export.notations import HTML, Notation, escaped_lines, unicode_ma
 from examdrill.markup import math
 from examdrill.markup.prose import translate
 
-_JOINED = "\\g<0>\u2060"
 # Brackets what is guarded already. No text holds it, since text is made printable.
 _FENCE = "\0"
 # The first character of a gap, of a gap's placeholder and of whatever MathJax looks for.
@@ -34,12 +33,16 @@ _SUSPECT = re.compile(r"[-\\${():]")
 _GAP_IN_TEX = re.compile(r"\{(?=\d*:[A-Z_]+:)")
 
 
+def _joined(found: re.Match[str]) -> str:
+    return found[0] + "\u2060"
+
+
 def _guarded(html: str) -> str:
-    return _EMOTICON.sub(_JOINED, _without_syntax(html)) if _SUSPECT.search(html) else html
+    return _EMOTICON.sub(_joined, _without_syntax(html)) if _SUSPECT.search(html) else html
 
 
 def _without_syntax(html: str) -> str:
-    html = _SYNTAX.sub(_JOINED, html)
+    html = _SYNTAX.sub(_joined, html)
     return _OPEN_BRACE.sub("｛", html) if "{" in html else html
 
 
