@@ -77,10 +77,11 @@ class _Script:
                 if own and own != true:
                     is_right = self._marked[source.name].verdict == "right"
                     (rounded if is_right else slips).append(f"({letter})")
+        if not (slips or rounded):
+            return None
         try:
-            if not (slips or rounded):
-                return None
-            if part.compare(carried_value(part, variables), typed).credit < 1:
+            value = carried_value(part, variables)
+            if part.compare(value, typed).credit < 1 or (slips and not part.takes_work(value)):
                 return None
         except Unreadable:
             return None

@@ -4,7 +4,7 @@ from examdrill.author import Confusion, Misconception, Problem, ask
 from examdrill.marker import mark
 from tests.support import parts, posed
 
-NOBODY_FLAGGED = Misconception("slip", "A slip").gives(Confusion(0, 0, 3, 3), "Why.")
+REVERSED = Misconception("slip", "A slip").gives(Confusion(1, 2, 2, 1), "Why.")
 
 
 def verdicts(problem, *row):
@@ -16,7 +16,7 @@ def verdicts(problem, *row):
 
 def precision_after_counts():
     formula = "[counts.tp] / ([counts.tp] + [counts.fp])"
-    counts = ask.counts("counts", "?", answer=Confusion(2, 1, 1, 2), traps=[NOBODY_FLAGGED])
+    counts = ask.counts("counts", "?", answer=Confusion(2, 1, 1, 2), traps=[REVERSED])
     precision = ask.number("precision", "?", answer=F(2, 3), places=2, carry=formula)
     return Problem(stem=[], parts=[counts, precision])
 
@@ -25,12 +25,16 @@ def test_a_real_slip_is_carried():
     problem = precision_after_counts()
     assert verdicts(problem, "3 1 0 2", "3/4") == ["partial", "carried"]
     assert verdicts(problem, "3 1 0 2", "2/3") == ["partial", "right"]
-    assert verdicts(problem, "0 0 3 3", "undefined") == ["wrong", "carried"]
+    assert verdicts(problem, "1 2 2 1", "1/3") == ["wrong", "carried"]
 
 
 def test_nothing_else_is():
     for counts in ("2 1 1 2", "", "junk", "1 1 1 1", "9 9 9 9"):
         assert verdicts(precision_after_counts(), counts, "0.5")[1] == "wrong"
+
+
+def test_a_slip_that_leaves_nothing_to_work_out_earns_nothing():
+    assert verdicts(precision_after_counts(), "3 0 1 2", "1") == ["partial", "wrong"]
 
 
 def test_a_slip_is_carried_down_a_chain_and_a_rounded_answer_is_no_slip():
@@ -40,7 +44,7 @@ def test_a_slip_is_carried_down_a_chain_and_a_rounded_answer_is_no_slip():
         ask.number("c", "?", answer=F(20, 7), places=1, carry="[b] - 40"),
     ]
     problem = Problem(stem=[], parts=chain)
-    assert verdicts(problem, "0.41", "41", "1") == ["wrong", "carried", "carried"]
+    assert verdicts(problem, "0.42", "42", "2") == ["wrong", "carried", "carried"]
     assert verdicts(problem, "0.43", "43", "3") == ["right"] * 3
     assert verdicts(problem, "0.9", "90", "50") == ["wrong"] * 3
 

@@ -106,6 +106,12 @@ def _sum_of_squares(*values: Fraction) -> Fraction:
     return total(value**2 for value in values)
 
 
+def _round(value: Fraction, places: Fraction) -> Fraction:
+    if places not in range(31):
+        raise Unreadable("ROUND takes from 0 to 30 places here.")
+    return fraction(rounded(value, int(places)))
+
+
 def _product(*factors: Fraction) -> Fraction:
     product = Fraction(1)
     for factor in factors:
@@ -129,7 +135,7 @@ _FORMULAS: dict[str, Callable[..., Fraction]] = {
     "average": lambda *values: mean(values),
     "product": _product,
     "power": _power,
-    "round": lambda value, places: fraction(rounded(value, int(places))),
+    "round": _round,
 }
 _CALL = re.compile(rf"(?:{'|'.join(_FORMULAS)}) ?\(")
 
@@ -215,8 +221,6 @@ class _Parser:
             raise self._unexpected(self.tokens[-1])
         if name in ("power", "round") and len(arguments) != 2:
             raise Unreadable(f"{name.upper()} takes two numbers.")
-        if name == "round" and arguments[1] not in range(31):
-            raise Unreadable("ROUND takes from 0 to 30 places here.")
         return _bounded(_FORMULAS[name](*arguments))
 
     def _unexpected(self, token: str) -> Unreadable:

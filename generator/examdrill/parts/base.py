@@ -174,6 +174,10 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
         """Whether one slip in otherwise right working could give this wrong value."""
         return False
 
+    def takes_work(self, value: Value) -> bool:
+        """False for an answer such as 0 or 1, which needs no method and so is never carried."""
+        return True
+
     def falls_for(self, trap: str, typed: str) -> bool:
         return self.compare(self.read(trap), typed).credit == 1
 

@@ -30,7 +30,7 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
         return read_quantity(typed, asked).value or Fraction(0)
 
     def is_near(self, value: Fraction) -> bool:
-        return value.denominator == 1 and abs(value - self.answer) <= max(1, abs(self.answer) // 20)
+        return value.denominator == 1 and abs(value - self.answer) <= max(1, abs(self.answer) // 50)
 
     def write(self, value: Fraction) -> str:
         return str(value)

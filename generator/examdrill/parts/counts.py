@@ -75,11 +75,11 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         return self.from_quantities([read_quantity(cells[cell], _COUNT).value for cell in CELLS])
 
     def is_near(self, value: Confusion) -> bool:
-        """Three counts are right, or two and the total, or one that is too large to guess."""
-        own, true = astuple(value), astuple(self.answer)
-        right = [mine for mine, theirs in zip(own, true, strict=True) if mine == theirs]
-        is_moved = len(right) == 2 and sum(own) == sum(true)
-        return len(right) == 3 or is_moved or max(right, default=0) >= _UNGUESSABLE
+        """One case is miscounted or in the wrong cell, or a count too large to guess is right."""
+        pairs = list(zip(astuple(value), astuple(self.answer), strict=True))
+        errors = sorted([mine - theirs for mine, theirs in pairs if mine != theirs])
+        is_informed = any(mine == theirs >= _UNGUESSABLE for mine, theirs in pairs)
+        return is_informed or errors in ([-1], [1], [-1, 1])
 
     def write(self, value: Confusion) -> str:
         return f"{value.tp} {value.fp} {value.fn} {value.tn}"

@@ -22,7 +22,7 @@ ExactText = Annotated[str, Meta(pattern=f"^{EXACT_PATTERN}$")]
 
 _EXACT = re.compile(EXACT_PATTERN)
 # A number this close to the key, as a share of it, comes from a slip and not from a guess.
-_NEAR = Fraction(1, 20)
+_NEAR = Fraction(1, 50)
 
 _parsed = lru_cache(maxsize=1024)(Fraction)
 
@@ -120,8 +120,12 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         expected = self.expected
         if value is None or expected is None:
             return False
-        last_place = Fraction(1, 10 ** places_shown(self.key)) if "/" not in self.key else 0
-        return value == -expected or abs(value - expected) <= max(_NEAR * abs(expected), last_place)
+        if value == -expected or abs(value - expected) <= _NEAR * abs(expected):
+            return True
+        if "/" in self.key:
+            return False
+        places = places_shown(self.key)
+        return _is_miscopy(units(expected, places), units(value, places))
 
     def falls_for(self, trap: str, typed: str) -> bool:
         wrong, quantity = self.read(trap), self._quantity(typed)
@@ -137,6 +141,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
 
     def from_quantities(self, numbers: Sequence[Fraction | None]) -> Fraction | None:
         return numbers[0]
+
+    def takes_work(self, value: Fraction | None) -> bool:
+        return value not in (None, 0, 100 if self.percent else 1)
 
     def _quantity(self, typed: str) -> Quantity:
         return read_quantity(
@@ -182,6 +189,16 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         (a, b), (c, d) = value.as_integer_ratio(), expected.as_integer_ratio()
         # Within half a unit of the exact value, ends included.
         return bool(2 * 10**self.places * abs(a * d - c * b) <= b * d)
+
+
+def _is_miscopy(key: int, typed: int) -> bool:
+    """Whether the last digit is one out, or two after the first have changed places."""
+    digits = str(key)
+    swaps = (
+        digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]
+        for at in range(2 if key < 0 else 1, len(digits) - 1)
+    )
+    return abs(typed - key) == 1 or str(typed) in swaps
 
 
 def _is_rounding_of(exact: Fraction, quantity: Quantity, least_places: int) -> bool:

@@ -1,0 +1,93 @@
+"""Carrying forward pays for following one's own slip, and not for a row learnt by heart."""
+
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from examdrill import drawing
+from examdrill.errors import Unreadable
+from examdrill.marker import carried_value, mark
+from tests.support import BANK, drawn
+
+LAZY = {
+    "number": ["0", "1", "0.5", "undefined"],
+    "count": ["0", "1", "2", "3"],
+    "counts": ["1 1 1 1", "2 1 1 2", "0 0 0 0"],
+    "cases": ["none", "all"],
+}
+CARRYING = [q for q in BANK.entries if any(p.carry for e in drawn(q, 2) for p in e.parts)]
+
+
+def followed(exercise, slips):
+    """The answers of someone who makes these slips, and is right from there on."""
+    row, quantities = {}, {}
+    for part in exercise.parts:
+        row[part.name] = slips.get(part.name, part.key)
+        with suppress(Unreadable, ValueError):
+            if part.carry and part.name not in slips:
+                row[part.name] = part.write_like(carried_value(part, quantities), part.key)
+        quantities |= part.quantities(part.expected)
+        with suppress(Unreadable):
+            quantities |= part.quantities(part.read(row[part.name]))
+    return row
+
+
+def carried_share(exercises, row):
+    carried = sum(
+        part.marks
+        for exercise in exercises
+        for part in exercise.parts
+        if part.carry and mark(exercise, part, row.get(part.name, ""), row).verdict == "carried"
+    )
+    return Fraction(carried, sum(exercise.marks for exercise in exercises))
+
+
+def likely_rows(exercises):
+    """Other draws' right and mistaken answers, and lazy ones, each followed through."""
+    for exercise in exercises:
+        yield followed(exercise, {})
+        for part in exercise.parts:
+            for slip in [*part.traps.values(), *LAZY.get(part.kind, [])]:
+                yield followed(exercise, {part.name: slip})
+    kinds = {part.name: part.kind for exercise in exercises for part in exercise.parts}
+    for lazy in product(*LAZY.values()):
+        yield {name: dict(zip(LAZY, lazy, strict=True)).get(k, "") for name, k in kinds.items()}
+
+
+@pytest.mark.parametrize("question", CARRYING)
+def test_no_fixed_row_collects_more_than_a_twentieth(question):
+    trial = drawn(question, 10)
+    rows = {tuple(row.items()): row for row in likely_rows(drawn(question, 2))}.values()
+    best = sorted(rows, key=lambda row: carried_share(trial, row))[-4:]
+    shares = {str(row): float(carried_share(drawn(question, 60), row)) for row in best}
+    assert max(shares.values()) <= 0.05, shares
+
+
+@pytest.mark.parametrize("question", CARRYING)
+def test_a_named_mistake_always_carries(question):
+    verdicts = set()
+    for exercise in drawn(question, 5):
+        for source in exercise.parts:
+            for trap in source.traps.values():
+                row = followed(exercise, {source.name: trap})
+                later = [p for p in exercise.parts if p.carry and p is not source]
+                verdicts |= {mark(exercise, p, row[p.name], row).verdict for p in later}
+    assert verdicts <= {"right", "carried"}
+    assert "carried" in verdicts
+
+
+@pytest.mark.parametrize(
+    ("question", "row"),
+    [
+        ("confusion-metrics", ["1 1 1 1", *["0.5"] * 5]),
+        ("kmeans-step", ["none", "undefined", "undefined"]),
+        ("auc-pairs", ["1"] * 4),
+    ],
+)
+def test_nonsense_is_never_carried(question, row):
+    for seed in range(20):
+        exercise = drawing.draw(BANK.entry(question), "easy", seed)
+        named = {part.name: typed for part, typed in zip(exercise.parts, row, strict=False)}
+        assert carried_share([exercise], named) == 0
