@@ -41,14 +41,21 @@ _OPERATIONS: dict[str, Callable[..., Exact]] = {
 class Worked:
     """An exact `value`, and the `operation` on `operands` that gave it. Start with `worked`."""
 
-    __slots__ = ("operands", "operation", "value")
+    __slots__ = ("_value", "operands", "operation")
 
     def __init__(
-        self, value: Exact, operation: str = "", operands: tuple["Worked", ...] = ()
+        self, value: Exact | None, operation: str = "", operands: tuple["Worked", ...] = ()
     ) -> None:
-        self.value = value
+        self._value = value
         self.operation = operation
         self.operands = operands
+
+    @property
+    def value(self) -> Exact:
+        # Exact powers are slow, and a route that is only allowed for never needs them.
+        if self._value is None:
+            self._value = _OPERATIONS[self.operation](*[step.value for step in self.operands])
+        return self._value
 
     def __add__(self, other: "Operand") -> "Worked":
         return _applied("+", self, worked(other))
@@ -108,5 +115,4 @@ def added(terms: Iterable[Operand]) -> Worked:
 
 
 def _applied(operation: str, *operands: Worked) -> Worked:
-    value = _OPERATIONS[operation](*[operand.value for operand in operands])
-    return Worked(value, operation, operands)
+    return Worked(None, operation, operands)

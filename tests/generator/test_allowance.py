@@ -45,6 +45,11 @@ def test_a_divisor_is_never_rounded_to_zero():
     assert part_by(1 / (worked(1) / 30000), places=0).reach is None
 
 
+def test_rounding_that_ruins_the_answer_is_not_allowed_for():
+    # e^-9 is 0.000123, of which four places keep one digit.
+    assert part_by(worked(-9).exp() * worked(12).exp(), places=2).reach is None
+
+
 def test_a_route_must_end_at_the_answer():
-    with pytest.raises(ValueError, match="does not end at its answer"):
+    with pytest.raises(ValueError, match="not at its answer"):
         ask.number("x", "?", answer=F(1, 3), places=2, routes=[worked(1) / 4])

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-SET = click.Path(exists=True, path_type=Path)
+# A set that a killed command left half replaced has no file until it is opened.
+SET = click.Path(path_type=Path)
 
 _ESCAPING_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 

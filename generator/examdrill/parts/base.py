@@ -230,4 +230,4 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
 @lru_cache(maxsize=512)
 def _labels(called: tuple[str, ...]) -> Phrases:
     names = [tidy(to_text(name)) for name in called]
-    return phrases(names, [name.replace("-", " ") for name in names])
+    return phrases(names, [name.replace(a, b) for name in names for a, b in ("- ", " -")])

@@ -82,14 +82,15 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
 
     def _meant(self, text: str) -> list[int]:
         """The options that tidied text could mean: by letter, by wording, or else by name."""
-        if lettered := _LETTER.fullmatch(text):
-            index, rest = ord(lettered[1]) - ord("a"), lettered[2] or lettered[3]
+        lettered = _LETTER.fullmatch(text)
+        if lettered and (index := ord(lettered[1]) - ord("a")) < len(self.options):
+            rest = lettered[2] or lettered[3]
             said = self._worded(rest) if rest else [index]
-            if index < len(self.options) and index in said:
+            if index in said:
                 return [index]
             # "A falls" names two options, unless "A" is the first word of one.
-            if rest and said and not any(tidy(t).startswith(text[:2]) for t in self.texts):
-                return sorted({index, *said}) if index < len(self.options) else []
+            if said and not any(tidy(t).startswith(text[:2]) for t in self.texts):
+                return sorted({index, *said})
         named = [index for index, name in enumerate(self.options) if tidy(name) == text]
         return self._worded(text) or named
 

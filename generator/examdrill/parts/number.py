@@ -246,7 +246,7 @@ def number(
         within=(low, high),
         change=change,
         cutoff=cutoff,
-        reach=_reach(name, value, places, list(routes)),
+        reach=_reach(value, places, list(routes)),
         carry=(carry,) if carry else (),
         **declared(unit, called),
         **teaching,
@@ -261,13 +261,11 @@ def number(
 
 
 def _reach(
-    name: str, answer: Fraction | None, places: int | None, routes: Sequence[Worked]
+    answer: Fraction | None, places: int | None, routes: Sequence[Worked]
 ) -> tuple[str, str] | None:
     if answer is None or places is None or not routes:
         return None
-    if any(units(route.value, 20) != units(answer, 20) for route in routes):
-        raise ValueError(f"a route to '{name}' does not end at its answer")
-    low, high = reach(routes, places)
+    low, high = reach(routes, answer, places)
     return None if low == high else (num(low), num(high))
 
 

@@ -109,14 +109,14 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
 
 
 def _unnumbered(text: str) -> str:
-    """`1. C 2. E 2. A` as `C, E = A`."""
+    """`1. C 2. E 2. A` as `C > E = A`."""
     first, *rest = _PLACE.split(text)
     places = list(map(int, rest[::2]))
     if first or places[:1] != [1] or places != sorted(places):
         return text
     if set(text) & set("<>"):
         raise Unreadable("Use numbers or signs, not both.")
-    links = ["", *(_TIE if a == b else _LISTED for a, b in pairwise(places))]
+    links = ["", *(_TIE if a == b else _ABOVE for a, b in pairwise(places))]
     return "".join(f"{link} {names} " for link, names in zip(links, rest[1::2], strict=True))
 
 

@@ -339,7 +339,7 @@ class AccuracyBaseline(Question):
             "flagging nobody?",
             answer=flagged // 2 + 1,
             unit=SETTINGS[self.setting].unit_of("flags", "true positives", "TPs"),
-            called=("right", "correct", "at least"),
+            called=("right", "correct"),
             within=(0, flagged),
             traps=[
                 BEAT_BASE_RATE.gives(

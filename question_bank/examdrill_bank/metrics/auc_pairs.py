@@ -45,6 +45,9 @@ HALF_GINI = Misconception("gini-not-doubled", "Not doubling the area above the d
 
 # A column for each negative fits the page up to this many characters.
 GRID_WIDTH = 48
+# Positives and negatives. With fewer pairs, a few values of AUC would be most of the answers.
+SMALL = ((2, 4), (3, 4), (3, 5), (3, 6), (4, 5), (3, 7), (4, 6))
+LARGE = ((3, 7), (4, 5), (4, 6), (5, 5), (4, 7), (5, 6))
 
 
 class AucPairs(Question):
@@ -66,8 +69,8 @@ class AucPairs(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        scale, positives = draw_scale(rng, level), rng.randint(2 if level == "easy" else 3, 4)
-        negatives = rng.randint(3, 8 - positives)
+        scale = draw_scale(rng, level)
+        positives, negatives = rng.choice(SMALL if level == "easy" else LARGE)
         scores, outcomes = draw_cases(rng, positives, negatives, scale, tie=level != "easy")
         factor = rng.choice(decimals("0.2 0.4 0.5 0.6 0.8"))
         shift = Decimal(0) if level == "easy" else SCALES[scale].step * rng.choice([0, 10, 20])

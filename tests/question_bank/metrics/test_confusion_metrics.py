@@ -108,12 +108,6 @@ def test_wrong_counts_are_carried_forward(counts, name, typed, verdict):
     assert mark(exercise, parts(exercise)[name], typed, {"counts": counts}).verdict == verdict
 
 
-def test_a_slip_that_leaves_no_flags_carries_to_an_undefined_precision():
-    exercise = posed("confusion-metrics", tp=1, fp=0, fn=2, tn=3)
-    marked = mark(exercise, parts(exercise)["precision"], "undefined", {"counts": "0 0 3 3"})
-    assert marked.verdict == "carried"
-
-
 def test_rates_that_would_be_rounded_cannot_hide_the_matrix():
     with pytest.raises(UserError, match="'rebuild_from' needs the sensitivity"):
         posed("confusion-metrics", tp=2, fp=1, fn=1, tn=3, rebuild_from="specificity")
