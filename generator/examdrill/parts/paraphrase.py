@@ -22,7 +22,7 @@ _SYNONYMS = [
         ("cannot", "can't|can not"),
     )
 ]
-_UNSAID = re.compile(r"\b(?:it's|it|the|is|are|they|only|will|an?(?= (?!and |or )[a-z]{3}))\b")
+_UNSAID = re.compile(r"\b(?:it's|it|the|is|are|they|only|will|an?(?= (?!and |or |with )[a-z]{3}))\b")
 _TOKEN = re.compile(r"-?\d+(?:[.,/]\d+)*%?|[^\W\d]+|[<>!]=|[^\s\w.,:;\"'`{}()]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=fit)t(?:ing|ed)|ing|ed|es|e|s)$")
 _COMPOUND = re.compile(
