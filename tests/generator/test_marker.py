@@ -57,7 +57,20 @@ PRECISION = ask.choice(
 PRINTED = choice("`fn:0`", "`fn: 0`", "`fn:1`", "`fn: 1`")
 CUTOFFS = ask.choice("x", "?", options={"a": "Cutoff 0.10", "b": "Cutoff 0.15"}, answer="a")
 WRITTEN = ask.written("x", "?", answer="Because.", checklist=["gives a reason"])
-KINDS = [SEVENTHS, FIFTH, PERCENT, COUNT, COUNTS, CASES, NAMED, RANKING, INTERVAL, CHOICE]
+KINDS = [
+    HUNDREDS,
+    RISE,
+    SEVENTHS,
+    FIFTH,
+    PERCENT,
+    COUNT,
+    COUNTS,
+    CASES,
+    NAMED,
+    RANKING,
+    INTERVAL,
+    CHOICE,
+]
 
 
 def marked(part, typed):
@@ -124,6 +137,21 @@ VERDICTS = [
     (number(F(3, 8)), "right", ["⅜", "0.375 or 37.5%"]),
     (number(F(3, 7), 3), "right", ["0.428 571", "4.29×10⁻¹", "3/7 = 0.4286 ≈ 0.429"]),
     (number(F(3, 7), 3), "unreadable", ["3/7 = 0.428", "0.429 or 0.43"]),
+    (SEVENTHS, "right", ["(42.9%)", "3/7 × 100 = 42.9%", "still 0.43", "0.43 (unchanged)",
+                         "b. 0.43"]),
+    (SEVENTHS, "unreadable", ["answer – 0.43", "0.43(43%)", "0.43 or 0.4"]),
+    (RISE, "right", ["22.1 (about 22%)", "22.1 (0.221)", "(22.1%)"]),
+    (RISE, "unreadable", ["22.1% or 22"]),
+    (PAIRS, "unreadable", ["5 or 9/2", "5.4 = 5", "5 (2 + 3) pairs"]),
+    (RANKING, "right", ["[B, [C, D], A]", "B/C/D/A", "B > C/D > A"]),
+    (choice("Yes, it could.", "No, it could not."), "unreadable", ["B - it could", "it could"]),
+    (choice("It rises.", "It falls."), "right", ["(B) It falls, from 0.80 to 0.67"]),
+    (choice("One model", "A model for each split"), "unreadable", ["for", "each"]),
+    (choice("Split 1", "Split 3"), "unreadable", ["split 1+2", "split 3/1"]),
+    (choice("High in group 1, low in group 4", "Low in group 1, but high in group 4"), "right",
+     ["low in 1, high in 4"]),
+    (INTERVAL, "unreadable", ["(1e200^30,2]"]),
+    (FIFTH, "unreadable", ["1e200^25=1e-200", "1e200^14=1e-200"]),
     (PRECISION, "unreadable", ["precision"]),
     (PRINTED, "right", ["fn: 1", "Answer: D", "The answer is D", "D - fn: 1", "option d", "(a) D"]),
     (PRINTED, "wrong", ["fn:1"]),
@@ -268,7 +296,7 @@ def test_every_printed_key_and_trap_comes_back(question):
 
 
 PIECES = st.sampled_from(
-    [*"0129.,/*^()[]-+%e=<> ABCD", "exp", "ln", "sqrt", "inf", "none", "tp", "²"]
+    [*"0129.,/*^()[]-+%e=<> ABCD", "exp", "ln", "sqrt", "inf", "none", "tp", "²", " or ", "$"]
 )
 
 

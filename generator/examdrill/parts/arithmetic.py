@@ -11,7 +11,8 @@ from examdrill.exact import exp, fraction, ln, mean, rounded, settled, sqrt, tot
 _MAX_DEPTH = 30
 _MAX_ARGUMENTS = 100
 _MAX_EXPONENT = 200
-_MAX_BITS = 20_000
+# Python refuses to write an integer of over 4,300 digits.
+_MAX_BITS = 10_000
 
 # These go first, because Unicode normalisation would read 0.5² as 0.52, and 1¾ as 13/4.
 _RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")

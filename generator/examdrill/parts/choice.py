@@ -10,11 +10,13 @@ from msgspec import field
 from examdrill.notation import listing
 from examdrill.parts.arithmetic import tidy
 from examdrill.parts.base import Part, Teaching, Trap, Unreadable, listed
-from examdrill.parts.paraphrase import options_meant
+from examdrill.parts.paraphrase import is_saying, options_meant
 from examdrill.parts.wording import surroundings, unwrapped, without_part_label
 
 _BRIEF = 36
 _WORDS = ("option", "choice", "letter")
+# The figures behind a choice, which cannot make it another one.
+_FIGURES = re.compile(r"(?<=\w),? \(?(?:since|because|as|from) (?:[-\d.%<>= ]|to)+\)?\.?$")
 _LETTER = re.compile(r"[(\[]?([a-z])(?:[)\].:,]+ ?(?:- )?(.*)| (?:- )?(.+))?")
 
 
@@ -84,12 +86,13 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         """The options that tidied text could mean: by letter, by wording, or else by name."""
         lettered = _LETTER.fullmatch(text)
         if lettered and (index := ord(lettered[1]) - ord("a")) < len(self.options):
-            rest = lettered[2] or lettered[3]
+            rest = _FIGURES.sub("", lettered[2] or lettered[3] or "")
             said = self._worded(rest) if rest else [index]
-            if index in said:
+            others = self.wordings.get(self.options[index], ())
+            if said == [index] or is_saying(rest, self.texts[index], others):
                 return [index]
             # "A falls" names two options, unless "A" is the first word of one.
-            if said and not any(tidy(t).startswith(text[:2]) for t in self.texts):
+            if len(said) == 1 and not any(tidy(t).startswith(text[:2]) for t in self.texts):
                 return sorted({index, *said})
         named = [index for index, name in enumerate(self.options) if tidy(name) == text]
         return self._worded(text) or named

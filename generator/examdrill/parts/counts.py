@@ -18,7 +18,7 @@ CELLS = ("tp", "fp", "fn", "tn")
 _NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?|[a-z]+(?<!is)(?<!are))"
 _NAME = r"(tp|fp|fn|tn)s?"
 _GAP = r"(?:[ ,;/|]|\. |and)*"
-_NAME_FIRST = re.compile(rf"{_NAME} ?(?:[=:]|is |are )? ?{_NUMBER}{_GAP}" * 4)
+_NAME_FIRST = re.compile(rf"{_NAME} ?(?:[=:]|is |are |- )? ?{_NUMBER}{_GAP}" * 4)
 _NUMBER_FIRST = re.compile(rf"{_NUMBER} ?\(?{_NAME}\)?{_GAP}" * 4)
 _IN_WORDS = re.compile(r"\b(?:(t)rue|(f)alse)[ -](?:(p)os(?:itive)?|(n)eg(?:ative)?)s?\b")
 _NAMES = rf"\(?{_NAME}{_GAP}{_NAME}{_GAP}{_NAME}{_GAP}{_NAME}\)?"
@@ -75,11 +75,13 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         return self.from_quantities([read_quantity(cells[cell], _COUNT).value for cell in CELLS])
 
     def is_near(self, value: Confusion) -> bool:
-        """One case is miscounted or in the wrong cell, or a count too large to guess is right."""
+        """One case is miscounted or in the wrong cell, or a large count and more are right."""
         pairs = list(zip(astuple(value), astuple(self.answer), strict=True))
         errors = sorted([mine - theirs for mine, theirs in pairs if mine != theirs])
+        # One large count alone could be copied from the page.
         is_informed = any(mine == theirs >= _UNGUESSABLE for mine, theirs in pairs)
-        return is_informed or errors in ([-1], [1], [-1, 1])
+        is_confirmed = len(errors) <= 2 or sum(errors) == 0
+        return (is_informed and is_confirmed) or errors in ([-1], [1], [-1, 1])
 
     def write(self, value: Confusion) -> str:
         return f"{value.tp} {value.fp} {value.fn} {value.tn}"

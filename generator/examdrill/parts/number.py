@@ -120,7 +120,10 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         expected = self.expected
         if value is None or expected is None:
             return False
-        if value == -expected or abs(value - expected) <= _NEAR * abs(expected):
+        may_be_negative = (self.within[0] or "-").startswith("-")
+        if (value == -expected and may_be_negative) or abs(value - expected) <= _NEAR * abs(
+            expected
+        ):
             return True
         if "/" in self.key:
             return False

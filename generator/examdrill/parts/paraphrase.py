@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,15 +20,24 @@ _SYNONYMS = [
         ("drop", "removes?|deletes?|excludes?"),
         ("same", "(?:stays?|remains?) (?:the same|unchanged)|unchanged|no change"),
         ("r squared", r"r\^2|r2|r-squared?|rsq|r square"),
+        ("underfit", "under-? ?fits?"),
+        ("overfit", "over-? ?fits?"),
         ("cannot", "can't|can not"),
     )
 ]
-_UNSAID = re.compile(r"\b(?:it's|it|the|is|are|they|only|will|an?(?= (?!and |or |with )[a-z]{3}))\b")
+_UNSAID = re.compile(
+    r"\b(?:it's|it|the|is|are|they|only|will|an?(?= (?!and |or |with )[a-z]{3}))\b"
+)
 _TOKEN = re.compile(r"-?\d+(?:[.,/]\d+)*%?|[^\W\d]+|[<>!]=|[^\s\w.,:;\"'`{}()]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=fit)t(?:ing|ed)|ing|ed|es|e|s)$")
 _COMPOUND = re.compile(
     r"\b(?:not?|n?or|neither|never|cannot|without|except|but|and)\b|[,;{\[]|(?<!\d)\(.*\d"
 )
+_JOINTS = frozenset({"and", "but", "in", "of", "at", "to", "for", "by", "on", "than", "that"})
+_NEGATIONS = frozenset({"no", "not", "cannot", "neither", "nor", "never", "without"})
+_WEAK = _JOINTS | {"each", "many", "find", "with", "from", "all", "one", "can", "could", "has"}
+_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
+_AMOUNT = re.compile(r"[-+]?(?:[\d.,]+%?|\d+/(?!1$)\d+)")
 _NUMERAL = re.compile(r"(?<![\w.])-?\d(?:[\d,./]*\d)?")
 
 
@@ -37,7 +47,7 @@ class _Option(NamedTuple):
     printed: str
     sayings: frozenset[Words]
     head: Words
-    words: frozenset[str]
+    words: Words
     is_simple: bool
 
 
@@ -54,7 +64,18 @@ def options_meant(text: str, texts: Sequence[str], wordings: Sequence[Sequence[s
     for test in tests:
         if found := [index for index, option in enumerate(options) if test(option)]:
             return found
-    return _by_number(text, options) or _by_part(words, options)
+    # A comma can stand for "and", but without either a list has lost an item.
+    joints = _JOINTS if "," in text else _JOINTS - {"and"}
+    return (
+        _by_number(text, options)
+        or _by_abridging(words, options, joints)
+        or _by_part(words, options)
+    )
+
+
+def is_saying(text: str, prose: str, wordings: Sequence[str]) -> bool:
+    """Whether tidied text says this option, even if it says another one too."""
+    return _words(text.rstrip(".")) in _option(prose, tuple(wordings)).sayings
 
 
 @lru_cache(maxsize=1024)
@@ -66,8 +87,7 @@ def _option(prose: str, wordings: tuple[str, ...]) -> _Option:
         sayings.append(head)
     sayings += re.findall(r"^(?:yes|no)(?=,)", printed)
     said = frozenset(map(_words, sayings))
-    words = frozenset(_words(printed))
-    return _Option(printed, said, _words(head), words, not _COMPOUND.search(head))
+    return _Option(printed, said, _words(head), _words(printed), not _COMPOUND.search(head))
 
 
 def _words(text: str) -> Words:
@@ -75,7 +95,7 @@ def _words(text: str) -> Words:
     for pattern, word in _SYNONYMS:
         text = pattern.sub(word, text)
     text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", _UNSAID.sub("", text))
-    return tuple([_ENDING.sub("", token) for token in _TOKEN.findall(text)])
+    return tuple([_ZEROS.sub(r"\1", _ENDING.sub("", token)) for token in _TOKEN.findall(text)])
 
 
 def _by_number(text: str, options: Sequence[_Option]) -> list[int]:
@@ -88,18 +108,40 @@ def _by_number(text: str, options: Sequence[_Option]) -> list[int]:
             amount = text.removeprefix(before).removesuffix(after).strip()
             printed = _NUMERAL.findall(options[index].printed)[0]
             try:
-                if evaluate(amount, whole=True) == evaluate(printed, whole=True):
+                if _AMOUNT.fullmatch(amount) and _value(amount) == _value(printed):
                     found.append(index)
             except Unreadable:
                 continue
     return found
 
 
+def _value(amount: str) -> Fraction:
+    return evaluate(amount, whole=True)
+
+
+def _by_abridging(words: Words, options: Sequence[_Option], joints: frozenset[str]) -> list[int]:
+    """The options that these words are, in order, but for some that every option has."""
+    shared = set(options[0].words).intersection(*[option.words for option in options])
+    spare = (shared - _NEGATIONS) | joints
+
+    def is_abridged(option: _Option) -> bool:
+        rest = list(words)
+        for word in option.words:
+            if rest[:1] == [word]:
+                del rest[0]
+            elif word not in spare:
+                return False
+        return not rest
+
+    is_telling = any(word.isalpha() and len(word) > 2 for word in words)
+    return [index for index, option in enumerate(options) if is_telling and is_abridged(option)]
+
+
 def _by_part(words: Words, options: Sequence[_Option]) -> list[int]:
     """The options that have these words. Part of "A and B", or of "not A", means something else."""
-    if not any(len(word) >= 3 and word.isalpha() for word in words):
+    if not any(len(word) >= 3 and word.isalpha() and word not in _WEAK for word in words):
         return []
-    found = [index for index, option in enumerate(options) if option.words.issuperset(words)]
+    found = [index for index, option in enumerate(options) if set(option.words).issuperset(words)]
     if len(found) != 1:
         return found
     option = options[found[0]]

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 from examdrill.errors import Unreadable
@@ -36,9 +37,12 @@ _OPENERS = phrases(
     LEAD_INS,
     _HEDGES,
     """just | a | an | by | of | at | value | total | number | expected | predicted | estimated
-    | new | [1] | ~ | ≈ | ~= | =~""",
+    | new | still | [1] | ~ | ≈ | ~= | =~""",
 )
-_CLOSERS = phrases(_HEDGES, ". | , | ; | ? | ! | of | in | in all | in total | total | rounded")
+_CLOSERS = phrases(
+    _HEDGES, ". | , | ; | ? | ! | a | an | of | in | in all | in total | total | rounded"
+)
+_AS_BEFORE = phrases("unchanged | same | the same | as before | no change")
 _RISES = phrases(
     """increase | increases | increased | rise | rises | rose | grows | growth | goes up | go up
     | up | higher | more | extra"""
@@ -57,7 +61,7 @@ _SCALES = {"k": 1000, "'000": 1000, "000s": 1000} | {
 }
 _SCALE_WORDS = phrases(_SCALES)
 _MULTIPLIED = phrases("x | * | times | factor | multiplier | multiplied | multiplies")
-_FOLD = phrases("x | * | times | fold | -fold | to 1 | :1 | : 1")
+_FOLD = phrases("x | * | times | fold | -fold | to 1 | :1 | : 1 | as high | as large | as big")
 _SCORES = phrases("score | scores | probability | prob | margin | flag | flag if | flag when")
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
@@ -68,6 +72,8 @@ _SPELLED = {word: str(value) for value, word in enumerate(_SMALL.split())} | {
 }
 _NOTHING = phrases("none | nil | nobody")
 _UNDEFINED = phrases("undefined | not defined | undef")
+
+_MOST_STATEMENTS = 12
 
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.([0-9]{1,30}))?")
 _RAISED_POINT = re.compile(r"\s*-?\d+·\d+\s*")
@@ -93,7 +99,8 @@ _AMOUNT_SPELLINGS = [
 ]
 _ODDS = re.compile(r"^([\d.]+) ?(?::|to) ?([\d.]+)$")
 _LITERAL = re.compile(r"[-+( ]*(?:[\d.,' ]+|[\d.]+(?:e|\*10\^)\(?[-+]?\d+)[) ]*%?\)?")
-_DECIMALS = re.compile(r"[-+( ]*[\d,' ]*?(?:[.,]([\d ]*))?[) ]*%?")
+_WRITTEN = re.compile(r"(?:[.,]([\d ]*))?(?:(?:e|\*10\^)\(?([-+]?\d+))?[) %]*$")
+_BESIDE = re.compile(r"([\d.]+%?) ?\(([^()]+)\)")
 _GROUPED = re.compile(r"[-+ ]*[1-9]\d{0,2}(?:,\d{3})+")
 _TIMES_100 = re.compile(r"(?<![\d./])100 ?[*x(]|[*x] ?100(?![\d.])")
 _DOT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.(?!000)\d{3}")
@@ -163,7 +170,11 @@ def _vocabulary(asked: Asked) -> _Vocabulary:
     nouns = unit.nouns if unit and not unit.is_ratio else ()
     labels = [*asked.labels, *(label.replace(" ", "") for label in asked.labels)]
     before = [*_OPENERS, *(_CHANGES if asked.change == "signed" else ())]
-    after = [*_CLOSERS, *(unit.rates if unit else ()), *(("change",) if asked.change else ())]
+    after = [
+        *_CLOSERS,
+        *(unit.rates if unit else ()),
+        *(("change",) if asked.change else _AS_BEFORE),
+    ]
     if asked.cutoff or unit is None:
         labels += ["cutoff", "cut-off", "threshold"]
     if asked.cutoff:
@@ -171,7 +182,8 @@ def _vocabulary(asked: Asked) -> _Vocabulary:
     if _takes_ratios(asked):
         before, after = [*before, *_MULTIPLIED], [*after, *_FOLD]
     if asked.out_of is not None:
-        after += [f"{link} {asked.out_of}" for link in ("of", "out of", "of the", "out of the")]
+        links = product(("of", "out of"), ("", " the", " the top"))
+        after += [f"{link}{article} {asked.out_of}" for link, article in links]
     return _Vocabulary(phrases(labels), phrases(before), phrases(after, labels), nouns)
 
 
@@ -214,6 +226,8 @@ def _after_opening(text: str, statement: _Statement, words: _Vocabulary, asked: 
         elif asked.cutoff and re.match(rf"{asked.cutoff}(?!=)", text):
             text = text.removeprefix(asked.cutoff).lstrip()
         elif phrase and phrase != "$" and rest:
+            if rest.startswith("- ") and phrase[-1].isalnum():
+                raise Unreadable("That dash could be a minus sign. Type = or leave it out.")
             text = rest
             statement.names_unit |= known[kind] is words.nouns
             if known[kind] is _DIRECTIONS:
@@ -292,6 +306,10 @@ def _quantity(statement: _Statement, direction: int, asked: Asked) -> Quantity:
     if unit and unit.is_money and unit.scale == 1:
         is_whole = True
     value = evaluate(amount, whole=is_whole)
+    if (beside := _BESIDE.fullmatch(amount)) and beside[1] != beside[2]:
+        outer, inner = (evaluate(piece, whole=is_whole) for piece in beside.groups())
+        if 100 * abs(outer - inner) <= abs(outer):
+            raise Unreadable("That could be a product, or one number twice. Add * or =.")
     if direction:
         value = _directed(value, statement, direction, asked)
     is_percentage = "%" in amount
@@ -333,67 +351,69 @@ def _directed(value: Fraction, statement: _Statement, direction: int, asked: Ask
     return -change if asked.change == "fall" else change
 
 
-def _places(literal: str, factor: Fraction) -> int | None:
+def _places(literal: str, factor: Fraction) -> int:
     """The places of a written number, once it is multiplied by a power of ten."""
-    written = _DECIMALS.fullmatch(literal)
-    if not written:
-        mantissa, exponent = re.findall(r"[\d.]+|(?<=[e^(])[-+]?\d+", literal.replace("*10", ""))[
-            :2
-        ]
-        return len(mantissa.partition(".")[2]) - int(exponent) if "." not in exponent else 0
-    decimals = 0 if _GROUPED.fullmatch(literal) else len((written[1] or "").replace(" ", ""))
-    return decimals + len(str(factor.denominator)) - len(str(factor.numerator))
+    written = _WRITTEN.search(literal)
+    decimals, exponent = written.groups("") if written else ("", "")
+    places = 0 if _GROUPED.fullmatch(literal) else len(decimals.replace(" ", ""))
+    return places - int(exponent or 0) + len(str(factor.denominator)) - len(str(factor.numerator))
 
 
 def _agreed(quantities: Sequence[Quantity], asked: Asked, as_alternatives: bool) -> Quantity:
     """The one value to mark, which all the others must agree with to the digits written."""
-    answer = _stated(quantities, asked)
-    for other in quantities:
-        if other is not answer and not any(
-            _agree(answer, reading, asked, as_alternatives) for reading in _readings(other, asked)
+    if len(quantities) == 1:
+        return quantities[0]
+    if len(quantities) > _MOST_STATEMENTS:
+        raise Unreadable("That is too much working. Type its last line.")
+    for answer in sorted(quantities[::-1], key=lambda quantity: _fitness(quantity, asked)):
+        if all(
+            any(_agree(answer, r, asked, as_alternatives) for r in _readings(other, answer, asked))
+            for other in quantities
         ):
-            raise Unreadable("That gives two values that differ. Type the one that you mean.")
-    return answer
+            return answer
+    raise Unreadable("That gives two values that differ. Type the one that you mean.")
 
 
-def _stated(quantities: Sequence[Quantity], asked: Asked) -> Quantity:
-    """The last number that has the places asked for, or else the most exact value."""
-    is_scaled = asked.percent or (asked.unit and asked.unit.scale > 1)
-    clear = [q for q in quantities if q.says_unit] if is_scaled else []
-    needed = 0 if asked.is_count else asked.places
-    for quantity in reversed(clear or quantities):
-        if needed is not None and quantity.places is not None and quantity.places >= needed:
-            return quantity
-    if asked.percent and not clear:
-        return quantities[-1]
-    return max(clear or quantities, key=lambda q: 1000 if q.places is None else q.places)
+def _fitness(quantity: Quantity, asked: Asked) -> tuple[int, int]:
+    """Lowest for a number with the places asked for, then a calculation, then a longer number."""
+    if quantity.places is None:
+        return 1, not quantity.says_unit
+    if asked.places is not None and quantity.places >= asked.places:
+        return 0, not quantity.says_unit
+    return 2, -quantity.places
 
 
-def _readings(working: Quantity, asked: Asked) -> Iterator[Quantity]:
-    """Working that names no unit may be a share of a percentage, or be before the scaling."""
+def _readings(working: Quantity, answer: Quantity, asked: Asked) -> Iterator[Quantity]:
+    """Working that names no unit may be on the other side of a percentage, or of the scale."""
     yield working
-    if working.value is not None and not working.says_unit:
-        scale = asked.unit.scale if asked.unit else 1
-        factor = Fraction(100 if asked.percent else 1, scale)
-        shift = len(str(factor.denominator)) - len(str(factor.numerator))
-        places = None if working.places is None else working.places + shift
-        yield Quantity(working.value * factor, places)
+    if working.value is None or working.says_unit:
+        return
+    if asked.percent:
+        factor = Fraction(100)
+    elif asked.unit and asked.unit.name and not asked.unit.is_ratio:
+        factor = Fraction(1, asked.unit.scale)
+    else:
+        factor = Fraction(1, 100 if answer.says_unit and working.places is None else 1)
+    shift = len(str(factor.denominator)) - len(str(factor.numerator))
+    yield Quantity(
+        working.value * factor, None if working.places is None else working.places + shift
+    )
 
 
 def _agree(answer: Quantity, other: Quantity, asked: Asked, as_alternatives: bool) -> bool:
     if answer.value is None or other.value is None or answer.value == other.value:
         return answer.value == other.value
     written = [places for places in (answer.places, other.places) if places is not None]
-    if as_alternatives and len(written) == 2 and answer.says_unit == other.says_unit:
-        return False
     places = min(written, default=asked.places)
-    if places is None or places < 0:
+    if asked.is_count or places is None or places < 0:
+        return False
+    has_places = asked.places is not None and places >= asked.places
+    if as_alternatives and (len(written) != 1 or not has_places):
         return False
     short = rounded(answer.value, places)
+    if len(written) == 1:
+        is_near = 2 * abs(answer.value - other.value) * 10**places <= 1
+    else:
+        is_near = short == rounded(other.value, places)
     # "0.5 = 0.47" is two guesses, and not one number rounded.
-    is_rounding = len(short.as_tuple().digits) > 1 or places >= (asked.places or places + 1)
-    gap = abs(answer.value - other.value)
-    is_near = 2 * gap * 10**places <= 1 or (
-        len(written) != 1 and short == rounded(other.value, places)
-    )
-    return is_near and (is_rounding or asked.is_count)
+    return is_near and (has_places or len(short.as_tuple().digits) > 1)

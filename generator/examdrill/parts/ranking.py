@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from typing import ClassVar, Unpack
 
 from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, Unreadable, declared
@@ -14,9 +14,10 @@ Order = tuple[tuple[str, ...], ...]
 
 _TIE, _ABOVE, _LISTED = "=", ">", ","
 _CLAIMS = {"=": _TIE, "==": _TIE, "/": _TIE, ">": _ABOVE, "<": _ABOVE}
-_LINKS = frozenset({*_CLAIMS, "<=", ">=", "->", "→", "-", "then", *"(){}[]"})
+_OPENING, _CLOSING = tuple("([{"), tuple(")]}")
+_LINKS = frozenset({*_CLAIMS, "<=", ">=", "->", "→", "-", "then", *_OPENING, *_CLOSING})
 _WORDS = ("ranking", "rank", "order", "highest first", "highest to lowest", "high to low", "from")
-_PLACE = re.compile(r"(?<![\w.])(\d+)(?:st|nd|rd|th)?(?:[.):] ?| )")
+_PLACE = re.compile(r"(?<![\w.])(\d{1,3})(?:st|nd|rd|th)?(?:[.):] ?| )")
 _SAID_TIE = re.compile(r"(= ?[^\s=>,]+) \(tied?\)")
 
 
@@ -91,17 +92,20 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
             raise Unreadable("Use > or < throughout, not both.")
         if sorted(token for token in tokens if token in names) != list(names):
             raise Unreadable(f"Name each of {', '.join(names)} exactly once.")
-        if tokens[0] in ("(", "[", "{") and not {")", "]", "}"} & set(tokens[1:-1]):
-            tokens = tokens[1:]
+        depths = list(accumulate((t in _OPENING) - (t in _CLOSING) for t in tokens))
+        if tokens[0] in _OPENING and min(depths[:-1]) > 0:
+            tokens = tokens[1:-1] if tokens[-1] in _CLOSING else tokens[1:]
+        if tokens.count("/") == len(names) - 1:
+            tokens = [token for token in tokens if token != "/"]
         chain: list[tuple[str, str]] = []
         link, bracketed = _LISTED, False
         for token in reversed(tokens) if rising else tokens:
             if token in names:
                 chain.append((link if chain else _LISTED, token))
                 link = _TIE if bracketed else _LISTED
-            elif token in ("(", "[", "{", ")", "]", "}"):
+            elif token in _OPENING + _CLOSING:
                 # Names inside brackets tie, as in B, (C, D), A.
-                bracketed = (token in "([{") != rising
+                bracketed = (token in _OPENING) != rising
                 link = link if bracketed else _LISTED
             else:
                 link = _CLAIMS.get(token, _LISTED)

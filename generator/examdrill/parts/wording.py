@@ -22,7 +22,9 @@ LEAD_INS = phrases(
     | therefore | hence | thus | probably | maybe | : | ="""
 )
 _AFTERTHOUGHTS = phrases(". | ? | ! | ; | , | i think | (i think)")
-_PART_LABEL = re.compile(r"\s*(?:\(?\d*[a-z]\)|\d+\([a-z]\)|\d+[a-z][.:])\s+(?![\s(,;&<>=]|and\b)")
+_PART_LABEL = re.compile(
+    r"\s*(?:\(?\d*[a-z]\)|\d+\([a-z]\)|[a-z]\.(?= -?[\d$.])|\d+[a-z][.:])\s+(?![\s(,;&<>=]|and\b)"
+)
 
 
 def without_part_label(typed: str) -> str:
