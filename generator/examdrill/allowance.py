@@ -18,7 +18,6 @@ _NOISE = Decimal("1e-16")
 # Whoever loses more than this share of an answer to rounding can see that four places are too few.
 _WIDEST = Decimal("0.02")
 _OPERATIONS: dict[str, Callable[..., Decimal]] = {
-    "+": _CALCULATOR.add,
     "-": _CALCULATOR.subtract,
     "*": _CALCULATOR.multiply,
     "/": _CALCULATOR.divide,
@@ -28,6 +27,8 @@ _OPERATIONS: dict[str, Callable[..., Decimal]] = {
     "exp": lru_cache(maxsize=1024)(_CALCULATOR.exp),
     "ln": lru_cache(maxsize=1024)(_CALCULATOR.ln),
     "sqrt": _CALCULATOR.sqrt,
+    "above": lambda x, y: Decimal(x > y),
+    "atleast": lambda x, y: Decimal(x >= y),
 }
 
 
@@ -59,8 +60,13 @@ def _results(step: Worked) -> _Results:
     if not step.operands:
         value = _decimal(step.value)
         return _Results(value, {value})
-    apply = _OPERATIONS[step.operation]
+    if not step.operation:
+        return _results(step.operands[0])
     operands = [_as_written_down(operand) for operand in step.operands]
+    if step.operation == "+":
+        sums = [sum([pick(term.extremes) for term in operands], Decimal(0)) for pick in (min, max)]
+        return _Results(sum([term.true for term in operands], Decimal(0)), set(sums))
+    apply = _OPERATIONS[step.operation]
     true = apply(*[operand.true for operand in operands])
     results = [true]
     for values in product(*[operand.extremes for operand in operands]):
@@ -76,6 +82,8 @@ def _results(step: Worked) -> _Results:
 
 def _as_written_down(step: Worked) -> _Results:
     """A value on the way, which may be rounded. A printed figure is copied whole."""
+    while step.operands and not step.operation:
+        [step] = step.operands
     results = _results(step)
     if not step.operands and not isinstance(step.value, Fraction):
         return results

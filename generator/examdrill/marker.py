@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from examdrill.markup.prose import plain
 from examdrill.notation import listing
-from examdrill.parts import Written
+from examdrill.parts import Number, Written
 from examdrill.parts.arithmetic import Undefined, evaluate
 from examdrill.parts.base import Part, Unreadable
 from examdrill.problem import Problem
@@ -98,6 +98,9 @@ class _Script:
             self._marked[part.name] = self.mark(part, typed)
         marked = self._marked[part.name]
         if marked.verdict in ("blank", "unreadable", "unmarked"):
+            return {}
+        if marked.verdict == "right" and not isinstance(part, Number):
+            # A ranking that claims nothing about its ties is right, and reads as if it had none.
             return {}
         value = part.read(typed)
         is_real = marked.credit == 1 or marked.misconception or part.is_near(value)

@@ -1,20 +1,14 @@
-"""The class that every question extends, and the helpers for drawing its values."""
+"""The class that every question extends, and the helpers for its fields."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
-from decimal import Decimal
-from functools import cache
+from collections.abc import Mapping
 from random import Random
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from examdrill.errors import GivenError
 from examdrill.parts.base import Misconception
 from examdrill.parts.names import name_fault
 from examdrill.problem import Level, Problem
-
-T = TypeVar("T")
-
-_MAX_TRIES = 2000
 
 
 def given(doc: str, *, default: Any = dataclasses.MISSING, cosmetic: bool = False) -> Any:
@@ -68,23 +62,3 @@ def require_names(field: str, names: Mapping[str, object] | tuple[str, ...]) -> 
     """Refuse names that could not be told apart in a typed set or ranking."""
     if fault := name_fault(list(names)):
         raise GivenError(field, fault)
-
-
-def draw_until(make: Callable[[], T], accept: Callable[[T], object]) -> T:
-    """Call `make` until its result is acceptable, a bounded number of times."""
-    for _ in range(_MAX_TRIES):
-        if accept(candidate := make()):
-            return candidate
-    raise RuntimeError(f"the draw does not end: no acceptable values in {_MAX_TRIES} tries")
-
-
-@cache
-def grid(low: str, high: str, step: str) -> tuple[Decimal, ...]:
-    """The decimals from `low` to `high`, both included."""
-    start, gap = Decimal(low), Decimal(step)
-    return tuple(start + index * gap for index in range(int((Decimal(high) - start) / gap) + 1))
-
-
-def decimals(text: str) -> tuple[Decimal, ...]:
-    """`decimals("0.4 0.5 1.25")`."""
-    return tuple(map(Decimal, text.split()))

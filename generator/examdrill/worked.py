@@ -1,10 +1,27 @@
-"""A number that keeps its calculation."""
+"""A number that keeps its calculation, which gives a key, its printed working and its carry."""
 
 import operator
+import re
 from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import Any
 
-from examdrill.exact import Exact, exp, fraction, ln, sqrt
+from examdrill.exact import Exact, exp, fraction, is_irrational, ln, settled, sqrt
+from examdrill.notation import equals, grouped, num
+
+_SPEC = re.compile(r"(=|tex)?(\d*)(,?)")
+_FOLLOWS = operator.attrgetter("follows")
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_RANKS = {"+": _SUM, "-": _SUM, "neg": _PRODUCT, "*": _PRODUCT, "^": _POWER, "exp": _POWER}
+_FUNCTIONS = {
+    "/": r"\frac{{{}}}{{{}}}",
+    "abs": r"\lvert {} \rvert",
+    "exp": "e^{{{}}}",
+    "ln": r"\ln({})",
+    "sqrt": r"\sqrt{{{}}}",
+    "above": "[{} > {}]",
+    "atleast": r"[{} \ge {}]",
+}
 
 
 def _alike(apply: Callable[[Any, Any], Exact]) -> Callable[[Exact, Exact], Exact]:
@@ -24,8 +41,10 @@ def _power(base: Exact, exponent: Exact) -> Exact:
     return base ** int(exponent) if base and exponent > 0 else fraction(base) ** int(exponent)
 
 
+_plus = _alike(operator.add)
 _OPERATIONS: dict[str, Callable[..., Exact]] = {
-    "+": _alike(operator.add),
+    "": lambda value: value,
+    "+": lambda *terms: reduce(_plus, terms),
     "-": _alike(operator.sub),
     "*": _alike(operator.mul),
     "/": lambda top, bottom: fraction(top) / fraction(bottom),
@@ -35,13 +54,19 @@ _OPERATIONS: dict[str, Callable[..., Exact]] = {
     "exp": exp,
     "ln": ln,
     "sqrt": sqrt,
+    "above": lambda x, y: int(settled(x) > settled(y)),
+    "atleast": lambda x, y: int(settled(x) >= settled(y)),
 }
 
 
 class Worked:
-    """An exact `value`, and the `operation` on `operands` that gave it. Start with `worked`."""
+    """An exact `value`, and the `operation` on `operands` that gave it. Start with `worked`.
 
-    __slots__ = ("_value", "operands", "operation")
+    In an f-string, `{x}` is the value and `{x:2}` rounds it. For math, `{x:tex}` is the working,
+    and `{x:=}` or `{x:=2}` is the working with its result. A final comma groups the thousands.
+    """
+
+    __slots__ = ("_shown", "_source", "_value", "follows", "operands", "operation")
 
     def __init__(
         self, value: Exact | None, operation: str = "", operands: tuple["Worked", ...] = ()
@@ -49,6 +74,10 @@ class Worked:
         self._value = value
         self.operation = operation
         self.operands = operands
+        # Whether an earlier part's answer went into it.
+        self.follows: bool = any(map(_FOLLOWS, operands))
+        self._shown: str | int | None = None
+        self._source = ""
 
     @property
     def value(self) -> Exact:
@@ -56,6 +85,59 @@ class Worked:
         if self._value is None:
             self._value = _OPERATIONS[self.operation](*[step.value for step in self.operands])
         return self._value
+
+    @property
+    def formula(self) -> str:
+        """The calculation as a part's `carry`, in which `[name]` is an earlier answer."""
+        if self._source:
+            return f"[{self._source}]"
+        if not self.operands or not (self.follows or is_irrational(self.value)):
+            plain = num(self.value, 40) if is_irrational(self.value) else num(self.value)
+            return plain if plain.replace(".", "").isdigit() else f"({plain})"
+        formulas = [operand.formula for operand in self.operands]
+        if self.operation in ("", "neg"):
+            return f"(-{formulas[0]})" if self.operation else formulas[0]
+        if self.operation.isalpha():
+            return f"{self.operation}({'; '.join(formulas)})"
+        return f"({f' {self.operation} '.join(formulas)})"
+
+    def result(self, places: int | None = None) -> "Worked":
+        """The same number, which later working prints by its value, to `places` if given."""
+        step = Worked(None, "", (self,))
+        step._shown = places
+        return step
+
+    def shown(self, tex: str) -> "Worked":
+        """The same number, which later working prints as `tex`."""
+        step = Worked(None, "", (self,))
+        step._shown = tex
+        return step
+
+    def as_answer(self, source: str) -> "Worked":
+        """The same number, for which a learner's own answer to a part may stand."""
+        step = self.result()
+        step._source, step.follows = source, True
+        return step
+
+    def __format__(self, spec: str) -> str:
+        if not (wanted := _SPEC.fullmatch(spec)):
+            raise ValueError(f"'{spec}' is not a format for a worked number")
+        form, digits, comma = wanted.groups()
+        write = _grouped if comma else num
+        places = int(digits) if digits else None
+        if not form:
+            return write(self.value, places)
+        working = self._tex(write)[0]
+        if form == "tex":
+            return working
+        sign = "=" if places is None else equals(self.value, places).split()[0]
+        return f"{working} {sign} {write(self.value, places)}"
+
+    def __str__(self) -> str:
+        return format(self, "")
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
 
     def __add__(self, other: "Operand") -> "Worked":
         return _applied("+", self, worked(other))
@@ -99,6 +181,37 @@ class Worked:
     def sqrt(self) -> "Worked":
         return _applied("sqrt", self)
 
+    def above(self, other: "Operand") -> "Worked":
+        """1 if it is strictly the greater, and 0 if not."""
+        return _applied("above", self, worked(other))
+
+    def at_least(self, other: "Operand") -> "Worked":
+        return _applied("atleast", self, worked(other))
+
+    def _tex(self, write: Callable[[Exact, int | None], str]) -> tuple[str, int]:
+        """The working, and how tightly it binds."""
+        if not self.operation:
+            shown = self._shown
+            text = shown if isinstance(shown, str) else write(self.value, shown)
+            return text, _PRODUCT if "/" in text else _ATOM
+        pieces = [operand._tex(write) for operand in self.operands]
+        texts, rank = [text for text, _ in pieces], _RANKS.get(self.operation, _ATOM)
+        if self.operation == "+":
+            rest = [f"- {text[1:]}" if text[0] == "-" else f"+ {text}" for text in texts[1:]]
+            return " ".join([texts[0], *rest]), rank
+        if self.operation == "-":
+            return f"{texts[0]} - {_bracketed(*pieces[1], _PRODUCT)}", rank
+        if self.operation == "*":
+            left = f"({texts[0]})" if pieces[0][1] == _SUM else texts[0]
+            return rf"{left} \times {_bracketed(*pieces[1], _PRODUCT)}", rank
+        if self.operation == "^":
+            is_tall = self.operands[0].operation in ("/", "ln")
+            base = f"({texts[0]})" if is_tall else _bracketed(*pieces[0], _ATOM)
+            return base + (f"^{texts[1]}" if len(texts[1]) == 1 else f"^{{{texts[1]}}}"), rank
+        if self.operation == "neg":
+            return f"-{_bracketed(*pieces[0], _PRODUCT)}", rank
+        return _FUNCTIONS[self.operation].format(*texts), rank
+
 
 Operand = Worked | Exact
 
@@ -109,9 +222,17 @@ def worked(value: Operand) -> Worked:
 
 
 def added(terms: Iterable[Operand]) -> Worked:
-    """The sum of one or more terms."""
-    first, *rest = map(worked, terms)
-    return sum(rest, first)
+    """The sum of the terms, which is 0 if there are none."""
+    steps = list(map(worked, terms)) or [worked(0)]
+    return _applied("+", *steps) if steps[1:] else steps[0]
+
+
+def _bracketed(tex: str, rank: int, least: int) -> str:
+    return f"({tex})" if rank < least or tex[0] == "-" else tex
+
+
+def _grouped(value: Exact, places: int | None) -> str:
+    return num(value) if "/" in num(value, places) else grouped(value, places)
 
 
 def _applied(operation: str, *operands: Worked) -> Worked:

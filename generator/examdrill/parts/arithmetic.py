@@ -1,5 +1,6 @@
 """A small, bounded reader of typed arithmetic. It computes exact values and runs nothing."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -138,6 +139,8 @@ _FORMULAS: dict[str, Callable[..., Fraction]] = {
     "power": _power,
     "round": _round,
 }
+# For a part's `carry` alone.
+_COMPARISONS = {"above": operator.gt, "atleast": operator.ge}
 _CALL = re.compile(rf"(?:{'|'.join(_FORMULAS)}) ?\(")
 
 
@@ -170,15 +173,15 @@ class _Parser:
         return value
 
     def _product(self) -> Fraction:
-        value, operator = self._signed(), ""
+        value, sign = self._signed(), ""
         while True:
-            previous, operator = operator, self._take("*", "x", "/")
-            if not operator and self.tokens[-1] != "(":
+            previous, sign = sign, self._take("*", "x", "/")
+            if not sign and self.tokens[-1] != "(":
                 return value
-            if not operator and previous == "/":
+            if not sign and previous == "/":
                 raise Unreadable("a/b(c) reads two ways. Add * or more parentheses.")
             factor = self._signed()
-            value = _bounded(value / factor if operator == "/" else value * factor)
+            value = _bounded(value / factor if sign == "/" else value * factor)
 
     def _signed(self) -> Fraction:
         self.depth += 1
@@ -204,7 +207,7 @@ class _Parser:
             return value
         if token in _FUNCTIONS and self.tokens[-1] not in _FUNCTIONS:
             return _FUNCTIONS[token](self._atom())
-        if token in _FORMULAS and self._take("("):
+        if (token in _FORMULAS or (self.variables and token in _COMPARISONS)) and self._take("("):
             return self._formula(token)
         if token == "e":
             return _exp(self._signed() if self._take("^", "**") else Fraction(1))
@@ -220,8 +223,10 @@ class _Parser:
             arguments.append(self._sum())
         if not self._take(")"):
             raise self._unexpected(self.tokens[-1])
-        if name in ("power", "round") and len(arguments) != 2:
+        if name in ("power", "round", *_COMPARISONS) and len(arguments) != 2:
             raise Unreadable(f"{name.upper()} takes two numbers.")
+        if name in _COMPARISONS:
+            return Fraction(_COMPARISONS[name](*map(settled, arguments)))
         return _bounded(_FORMULAS[name](*arguments))
 
     def _unexpected(self, token: str) -> Unreadable:

@@ -1,7 +1,7 @@
 """A set of named cases."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import ClassVar, Unpack
 
@@ -62,8 +62,8 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
         return self._listed(text)
 
     def is_near(self, value: Names) -> bool:
-        """One case is on the wrong side. To name nobody or everybody takes no working."""
-        return len(set(value) ^ set(self.answer)) == 1 and 0 < len(value) < len(self.names)
+        """One case is on the wrong side."""
+        return len(set(value) ^ set(self.answer)) == 1 and self.takes_work(value)
 
     def _listed(self, text: str) -> Names:
         tokens = scan(text, self.names, nouns_of(self.unit), _RANGES | _BRACKETS | {"/"})
@@ -94,6 +94,13 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
     def quantities(self, value: Names) -> dict[str, Fraction]:
         return {f"{self.name}.{i}": Fraction(name in value) for i, name in enumerate(self.names)}
 
+    def from_quantities(self, numbers: Sequence[Fraction | None]) -> Names:
+        chosen = zip(self.names, numbers, strict=False)
+        return tuple([name for name, number in chosen if number is not None and number > 0])
+
+    def takes_work(self, value: Names) -> bool:
+        return 0 < len(value) < len(self.names)
+
 
 def cases(
     name: str,
@@ -104,13 +111,23 @@ def cases(
     unit: Unit | str | None = None,
     called: Iterable[str] = (),
     traps: Iterable[Trap[Collection[str]]] = (),
+    carry: Sequence[str] = (),
     **teaching: Unpack[Teaching],
 ) -> Cases:
-    """Ask for some of `names`. In a later formula, `[name.0]` is 1 if the first was chosen."""
+    """Ask for some of `names`. In a later formula, `[name.0]` is 1 if the first was chosen.
+
+    `carry` has a formula for each name, which is above 0 if that case belongs.
+    """
     known = tuple(names)
     ordered = tuple(sorted(set(answer), key=known.index))
     part = Cases(
-        name=name, prompt=prompt, names=known, answer=ordered, **declared(unit, called), **teaching
+        name=name,
+        prompt=prompt,
+        names=known,
+        answer=ordered,
+        carry=tuple(carry),
+        **declared(unit, called),
+        **teaching,
     )
     return part.completed(
         Trap(m, None if v is None else part.in_order(v), why) for m, v, why in traps

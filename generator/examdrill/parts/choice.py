@@ -1,7 +1,8 @@
 """One of several lettered options."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from string import ascii_uppercase
 from typing import ClassVar, Unpack
 
@@ -82,6 +83,16 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         is_short = max(map(len, self.texts)) <= _BRIEF
         return self.show(written).rstrip(".") if is_short else f"({written})"
 
+    def quantities(self, value: str) -> dict[str, Fraction]:
+        return {f"{self.name}.{i}": Fraction(name == value) for i, name in enumerate(self.options)}
+
+    def from_quantities(self, numbers: Sequence[Fraction | None]) -> str:
+        merits = {name: n for name, n in zip(self.options, numbers, strict=False) if n is not None}
+        best = [name for name, merit in merits.items() if merit == max(merits.values())]
+        if len(best) != 1:
+            raise Unreadable("No one option follows.")
+        return best[0]
+
     def _meant(self, text: str) -> list[int]:
         """The options that tidied text could mean: by letter, by wording, or else by name."""
         lettered = _LETTER.fullmatch(text)
@@ -110,11 +121,13 @@ def choice(
     answer: str,
     wordings: Mapping[str, Iterable[str]] | None = None,
     traps: Iterable[Trap[str]] = (),
+    carry: Sequence[str] = (),
     **teaching: Unpack[Teaching],
 ) -> Choice:
     """Ask for one option. `options` maps each name to its prose; the answer and traps are names.
 
-    `wordings` maps a name to other ways in which a learner might say that option.
+    `wordings` maps a name to other ways in which a learner might say that option. `carry` has a
+    formula for each option, which is highest for the one that follows from earlier answers.
     """
     part = Choice(
         name=name,
@@ -123,6 +136,7 @@ def choice(
         options=tuple(options),
         texts=tuple(options.values()),
         wordings={n: tuple(listed(said)) for n, said in (wordings or {}).items() if n in options},
+        carry=tuple(carry),
         **teaching,
     )
     return part.completed(traps)

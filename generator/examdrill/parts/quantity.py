@@ -365,7 +365,8 @@ def _agreed(quantities: Sequence[Quantity], asked: Asked, as_alternatives: bool)
         return quantities[0]
     if len(quantities) > _MOST_STATEMENTS:
         raise Unreadable("That is too much working. Type its last line.")
-    for answer in sorted(quantities[::-1], key=lambda quantity: _fitness(quantity, asked)):
+    latest_first = quantities[::-1]
+    for answer in sorted(latest_first, key=lambda quantity: _fitness(quantity, asked)):
         if all(
             any(_agree(answer, r, asked, as_alternatives) for r in _readings(other, answer, asked))
             for other in quantities

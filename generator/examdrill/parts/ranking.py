@@ -80,6 +80,19 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
             return Judgement(credit, "That claims a tie between scores that differ.")
         return Judgement(credit, f"{pairs - faults} of the {pairs} pairs are in the right order.")
 
+    def is_near(self, value: Order) -> bool:
+        """One pair of cases is in fault."""
+        own, true = _ahead(value), _ahead(self.answer)
+        orders = (
+            [(ahead[a] > ahead[b], ahead[a] < ahead[b]) for ahead in (own, true)]
+            for a, b in combinations(self.names, 2)
+        )
+        return sum(mine != theirs for mine, theirs in orders) == 1
+
+    def quantities(self, value: Order) -> dict[str, Fraction]:
+        ahead = _ahead(value)
+        return {f"{self.name}.{i}": Fraction(ahead[name]) for i, name in enumerate(self.names)}
+
     def _chain(self, typed: str) -> list[tuple[str, str]]:
         """Each name, highest first, with what is claimed of it and the name before it."""
         names = self.names
@@ -110,6 +123,12 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
             else:
                 link = _CLAIMS.get(token, _LISTED)
         return chain
+
+
+def _ahead(order: Order) -> dict[str, int]:
+    """How many cases are strictly above each one."""
+    counts = accumulate(map(len, order), initial=0)
+    return {name: count for group, count in zip(order, counts, strict=False) for name in group}
 
 
 def _unnumbered(text: str) -> str:

@@ -1,6 +1,24 @@
-"""Everything that a question file needs."""
+"""Everything that a question file needs.
 
-from examdrill import ask
+The functions are in four namespaces: `exact`, `fmt`, `pick` and `plot`. Each can also be imported
+by its own name.
+"""
+
+from examdrill import ask, exact
+from examdrill import notation as fmt
+from examdrill.author import pick, plot
+from examdrill.author.drafts import (
+    CasesDraft,
+    ChoiceDraft,
+    CountsDraft,
+    KeyedDraft,
+    NumberDraft,
+    RankingDraft,
+    WorkedCounts,
+    WrittenDraft,
+)
+from examdrill.author.page import Page
+from examdrill.author.pick import decimals, draw_until, grid
 from examdrill.blocks import Block, Bullets, Cell, Code, Heading, Math, Table, table
 from examdrill.exact import Exact, exp, fraction, ln, mean, ratio, rounded, settled, sqrt, total
 from examdrill.notation import (
@@ -27,32 +45,42 @@ from examdrill.plots.charts import axis, axis_over, chart, dots, label, line, nu
 from examdrill.plots.model import Mark, Plot
 from examdrill.plots.trees import Merge, Split, dendrogram, tree_diagram
 from examdrill.problem import Level, Problem
-from examdrill.question import Question, decimals, draw_until, given, grid, require, require_names
-from examdrill.worked import Worked, added, worked
+from examdrill.question import Question, given, require, require_names
+from examdrill.worked import Operand, Worked, added, worked
 
 __all__ = [
     "AnyPart",
     "Block",
     "Bullets",
+    "CasesDraft",
     "Cell",
+    "ChoiceDraft",
     "Code",
     "Confusion",
+    "CountsDraft",
     "Exact",
     "Heading",
+    "KeyedDraft",
     "Level",
     "Mark",
     "Math",
     "Merge",
     "Misconception",
+    "NumberDraft",
+    "Operand",
+    "Page",
     "Plot",
     "Problem",
     "Question",
+    "RankingDraft",
     "Span",
     "Split",
     "Table",
     "Trap",
     "Unit",
     "Worked",
+    "WorkedCounts",
+    "WrittenDraft",
     "added",
     "ask",
     "axis",
@@ -64,8 +92,10 @@ __all__ = [
     "dots",
     "draw_until",
     "equals",
+    "exact",
     "exactly",
     "exp",
+    "fmt",
     "frac",
     "fraction",
     "given",
@@ -80,7 +110,10 @@ __all__ = [
     "num",
     "number_line",
     "paren",
-    "percent", "places_shown",
+    "percent",
+    "pick",
+    "places_shown",
+    "plot",
     "ratio",
     "require",
     "require_names",
@@ -94,4 +127,4 @@ __all__ = [
     "tree_diagram",
     "trimmed",
     "worked",
-]  # fmt: skip
+]
