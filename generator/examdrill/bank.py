@@ -19,6 +19,8 @@ from examdrill.question import Question
 ID_PATTERN = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
 OWN_TOPIC = "mine"
 OWN_CODE_SECONDS = 10
+# The built-in folder that topics share. In a user's bank the name is a topic like any other.
+SHARED_FOLDER = "common"
 
 _ADVICE: dict[type[BaseException], str] = {
     decimal.Inexact: "this Decimal arithmetic would round; use ratio(x, y) or fraction(x)",
@@ -135,7 +137,8 @@ class Bank:
 
     def _add_topics(self, root: Path, package: str, *, own: bool) -> None:
         for folder in sorted(root.iterdir()):
-            if folder.is_dir() and folder.name[0] not in "._":
+            is_shared = not own and folder.name == SHARED_FOLDER
+            if folder.is_dir() and folder.name[0] not in "._" and not is_shared:
                 self._add_topic(_id(folder.name), folder, f"{package}.{folder.name}", own=own)
 
     def _add_topic(self, name: str, folder: Path, package: str, *, own: bool) -> None:

@@ -4,11 +4,13 @@ from decimal import Decimal
 from math import ceil, floor
 
 from examdrill.author import AnyPart, Misconception, ask, counted, listing, num, percent, trimmed
-from examdrill_bank.cutoffs import _solver as solve
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.mistakes import FLAGGED_LOW, SPLIT_TIE, WRONG_SIDE
+from examdrill_bank.common.scenarios.scored_cases import ScaleName
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.cutoffs._measures import MEASURES
-from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, SPLIT_TIE, WRONG_SIDE
-from examdrill_bank.cutoffs._settings import ScaleName, Setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
 
 ROUNDED_DOWN = Misconception("target-rounded-down", "Rounding the positives needed down")
 OF_ALL_CASES = Misconception("target-of-all-cases", "Taking the target as a share of all cases")
@@ -17,11 +19,11 @@ OVERSHOT = Misconception("flagged-every-positive", "Flagging more positives than
 COUNTED_FLAGS = Misconception("flags-as-false-positives", "Counting every flag as a false positive")
 
 
-def capacity_part(setting: Setting, scores: Scores, capacity: int, unit: str) -> AnyPart:
+def capacity_part(setting: Setting[Event], scores: Scores, capacity: int, unit: str) -> AnyPart:
     ordered = sorted(scores.values(), reverse=True)
     too_low = ordered[capacity]
     answer = min(score for score in ordered if score > too_low)
-    fits, too_many = solve.flagged(scores, answer), solve.flagged(scores, too_low)
+    fits, too_many = labels.flagged(scores, answer), labels.flagged(scores, too_low)
     tied = [name for name in scores if scores[name] == too_low]
     return ask.number(
         "capacity",
@@ -55,7 +57,7 @@ def capacity_part(setting: Setting, scores: Scores, capacity: int, unit: str) ->
 
 
 def target_parts(
-    setting: Setting,
+    setting: Setting[Event],
     scale: ScaleName,
     outcomes: Outcomes,
     scores: Scores,
@@ -67,7 +69,7 @@ def target_parts(
     positives = sorted((scores[name] for name in scores if outcomes[name]), reverse=True)
     share = target * len(positives)
     cutoff = positives[ceil(share) - 1]
-    flags = solve.flagged(scores, cutoff)
+    flags = labels.flagged(scores, cutoff)
     negatives = [name for name in flags if not outcomes[name]]
     return [
         ask.number(
@@ -119,7 +121,7 @@ def target_parts(
                     len(flags), "That is every flag. A flag on a positive is a true positive."
                 ),
                 OVERSHOT.gives(
-                    solve.confusion(outcomes, solve.flagged(scores, positives[-1])).fp,
+                    labels.confusion(outcomes, labels.flagged(scores, positives[-1])).fp,
                     f"That is the price of catching every positive, but {aim} is enough.",
                 ),
             ],

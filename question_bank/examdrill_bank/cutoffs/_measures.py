@@ -1,11 +1,14 @@
 """The figures by which a rule or a ranking is judged, each as a count over a count."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from examdrill.author import Exact, equals, frac, num, ratio
-from examdrill_bank.cutoffs import _solver as solve
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.rankings import by_class, pairs
+from examdrill_bank.common.wording import capitalised
 
 MeasureName = Literal[
     "flagged", "fp", "fn", "sensitivity", "specificity", "precision", "accuracy", "auc"
@@ -58,29 +61,16 @@ class Tally(NamedTuple):
 
 
 def tally(
-    measure: MeasureName, outcomes: Mapping[str, int], scores: Mapping[str, Exact], cutoff: Exact
+    measure: MeasureName, outcomes: Mapping[str, int], scores: Mapping[str, Decimal], cutoff: Exact
 ) -> Tally:
     """The measure when a score equal to the cutoff is flagged."""
     if measure == "auc":
-        positives, negatives = ([s for n, s in scores.items() if outcomes[n] == y] for y in (1, 0))
-        halves = sum([(p > n) + (p >= n) for p in positives for n in negatives])
-        return Tally(Fraction(halves, 2), len(positives) * len(negatives))
-    true = solve.confusion(outcomes, solve.flagged(scores, cutoff))
-    tp, fp, fn, tn = true.tp, true.fp, true.fn, true.tn
-    return {
-        "flagged": Tally(tp + fp),
-        "fp": Tally(fp),
-        "fn": Tally(fn),
-        "sensitivity": Tally(tp, tp + fn),
-        "specificity": Tally(tn, tn + fp),
-        "precision": Tally(tp, tp + fp),
-        "accuracy": Tally(tp + tn, len(scores)),
-    }[measure]
-
-
-def capitalised(title: str) -> str:
-    """Unlike `str.capitalize`, this leaves AUC alone."""
-    return title[0].upper() + title[1:]
+        found = pairs(*by_class(scores, outcomes))
+        return Tally(found.auc * sum(found), sum(found))
+    true = labels.confusion(outcomes, labels.flagged(scores, cutoff))
+    if measure in ("flagged", "fp", "fn"):
+        return Tally({"flagged": true.tp + true.fp, "fp": true.fp, "fn": true.fn}[measure])
+    return Tally(*labels.terms(measure, true))
 
 
 def compared(first: Tally, second: Tally) -> int:

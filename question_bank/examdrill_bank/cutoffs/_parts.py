@@ -3,22 +3,19 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from examdrill.author import AnyPart, Confusion, Exact, Trap, ask, listing, num
-from examdrill_bank.cutoffs import _solver as solve
-from examdrill_bank.cutoffs._display import RULE_TEX, RULE_WORDS, is_are
-from examdrill_bank.cutoffs._misconceptions import (
-    FLAGGED_LOW,
-    LOWEST_FIRST,
-    MISREAD_OUTCOMES,
-    SWAPPED_CLASS,
-    SWAPPED_FP_FN,
-    WRONG_SIDE,
-)
-from examdrill_bank.cutoffs._settings import Setting
-from examdrill_bank.cutoffs._solver import Outcomes, Ranking, Rule, Scores
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.mistakes import FLAGGED_LOW, SWAPPED_CLASS, SWAPPED_FP_FN, WRONG_SIDE
+from examdrill_bank.common.scenarios.scored_cases import RULE_TEX, RULE_WORDS
+from examdrill_bank.common.statistics import labels, rankings
+from examdrill_bank.common.statistics.labels import Outcomes, Rule, Scores
+from examdrill_bank.common.statistics.rankings import Ranking
+from examdrill_bank.common.wording import is_are
+from examdrill_bank.cutoffs._misconceptions import LOWEST_FIRST, MISREAD_OUTCOMES
 
 
 def flagging_steps(scores: Scores, cutoff: Exact, rule: Rule) -> list[str]:
-    flags = solve.flagged(scores, cutoff, rule)
+    flags = labels.flagged(scores, cutoff, rule)
     test = f"$s {RULE_TEX[rule]} {num(cutoff)}$"
     passing = listing([f"{name} ({num(scores[name])})" for name in flags])
     steps = [
@@ -43,13 +40,15 @@ def _wrong_side(scores: Scores, cutoff: Exact, rule: Rule) -> tuple[list[str] | 
     on_cutoff = [name for name, score in scores.items() if score == cutoff]
     if not on_cutoff:
         return None, ""
-    return solve.flagged(scores, cutoff, solve.other_rule(rule)), _equality(on_cutoff, cutoff, rule)
+    return labels.flagged(scores, cutoff, labels.other_rule(rule)), _equality(
+        on_cutoff, cutoff, rule
+    )
 
 
 def flagged_part(
     name: str,
     prompt: str,
-    setting: Setting,
+    setting: Setting[Event],
     scores: Scores,
     cutoff: Exact,
     rule: Rule = ">=",
@@ -57,14 +56,14 @@ def flagged_part(
     first_steps: Sequence[str] = (),
     traps: Iterable[Trap[Collection[str]]] = (),
 ) -> AnyPart:
-    flags = solve.flagged(scores, cutoff, rule)
+    flags = labels.flagged(scores, cutoff, rule)
     return ask.cases(
         name,
         prompt,
         names=scores,
         answer=flags,
-        unit=setting.unit,
-        called=setting.flag_words,
+        unit=setting.unit_of(),
+        called=setting.target.flag_words,
         traps=[
             *traps,
             WRONG_SIDE.gives(*_wrong_side(scores, cutoff, rule)),
@@ -94,11 +93,11 @@ def counts_part(
     traps: Iterable[Trap[Confusion]] = (),
 ) -> AnyPart:
     """The four counts. `after` names an earlier part that asked for the flagged cases."""
-    flags = solve.flagged(scores, cutoff, rule)
-    true = solve.confusion(outcomes, flags)
+    flags = labels.flagged(scores, cutoff, rule)
+    true = labels.confusion(outcomes, flags)
     cells: dict[str, list[str]] = {"TP": [], "FP": [], "FN": [], "TN": []}
     for case in scores:
-        cells[solve.cell(outcomes[case], case in flags)].append(case)
+        cells[labels.cell(outcomes[case], case in flags)].append(case)
     tp, fp, fn, tn = map(listing, cells.values())
     other_flags, equality = _wrong_side(scores, cutoff, rule)
     positives = listing([case for case in scores if outcomes[case]])
@@ -114,7 +113,7 @@ def counts_part(
                 f"positive that was missed (here {fn}).",
             ),
             WRONG_SIDE.gives(
-                None if other_flags is None else solve.confusion(outcomes, other_flags), equality
+                None if other_flags is None else labels.confusion(outcomes, other_flags), equality
             ),
             SWAPPED_CLASS.gives(
                 Confusion(true.tn, true.fn, true.fp, true.tp),
@@ -148,7 +147,7 @@ def _counts_formulas(flags_part: str, outcomes: Sequence[int]) -> list[str]:
 
 
 def counts_check(outcomes: Outcomes, flags: Collection[str]) -> str:
-    true = solve.confusion(outcomes, flags)
+    true = labels.confusion(outcomes, flags)
     return (
         f"TP and FN must add up to the actual positives (${true.tp} + {true.fn} = "
         f"{true.tp + true.fn}$), and FP and TN to the actual negatives (${true.fp} + {true.tn} = "
@@ -159,13 +158,13 @@ def counts_check(outcomes: Outcomes, flags: Collection[str]) -> str:
 def ranking_part(
     name: str,
     prompt: str,
-    setting: Setting,
+    setting: Setting[Event],
     scores: Scores,
     *,
     first_steps: Sequence[str] = (),
     traps: Iterable[Trap[Ranking]] = (),
 ) -> AnyPart:
-    order = solve.ranking(scores)
+    order = rankings.ranking(scores)
     places = [f"{' = '.join(group)} ({num(scores[group[0]])})" for group in order]
     steps = [*first_steps, f"From the highest score down: {', '.join(places)}."]
     if len(order) < len(scores):
@@ -174,7 +173,7 @@ def ranking_part(
         name,
         prompt,
         answer=order,
-        unit=setting.unit,
+        unit=setting.unit_of(),
         traps=[
             *traps,
             LOWEST_FIRST.gives(order[::-1], f"A ranking starts at the top, with {places[0]}."),

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from examdrill import author
-from examdrill.author import Exact, Worked, fraction, num, paren, signed, worked
+from examdrill.author import Exact, fraction, num, paren, signed
 
 FunctionName = Literal[
     "log", "logit", "square", "root", "complement", "negative-log", "reciprocal", "cap",
@@ -133,12 +133,6 @@ class Transform(NamedTuple):
         a = self.parameter or Decimal(0)
         tex = tex.replace("- A", signed(-a)).replace("A", num(a))
         return tex.replace("(S)", paren(score)).replace("S", score)
-
-
-def logit_routes(p: Decimal) -> list[Worked]:
-    """The ways to work out log-odds. Four places of very small odds are too few to work with."""
-    by_odds = [(worked(p) / (1 - p)).ln()] if 100 * p >= 1 else []
-    return [worked(p).ln() - worked(1 - p).ln(), *by_odds]
 
 
 @cache

@@ -14,22 +14,17 @@ from examdrill.author import (
     require,
     trimmed,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.statistics import labels, rankings
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.wording import WINNER_WORDINGS
 from examdrill_bank.cutoffs._goals import METRICS, MetricName
 from examdrill_bank.cutoffs._measures import Tally, compared, tally
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
 
 ALWAYS_ACCURACY = Misconception("accuracy-by-default", "Using accuracy whatever the goal")
 ALWAYS_AUC = Misconception("auc-by-default", "Using AUC whatever the goal")
 
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They do equally well"}
-WINNER_WORDINGS = {
-    "first": ("model one", "first model", "M1"),
-    "second": ("model two", "second model", "M2"),
-    "equal": ("tie", "tied", "same", "neither", "both the same", "no difference"),
-}
 
 
 class Trial(NamedTuple):
@@ -40,13 +35,13 @@ class Trial(NamedTuple):
     k: int
 
     def validate(self, goal: MetricName) -> None:
-        show.require_cases(outcomes=self.outcomes, first=self.first, second=self.second)
+        scored.require_cases(outcomes=self.outcomes, first=self.first, second=self.second)
         require(len(set(self.outcomes.values())) == 2, "outcomes", "needs both a 1 and a 0")
         for field, scores in (("first", self.first), ("second", self.second)):
             require(all(0 <= s <= 1 for s in scores.values()), field, "must hold probabilities")
             if goal == "top-k":
                 require(self.k < len(scores), "k", "must be less than the number of cases")
-                require(solve.top(scores, self.k), "k", f"would split a tie in '{field}'")
+                require(rankings.top(scores, self.k), "k", f"would split a tie in '{field}'")
             is_defined = self.tally(goal, scores).value is not None
             require(is_defined, field, "flags nothing, so precision is undefined")
 
@@ -86,12 +81,12 @@ class Trial(NamedTuple):
         )
 
     def _top(self, scores: Scores) -> list[str]:
-        return solve.top(scores, self.k) or []
+        return rankings.top(scores, self.k) or []
 
     def _working(self, goal: MetricName, scores: Scores) -> str:
         result = f"${self.tally(goal, scores).tex}$"
         if goal == "auc":
-            order = " > ".join(" = ".join(group) for group in solve.ranking(scores))
+            order = " > ".join(" = ".join(group) for group in rankings.ranking(scores))
             ties = ", a tie counting half" if len(set(scores.values())) < len(scores) else ""
             negatives = {name: s for name, s in scores.items() if not self.outcomes[name]}
             beaten = listing(
@@ -105,14 +100,14 @@ class Trial(NamedTuple):
             )
         if goal == "top-k":
             return f"puts {listing(self._top(scores))} on top. The share of positives is {result}."
-        flags = listing(solve.flagged(scores, self.cutoff), "nothing")
+        flags = listing(labels.flagged(scores, self.cutoff), "nothing")
         return f"flags {flags}. Its {goal} is {result}."
 
 
 def draw_trial(rng: Random, goal: MetricName, cutoff: Decimal, k: int) -> Trial:
     """A trial in which the usual metric of the other kind favours the other model."""
-    names = draws.draw_names(rng, 7)
-    outcomes = draws.outcomes_of(names, rng.sample(names, rng.randint(3, 4)))
+    names = scored.draw_names(rng, 7)
+    outcomes = scored.outcomes_of(names, rng.sample(names, rng.randint(3, 4)))
 
     def fair_model() -> Scores:
         order = sorted(names, key=lambda name: rng.randrange(100) + 35 * outcomes[name])
@@ -120,7 +115,7 @@ def draw_trial(rng: Random, goal: MetricName, cutoff: Decimal, k: int) -> Trial:
         return {name: rising[order.index(name)] for name in names}
 
     def misleads(trial: Trial) -> bool:
-        flags_some = all(solve.flagged(scores, cutoff) for scores in (trial.first, trial.second))
+        flags_some = all(labels.flagged(scores, cutoff) for scores in (trial.first, trial.second))
         return flags_some and {*map(trial.winner, (goal, _rival(goal)))} == {"first", "second"}
 
     return draw_until(lambda: Trial(outcomes, fair_model(), fair_model(), cutoff, k), misleads)

@@ -16,15 +16,21 @@ from examdrill.author import (
     num,
     require,
 )
-from examdrill_bank._misconceptions import TOP_AS_LISTED
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import TOP_AS_LISTED
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    ScaleName,
+    SettingName,
+    scale_field,
+)
+from examdrill_bank.common.statistics import labels, rankings
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.wording import WINNER_WORDINGS, is_are
 from examdrill_bank.cutoffs._misconceptions import LABELS_AS_RANKING, RANKING_AS_LABELS
 from examdrill_bank.cutoffs._parts import ranking_part
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.cutoffs._trials import WINNER_WORDINGS
 
 NEW_SCORES = Misconception("new-scores-new-results", "Assuming that different scores must disagree")
 GLANCED = Misconception("compared-in-part", "Comparing only some of the cases")
@@ -55,17 +61,17 @@ class CompareRankings(Question):
     guided: bool = given(
         "Ask for each ranking and each top k, not only for the conclusions.", default=True
     )
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         relation = rng.choice(list(RELATIONS))
         total = {"easy": 5, "medium": 6, "hard": 7}[level]
-        cutoff, scale = draws.draw_cutoff(rng), draws.draw_scale(rng, level)
+        cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         above = rng.randint(2, total - 2)
-        first = draws.named(
-            rng, draws.notches_around(rng, cutoff, above=above, below=total - above)
+        first = scored.named(
+            rng, scored.notches_around(rng, cutoff, above=above, below=total - above)
         )
         order = sorted(first, key=first.__getitem__, reverse=True)
 
@@ -76,7 +82,7 @@ class CompareRankings(Question):
             order[swap - 1], order[swap] = order[swap], order[swap - 1]
         if relation == "ranking":
             above += rng.choice([-1, 1])
-        notches = draws.notches_around(rng, cutoff, above=above, below=total - above)
+        notches = scored.notches_around(rng, cutoff, above=above, below=total - above)
         if level == "hard":
             notches[above - 1] = cutoff
         second = {name: notches[order.index(name)] for name in first}
@@ -84,26 +90,28 @@ class CompareRankings(Question):
         # With the top k ending inside the swap, and a pair of unlike outcomes, the models differ.
         k = swap if 2 <= swap <= total - 2 else rng.randint(2, total - 2)
         outcomes = draw_until(
-            lambda: draws.draw_outcomes(rng, first),
+            lambda: scored.draw_outcomes(rng, first),
             lambda outcomes: not swap or outcomes[order[swap - 1]] != outcomes[order[swap]],
         )
         return cls(
             outcomes=outcomes,
-            first=draws.on_scale(first, scale),
-            second=draws.on_scale(second, scale),
+            first=scored.on_scale(first, scale),
+            second=scored.on_scale(second, scale),
             cutoff=SCALES[scale].at(cutoff),
             k=None if level == "easy" else k,
             guided=level != "hard",
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        show.require_cases(first=self.first, second=self.second, outcomes=self.outcomes)
+        scored.require_cases(first=self.first, second=self.second, outcomes=self.outcomes)
         if self.k is not None:
             require(1 <= self.k <= len(self.first), "k", f"must be from 1 to {len(self.first)}")
             for model, scores in self._models().items():
-                require(solve.top(scores, self.k), "k", f"splits a tie among the '{model}' scores")
+                require(
+                    rankings.top(scores, self.k), "k", f"splits a tie among the '{model}' scores"
+                )
 
     def pose(self) -> Problem:
         setting, models = SETTINGS[self.setting], self._models()
@@ -120,27 +128,27 @@ class CompareRankings(Question):
         elif self.k:
             parts.append(self._winner(self.k))
         lanes = {MODELS[model]: scores for model, scores in models.items()}
-        columns: show.Columns = {**lanes, "Outcome": self.outcomes}
-        results = {f"{MODELS[m]} gives": show.result_row(self.outcomes, flags[m]) for m in models}
+        columns: scored.Columns = {**lanes, "Outcome": self.outcomes}
+        results = {f"{MODELS[m]} gives": scored.result_row(self.outcomes, flags[m]) for m in models}
         relabelled = [n for n in self.first if (n in flags["first"]) != (n in flags["second"])]
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} {show.positive_class(setting)} Two models are "
-                f"on trial, with one cutoff. {show.rule_sentence(setting, self.cutoff)} A model's "
-                "labels are its decisions to flag or not.",
-                show.case_table(setting, columns),
+                f"{scored.story(setting, self.scale)} {scored.positive_class(setting)} Two models "
+                f"are on trial, with one cutoff. {scored.rule_sentence(setting, self.cutoff)} A "
+                "model's labels are its decisions to flag or not.",
+                scored.case_table(setting, columns),
             ],
             parts=parts,
             review=[
-                show.case_table(setting, {**columns, **results}),
-                show.score_line(
+                scored.case_table(setting, {**columns, **results}),
+                scored.score_line(
                     "A ranking is the order along a line; a label is the side of the cutoff.",
                     lanes,
                     {"cutoff": self.cutoff},
                     self.outcomes,
                 ),
             ],
-            check=f"In the picture, {listing(relabelled, 'no case')} {show.is_are(relabelled)} on "
+            check=f"In the picture, {listing(relabelled, 'no case')} {is_are(relabelled)} on "
             "opposite sides of the cutoff in the two lines. Read along each line to compare the "
             "orders.",
         )
@@ -149,11 +157,11 @@ class CompareRankings(Question):
         return {"first": self.first, "second": {name: self.second[name] for name in self.first}}
 
     def _flags(self, scores: Scores) -> list[str]:
-        return solve.flagged(scores, self.cutoff)
+        return labels.flagged(scores, self.cutoff)
 
     def _relation(self) -> AnyPart:
         flags = [self._flags(scores) for scores in self._models().values()]
-        orders = [solve.ranking(scores) for scores in self._models().values()]
+        orders = [rankings.ranking(scores) for scores in self._models().values()]
         same_labels, same_ranking = flags[0] == flags[1], orders[0] == orders[1]
         relation = (("neither", "ranking"), ("labels", "both"))[same_labels][same_ranking]
         written = [" > ".join(map(" = ".join, order)) for order in orders]
@@ -205,7 +213,7 @@ class CompareRankings(Question):
 
     def _top_of(self, model: str, k: int) -> tuple[int, str]:
         """How many positives a model has in its top k, and the working."""
-        best = solve.top(self._models()[model], k) or []
+        best = rankings.top(self._models()[model], k) or []
         found = self._positives(best)
         working = (
             f"{MODELS[model]}'s top {k}: {listing(best)}. Positive among them: {listing(found)}."

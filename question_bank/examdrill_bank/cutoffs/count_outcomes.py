@@ -8,7 +8,6 @@ from examdrill.author import (
     Level,
     Misconception,
     Problem,
-    Question,
     ask,
     draw_until,
     given,
@@ -16,13 +15,20 @@ from examdrill.author import (
     num,
     require,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
-from examdrill_bank.cutoffs._misconceptions import SWAPPED_FP_FN
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import SWAPPED_FP_FN
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    LabelledCases,
+    ScaleName,
+    SettingName,
+    scale_field,
+)
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Outcomes, Rule
 from examdrill_bank.cutoffs._parts import counts_check, counts_part, flagged_part
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Rule, Scores
 
 Extra = Literal["none", "flagged", "other-class", "no-false-positives"]
 
@@ -32,14 +38,12 @@ FREE_PRECISION = Misconception("no-trade-off", "Expecting a higher cutoff to cos
 ONLY_NEW_MISSES = Misconception("counted-new-misses", "Counting only the new misses")
 
 
-class CountOutcomes(Question):
+class CountOutcomes(LabelledCases):
     """Count TP, FP, FN and TN at a cutoff."""
 
     title = "Counting right and wrong labels"
     catches = (SWAPPED_FP_FN,)
 
-    outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
-    scores: Scores = given("Each case's score.")
     cutoff: Decimal = given("The cutoff.")
     rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
     extra: Extra = given(
@@ -48,26 +52,26 @@ class CountOutcomes(Question):
         default="none",
     )
     in_words: bool = given("Show the outcomes as words.", default=False, cosmetic=True)
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        cutoff, scale = draws.draw_cutoff(rng), draws.draw_scale(rng, level)
+        cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">=", ">"])
         hard_extras: list[Extra] = ["other-class", "no-false-positives"]
         extra: Extra = rng.choice(hard_extras) if level == "hard" else "none"
         above = rng.randint(2, 4)
         on_cutoff = [] if level == "easy" else [cutoff]
         below = (7 if level == "hard" else 6) - above
-        notches = draws.named(
-            rng, draws.notches_around(rng, cutoff, above=above, below=below) + on_cutoff
+        notches = scored.named(
+            rng, scored.notches_around(rng, cutoff, above=above, below=below) + on_cutoff
         )
-        flags = solve.flagged(notches, cutoff, rule)
+        flags = labels.flagged(notches, cutoff, rule)
 
         def teaches(outcomes: Outcomes) -> bool:
             # Equal counts would hide a swap.
-            true = solve.confusion(outcomes, flags)
+            true = labels.confusion(outcomes, flags)
             return true.fp != true.fn and true.tp != true.tn and true.tp > 0
 
         # With a flagged negative above a flagged positive, raising the cutoff has a price.
@@ -76,18 +80,18 @@ class CountOutcomes(Question):
             lower, higher = sorted(rng.sample(flags, 2), key=notches.__getitem__)
             fixed = {lower: 1, higher: 0}
         return cls(
-            outcomes=draw_until(lambda: draws.draw_outcomes(rng, notches) | fixed, teaches),
-            scores=draws.on_scale(notches, scale),
+            outcomes=draw_until(lambda: scored.draw_outcomes(rng, notches) | fixed, teaches),
+            scores=scored.on_scale(notches, scale),
             cutoff=SCALES[scale].at(cutoff),
             rule=rule,
             extra="flagged" if level == "easy" else extra,
             in_words=level != "easy",
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        show.require_cases(scores=self.scores, outcomes=self.outcomes)
+        scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         if self.extra == "no-false-positives":
             require(
                 self._counts().fp, "extra", "asks to remove false positives, but there are none"
@@ -95,10 +99,12 @@ class CountOutcomes(Question):
 
     def pose(self) -> Problem:
         setting, scores, outcomes = SETTINGS[self.setting], self.scores, self.outcomes
-        flags = solve.flagged(scores, self.cutoff, self.rule)
-        words = {name: setting.yes if outcomes[name] else setting.no for name in scores}
-        columns: show.Columns = {"Score": scores, "Outcome": words if self.in_words else outcomes}
-        positive = f'"{setting.yes}"' if self.in_words else "1"
+        flags = labels.flagged(scores, self.cutoff, self.rule)
+        words = {
+            name: setting.target.yes if outcomes[name] else setting.target.no for name in scores
+        }
+        columns: scored.Columns = {"Score": scores, "Outcome": words if self.in_words else outcomes}
+        positive = f'"{setting.target.yes}"' if self.in_words else "1"
         parts = [
             counts_part(
                 "counts",
@@ -121,20 +127,20 @@ class CountOutcomes(Question):
         elif self.extra == "no-false-positives":
             parts.append(self._no_false_positives())
         results = {
-            "Flagged": show.flag_row(scores, flags),
-            "Result": show.result_row(outcomes, flags),
+            "Flagged": scored.flag_row(scores, flags),
+            "Result": scored.result_row(outcomes, flags),
         }
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} "
-                f"{show.positive_class(setting, positive)} "
-                f"{show.rule_sentence(setting, self.cutoff, self.rule)}",
-                show.case_table(setting, columns),
+                f"{scored.story(setting, self.scale)} "
+                f"{scored.positive_class(setting, positive)} "
+                f"{scored.rule_sentence(setting, self.cutoff, self.rule)}",
+                scored.case_table(setting, columns),
             ],
             parts=parts,
             review=[
-                show.case_table(setting, {**columns, **results}),
-                show.score_line(
+                scored.case_table(setting, {**columns, **results}),
+                scored.score_line(
                     "A flagged ring is a false positive; an unflagged dot is a false negative.",
                     {"Score": scores},
                     {"cutoff": self.cutoff},
@@ -145,11 +151,11 @@ class CountOutcomes(Question):
         )
 
     def _counts(self) -> Confusion:
-        return solve.confusion(self.outcomes, solve.flagged(self.scores, self.cutoff, self.rule))
+        return labels.confusion(self.outcomes, labels.flagged(self.scores, self.cutoff, self.rule))
 
     def _other_class(self) -> AnyPart:
         setting, true = SETTINGS[self.setting], self._counts()
-        other = f'"{setting.no}"' if self.in_words else "0"
+        other = f'"{setting.target.no}"' if self.in_words else "0"
         return ask.counts(
             "counts-other-class",
             f"A colleague's software keeps every decision, but takes outcome {other} as the "

@@ -20,12 +20,19 @@ from examdrill.author import (
     span,
     trimmed,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
-from examdrill_bank.cutoffs._misconceptions import WRONG_SIDE
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Rule, Scores
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import WRONG_SIDE
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    ScaleName,
+    SettingName,
+    scale_field,
+)
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Outcomes, Rule, Scores
+from examdrill_bank.common.wording import a
 
 BOTH_ENDS = Misconception("included-both-ends", "Including both ends of the range of cutoffs")
 NEITHER_END = Misconception("excluded-both-ends", "Leaving out both ends of the range of cutoffs")
@@ -75,42 +82,42 @@ class CutoffRange(Question):
     )
     new_score: Decimal | None = given("The score of a new case to ask about.", default=None)
     guided: bool = given("First ask which cases limit the cutoff.", default=False)
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        cutoff, scale = draws.draw_cutoff(rng), draws.draw_scale(rng, level)
+        cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         total = {"easy": 6, "medium": 7, "hard": 8}[level]
         above = rng.randint(3 if level == "hard" else 2, total - 3)
-        ordered = draws.notches_around(rng, cutoff, above=above, below=total - above)
-        notches = draws.named(rng, ordered)
-        flags = solve.flagged(notches, cutoff)
+        ordered = scored.notches_around(rng, cutoff, above=above, below=total - above)
+        notches = scored.named(rng, ordered)
+        flags = labels.flagged(notches, cutoff)
         high, low = ordered[above - 1 : above + 1]
         edge = [name for name, notch in notches.items() if notch in (low, high)]
 
         def widens(outcomes: Outcomes) -> bool:
             # With a negative at an edge, the true positives alone allow a wider range.
-            true = solve.confusion(outcomes, flags)
+            true = labels.confusion(outcomes, flags)
             return true.tp > 0 and true.fn > 0 and not all(outcomes[name] for name in edge)
 
         # Half of the settled cases sit on an end, where the bracket decides.
         new = rng.choice([low, low - 1, high, high + 1, *rng.sample(range(low + 1, high), 2)])
         return cls(
-            scores=draws.on_scale(notches, scale),
-            labels=draws.outcomes_of(notches, flags),
+            scores=scored.on_scale(notches, scale),
+            labels=scored.outcomes_of(notches, flags),
             rule=">=" if level == "easy" else rng.choice([">=", ">"]),
-            outcomes=draw_until(lambda: draws.draw_outcomes(rng, notches), widens)
+            outcomes=draw_until(lambda: scored.draw_outcomes(rng, notches), widens)
             if level == "hard"
             else None,
             new_score=SCALES[scale].at(new) if level == "medium" else None,
             guided=level == "easy",
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        show.require_cases(scores=self.scores, labels=self.labels, outcomes=self.outcomes)
+        scored.require_cases(scores=self.scores, labels=self.labels, outcomes=self.outcomes)
         low, high = self._gap
         if low is not None and high is not None:
             require(
@@ -123,13 +130,13 @@ class CutoffRange(Question):
 
     def pose(self) -> Problem:
         setting, scores, outcomes = SETTINGS[self.setting], self.scores, self.outcomes
-        flags = show.flag_row(scores, self._flags)
-        columns: show.Columns = {"Score": scores}
+        flags = scored.flag_row(scores, self._flags)
+        columns: scored.Columns = {"Score": scores}
         if outcomes:
-            true = solve.confusion(outcomes, self._flags)
+            true = labels.confusion(outcomes, self._flags)
             columns["Outcome"] = outcomes
             known = (
-                f"{show.positive_class(setting)} The labels are lost too, but a report on the "
+                f"{scored.positive_class(setting)} The labels are lost too, but a report on the "
                 f"{setting.cases} below lists {counted(true.tp, 'true positive')} and "
                 f"{counted(true.fp, 'false positive')}."
             )
@@ -145,16 +152,16 @@ class CutoffRange(Question):
         ends = zip(("lower end", "upper end"), self._gap, strict=True)
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} {show.a(setting.case).capitalize()} is "
-                f"flagged, and {setting.action}, when its score is {show.RULE_WORDS[self.rule]} "
-                f"the cutoff: $s {show.RULE_TEX[self.rule]} c$.",
+                f"{scored.story(setting, self.scale)} {a(setting.case).capitalize()} is "
+                f"flagged, and {setting.target.action.done}, when its score is "
+                f"{scored.RULE_WORDS[self.rule]} the cutoff: $s {scored.RULE_TEX[self.rule]} c$.",
                 f"Nobody recorded the cutoff $c$, which could be any number. {known}",
-                show.case_table(setting, columns),
+                scored.case_table(setting, columns),
             ],
             parts=parts,
             review=[
-                show.case_table(setting, {**columns, "Flagged": flags}),
-                show.score_line(
+                scored.case_table(setting, {**columns, "Flagged": flags}),
+                scored.score_line(
                     "The cutoff can slide until it meets a score.",
                     {"Score": scores},
                     {text: end for text, end in ends if end is not None},
@@ -194,11 +201,11 @@ class CutoffRange(Question):
         low, high = within
         equal = "flags" if self.rule == ">=" else "does not flag"
         rule = (
-            f'"{show.RULE_WORDS[self.rule].capitalize()}" {equal} a score that equals the cutoff.'
+            f'"{scored.RULE_WORDS[self.rule].capitalize()}" {equal} a score that equals the cutoff.'
         )
         left_out, kept = (low, high) if self.rule == ">=" else (high, low)
         return [
-            WRONG_SIDE.gives(within.cutoffs(solve.other_rule(self.rule)), f"{rule} Try each end."),
+            WRONG_SIDE.gives(within.cutoffs(labels.other_rule(self.rule)), f"{rule} Try each end."),
             BOTH_ENDS.gives(
                 span("[", low, high, "]"),
                 f"{rule} See what $c = {num(left_out)}$ does to {listing(self._at(left_out))}.",
@@ -217,7 +224,7 @@ class CutoffRange(Question):
             "the first to gain one if $c$ falls?",
             names=scores,
             answer=self._at(low, high),
-            unit=setting.unit,
+            unit=setting.unit_of(),
             traps=[
                 EXTREMES.gives(
                     self._at(min(scores.values()), max(scores.values())),
@@ -332,7 +339,7 @@ class CutoffRange(Question):
                     None
                     if guess is None
                     else "always"
-                    if solve.flagged({"": score}, guess, self.rule)
+                    if labels.flagged({"": score}, guess, self.rule)
                     else "never",
                     f"That holds for $c = {num(guess)}$, but other cutoffs fit the table too.",
                 ),
@@ -352,5 +359,5 @@ class CutoffRange(Question):
             inside = min(self.scores.values()) - 1 if low is None else low + 1
         else:
             inside = (low + high) / 2
-        flags = listing(solve.flagged(self.scores, inside, self.rule), "nothing")
+        flags = listing(labels.flagged(self.scores, inside, self.rule), "nothing")
         return f"A cutoff from inside the range, {trimmed(inside)}, flags {flags}, as it should."

@@ -7,7 +7,6 @@ from examdrill.author import (
     Level,
     Misconception,
     Problem,
-    Question,
     Trap,
     ask,
     decimals,
@@ -17,15 +16,22 @@ from examdrill.author import (
     num,
     require,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    LabelledCases,
+    ScaleName,
+    SettingName,
+    scale_field,
+)
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Outcomes
 from examdrill_bank.cutoffs._choosing import capacity_part, target_parts
 from examdrill_bank.cutoffs._measures import MEASURES, MeasureName, Tally, compared, tally
 from examdrill_bank.cutoffs._misconceptions import RANKING_MOVED
 from examdrill_bank.cutoffs._parts import counts_check
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
 
 WRONG_WAY = Misconception("higher-cutoff-more-flags", "Expecting a higher cutoff to flag more")
 MUST_MOVE = Misconception("every-measure-moves", "Assuming that every measure must change")
@@ -44,14 +50,12 @@ BY_CLASS: list[list[MeasureName]] = [["fp", "specificity"], ["fn", "sensitivity"
 ONE_WAY_MEASURES = [measure for measures in BY_CLASS for measure in measures]
 
 
-class MoveCutoff(Question):
+class MoveCutoff(LabelledCases):
     """Say what a move of the cutoff does, and choose a cutoff for a capacity or a target."""
 
     title = "Moving and choosing a cutoff"
     catches = (WRONG_WAY, ONE_WAY, MUST_MOVE)
 
-    outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
-    scores: Scores = given("Each case's score.")
     cutoff: Decimal = given("The cutoff now; a score equal to a cutoff is flagged.")
     moved: Decimal = given("The proposed cutoff.")
     measures: tuple[MeasureName, ...] = given(
@@ -65,12 +69,12 @@ class MoveCutoff(Question):
     target: Decimal | None = given(
         "Ask for a cutoff with at least this sensitivity, such as 0.75.", default=None
     )
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        scale, total = draws.draw_scale(rng, level), {"easy": 7, "medium": 8, "hard": 9}[level]
+        scale, total = scored.draw_scale(rng, level), {"easy": 7, "medium": 8, "hard": 9}[level]
         low = rng.randrange(30, 56, 5)
         high = low + rng.choice([10, 15, 20])
         between = rng.sample(range(low + 1, high), rng.randint(1, 2 if level == "easy" else 3))
@@ -80,15 +84,15 @@ class MoveCutoff(Question):
         capacity = rng.randint(2, 5) if level == "medium" else None
         if capacity and rng.random() < 0.4:
             ordered[capacity] = ordered[capacity - 1]
-        notches = draws.named(rng, ordered)
-        leaders = solve.flagged(notches, ordered[2])
+        notches = scored.named(rng, ordered)
+        leaders = labels.flagged(notches, ordered[2])
 
         def suits_a_target(outcomes: Outcomes) -> bool:
             # With a negative near the top, the target usually has a price.
             return 4 <= sum(outcomes.values()) <= 5 and not all(outcomes[n] for n in leaders)
 
         outcomes = draw_until(
-            lambda: draws.draw_outcomes(rng, notches),
+            lambda: scored.draw_outcomes(rng, notches),
             lambda outcomes: level != "hard" or suits_a_target(outcomes),
         )
         cutoff, moved = rng.sample([low, high], 2)
@@ -109,7 +113,7 @@ class MoveCutoff(Question):
         ]
         return cls(
             outcomes=outcomes,
-            scores=draws.on_scale(notches, scale),
+            scores=scored.on_scale(notches, scale),
             cutoff=SCALES[scale].at(cutoff),
             moved=SCALES[scale].at(moved),
             measures=tuple(measures),
@@ -117,11 +121,11 @@ class MoveCutoff(Question):
             capacity=capacity,
             target=rng.choice(targets) if level == "hard" else None,
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        show.require_cases(scores=self.scores, outcomes=self.outcomes)
+        scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         require(len(set(self.outcomes.values())) == 2, "outcomes", "needs both a 1 and a 0")
         require(self.moved != self.cutoff, "moved", "must differ from 'cutoff'")
         is_distinct = 0 < len(set(self.measures)) == len(self.measures)
@@ -131,7 +135,7 @@ class MoveCutoff(Question):
             for field, cutoff in (("cutoff", self.cutoff), ("moved", self.moved)):
                 require(cutoff <= top, field, "flags nothing, so precision is undefined")
         if self.capacity is not None:
-            least, most = len(solve.flagged(self.scores, top)), len(self.scores) - 1
+            least, most = len(labels.flagged(self.scores, top)), len(self.scores) - 1
             require(self.capacity >= least, "capacity", f"must be at least {least}")
             require(self.capacity <= most, "capacity", "must be less than the number of cases")
         if self.target is not None:
@@ -149,29 +153,29 @@ class MoveCutoff(Question):
                 setting, self.scale, outcomes, scores, self.target, SCALES[self.scale].unit
             )
         cutoffs = {"from": self.cutoff, "to": self.moved}
-        columns: show.Columns = {"Score": scores, "Outcome": outcomes}
+        columns: scored.Columns = {"Score": scores, "Outcome": outcomes}
         results = {
-            f"At {num(c)}": show.result_row(outcomes, solve.flagged(scores, c))
+            f"At {num(c)}": scored.result_row(outcomes, labels.flagged(scores, c))
             for c in cutoffs.values()
         }
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} {show.positive_class(setting)} "
-                f"{show.rule_sentence(setting, self.cutoff)}",
-                show.case_table(setting, columns),
+                f"{scored.story(setting, self.scale)} {scored.positive_class(setting)} "
+                f"{scored.rule_sentence(setting, self.cutoff)}",
+                scored.case_table(setting, columns),
                 f"A manager proposes to move the cutoff to {num(self.moved)}.",
             ],
             parts=parts,
             review=[
-                show.case_table(setting, {**columns, **results}),
-                show.score_line(
+                scored.case_table(setting, {**columns, **results}),
+                scored.score_line(
                     "Only the cases between the two cutoffs change label.",
                     {"Score": scores},
                     cutoffs,
                     outcomes,
                 ),
             ],
-            check=counts_check(outcomes, solve.flagged(scores, self.moved)),
+            check=counts_check(outcomes, labels.flagged(scores, self.moved)),
         )
 
     @property

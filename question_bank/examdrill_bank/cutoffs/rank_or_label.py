@@ -15,16 +15,16 @@ from examdrill.author import (
     num,
     require,
 )
-from examdrill_bank.cutoffs import _display as show
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.wording import capitalised
 from examdrill_bank.cutoffs._goals import BY_LABELS, GOALS, METRICS, Business, MetricName
-from examdrill_bank.cutoffs._measures import capitalised
 from examdrill_bank.cutoffs._misconceptions import (
     LABELS_AS_RANKING,
     RANKING_AS_LABELS,
     RANKING_MOVED,
 )
-from examdrill_bank.cutoffs._settings import SETTINGS
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
 from examdrill_bank.cutoffs._trials import ALWAYS_ACCURACY, ALWAYS_AUC, Trial, draw_trial
 
 Update = Literal["halved", "raised", "shuffled"]
@@ -119,7 +119,7 @@ class RankOrLabel(Question):
         setting, metric = SETTINGS[self.setting], METRICS[self.goal]
         goal = GOALS[self.setting][self.goal].format(k=self.k)
         stem: list[Block] = [
-            f"{setting.story} {show.positive_class(setting, '1' if self.outcomes else None)} The "
+            f"{setting.story} {scored.positive_class(setting, '1' if self.outcomes else None)} The "
             f"software shows each {setting.case}'s score, a predicted probability, and flags the "
             f"{setting.case} if its score is at least the cutoff, {num(self.cutoff)}.",
             goal if metric.need == "ranking" else f"{BY_LABELS[self.setting]} {goal}",
@@ -128,12 +128,12 @@ class RankOrLabel(Question):
         if self.update:
             parts.append(self._update_part(self.update))
         if trial := self._trial:
-            columns: show.Columns = {
+            columns: scored.Columns = {
                 "Outcome": trial.outcomes,
                 "Model 1": trial.first,
                 "Model 2": trial.second,
             }
-            stem += ["Two models have scored a trial batch.", show.case_table(setting, columns)]
+            stem += ["Two models have scored a trial batch.", scored.case_table(setting, columns)]
             parts.append(trial.part(self.goal))
         attention = "the same" if metric.need == "ranking" else "hardly any"
         return Problem(

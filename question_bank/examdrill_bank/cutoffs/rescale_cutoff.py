@@ -24,13 +24,20 @@ from examdrill.author import (
     signed,
     trimmed,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
-from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF, RANKING_AS_LABELS
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import KEPT_CUTOFF
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    ScaleName,
+    SettingName,
+    scale_field,
+)
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.cutoffs._misconceptions import RANKING_AS_LABELS
 from examdrill_bank.cutoffs._parts import counts_part, flagged_part, ranking_part
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
 
 DIVIDED = Misconception("divided-by-factor", "Dividing the cutoff by the factor")
 FORGOT_SHIFT = Misconception("forgot-shift", "Forgetting the shift")
@@ -66,17 +73,17 @@ class RescaleCutoff(Question):
     extra: Literal["none", "new-scores", "back"] = given(
         "Print the new scores, or also ask to convert a cutoff back.", default="none"
     )
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        scale = draws.draw_scale(rng, level)
+        scale = scored.draw_scale(rng, level)
         # At a cutoff of zero, a factor would change nothing.
-        notch = draw_until(lambda: draws.draw_cutoff(rng), SCALES[scale].at)
+        notch = draw_until(lambda: scored.draw_cutoff(rng), SCALES[scale].at)
         cutoff, above = SCALES[scale].at(notch), rng.randint(2, 4)
-        notches = draws.named(rng, draws.notches_around(rng, notch, above=above, below=6 - above))
-        scores = draws.on_scale(notches, scale)
+        notches = scored.named(rng, scored.notches_around(rng, notch, above=above, below=6 - above))
+        scores = scored.on_scale(notches, scale)
         # Flagging none or all is a fair lesson, but a guessable one if it comes often.
         sizes = set(range(7) if rng.random() < 0.25 else range(1, 6)) - {above}
 
@@ -93,21 +100,21 @@ class RescaleCutoff(Question):
             factor=factor,
             shift=shift,
             cutoff=cutoff,
-            outcomes=draws.draw_outcomes(rng, notches) if level == "medium" else None,
+            outcomes=scored.draw_outcomes(rng, notches) if level == "medium" else None,
             extra="new-scores" if level == "easy" else "back" if level == "hard" else "none",
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        show.require_cases(scores=self.scores, outcomes=self.outcomes)
+        scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         require(self.factor > 0, "factor", "must be positive, or the ranking would not be kept")
 
     def pose(self) -> Problem:
         setting, old, c = SETTINGS[self.setting], self.scores, self.cutoff
         new = {name: self._rescaled(score) for name, score in old.items()}
         new_cutoff = self._rescaled(c)
-        was, now = solve.flagged(old, c), solve.flagged(new, c)
+        was, now = labels.flagged(old, c), labels.flagged(new, c)
         kept = f"The order is the same, but the scores moved and the cutoff stayed at {num(c)}."
         parts = [
             ranking_part(
@@ -131,10 +138,10 @@ class RescaleCutoff(Question):
                 traps=[RANKING_AS_LABELS.gives(was, f"Those are the old labels. {kept}")],
             ),
         ]
-        known: show.Columns = {"Old score": old}
+        known: scored.Columns = {"Old score": old}
         if self.outcomes:
             known["Outcome"] = self.outcomes
-            old_counts = solve.confusion(self.outcomes, was)
+            old_counts = labels.confusion(self.outcomes, was)
             parts.append(
                 counts_part(
                     "counts",
@@ -151,26 +158,27 @@ class RescaleCutoff(Question):
         parts.append(self._cutoff_part(now))
         if self.extra == "back":
             parts = [*parts[1:], self._back_part()]
-        positive = show.positive_class(setting, "1" if self.outcomes else None)
-        review: show.Columns = {
+        positive = scored.positive_class(setting, "1" if self.outcomes else None)
+        review: scored.Columns = {
             **known,
-            f"Old, cut at {num(c)}": show.flag_row(old, was),
+            f"Old, cut at {num(c)}": scored.flag_row(old, was),
             "New score": new,
-            f"New, cut at {num(c)}": show.flag_row(old, now),
+            f"New, cut at {num(c)}": scored.flag_row(old, now),
         }
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} {positive} {show.rule_sentence(setting, c)}",
+                f"{scored.story(setting, self.scale)} {positive} "
+                f"{scored.rule_sentence(setting, c)}",
                 f"A new system reports each score $s$ as ${self._formula('s')}$. It too flags a "
                 "score that equals its cutoff.",
-                show.case_table(
+                scored.case_table(
                     setting, {**known, "New score": new} if self.extra == "new-scores" else known
                 ),
             ],
             parts=parts,
             review=[
-                show.case_table(setting, review, "Which cases each cutoff flags."),
-                show.score_line(
+                scored.case_table(setting, review, "Which cases each cutoff flags."),
+                scored.score_line(
                     "The order is the same on both lines. The cutoff must move with the scores.",
                     {"Old": old, "New": new},
                     {"old cutoff": c, "new cutoff": new_cutoff},
@@ -178,7 +186,7 @@ class RescaleCutoff(Question):
                 ),
             ],
             check=f"At {num(new_cutoff)} the new scores flag "
-            f"{listing(solve.flagged(new, new_cutoff))}, just as the old scores did at {num(c)}.",
+            f"{listing(labels.flagged(new, new_cutoff))}, just as the old scores did at {num(c)}.",
         )
 
     def _rescaled(self, score: Decimal) -> Decimal:

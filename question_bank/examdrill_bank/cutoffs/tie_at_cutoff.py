@@ -7,7 +7,6 @@ from examdrill.author import (
     Level,
     Misconception,
     Problem,
-    Question,
     ask,
     draw_until,
     given,
@@ -15,13 +14,22 @@ from examdrill.author import (
     num,
     require,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs import _solver as solve
-from examdrill_bank.cutoffs._misconceptions import RANKING_MOVED, SPLIT_TIE, TIE_BY_OUTCOME
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import SPLIT_TIE
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    LabelledCases,
+    ScaleName,
+    SettingName,
+    scale_field,
+)
+from examdrill_bank.common.statistics import labels, rankings
+from examdrill_bank.common.statistics.labels import Rule
+from examdrill_bank.common.statistics.rankings import Ranking
+from examdrill_bank.cutoffs._misconceptions import RANKING_MOVED, TIE_BY_OUTCOME
 from examdrill_bank.cutoffs._parts import counts_check, counts_part, flagged_part, ranking_part
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Ranking, Rule, Scores
 
 Extra = Literal["none", "changed", "effect", "capacity"]
 
@@ -38,14 +46,12 @@ EFFECTS = {
 }
 
 
-class TieAtCutoff(Question):
+class TieAtCutoff(LabelledCases):
     """Apply the equality rule to tied scores, then move the cutoff just past them."""
 
     title = "A small move of the cutoff"
     catches = (SPLIT_TIE,)
 
-    outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
-    scores: Scores = given("Each case's score.")
     cutoff: Decimal = given("The first cutoff.")
     moved: Decimal = given("The second cutoff.")
     rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
@@ -54,38 +60,38 @@ class TieAtCutoff(Question):
         "falls inside the tie.",
         default="none",
     )
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        cutoff, scale = draws.draw_cutoff(rng), draws.draw_scale(rng, level)
+        cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">"])
         above = rng.randint(1, 3)
-        others = draws.notches_around(
+        others = scored.notches_around(
             rng, cutoff, above=above, below=(4 if level == "hard" else 5) - above
         )
         # A hard table has a wider tie at the cutoff, and a second tie away from it.
         ties = [cutoff] * 3 + [rng.choice(others)] if level == "hard" else [cutoff] * 2
-        notches = draws.named(rng, others + ties)
+        notches = scored.named(rng, others + ties)
         tied = [name for name, notch in notches.items() if notch == cutoff]
         return cls(
             # A tie of one class could not tempt anyone to order or split it by outcome.
             outcomes=draw_until(
-                lambda: draws.draw_outcomes(rng, notches),
+                lambda: scored.draw_outcomes(rng, notches),
                 lambda outcomes: len({outcomes[name] for name in tied}) == 2,
             ),
-            scores=draws.on_scale(notches, scale),
+            scores=scored.on_scale(notches, scale),
             cutoff=SCALES[scale].at(cutoff),
             moved=SCALES[scale].at(cutoff + 1 if rule == ">=" else cutoff - 1),
             rule=rule,
             extra=EXTRAS[level],
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        show.require_cases(scores=self.scores, outcomes=self.outcomes)
+        scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         if self.extra == "capacity":
             require(len(self._tied()) > 1, "extra", "needs two or more scores equal to the cutoff")
 
@@ -133,8 +139,8 @@ class TieAtCutoff(Question):
                 rule,
                 after="flagged-moved",
                 traps=[
-                    SPLIT_TIE.gives(solve.confusion(outcomes, split) if split else None, together),
-                    SMALL_MOVE.gives(solve.confusion(outcomes, before), self._crossing()),
+                    SPLIT_TIE.gives(labels.confusion(outcomes, split) if split else None, together),
+                    SMALL_MOVE.gives(labels.confusion(outcomes, before), self._crossing()),
                 ],
             ),
             ranking_part(
@@ -164,21 +170,21 @@ class TieAtCutoff(Question):
                 "capacity": self._capacity,
             }
             parts.append(extras[self.extra]())
-        columns: show.Columns = {"Score": scores, "Outcome": outcomes}
+        columns: scored.Columns = {"Score": scores, "Outcome": outcomes}
         results = {
-            f"At {first}": show.result_row(outcomes, before),
-            f"At {moved}": show.result_row(outcomes, after),
+            f"At {first}": scored.result_row(outcomes, before),
+            f"At {moved}": scored.result_row(outcomes, after),
         }
         return Problem(
             stem=[
-                f"{show.story(setting, self.scale)} {show.positive_class(setting)} "
-                f"{show.rule_sentence(setting, self.cutoff, rule)}",
-                show.case_table(setting, columns),
+                f"{scored.story(setting, self.scale)} {scored.positive_class(setting)} "
+                f"{scored.rule_sentence(setting, self.cutoff, rule)}",
+                scored.case_table(setting, columns),
             ],
             parts=parts,
             review=[
-                show.case_table(setting, {**columns, **results}),
-                show.score_line(
+                scored.case_table(setting, {**columns, **results}),
+                scored.score_line(
                     "The cutoff moves and the cases stay. Equal scores are stacked.",
                     {"Score": scores},
                     {"first cutoff": self.cutoff, "moved to": self.moved},
@@ -189,7 +195,7 @@ class TieAtCutoff(Question):
         )
 
     def _flags(self, cutoff: Decimal) -> list[str]:
-        return solve.flagged(self.scores, cutoff, self.rule)
+        return labels.flagged(self.scores, cutoff, self.rule)
 
     def _tied(self) -> list[str]:
         return [name for name, score in self.scores.items() if score == self.cutoff]
@@ -209,19 +215,19 @@ class TieAtCutoff(Question):
             return None
         positives = [name for name in tied if self.outcomes[name]]
         favoured = positives if 0 < len(positives) < len(tied) else tied[:1]
-        return solve.flagged(self.scores, self.cutoff, ">") + favoured
+        return labels.flagged(self.scores, self.cutoff, ">") + favoured
 
     def _ranked_by_outcome(self) -> Ranking:
         return [
             half
-            for group in solve.ranking(self.scores)
+            for group in rankings.ranking(self.scores)
             for outcome in (1, 0)
             if (half := [name for name in group if self.outcomes[name] == outcome])
         ]
 
     def _reranked(self) -> Ranking:
         """The order if the cases that lost their flag sank, or those that gained one rose."""
-        changed, order = self._changed(), solve.ranking(self.scores)
+        changed, order = self._changed(), rankings.ranking(self.scores)
         movers = [group for group in order if group[0] in changed]
         rest = [group for group in order if group[0] not in changed]
         return rest + movers if self.moved > self.cutoff else movers + rest
@@ -234,7 +240,7 @@ class TieAtCutoff(Question):
             f"Which {SETTINGS[self.setting].cases} changed label when the cutoff moved?",
             names=self.scores,
             answer=changed,
-            unit=SETTINGS[self.setting].unit,
+            unit=SETTINGS[self.setting].unit_of(),
             called=("changed", "changed label"),
             traps=[
                 SMALL_MOVE.gives([], self._crossing()),
@@ -276,7 +282,7 @@ class TieAtCutoff(Question):
 
     def _capacity(self) -> AnyPart:
         tied = self._tied()
-        clear = len(solve.flagged(self.scores, self.cutoff, ">"))
+        clear = len(labels.flagged(self.scores, self.cutoff, ">"))
         whole = clear + len(tied)
         return ask.count(
             "capacity",

@@ -20,8 +20,10 @@ from examdrill.author import (
     require,
     table,
 )
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, WRONG_SIDE
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import FLAGGED_LOW, WRONG_SIDE
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SCALES, SETTINGS, SettingName
 from examdrill_bank.cutoffs._scripts import (
     CONDITIONS,
     TESTS,
@@ -32,7 +34,6 @@ from examdrill_bank.cutoffs._scripts import (
     Style,
     Value,
 )
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, SettingName, draw_setting
 
 LIVE_LABELS = Misconception("labels-update-themselves", "Expecting labels to update themselves")
 STALE_VALUE = Misconception("used-overwritten-value", "Using a value that has been overwritten")
@@ -84,14 +85,14 @@ class TraceCode(Question):
     counted: Counted = given("A label to count, or a cell of the confusion matrix.", default="yes")
     outcomes: tuple[Literal[0, 1], ...] = given("The outcomes, if a cell is counted.", default=())
     style: Style = given("How the last line joins its pieces.", default="separator")
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        at, notch = SCALES["probability"].at, draws.draw_cutoff(rng)
+        at, notch = SCALES["probability"].at, scored.draw_cutoff(rng)
         language: Language = rng.choice(["R", "Python"])
         above = rng.randint(1, 3)
-        notches = [*draws.notches_around(rng, notch, above=above, below=4 - above), notch]
+        notches = [*scored.notches_around(rng, notch, above=above, below=4 - above), notch]
         halved, new_notch = level == "medium" and rng.random() < 0.4, None
         if halved:
             # Even notches halve to two places. Of those that pass, some would not if halved.
@@ -107,7 +108,7 @@ class TraceCode(Question):
             new_notch = rng.choice([next_up + 2, next_down - 2])
         elif level == "hard":
             notches = rng.sample(range(5, 96), 5)
-        rows = draws.named(rng, notches)
+        rows = scored.named(rng, notches)
         comparisons: list[Comparison] = (
             [">=", ">=", ">"] if level == "easy" else [">=", ">", *TESTS]
         )
@@ -125,9 +126,9 @@ class TraceCode(Question):
             halved=halved,
             late=level == "medium" and rng.random() < 0.5,
             counted=rng.choice(counts),
-            outcomes=tuple(draws.draw_outcomes(rng, rows).values()) if level == "hard" else (),
+            outcomes=tuple(scored.draw_outcomes(rng, rows).values()) if level == "hard" else (),
             style=rng.choice(styles),
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
@@ -280,7 +281,7 @@ class TraceCode(Question):
             f'When the script ends, which {SETTINGS[self.setting].cases} have "yes" in `label`?',
             names=self._names,
             answer=passing,
-            unit=SETTINGS[self.setting].unit,
+            unit=SETTINGS[self.setting].unit_of(),
             traps=[Trap(m, s and self._with_yes(s), why) for m, s, why in self._misreadings()],
             hints=[
                 "Go down the script one line at a time, and write down each variable as it is set.",
@@ -322,7 +323,7 @@ class TraceCode(Question):
             "count",
             "What is `n`?",
             answer=len(script.matches),
-            unit=SETTINGS[self.setting].unit,
+            unit=SETTINGS[self.setting].unit_of(),
             within=(0, len(self.scores)),
             carry="+".join(terms),
             traps=[

@@ -29,17 +29,13 @@ from examdrill.author import (
     settled,
     trimmed,
 )
-from examdrill_bank._misconceptions import BASE_TEN_LOG
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF, WRONG_SIDE
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.cutoffs._transforms import (
-    FUNCTIONS,
-    FunctionName,
-    Stretch,
-    Transform,
-    logit_routes,
-)
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BASE_TEN_LOG, KEPT_CUTOFF, WRONG_SIDE
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName
+from examdrill_bank.common.statistics.odds import logit_routes
+from examdrill_bank.common.wording import a
+from examdrill_bank.cutoffs._transforms import FUNCTIONS, FunctionName, Stretch, Transform
 
 ALWAYS_KEPT = Misconception("transform-keeps-order", "Assuming that any function keeps the order")
 IGNORED_RANGE = Misconception("ignored-score-range", "Judging a function without the scores' range")
@@ -98,7 +94,7 @@ class TransformScores(Question):
     parameter: Decimal | None = given("The a of a cap or a parabola.", default=None)
     low: Decimal = given("Every old score is strictly above this.", default=Decimal(0))
     high: Decimal = given("Every old score is strictly below this.", default=Decimal(1))
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -123,7 +119,7 @@ class TransformScores(Question):
             parameter=g.parameter,
             low=low,
             high=high,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
@@ -147,7 +143,7 @@ class TransformScores(Question):
         return Problem(
             stem=[
                 f"{setting.story} The score $s$ can be any number strictly between {num(g.low)} "
-                f"and {num(g.high)}. {show.rule_sentence(setting, c)}",
+                f"and {num(g.high)}. {scored.rule_sentence(setting, c)}",
                 "A new system will store only this function of each score:",
                 Math(f"g(s) = {g.tex()}"),
             ],
@@ -237,7 +233,7 @@ class TransformScores(Question):
         g, c = self._g, self.cutoff
         return ask.number(
             "value",
-            f"What is $g({num(c)})$, the new score of {show.a(SETTINGS[self.setting].case)} that "
+            f"What is $g({num(c)})$, the new score of {a(SETTINGS[self.setting].case)} that "
             "is exactly at the old cutoff?",
             answer=g(c),
             places=3,

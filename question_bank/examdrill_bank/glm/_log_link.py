@@ -15,7 +15,7 @@ from examdrill.author import (
     num,
     rounded,
 )
-from examdrill_bank.glm._solver import percent_change
+from examdrill_bank.common.statistics.multipliers import percent_change
 
 AS_PERCENT = Misconception("coefficient-as-percentage", "Reading a coefficient as a percentage")
 FACTOR_AS_CHANGE = Misconception("factor-as-change", "Giving the multiplier as the change")

@@ -24,13 +24,14 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank._misconceptions import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
-from examdrill_bank._r_output import matrix
-from examdrill_bank.glm import _solver as solve
-from examdrill_bank.glm import _terms as model
-from examdrill_bank.glm._misconceptions import OMITTED_INTERCEPT
-from examdrill_bank.glm._solver import Criterion, Levels
-from examdrill_bank.glm._terms import STUDIES, StudyName
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
+from examdrill_bank.common.printouts.glm import step_listing
+from examdrill_bank.common.scenarios import model_terms as model
+from examdrill_bank.common.scenarios.fitted_glm import OMITTED_INTERCEPT
+from examdrill_bank.common.scenarios.model_terms import STUDIES, StudyName
+from examdrill_bank.common.statistics import likelihood
+from examdrill_bank.common.statistics.likelihood import Criterion, Levels
 
 OTHER_PENALTY = Misconception("other-penalty", "Mixing up the penalties of AIC and BIC")
 NOT_DOUBLED = Misconception("likelihood-not-doubled", "Not doubling the log-likelihood")
@@ -61,16 +62,17 @@ class AicBic(Question):
         default=None,
     )
     from_r: bool = given("Show the moves as R does, and ask for an explanation.", default=False)
-    setting: StudyName = given("The story.", default="general", cosmetic=True)
+    setting: StudyName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "AicBic":
-        usable = [n for n, s in STUDIES.items() if level != "hard" or s.family == "binomial"]
-        name = rng.choice([n for n in usable if n != "general"])
+        name = draw_setting(
+            rng, STUDIES, lambda s: level != "hard" or s.target.family == "binomial"
+        )
         study, rows = STUDIES[name], rng.randrange(1500, 6000, 50)
         forward = level != "easy" and rng.random() < 0.4
         levels = model.draw_levels(rng, study, 3 if forward or level == "hard" else 2)
-        numerics, factors = rng.sample(study.numerics, 2), list(levels)
+        numerics, factors = rng.sample(model.numerics(study), 2), list(levels)
         terms = [numerics[0], factors[0]] if forward else [*numerics, *factors]
         movable = [numerics[1], *factors[1:]] if forward else terms
         if level == "hard":
@@ -80,14 +82,14 @@ class AicBic(Question):
                 ":".join(sorted(pair, key=terms.index)),
             ]
             terms = terms if forward else [*terms, movable[-1]]
-        misfit = rng.randint(4 * rows, 6 * rows) * (1 if study.family == "binomial" else 3)
+        misfit = rng.randint(4 * rows, 6 * rows) * (1 if study.target.family == "binomial" else 3)
         fit = -Decimal(misfit).scaleb(-1)
         split = rng.random() < 0.7
 
         def change(term: str) -> Decimal:
             """Half a change in deviance, which per coefficient may be below either penalty."""
             low, high = rng.choice([(3, 9), (12, 35), (12, 35), (45, 80)])
-            size = solve.coefficients(term, levels)
+            size = likelihood.coefficients(term, levels)
             return Decimal(rng.randint(low * size, high * size) * (1 if forward else -1)).scaleb(-1)
 
         def question() -> AicBic:
@@ -113,7 +115,7 @@ class AicBic(Question):
 
     @property
     def size(self) -> int:
-        return solve.parameters(self.terms, self.factors)
+        return likelihood.parameters(self.terms, self.factors)
 
     @property
     def forward(self) -> bool:
@@ -140,7 +142,7 @@ class AicBic(Question):
             require(self._lead() >= Fraction(1, 10), "moves", "leaves two models all but tied")
         if self.from_r:
             require(moves, "moves", "is needed to show R's table")
-            logistic = STUDIES[self.setting].family == "binomial"
+            logistic = STUDIES[self.setting].target.family == "binomial"
             require(logistic, "from_r", "needs a setting with a logistic model")
 
     def pose(self) -> Problem:
@@ -182,7 +184,7 @@ class AicBic(Question):
     def _models(self) -> dict[str, tuple[Decimal, int]]:
         """The log-likelihood and number of parameters after each move, or none."""
         return {STAY: (self.log_likelihood, self.size)} | {
-            term: (fit, solve.parameters(self._after(term), self.factors))
+            term: (fit, likelihood.parameters(self._after(term), self.factors))
             for term, fit in (self.moves or {}).items()
         }
 
@@ -190,7 +192,7 @@ class AicBic(Question):
     def _scores(self) -> dict[Criterion, dict[str, Fraction]]:
         return {
             criterion: {
-                k: solve.score(criterion, *fit, self.rows) for k, fit in self._models.items()
+                k: likelihood.score(criterion, *fit, self.rows) for k, fit in self._models.items()
             }
             for criterion in OTHER
         }
@@ -213,11 +215,10 @@ class AicBic(Question):
             term: [str(abs(p - self.size) or ""), num(-2 * fit, places), num(2 * (p - fit), places)]
             for term, (fit, p) in self._models.items()
         }
-        title = f"Single term {'additions' if self.forward else 'deletions'}\n"
-        return Code("\n".join([title, *matrix(["Df", "Deviance", "AIC"], rows)]))
+        return step_listing(rows, forward=self.forward)
 
     def _count_part(self) -> AnyPart:
-        sizes = " + ".join(str(solve.coefficients(term, self.factors)) for term in self.terms)
+        sizes = " + ".join(str(likelihood.coefficients(term, self.factors)) for term in self.terms)
         return ask.count(
             "parameters",
             "How many parameters does the current model estimate?",
@@ -242,7 +243,7 @@ class AicBic(Question):
 
     def _score_part(self, criterion: Criterion) -> AnyPart:
         fit, p, n = self.log_likelihood, self.size, self.rows
-        answer, cost = solve.score(criterion, fit, p, n), p * solve.penalty(criterion, n)
+        answer, cost = likelihood.score(criterion, fit, p, n), p * likelihood.penalty(criterion, n)
         misfit = answer - cost
         rule = r"-2\ell + 2p" if criterion == "AIC" else r"-2\ell + p \ln n"
         steps = [
@@ -273,7 +274,7 @@ class AicBic(Question):
             carry="" if self.from_r else f"{num(-2 * fit)} + {charge} * [parameters]",
             traps=[
                 OTHER_PENALTY.gives(
-                    solve.score(OTHER[criterion], fit, p, n),
+                    likelihood.score(OTHER[criterion], fit, p, n),
                     f"That charges ${self._penalty(OTHER[criterion])}$ for each parameter, as "
                     f"{OTHER[criterion]} does.",
                 ),
@@ -296,7 +297,7 @@ class AicBic(Question):
         moves = [term for term in models if term != STAY]
         sign = 1 if self.forward else -1
         as_one = {
-            k: solve.score(criterion, fit, sign * (k != STAY), self.rows)
+            k: likelihood.score(criterion, fit, sign * (k != STAY), self.rows)
             for k, (fit, _) in models.items()
         }
         rows = [

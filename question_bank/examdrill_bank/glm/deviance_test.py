@@ -29,12 +29,14 @@ from examdrill.author import (
     trimmed,
     worked,
 )
-from examdrill_bank._misconceptions import BEST_FIT_WINS, ONE_PER_TERM
-from examdrill_bank.glm import _solver as solve
-from examdrill_bank.glm import _terms as model
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
+from examdrill_bank.common.scenarios import model_terms as model
+from examdrill_bank.common.scenarios.model_terms import STUDIES, StudyName
+from examdrill_bank.common.statistics import likelihood
+from examdrill_bank.common.statistics.chi_square import CRITICAL_VALUES, critical_value
+from examdrill_bank.common.statistics.likelihood import Levels
 from examdrill_bank.glm._misconceptions import REVERSED
-from examdrill_bank.glm._solver import CRITICAL_VALUES, Levels
-from examdrill_bank.glm._terms import STUDIES, StudyName
 
 FROM_NULL = Misconception("against-null-model", "Comparing with the null model")
 DOUBLED = Misconception("doubled-deviance", "Doubling a drop in deviance")
@@ -73,30 +75,29 @@ class DevianceTest(Question):
     rivals: tuple[tuple[str, ...], ...] = given(
         "Other models' terms: ask which one of them is nested with the larger model.", default=()
     )
-    setting: StudyName = given("The story.", default="general", cosmetic=True)
+    setting: StudyName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        usable = [n for n, s in STUDIES.items() if level != "hard" or s.family == "poisson"]
-        name = rng.choice([n for n in usable if n != "general"])
+        name = draw_setting(rng, STUDIES, lambda s: level != "hard" or s.target.family == "poisson")
         study, rows = STUDIES[name], rng.randrange(1500, 4000, 50)
         levels = model.draw_levels(rng, study, 2)
-        (x, y, z), (f, g) = rng.sample(study.numerics, 3), levels
+        (x, y, z), (f, g) = rng.sample(model.numerics(study), 3), levels
         terms, added = [x, f], rng.choice([[g], [g], [g, y]])
         if level == "hard":
             terms, added = [x, f, g], rng.choice([[f"{x}:{f}"], [y, f"{x}:{g}"], [f"{f}:{g}"]])
         if added == [f"{f}:{g}"]:
             # Few levels keep the product within the printed table's first eight columns.
-            levels = {f: 3, g: rng.randint(3, min(5, study.factors[g]))}
+            levels = {f: 3, g: rng.randint(3, min(5, model.most_levels(study)[g]))}
         significance: Literal[5, 1] = rng.choice([5, 5, 1])
-        critical = solve.critical_value(significance, solve.parameters(added, levels) - 1)
+        critical = critical_value(significance, likelihood.parameters(added, levels) - 1)
         dispersion = rng.choice(grid("1.40", "2.30", "0.01")) if level == "hard" else None
         # Near enough to the critical value that a wrong count or scale often changes the verdict.
         share = rng.randint(*rng.choice([(55, 92), (108, 170)]))
         drop = rounded(fraction(critical) * share / 100 * fraction(dispersion or 1), 1)
         larger = rounded(fraction(dispersion or 1) * rows * rng.randint(940, 1030) / 1000, 0)
         larger += Decimal(rng.randint(1, 9)).scaleb(-1)
-        full, spare = [*terms, *added], next(k for k in study.factors if k not in levels)
+        full, spare = [*terms, *added], next(k for k in model.most_levels(study) if k not in levels)
         kept = rng.sample(full, len(full))
         rivals = [
             rng.choice([[x, g], [f, g], [*full, z], [*full, spare]]),
@@ -129,7 +130,7 @@ class DevianceTest(Question):
 
     @property
     def degrees(self) -> int:
-        return solve.parameters(self.added, self.factors) - 1
+        return likelihood.parameters(self.added, self.factors) - 1
 
     @property
     def drop(self) -> Decimal:
@@ -141,7 +142,7 @@ class DevianceTest(Question):
 
     @property
     def critical(self) -> Fraction:
-        return fraction(solve.critical_value(self.significance, self.degrees))
+        return fraction(critical_value(self.significance, self.degrees))
 
     def validate(self) -> None:
         require(self.added, "added", "is empty")
@@ -159,7 +160,7 @@ class DevianceTest(Question):
             deviance, degrees = self.null
             fits = deviance >= self.deviances[0] if self.terms else deviance == self.deviances[0]
             require(fits, "null", "must start with the deviance of the intercept alone")
-            enough = degrees >= solve.parameters(self.full, self.factors)
+            enough = degrees >= likelihood.parameters(self.full, self.factors)
             require(enough, "null", "must end with more degrees of freedom than the terms use")
         if self.rivals:
             for rival in self.rivals:
@@ -173,7 +174,7 @@ class DevianceTest(Question):
 
     def pose(self) -> Problem:
         study = STUDIES[self.setting]
-        quasi = "quasi-Poisson" if study.family == "poisson" else "quasi-binomial"
+        quasi = "quasi-Poisson" if study.target.family == "poisson" else "quasi-binomial"
         intro = model.introduction(study, None, quasi if self.dispersion else "")
         kinds = "" if self.null else f" {model.kinds(self.full, self.factors)}"
         # A quasi-likelihood model has no likelihood to take a ratio of.
@@ -188,7 +189,7 @@ class DevianceTest(Question):
             parts.append(self._written_part())
         return Problem(
             stem=[
-                f"{intro} Two models are fitted to the same {study.rows}.{kinds}",
+                f"{intro} Two models are fitted to the same {study.cases}.{kinds}",
                 self._listing(),
                 f"Test Model 1 against Model 2 by {test}, at the "
                 f"{self.significance}% level.{known}",
@@ -206,7 +207,8 @@ class DevianceTest(Question):
 
     def _residual_degrees(self, null_degrees: int) -> list[int]:
         return [
-            null_degrees + 1 - solve.parameters(t, self.factors) for t in (self.terms, self.full)
+            null_degrees + 1 - likelihood.parameters(t, self.factors)
+            for t in (self.terms, self.full)
         ]
 
     def _listing(self) -> Code:
@@ -306,7 +308,7 @@ class DevianceTest(Question):
                 f"So the test has {counted(self.degrees, 'degree')} of freedom.",
             ]
             traps = model.count_traps(self.added, self.factors, intercept=0)
-        whole = solve.parameters(self.full, self.factors)
+        whole = likelihood.parameters(self.full, self.factors)
         return ask.count(
             "degrees",
             "How many degrees of freedom does the test have?",
@@ -327,7 +329,7 @@ class DevianceTest(Question):
         )
         critical = num(self.critical, 2)
         # With the fewest degrees of freedom that could be counted, one for each term.
-        lowest = solve.critical_value(self.significance, len(self.added))
+        lowest = critical_value(self.significance, len(self.added))
         return ask.choice(
             "verdict",
             "What does the test conclude?",

@@ -31,8 +31,11 @@ from examdrill.author import (
     rounded,
     signed,
 )
-from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
-from examdrill_bank.glm._fitted import (
+from examdrill_bank.common.businesses.setting import Setting, setting_field
+from examdrill_bank.common.businesses.targets import Quantity
+from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.scenarios.fitted_glm import (
+    OMITTED_LEVEL,
     PLACES,
     FittedModel,
     Slip,
@@ -41,11 +44,15 @@ from examdrill_bank.glm._fitted import (
     draw_value,
     require_modest,
 )
+from examdrill_bank.common.scenarios.glm_settings import MEANS, MeanName
+from examdrill_bank.common.statistics.multipliers import (
+    Term,
+    multiplier_routes,
+    percent_change,
+    ratio_routes,
+)
 from examdrill_bank.glm._log_link import change_part, higher_or_lower, power
-from examdrill_bank.glm._misconceptions import OMITTED_LEVEL, ONE_UNIT, REVERSED
-from examdrill_bank.glm._routes import Term, multiplier_routes, ratio_routes
-from examdrill_bank.glm._settings import MEANS, MeanName, Setting
-from examdrill_bank.glm._solver import percent_change
+from examdrill_bank.glm._misconceptions import ONE_UNIT, REVERSED
 
 IGNORED = Misconception("ignored-interaction", "Ignoring the interaction")
 ALONE = Misconception("interaction-as-slope", "Taking the interaction for the whole slope")
@@ -77,7 +84,7 @@ class Interaction(FittedModel):
         "the two lines meet ('crossing').",
         default="slopes",
     )
-    setting: MeanName = given("The story.", default="general", cosmetic=True)
+    setting: MeanName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "Interaction":
@@ -97,7 +104,7 @@ class Interaction(FittedModel):
         def model() -> Interaction:
             typical = fraction(draw_between(rng, setting.target.typical, "0.01"))
             centre, size = (ln(typical), Fraction(1)) if link == "log" else (typical, typical)
-            slope = size * fraction(draw_between(rng, setting.numeric.slopes))
+            slope = size * fraction(draw_between(rng, setting.target.slopes[setting.numeric]))
             # Each line has a clearly different slope, and crosses the baseline's within the data.
             extra = {
                 other: rounded(slope * rng.choice([-1, 1]) * rng.randint(35, 80) / 100, places)
@@ -129,7 +136,7 @@ class Interaction(FittedModel):
         return draw_until(model, is_clear)
 
     @property
-    def context(self) -> Setting:
+    def context(self) -> Setting[Quantity]:
         return MEANS[self.setting]
 
     @property
@@ -237,7 +244,7 @@ class Interaction(FittedModel):
             ]
         hint = f"Collect every coefficient that multiplies `{numeric.name}` for this level."
         if self.link == "log":
-            k, rise = self.increase, counted(self.increase, numeric.unit)
+            k, rise = self.increase, counted(self.increase, numeric.one_unit)
             if k > 1:
                 product = rf"{k} \times {paren(slope)} = {num(k * slope)}"
                 step += f" Over {rise}, the log mean changes by ${product}$."
@@ -262,17 +269,17 @@ class Interaction(FittedModel):
                         if k == 1 or m != EFFECT_AS_SLOPE
                     ),
                     ONE_UNIT.gives(
-                        percent_change(slope), f"That is for one {numeric.unit}, not {rise}."
+                        percent_change(slope), f"That is for one {numeric.one_unit}, not {rise}."
                     ),
                 ],
             )
         return ask.number(
             name,
             f"For {self.those(level)}, by how much does the {target.outcome} change{target.in_unit}"
-            f"{',' if target.in_unit else ''} when `{numeric.name}` rises by 1 {numeric.unit}? "
+            f"{',' if target.in_unit else ''} when `{numeric.name}` rises by 1 {numeric.one_unit}? "
             "A fall is negative.",
             answer=slope,
-            unit=Unit(target.unit.name, also=(f"per {numeric.unit}",)),
+            unit=Unit(target.unit.name, also=(f"per {numeric.one_unit}",)),
             called=("slope",),
             change="signed",
             traps=[mistake.gives(value, why) for mistake, value, why in slips],
@@ -340,7 +347,7 @@ class Interaction(FittedModel):
             f"the same {setting.target.outcome}?",
             answer=crossing,
             places=1,
-            unit=f"{setting.numeric.unit}s",
+            unit=f"{setting.numeric.one_unit}s",
             called=setting.numeric.called,
             within=(0 if crossing > 0 else None, None),
             traps=[
@@ -364,7 +371,7 @@ class Interaction(FittedModel):
         numeric, level, base = self.context.numeric, self.level, self.baseline
         outcome, g = self.context.target.outcome, self.shifts[level]
         below, above = ("lower", "higher") if self.extra_slope > 0 else ("higher", "lower")
-        crossing = f"about {num(self._crossing(), 1)} {numeric.unit}s"
+        crossing = f"about {num(self._crossing(), 1)} {numeric.one_unit}s"
 
         def moved(by: Decimal, places: int) -> str:
             if self.link == "log":
@@ -375,8 +382,8 @@ class Interaction(FittedModel):
             "explain",
             f"A manager concludes from `{self.dummy(level)}` that the {outcome} is always "
             f"{moved(g, 0)} for {level} than for {base}. Reply in plain words.",
-            answer=f"That gap holds only when {numeric.meaning} is zero, because the two groups "
-            f"follow different trends. With each extra {numeric.unit}, the {outcome} is "
+            answer=f"That gap holds only when {numeric.subject} is zero, because the two groups "
+            f"follow different trends. With each extra {numeric.one_unit}, the {outcome} is "
             f"{moved(self._line(level)[1], 1)} for {self.those(level)} and {moved(self.slope, 1)} "
             f"for {self.those(base)}. The two meet at {crossing}: {level} is {below} before that "
             f"and {above} after it. No single figure describes the gap.",

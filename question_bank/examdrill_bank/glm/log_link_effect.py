@@ -20,13 +20,18 @@ from examdrill.author import (
     signed,
     table,
 )
-from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
-from examdrill_bank.glm._fitted import FittedModel, draw_fit
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Quantity
+from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.scenarios.fitted_glm import FittedModel, draw_fit
+from examdrill_bank.common.scenarios.glm_settings import MEANS, MeanName
+from examdrill_bank.common.statistics.multipliers import (
+    multiplier_routes,
+    percent_change,
+    ratio_routes,
+)
 from examdrill_bank.glm._log_link import AS_PERCENT, change_part, higher_or_lower, power
 from examdrill_bank.glm._misconceptions import NOT_COMPOUNDED, ONE_UNIT, REVERSED, WRONG_BASELINE
-from examdrill_bank.glm._routes import multiplier_routes, ratio_routes
-from examdrill_bank.glm._settings import MEANS, MeanName, Setting
-from examdrill_bank.glm._solver import percent_change
 
 KEPT_COEFFICIENT = Misconception(
     "kept-coefficient", "Keeping a coefficient when the baseline moves"
@@ -47,11 +52,11 @@ class LogLinkEffect(FittedModel):
         "and 'relevel' moves the baseline.",
         default="baseline",
     )
-    setting: MeanName = given("The story.", default="general", cosmetic=True)
+    setting: MeanName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        name = rng.choice([name for name in MEANS if name != "general"])
+        name = draw_setting(rng, MEANS)
         low, high = MEANS[name].numeric.span
         return cls(
             **draw_fit(rng, MEANS[name], ln, at_baseline=0.4 if level == "medium" else 0),
@@ -61,7 +66,7 @@ class LogLinkEffect(FittedModel):
         )
 
     @property
-    def context(self) -> Setting:
+    def context(self) -> Setting[Quantity]:
         return MEANS[self.setting]
 
     def validate(self) -> None:
@@ -198,7 +203,7 @@ class LogLinkEffect(FittedModel):
 
     def _slope_part(self, increase: int) -> AnyPart:
         numeric, b = self.context.numeric, self.slope
-        rise = counted(increase, numeric.unit)
+        rise = counted(increase, numeric.one_unit)
         return change_part(
             "slope-change",
             f"By what percentage does the {self.context.target.outcome} change when "
@@ -208,15 +213,17 @@ class LogLinkEffect(FittedModel):
                 *multiplier_routes([(b, increase)]),
                 *self._by_predictions(self.level, b * increase),
             ],
-            hint=f"Each {numeric.unit} adds the same amount to the log of the mean.",
+            hint=f"Each {numeric.one_unit} adds the same amount to the log of the mean.",
             step=rf"The log mean changes by ${increase} \times {paren(b)} = {num(b * increase)}$.",
             traps=[
                 NOT_COMPOUNDED.gives(
                     increase * percent_change(b),
-                    f"Each {numeric.unit} multiplies the mean, so the changes over {rise} "
+                    f"Each {numeric.one_unit} multiplies the mean, so the changes over {rise} "
                     "compound.",
                 ),
-                ONE_UNIT.gives(percent_change(b), f"That is for one {numeric.unit}, not {rise}."),
+                ONE_UNIT.gives(
+                    percent_change(b), f"That is for one {numeric.one_unit}, not {rise}."
+                ),
             ],
         )
 
@@ -254,7 +261,8 @@ class LogLinkEffect(FittedModel):
             "combined-change",
             f"By what percentage does the {setting.target.outcome} change when "
             f"`{setting.factor.name}` goes from {old} to {self.baseline} and "
-            f"`{setting.numeric.name}` also rises by {counted(increase, setting.numeric.unit)}?",
+            f"`{setting.numeric.name}` also rises by "
+            f"{counted(increase, setting.numeric.one_unit)}?",
             across + along,
             routes=[
                 *multiplier_routes([(self.slope, increase), (self.shifts[old], -1)]),
@@ -275,7 +283,7 @@ class LogLinkEffect(FittedModel):
                 ),
                 ONE_UNIT.gives(
                     percent_change(across + self.slope),
-                    f"The slope is for one {setting.numeric.unit}, and the rise is {increase}.",
+                    f"The slope is for one {setting.numeric.one_unit}, and the rise is {increase}.",
                 ),
             ],
         )
@@ -290,11 +298,11 @@ class LogLinkEffect(FittedModel):
             f"`{self.dummy(level)}` and `{numeric.name}` mean.",
             answer=f"Other things being equal, the {setting.target.outcome} is {by_level} for "
             f"{self.those(level)} than for {self.those(self.baseline)}. It is {by_unit} for each "
-            f"extra {numeric.unit} of {numeric.meaning}, and these changes compound like interest. "
-            "They are patterns in our data, and need not be causes.",
+            f"extra {numeric.one_unit} of {numeric.subject}, and these changes compound like "
+            "interest. They are patterns in our data, and need not be causes.",
             checklist=[
                 f"Says that {level} is {by_level}, and names {self.baseline} as the comparison.",
-                f"Says that the mean is {by_unit} for each extra {numeric.unit}.",
+                f"Says that the mean is {by_unit} for each extra {numeric.one_unit}.",
                 "Says that the other predictor is held fixed.",
                 "Uses no jargon, such as log link or coefficient.",
             ],

@@ -25,19 +25,15 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank import _odds
-from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE, ODDS_AS_PROBABILITY, OTHER_OUTCOME
-from examdrill_bank.glm._fitted import FittedModel, draw_fit
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE, ODDS_AS_PROBABILITY, OTHER_OUTCOME
+from examdrill_bank.common.scenarios.fitted_glm import OMITTED_LEVEL, FittedModel, draw_fit
+from examdrill_bank.common.scenarios.glm_settings import EVENTS, EventName
+from examdrill_bank.common.statistics import odds as logodds
+from examdrill_bank.common.statistics.multipliers import multiplier_routes, ratio_routes
 from examdrill_bank.glm._log_link import higher_or_lower, power
-from examdrill_bank.glm._misconceptions import (
-    NOT_COMPOUNDED,
-    OMITTED_LEVEL,
-    ONE_UNIT,
-    REVERSED,
-    WRONG_BASELINE,
-)
-from examdrill_bank.glm._routes import multiplier_routes, ratio_routes
-from examdrill_bank.glm._settings import EVENTS, EventName, Setting
+from examdrill_bank.glm._misconceptions import NOT_COMPOUNDED, ONE_UNIT, REVERSED, WRONG_BASELINE
 
 RATIO_OF_RISKS = Misconception("odds-ratio-as-risk-ratio", "Scaling a probability by an odds ratio")
 
@@ -59,12 +55,14 @@ class OddsRatio(FittedModel):
     cutoff: Decimal | None = given(
         "Ask which value of the numeric predictor gives this probability.", default=None
     )
-    setting: EventName = given("The story.", default="general", cosmetic=True)
+    setting: EventName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        name = rng.choice([name for name in EVENTS if name != "general"])
-        fit = draw_fit(rng, EVENTS[name], _odds.logit, at_baseline=0.3 if level == "medium" else 0)
+        name = draw_setting(rng, EVENTS)
+        fit = draw_fit(
+            rng, EVENTS[name], logodds.logit, at_baseline=0.3 if level == "medium" else 0
+        )
         low, high = EVENTS[name].numeric.span
         # A stated probability is one that the model gives within the predictor's range.
         odds = exp(fit["intercept"] + fit["slope"] * rng.randint(low + 2, high - 2))
@@ -72,13 +70,13 @@ class OddsRatio(FittedModel):
         return cls(
             **fit,
             increase=rng.randint(3, (high - low) // 2) if level == "medium" else None,
-            known=rounded(_odds.from_odds(odds), 2) if level == "medium" else None,
-            cutoff=rounded(_odds.from_odds(shifted), 2) if level == "hard" else None,
+            known=rounded(logodds.from_odds(odds), 2) if level == "medium" else None,
+            cutoff=rounded(logodds.from_odds(shifted), 2) if level == "hard" else None,
             setting=name,
         )
 
     @property
-    def context(self) -> Setting:
+    def context(self) -> Setting[Event]:
         return EVENTS[self.setting]
 
     @property
@@ -124,7 +122,7 @@ class OddsRatio(FittedModel):
             if levels:
                 parts.append(self._written_part(levels[0]))
         rows = [
-            [level, num(eta), num(exp(eta), 3), num(_odds.from_odds(exp(eta)), 3)]
+            [level, num(eta), num(exp(eta), 3), num(logodds.from_odds(exp(eta)), 3)]
             for level, eta in self._log_odds().items()
         ]
         review = table(
@@ -163,7 +161,7 @@ class OddsRatio(FittedModel):
             traps=[
                 LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
                 ODDS_AS_PROBABILITY.gives(
-                    _odds.from_odds(odds),
+                    logodds.from_odds(odds),
                     "That is the probability $p$. The odds are $p/(1 - p)$.",
                 ),
                 *self.slip_traps(exp),
@@ -174,7 +172,7 @@ class OddsRatio(FittedModel):
 
     def _probability_part(self, follows: bool) -> AnyPart:
         odds, written = exp(self.eta), f"e^{{{num(self.eta)}}}"
-        p = _odds.from_odds(odds)
+        p = logodds.from_odds(odds)
         return ask.number(
             "probability",
             f"What is the probability of {self.event} for "
@@ -183,7 +181,7 @@ class OddsRatio(FittedModel):
             places=3,
             unit="",
             called=self.probability_names,
-            routes=_odds.logistic_routes(worked(fraction(self.eta))),
+            routes=logodds.logistic_routes(worked(fraction(self.eta))),
             within=(0, 1),
             carry="[odds] / (1 + [odds])" if follows else "",
             traps=[
@@ -193,7 +191,7 @@ class OddsRatio(FittedModel):
                 OTHER_OUTCOME.gives(
                     1 - p, f"That is the chance of a 0, and {self.event} is coded 1."
                 ),
-                *self.slip_traps(lambda eta: _odds.from_odds(exp(eta))),
+                *self.slip_traps(lambda eta: logodds.from_odds(exp(eta))),
                 LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the odds."),
             ],
             hints=[
@@ -238,7 +236,7 @@ class OddsRatio(FittedModel):
                 ),
                 REVERSED.gives(exp(-gap), f"That has the odds for {old} on top."),
                 ODDS_AS_PROBABILITY.gives(
-                    _odds.from_odds(exp(eta[new])) / _odds.from_odds(exp(eta[old])),
+                    logodds.from_odds(exp(eta[new])) / logodds.from_odds(exp(eta[old])),
                     "That is a ratio of two probabilities. Divide the odds instead.",
                 ),
             ],
@@ -250,8 +248,8 @@ class OddsRatio(FittedModel):
 
     def _slope_part(self, increase: int) -> AnyPart:
         numeric, b = self.context.numeric, self.slope
-        gap, rise = b * increase, counted(increase, numeric.unit)
-        compounds = f"Each {numeric.unit} multiplies the odds again, so the effect compounds."
+        gap, rise = b * increase, counted(increase, numeric.one_unit)
+        compounds = f"Each {numeric.one_unit} multiplies the odds again, so the effect compounds."
         return ask.number(
             "slope-ratio",
             f"By what factor are the odds of {self.event} multiplied when `{numeric.name}` rises "
@@ -264,7 +262,7 @@ class OddsRatio(FittedModel):
             within=(0, None),
             traps=[
                 LEFT_ON_LINK_SCALE.gives(gap, f"{num(gap)} is the change in the log odds."),
-                ONE_UNIT.gives(exp(b), f"That is for one {numeric.unit}, not {rise}."),
+                ONE_UNIT.gives(exp(b), f"That is for one {numeric.one_unit}, not {rise}."),
                 NOT_COMPOUNDED.gives(1 + increase * (exp(b) - 1), compounds),
             ],
             hints=["Find the change in the log odds, and then undo the log."],
@@ -279,13 +277,13 @@ class OddsRatio(FittedModel):
         old_odds = worked(p) / (1 - p)
         new_odds = old_odds * worked(b).exp()
         odds = new_odds.value
-        answer = _odds.from_odds(odds)
+        answer = logodds.from_odds(odds)
         # Enough places for the odds as printed to give the key.
         places = next(
             (
                 n
                 for n in range(4, 12)
-                if rounded(_odds.from_odds(rounded(odds, n)), 3) == rounded(answer, 3)
+                if rounded(logodds.from_odds(rounded(odds, n)), 3) == rounded(answer, 3)
             ),
             12,
         )
@@ -299,7 +297,7 @@ class OddsRatio(FittedModel):
             places=3,
             unit="",
             called=self.probability_names,
-            routes=[new_odds / (1 + new_odds), *_odds.logistic_routes(old_odds.ln() + b)],
+            routes=[new_odds / (1 + new_odds), *logodds.logistic_routes(old_odds.ln() + b)],
             within=(0, 1),
             traps=[
                 RATIO_OF_RISKS.gives(
@@ -310,7 +308,7 @@ class OddsRatio(FittedModel):
                     odds, "Those are the new odds. Turn them into a probability."
                 ),
                 REVERSED.gives(
-                    _odds.from_odds(_odds.odds(p) / exp(b)),
+                    logodds.from_odds(logodds.odds(p) / exp(b)),
                     f"The move is to {level}, so multiply by its odds ratio and do not divide.",
                 ),
             ],
@@ -319,13 +317,13 @@ class OddsRatio(FittedModel):
                 rf"The new odds are the old odds times the odds ratio: ${frac(p, 1 - p)} \times "
                 f"e^{{{num(b)}}} {equals(odds, places)}$.",
                 "The probability is the odds over one plus the odds: "
-                f"${frac(shown, 1 + shown)} {equals(_odds.from_odds(shown), 3)}$.",
+                f"${frac(shown, 1 + shown)} {equals(logodds.from_odds(shown), 3)}$.",
             ],
         )
 
     def _cutoff_part(self, cutoff: Decimal) -> AnyPart:
         name, b = self.context.numeric.name, self.slope
-        start, logit = self.intercept + self.shifts[self.level], _odds.logit(cutoff)
+        start, logit = self.intercept + self.shifts[self.level], logodds.logit(cutoff)
         log_odds = rf"\ln({num(cutoff)}/{num(1 - cutoff)})"
 
         def reaching(eta: Exact, start: Decimal = start) -> Exact:
@@ -342,7 +340,7 @@ class OddsRatio(FittedModel):
             f"{f' for {self.those(self.level)}' if self.effects else ''}?",
             answer=reaching(logit),
             places=1,
-            unit=f"{self.context.numeric.unit}s",
+            unit=f"{self.context.numeric.one_unit}s",
             called=self.context.numeric.called,
             routes=[(route - start) / b for route in logits],
             within=(0 if reaching(logit) > 0 else None, None),
@@ -366,7 +364,7 @@ class OddsRatio(FittedModel):
 
     def _written_part(self, level: str) -> AnyPart:
         numeric, b = self.context.numeric, self.shifts[level]
-        chance = {k: percent(_odds.from_odds(exp(v)), 1) for k, v in self._log_odds().items()}
+        chance = {k: percent(logodds.from_odds(exp(v)), 1) for k, v in self._log_odds().items()}
         return ask.written(
             "explain",
             f'A draft report says: "The chance of {self.event} is {higher_or_lower(b)} for '
@@ -375,9 +373,9 @@ class OddsRatio(FittedModel):
             answer=f"It is the odds that are {higher_or_lower(b)}, other things being equal. Odds "
             "are the chance that something happens divided by the chance that it does not. The "
             "chance itself changes by a smaller percentage, which depends on where it starts. For "
-            f"example, when {numeric.meaning} is {num(self.value)} "
-            f"{numeric.unit}{'' if self.value == 1 else 's'}, the chance of {self.event} is about "
-            f"{chance[level]} for {self.those(level)} and {chance[self.baseline]} for "
+            f"example, when {numeric.subject} is {num(self.value)} "
+            f"{numeric.one_unit}{'' if self.value == 1 else 's'}, the chance of {self.event} is "
+            f"about {chance[level]} for {self.those(level)} and {chance[self.baseline]} for "
             f"{self.those(self.baseline)}.",
             checklist=[
                 "Says that the percentage applies to the odds, and explains odds in plain words.",

@@ -22,11 +22,20 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
-from examdrill_bank.glm._fitted import FittedModel, draw_fit, draw_value, require_modest
+from examdrill_bank.common.businesses import general, health, motor, workers
+from examdrill_bank.common.businesses.records import Records
+from examdrill_bank.common.businesses.setting import Setting, setting_field
+from examdrill_bank.common.businesses.targets import Count, Family, Quantity
+from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.scenarios.fitted_glm import (
+    FittedModel,
+    draw_fit,
+    draw_value,
+    require_modest,
+)
+from examdrill_bank.common.scenarios.glm_settings import MEANS
+from examdrill_bank.common.statistics.multipliers import multiplier_routes
 from examdrill_bank.glm._log_link import power
-from examdrill_bank.glm._routes import multiplier_routes
-from examdrill_bank.glm._settings import MEANS, Family, Setting
 
 OFFSET_FOR_AVERAGE = Misconception("offset-for-average", "Scaling an average by its exposure")
 WEIGHT_FOR_TOTAL = Misconception("weight-for-total", "Not scaling a total by its exposure")
@@ -60,16 +69,18 @@ class Pooling(NamedTuple):
         return (self.targets[recorded][0], *rate, "prediction", "mean", "mu")
 
 
-def _counts(pooled: str, exposure: str, unit: str, events: str, rate: str) -> Pooling:
-    total, average = f"the number of {events}", f"the number of {events} per {unit}"
-    return Pooling(pooled, exposure, unit, {"total": (events, total), "average": (rate, average)})
+def _counts(records: Records, count: Count) -> Pooling:
+    unit, words = count.exposure, f"the {count.words}"
+    total, average = (count.name, words), (count.rate_name, f"{words} per {unit}")
+    exposure = f"{unit.replace('-', '_')}s"
+    return Pooling(records.cases, exposure, unit, {"total": total, "average": average})
 
 
 POOLINGS: dict[StoryName, Pooling] = {
-    "general": _counts("cases", "units", "unit", "events", "rate"),
-    "motor": _counts("policies", "car_years", "car-year", "claims", "frequency"),
-    "visits": _counts("members", "member_years", "member-year", "visits", "usage"),
-    "injuries": _counts("firms", "firm_years", "firm-year", "injuries", "incidence"),
+    "general": _counts(general.CASES, general.EVENTS),
+    "motor": _counts(motor.POLICIES, motor.CLAIM_COUNT),
+    "visits": _counts(health.MEMBERS, health.VISITS),
+    "injuries": _counts(workers.FIRMS, workers.INJURIES),
     # A total of gamma costs would need an offset and a weight at once, so it is not posed.
     "repairs": Pooling(
         "claims",
@@ -93,7 +104,7 @@ class OffsetOrWeight(FittedModel):
         "[value, exposure] of a second row, at the baseline: ask for the two rows' pooled rate.",
         default=None,
     )
-    setting: StoryName = given("The story.", default="general", cosmetic=True)
+    setting: StoryName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -112,7 +123,7 @@ class OffsetOrWeight(FittedModel):
         )
 
     @property
-    def context(self) -> Setting:
+    def context(self) -> Setting[Quantity]:
         return MEANS[self.setting]
 
     @property

@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import Literal
 
 from examdrill.author import (
-    Block,
     Confusion,
     Exact,
     Plot,
@@ -20,9 +19,8 @@ from examdrill.author import (
     num,
     table,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._settings import ScaleName, Setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Event
 
 Point = tuple[Fraction, Fraction]
 Side = Literal["actual", "predicted"]
@@ -38,26 +36,12 @@ CALLED = {
 }
 
 
-def how_many(count: int, setting: Setting) -> str:
+def how_many(count: int, setting: Setting[Event]) -> str:
     return counted(count, setting.case, setting.cases)
 
 
-def class_sizes(setting: Setting, cases: int, positives: int) -> str:
+def class_sizes(setting: Setting[Event], cases: int, positives: int) -> str:
     return f"A test set has {how_many(cases, setting)}, with {positives:,} in the positive class."
-
-
-def opening(setting: Setting, scale: ScaleName = "score") -> str:
-    """The story and the positive class, for a problem that lists no outcomes."""
-    return f"{show.story(setting, scale)} {show.positive_class(setting, None)}"
-
-
-def cases_stem(
-    setting: Setting, scale: ScaleName, scores: Scores, outcomes: Outcomes, conventions: str
-) -> list[Block]:
-    return [
-        f"{show.story(setting, scale)} {show.positive_class(setting)} {conventions}",
-        show.case_table(setting, {"Score": scores, "Outcome": outcomes}),
-    ]
 
 
 def matrix(

@@ -1,4 +1,4 @@
-"""Drawing the cases, curves and groups of models that are useful but not perfect."""
+"""Drawing the curves, forecasts and groups of models that are useful but not perfect."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -8,28 +8,10 @@ from math import prod
 from random import Random
 
 from examdrill.author import draw_until, grid, ln
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs._settings import ScaleName
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.metrics._solver import Curve, Groups, by_class, pairs
-
-
-def draw_cases(
-    rng: Random, positives: int, negatives: int, scale: ScaleName, *, tie: bool = False
-) -> tuple[Scores, Outcomes]:
-    """AUC is above a half and below 1. With `tie`, one positive and one negative share a score."""
-
-    def cases() -> tuple[Scores, Outcomes]:
-        notches = draws.named(rng, rng.sample(range(5, 96), positives + negatives))
-        risk = {name: notch + rng.randint(0, 150) for name, notch in notches.items()}
-        outcomes = draws.outcomes_of(notches, sorted(risk, key=risk.__getitem__)[negatives:])
-        if tie:
-            neighbours = pairwise(sorted(notches, key=notches.__getitem__))
-            low, high = rng.choice([(a, b) for a, b in neighbours if outcomes[a] != outcomes[b]])
-            notches[low] = notches[high]
-        return draws.on_scale(notches, scale), outcomes
-
-    return draw_until(cases, lambda drawn: 1 < 2 * pairs(*by_class(*drawn)).auc < 2)
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.statistics.calibration import Groups
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.statistics.rankings import Curve
 
 
 def rounds_safely(value: Fraction, places: int) -> bool:
@@ -63,8 +45,8 @@ def draw_forecasts(rng: Random) -> tuple[Scores, Outcomes]:
     """A few round probabilities and their outcomes."""
 
     def cases() -> tuple[Scores, Outcomes]:
-        notches = draws.named(rng, rng.sample(range(5, 96, 5), rng.randint(4, 5)))
-        return draws.on_scale(notches, "probability"), draws.draw_outcomes(rng, notches)
+        notches = scored.named(rng, rng.sample(range(5, 96, 5), rng.randint(4, 5)))
+        return scored.on_scale(notches, "probability"), scored.draw_outcomes(rng, notches)
 
     def is_fair(drawn: tuple[Scores, Outcomes]) -> bool:
         scores, outcomes = drawn

@@ -1,14 +1,8 @@
 """Checks on given values that more than one question makes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from examdrill.author import listing, require
-from examdrill_bank.cutoffs._display import require_cases
-
-
-def require_both_classes(scores: Mapping[str, object], outcomes: Mapping[str, int]) -> None:
-    require_cases(scores=scores, outcomes=outcomes)
-    require(len(set(outcomes.values())) == 2, "outcomes", "needs a positive and a negative")
 
 
 def require_one_source(scores: object, outcomes: object, field: str, summary: object) -> None:

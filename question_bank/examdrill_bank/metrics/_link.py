@@ -20,10 +20,13 @@ from examdrill.author import (
     trimmed,
     worked,
 )
-from examdrill_bank._misconceptions import BASE_TEN_LOG, ODDS_AS_PROBABILITY, OTHER_OUTCOME
-from examdrill_bank._odds import from_odds, logistic, logit, odds
-from examdrill_bank.cutoffs._misconceptions import KEPT_CUTOFF
-from examdrill_bank.cutoffs._transforms import logit_routes
+from examdrill_bank.common.mistakes import (
+    BASE_TEN_LOG,
+    KEPT_CUTOFF,
+    ODDS_AS_PROBABILITY,
+    OTHER_OUTCOME,
+)
+from examdrill_bank.common.statistics.odds import from_odds, logistic, logit, logit_routes, odds
 
 MARGIN_AS_ODDS = Misconception("margin-as-odds", "Taking the log-odds for the odds")
 SCORE_AS_MARGIN = Misconception("score-as-margin", "Taking a raw score for the log-odds")

@@ -25,8 +25,8 @@ from examdrill.author import (
     trimmed,
     worked,
 )
-from examdrill_bank._misconceptions import BASE_TEN_LOG, NOT_AVERAGED
-from examdrill_bank.metrics._solver import Group, brier
+from examdrill_bank.common.mistakes import BASE_TEN_LOG, NOT_AVERAGED
+from examdrill_bank.common.statistics.calibration import Group, brier
 
 ABSOLUTE_ERRORS = Misconception("brier-not-squared", "Averaging the errors without squaring them")
 ROOTED = Misconception("brier-rooted", "Taking a square root, as for RMSE")

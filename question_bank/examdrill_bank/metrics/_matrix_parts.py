@@ -19,11 +19,12 @@ from examdrill.author import (
     ratio,
     worked,
 )
-from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
-from examdrill_bank.cutoffs._display import a
-from examdrill_bank.cutoffs._misconceptions import SWAPPED_CLASS, SWAPPED_FP_FN
-from examdrill_bank.cutoffs._settings import Setting
-from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES, SWAPPED_CLASS, SWAPPED_FP_FN
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Metric
+from examdrill_bank.common.wording import a
 from examdrill_bank.metrics._display import CALLED
 from examdrill_bank.metrics._misconceptions import (
     ERROR_RATE,
@@ -32,7 +33,6 @@ from examdrill_bank.metrics._misconceptions import (
     UNWEIGHTED,
     WRONG_DENOMINATOR,
 )
-from examdrill_bank.metrics._solver import Metric
 
 UNDEFINED_AS_ZERO = Misconception("undefined-as-zero", "Taking 0/0 for zero")
 PLAIN_MEAN = Misconception("f1-as-plain-mean", "Taking the ordinary mean for F1")
@@ -85,7 +85,7 @@ DEFINITIONS: dict[Metric, Definition] = {
 def metric_part(
     name: Metric,
     c: Confusion,
-    setting: Setting,
+    setting: Setting[Event],
     places: int,
     *,
     earlier: Collection[str] = (),
@@ -93,7 +93,7 @@ def metric_part(
 ) -> AnyPart:
     """`earlier` names the parts before this one, whose answers are carried forward."""
     meaning, top, bottom, hint = DEFINITIONS[name]
-    answer = solve.metric(name, c)
+    answer = labels.metric(name, c)
     prompt = f"What is the {'F1 score' if name == 'f1' else name}?"
     if name == "f1" and not c.tp:
         # With no true positives the harmonic mean is 0/0, and sources differ.
@@ -121,7 +121,7 @@ def metric_part(
             f"{name.capitalize()} is {meaning}{'' if name == 'f1' else ':'} ${formula}$.",
             f"Here that is ${filled}$, which divides by zero, so it is undefined."
             if answer is None
-            else f"Here that is ${filled} = {frac(*map(grouped, solve.terms(name, c)))} "
+            else f"Here that is ${filled} = {frac(*map(grouped, labels.terms(name, c)))} "
             f"{equals(answer, places)}$.",
         ],
     )
@@ -145,12 +145,12 @@ def _carry(name: Metric, c: Confusion, earlier: Collection[str]) -> str:
     return ""
 
 
-def _traps(name: Metric, c: Confusion, setting: Setting) -> list[Trap[Exact]]:
-    cases, everyone = setting.cases, solve.size(c)
+def _traps(name: Metric, c: Confusion, setting: Setting[Event]) -> list[Trap[Exact]]:
+    cases, everyone = setting.cases, labels.size(c)
     positives, negatives, flagged = c.tp + c.fn, c.fp + c.tn, c.tp + c.fp
     sensitivity, specificity = ratio(c.tp, positives), ratio(c.tn, negatives)
     precision, cleared_rightly = ratio(c.tp, flagged), ratio(c.tn, c.tn + c.fn)
-    other_class = f"Here a positive is {a(setting.case)} that {setting.event}."
+    other_class = f"Here a positive is {a(setting.case)} that {setting.target.happens}."
     not_all = f"That divides by all {everyone:,} {cases}, but {name} looks only at the"
     match name:
         case "accuracy":

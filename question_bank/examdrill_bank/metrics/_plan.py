@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from examdrill.author import AnyPart, Misconception, ask, grouped, listing, num, trimmed
-from examdrill_bank.cutoffs._settings import Setting
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.statistics.calibration import Group, brier, recalibrated
 from examdrill_bank.metrics._losses import brier_part, brier_working
-from examdrill_bank.metrics._solver import Group, brier, recalibrated
 
 CUTOFF_CALIBRATES = Misconception(
     "cutoff-calibrates", "Expecting a cutoff to change the probabilities"
@@ -140,7 +141,7 @@ class Plan:
             steps=[self._scoring(), *([] if reused else brier_working(after))],
         )
 
-    def flagged_part(self, setting: Setting) -> AnyPart:
+    def flagged_part(self, setting: Setting[Event]) -> AnyPart:
         before, after = ([self.groups[n - 1] for n in numbers] for numbers in self.flags)
         sizes = [group.size for group in after]
         adding = f"${' + '.join(map(grouped, sizes))} = {grouped(sum(sizes))}$"
@@ -148,8 +149,8 @@ class Plan:
             "flagged-after",
             f"How many {setting.cases} are flagged once the plan is carried out?",
             answer=sum(sizes),
-            unit=setting.unit,
-            called=setting.flag_words,
+            unit=setting.unit_of(),
+            called=setting.target.flag_words,
             within=(0, sum([group.size for group in self.groups])),
             traps=[
                 FLAGS_ASSUMED.gives(

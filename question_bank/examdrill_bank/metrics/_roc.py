@@ -26,9 +26,9 @@ from examdrill.author import (
     trimmed,
     worked,
 )
+from examdrill_bank.common.statistics.rankings import Curve, Stop, trapezoids
 from examdrill_bank.metrics._display import CALLED, Point, corner_chart
 from examdrill_bank.metrics._misconceptions import UNWEIGHTED
-from examdrill_bank.metrics._solver import Curve, Stop, trapezoids
 
 TALL_STRIPS = Misconception("strips-too-tall", "Squaring off a slope at its top")
 SHORT_STRIPS = Misconception("strips-too-short", "Squaring off a slope at its foot")

@@ -24,10 +24,11 @@ from examdrill.author import (
     ratio,
     require,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import CALLED, class_sizes, named_matrix, opening
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.metrics._display import CALLED, class_sizes, named_matrix
 from examdrill_bank.metrics._fields import require_totals
 from examdrill_bank.metrics._matrix_parts import metric_part
 from examdrill_bank.metrics._misconceptions import ERROR_RATE, FORGOT_MISSES, FORGOT_TN
@@ -75,7 +76,7 @@ class AccuracyBaseline(Question):
         "Compare the accuracies, or defend a model that ranks well but loses on accuracy.",
         default="compare",
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -115,7 +116,7 @@ class AccuracyBaseline(Question):
             cutoff=cutoff,
             auc=None if level == "easy" else summary.auc,
             task="defend" if level == "hard" else "compare",
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
@@ -166,7 +167,7 @@ class AccuracyBaseline(Question):
             parts = [self._baseline(), self._accuracy(), last]
         return Problem(
             stem=[
-                f"{opening(setting, 'probability')} {show.rule_sentence(setting, self.cutoff)}",
+                f"{opening(setting, 'probability')} {scored.rule_sentence(setting, self.cutoff)}",
                 f"{class_sizes(setting, self.cases, self.positives)} {flags}{auc}",
             ],
             parts=parts,
@@ -178,7 +179,7 @@ class AccuracyBaseline(Question):
 
     @property
     def _counts(self) -> Confusion:
-        return solve.from_totals(self.cases, self.positives, self.flagged, self.caught)
+        return labels.from_totals(self.cases, self.positives, self.flagged, self.caught)
 
     def _share(self, count: int) -> str:
         share = Fraction(count, self.cases)
@@ -227,14 +228,14 @@ class AccuracyBaseline(Question):
         return ask.number(
             "accuracy",
             "What is the model's accuracy?",
-            answer=solve.metric("accuracy", c),
+            answer=labels.metric("accuracy", c),
             places=4,
             unit="",
             called=CALLED["accuracy"],
             within=(0, 1),
             traps=[
                 PRECISION_AS_ACCURACY.gives(
-                    solve.metric("precision", c),
+                    labels.metric("precision", c),
                     f"That is the precision. Accuracy counts all {n:,} labels, flagged or not.",
                 ),
                 FORGOT_ALARMS.gives(

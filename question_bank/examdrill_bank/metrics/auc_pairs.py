@@ -10,7 +10,6 @@ from examdrill.author import (
     Level,
     Misconception,
     Problem,
-    Question,
     Trap,
     ask,
     counted,
@@ -25,14 +24,22 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._draws import draw_scale
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
-from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import CALLED, cases_stem
-from examdrill_bank.metrics._draws import draw_cases
-from examdrill_bank.metrics._fields import require_both_classes
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    RankedCases,
+    ScaleName,
+    SettingName,
+    cases_stem,
+    draw_cases,
+    draw_scale,
+    scale_field,
+)
+from examdrill_bank.common.statistics import rankings
+from examdrill_bank.common.statistics.labels import Scores
+from examdrill_bank.metrics._display import CALLED
 
 ALL_PAIRS = Misconception("paired-all-cases", "Pairing cases of the same class")
 LOST_PAIRS = Misconception("counted-lost-pairs", "Counting the pairs in the wrong order")
@@ -50,22 +57,20 @@ SMALL = ((2, 4), (3, 4), (3, 5), (3, 6), (4, 5), (3, 7), (4, 6))
 LARGE = ((3, 7), (4, 5), (4, 6), (5, 5), (4, 7), (5, 6))
 
 
-class AucPairs(Question):
+class AucPairs(RankedCases):
     """Compute AUC by pairs, ties included, and see which changes of score alter it."""
 
     title = "AUC from pairs of cases"
     catches = (LOST_PAIRS, TIE_WON)
 
-    scores: Scores = given("Each case's score.")
-    outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
     factor: Decimal | None = given("Also ask for AUC on factor x score + shift.", default=None)
     shift: Decimal = given("Added after multiplying by the factor.", default=Decimal(0))
     cap: Decimal | None = given("Also ask for AUC with the scores capped here.", default=None)
     cutoff: Decimal | None = given("Also ask for AUC on the labels at this cutoff.", default=None)
     guided: bool = given("First ask for the number of pairs, and of pairs won.", default=False)
     gini: bool = given("Also ask for the Gini coefficient.", default=False)
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -80,7 +85,7 @@ class AucPairs(Question):
         cap = cutoff = None
         if level == "hard":
             # The bar makes new ties across the classes, and leaves some cases below it.
-            high, low = solve.by_class(scores, outcomes)
+            high, low = rankings.by_class(scores, outcomes)
             distinct = sorted(set(scores.values()))
             bar = rng.choice(
                 [s for s in distinct[1:-2] if s <= min(high[0], low[0])] or distinct[1:2]
@@ -96,11 +101,11 @@ class AucPairs(Question):
             guided=level == "easy",
             gini=level == "medium",
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        require_both_classes(self.scores, self.outcomes)
+        super().validate()
         require(self.factor != 0, "factor", "must not be 0")
         require(self.factor or not self.shift, "shift", "needs a 'factor', which may be 1")
 
@@ -130,7 +135,7 @@ class AucPairs(Question):
             stem=cases_stem(setting, self.scale, self.scores, self.outcomes, conventions),
             parts=parts,
             review=[
-                show.score_line(
+                scored.score_line(
                     "On the original scores, a pair is won when its dot lies to the right of its "
                     "ring.",
                     {"Score": self.scores},
@@ -143,18 +148,18 @@ class AucPairs(Question):
             f"${pairs.won} + {pairs.tied} + {pairs.lost} = {sum(pairs)}$.",
         )
 
-    def _pairs(self, scores: Scores) -> solve.Pairs:
-        return solve.pairs(*solve.by_class(scores, self.outcomes))
+    def _pairs(self, scores: Scores) -> rankings.Pairs:
+        return rankings.pairs(*rankings.by_class(scores, self.outcomes))
 
     def _pairing(self) -> str:
-        high, low = map(len, solve.by_class(self.scores, self.outcomes))
+        high, low = map(len, rankings.by_class(self.scores, self.outcomes))
         return (
             f"With {counted(high, 'positive')} and {counted(low, 'negative')}, the number of "
             rf"pairs is ${high} \times {low} = {high * low}$."
         )
 
     def _comparing(self, scores: Scores) -> list[Block]:
-        high, low = solve.by_class(scores, self.outcomes)
+        high, low = rankings.by_class(scores, self.outcomes)
         shown = low if sum([len(num(score)) + 3 for score in low]) <= GRID_WIDTH else []
         rows = [
             [
@@ -163,18 +168,18 @@ class AucPairs(Question):
                     "won" if score > rival else "tied" if score == rival else "lost"
                     for rival in shown
                 ],
-                *solve.pairs([score], low)[:2],
+                *rankings.pairs([score], low)[:2],
             ]
             for score in high
         ]
-        pairs = solve.pairs(high, low)
+        pairs = rankings.pairs(high, low)
         return [
             f"Set each positive's score against each negative's{' (across the top)' * bool(shown)}."
             f" The positive wins {counted(pairs.won, 'pair')} and ties {pairs.tied or 'none'}.",
             table(["Positive", *shown, "Wins", "Ties"], rows, align="r" * (len(shown) + 3)),
         ]
 
-    def _counting(self, pairs: solve.Pairs) -> list[AnyPart]:
+    def _counting(self, pairs: rankings.Pairs) -> list[AnyPart]:
         return [
             ask.count(
                 "pairs",
@@ -205,7 +210,7 @@ class AucPairs(Question):
             ),
         ]
 
-    def _auc(self, pairs: solve.Pairs) -> AnyPart:
+    def _auc(self, pairs: rankings.Pairs) -> AnyPart:
         working = [] if self.guided else [self._pairing(), *self._comparing(self.scores)]
         return ask.number(
             "auc",
@@ -231,7 +236,7 @@ class AucPairs(Question):
             steps=[*working, _share(pairs)],
         )
 
-    def _gini(self, pairs: solve.Pairs) -> AnyPart:
+    def _gini(self, pairs: rankings.Pairs) -> AnyPart:
         gini = 2 * pairs.auc - 1
         return ask.number(
             "gini",
@@ -256,7 +261,7 @@ class AucPairs(Question):
             ],
         )
 
-    def _rescaled(self, pairs: solve.Pairs, factor: Decimal) -> AnyPart:
+    def _rescaled(self, pairs: rankings.Pairs, factor: Decimal) -> AnyPart:
         size = "" if abs(factor) == 1 else num(abs(factor))
         if factor > 0:
             after, formula = pairs, f"{size}s {signed(self.shift) if self.shift else ''}".strip()
@@ -268,7 +273,7 @@ class AucPairs(Question):
                 "takes no notice of how far apart they are.",
             )
         else:
-            after = solve.Pairs(pairs.lost, pairs.tied, pairs.won)
+            after = rankings.Pairs(pairs.lost, pairs.tied, pairs.won)
             formula = f"{num(self.shift) if self.shift else ''} - {size}s".strip()
             effect = "reverses the order, so won and lost pairs trade places and ties stay"
             trap = KEPT_AUC.gives(
@@ -289,7 +294,7 @@ class AucPairs(Question):
             steps=[f"The change from $s$ to ${formula}$ {effect}.", _share(after)],
         )
 
-    def _coarsened(self, name: str, change: str, new: Scores, before: solve.Pairs) -> AnyPart:
+    def _coarsened(self, name: str, change: str, new: Scores, before: rankings.Pairs) -> AnyPart:
         after = self._pairs(new)
         merged = counted(after.tied - before.tied, "more pair")
         return ask.number(
@@ -309,11 +314,11 @@ class AucPairs(Question):
         )
 
 
-def _credit(pairs: solve.Pairs) -> str:
+def _credit(pairs: rankings.Pairs) -> str:
     return frac(pairs.auc * sum(pairs), sum(pairs))
 
 
-def _share(pairs: solve.Pairs) -> str:
+def _share(pairs: rankings.Pairs) -> str:
     halves = frac(rf"{pairs.won} + 0.5 \times {pairs.tied}", sum(pairs)) + " = "
     return (
         f"AUC is the share of pairs won{', with ties as halves' * bool(pairs.tied)}: "
@@ -321,7 +326,7 @@ def _share(pairs: solve.Pairs) -> str:
     )
 
 
-def _slips(pairs: solve.Pairs) -> list[Trap[Fraction]]:
+def _slips(pairs: rankings.Pairs) -> list[Trap[Fraction]]:
     won, tied, lost = pairs
     halves = f"A tied pair earns half credit, and here {tied} {'are' if tied > 1 else 'is'} tied."
     ties = [

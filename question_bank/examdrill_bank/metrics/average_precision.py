@@ -12,7 +12,6 @@ from examdrill.author import (
     Misconception,
     Plot,
     Problem,
-    Question,
     Trap,
     Worked,
     added,
@@ -33,17 +32,25 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES, TOP_AS_LISTED
-from examdrill_bank.cutoffs._draws import draw_scale
-from examdrill_bank.cutoffs._misconceptions import SPLIT_TIE
-from examdrill_bank.cutoffs._settings import SCALES, SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores, ranking, top
-from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import CALLED, cases_stem
-from examdrill_bank.metrics._draws import draw_cases, rounds_safely
-from examdrill_bank.metrics._fields import require_both_classes
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES, SPLIT_TIE, TOP_AS_LISTED
+from examdrill_bank.common.scenarios.scored_cases import (
+    SCALES,
+    SETTINGS,
+    RankedCases,
+    ScaleName,
+    SettingName,
+    cases_stem,
+    draw_cases,
+    draw_scale,
+    scale_field,
+)
+from examdrill_bank.common.statistics import rankings
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.statistics.rankings import Stop, ranking, top
+from examdrill_bank.metrics._display import CALLED
+from examdrill_bank.metrics._draws import rounds_safely
 from examdrill_bank.metrics._misconceptions import WRONG_DENOMINATOR
-from examdrill_bank.metrics._solver import Stop
 
 EVERY_CUTOFF = Misconception("averaged-every-cutoff", "Averaging the precision at every cutoff")
 TRAPEZOIDS = Misconception("precision-by-trapezoids", "Joining the precisions with straight lines")
@@ -57,19 +64,17 @@ WRITTEN_TERMS = 6
 NAMES = ("average precision", "AP")
 
 
-class AveragePrecision(Question):
+class AveragePrecision(RankedCases):
     """Compute precision at k and average precision, and see what more negatives do to them."""
 
     title = "Precision down a ranking"
     catches = (EVERY_CUTOFF,)
 
-    scores: Scores = given("Each case's score.")
-    outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
     k: int | None = given("Also ask for the precision among this many top cases.", default=None)
     added: Decimal | None = given("Ask again with one more negative, of this score.", default=None)
     weight: int | None = given("Ask again with each negative counted this often.", default=None)
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -86,7 +91,7 @@ class AveragePrecision(Question):
         def is_fair(drawn: tuple[Scores, Outcomes, Decimal | None]) -> bool:
             trial = cls(scores=drawn[0], outcomes=drawn[1], added=drawn[2], weight=weight)
             sweeps = [trial._sweep(), trial._with_added(), trial._weighted()]
-            return all(rounds_safely(solve.average_precision(s), 3) for s in sweeps if s)
+            return all(rounds_safely(rankings.average_precision(s), 3) for s in sweeps if s)
 
         scores, outcomes, added = draw_until(sample, is_fair)
         # With k equal to the positives, precision and recall would agree.
@@ -98,11 +103,11 @@ class AveragePrecision(Question):
             added=added,
             weight=weight,
             scale=scale,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
-        require_both_classes(self.scores, self.outcomes)
+        super().validate()
         if self.k is not None:
             require(1 <= self.k <= len(self.scores), "k", f"must be from 1 to {len(self.scores)}")
             require(top(self.scores, self.k), "k", "splits a tie among the scores")
@@ -129,7 +134,7 @@ class AveragePrecision(Question):
             "Average precision is the step sum, with no interpolation: the precision at each "
             "cutoff is weighted by the recall gained there. Tied cases are flagged together."
         )
-        precisions = list(map(solve.precision, solve.finds(stops)))
+        precisions = list(map(rankings.precision, rankings.finds(stops)))
         return Problem(
             stem=cases_stem(setting, self.scale, self.scores, self.outcomes, conventions),
             parts=parts,
@@ -140,13 +145,13 @@ class AveragePrecision(Question):
         )
 
     def _sweep(self) -> list[Stop]:
-        return solve.sweep(self.scores, self.outcomes)
+        return rankings.sweep(self.scores, self.outcomes)
 
     def _with_added(self) -> list[Stop]:
         if self.added is None:
             return []
         # No given case can have the empty name.
-        return solve.sweep({**self.scores, "": self.added}, {**self.outcomes, "": 0})
+        return rankings.sweep({**self.scores, "": self.added}, {**self.outcomes, "": 0})
 
     def _weighted(self) -> list[Stop]:
         return [s._replace(fp=s.fp * self.weight) for s in self._sweep()] if self.weight else []
@@ -183,8 +188,8 @@ class AveragePrecision(Question):
         )
 
     def _average(self, stops: list[Stop]) -> AnyPart:
-        positives, average = stops[-1].tp, solve.average_precision(stops)
-        curve = [(Fraction(s.tp, positives), solve.precision(s)) for s in stops]
+        positives, average = stops[-1].tp, rankings.average_precision(stops)
+        curve = [(Fraction(s.tp, positives), rankings.precision(s)) for s in stops]
         # Splitting each tie in the model's favour puts its positives ahead of its negatives.
         ahead = [
             Stop(
@@ -192,7 +197,7 @@ class AveragePrecision(Question):
                 place,
                 sum([not y and self.scores[n] > stop.cutoff for n, y in self.outcomes.items()]),
             )
-            for place, stop in enumerate(solve.finds(stops), 1)
+            for place, stop in enumerate(rankings.finds(stops), 1)
         ]
         order = [
             " = ".join([name + "+" * self.outcomes[name] for name in group])
@@ -210,13 +215,13 @@ class AveragePrecision(Question):
             within=(0, 1),
             traps=[
                 SPLIT_TIE.gives(
-                    solve.average_precision(ahead) if tied else None,
+                    rankings.average_precision(ahead) if tied else None,
                     "That takes tied cases one at a time, positives first. No cutoff can part "
                     "them, so they enter together.",
                 ),
                 _every_cutoff(stops),
                 TRAPEZOIDS.gives(
-                    solve.trapezoids([(Fraction(0), Fraction(1)), *curve]),
+                    rankings.trapezoids([(Fraction(0), Fraction(1)), *curve]),
                     "That is the area by trapezoids. The step sum uses only the precision at the "
                     "end of each gain in recall.",
                 ),
@@ -243,7 +248,7 @@ class AveragePrecision(Question):
         )
 
     def _again(self, name: str, change: str, before: list[Stop], after: list[Stop]) -> AnyPart:
-        was, now = solve.average_precision(before), solve.average_precision(after)
+        was, now = rankings.average_precision(before), rankings.average_precision(after)
         sizes = [stops[-1].tp + stops[-1].fp for stops in (before, after)]
         effect = (
             "Every extra negative scores below all the positives, so no precision in the sum moves."
@@ -294,7 +299,7 @@ class AveragePrecision(Question):
                     Fraction(1, 2), "That is its AUC. Precision depends on how rare positives are."
                 ),
                 SAMPLE_SHARE.gives(
-                    solve.precision(everyone),
+                    rankings.precision(everyone),
                     f"That is for the sample. The full data have {weight} times the negatives.",
                 ),
             ],
@@ -308,23 +313,23 @@ class AveragePrecision(Question):
 
 def _routes(stops: Sequence[Stop]) -> list[Worked]:
     """The mean of the precisions, and the sum of each times the recall gained at its cutoff."""
-    found = solve.finds(stops)
+    found = rankings.finds(stops)
     steps = [
-        worked(solve.precision(s)) * Fraction(n, len(found)) for s, n in Counter(found).items()
+        worked(rankings.precision(s)) * Fraction(n, len(found)) for s, n in Counter(found).items()
     ]
-    return [added(map(solve.precision, found)) / len(found), added(steps)]
+    return [added(map(rankings.precision, found)) / len(found), added(steps)]
 
 
 def _every_cutoff(stops: Sequence[Stop]) -> Trap[Fraction]:
     return EVERY_CUTOFF.gives(
-        mean(map(solve.precision, stops)),
+        mean(map(rankings.precision, stops)),
         f"That averages over all {len(stops)} cutoffs. One that adds no positive gains no recall, "
         "so it has no weight.",
     )
 
 
 def _working(lead: str, stops: Sequence[Stop]) -> list[Block]:
-    found, average = solve.finds(stops), solve.average_precision(stops)
+    found, average = rankings.finds(stops), rankings.average_precision(stops)
     terms = " + ".join([frac(stop.tp, stop.tp + stop.fp) for stop in found])
     written = (
         rf"\left({terms}\right) \div {len(found)}"

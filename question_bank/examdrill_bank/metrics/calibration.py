@@ -29,20 +29,16 @@ from examdrill.author import (
     table,
     total,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, cases_stem, opening
+from examdrill_bank.common.statistics.calibration import Group, Groups, brier
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.wording import a
 from examdrill_bank.metrics import _fields as fields
-from examdrill_bank.metrics._display import cases_stem, opening
 from examdrill_bank.metrics._draws import draw_forecasts, draw_groups
-from examdrill_bank.metrics._losses import (
-    ABSOLUTE_ERRORS,
-    BY_GROUP,
-    brier_part,
-    log_loss_part,
-)
+from examdrill_bank.metrics._losses import ABSOLUTE_ERRORS, BY_GROUP, brier_part, log_loss_part
 from examdrill_bank.metrics._plan import EFFECTS, Plan
-from examdrill_bank.metrics._solver import Group, Groups, brier
 
 Ask = Literal["observed", "pattern", "brier", "log-loss", "effect", "brier-after", "flagged-after"]
 
@@ -81,11 +77,11 @@ class Calibration(Question):
     moved: Decimal | None = given("A new cutoff to move to.", default=None)
     recalibrate: bool = given("Replace each group's probability by its rate.", default=False)
     asks: tuple[Ask, ...] | None = given("The parts; by default, all that can be.", default=None)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting = draw_setting(rng)
+        setting = draw_setting(rng, SETTINGS)
         if level == "easy":
             scores, outcomes = draw_forecasts(rng)
             return cls(scores=scores, outcomes=outcomes, asks=ASKS[level], setting=setting)
@@ -121,7 +117,7 @@ class Calibration(Question):
         fields.require_one_source(self.scores, self.outcomes, "groups", self.groups)
         source = "groups" if self.groups else "scores"
         if not self.groups:
-            show.require_cases(scores=self.scores, outcomes=self.outcomes)
+            scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         groups = self._groups()
         require(
             all(0 <= g.predicted <= 1 for g in groups), source, "needs probabilities from 0 to 1"
@@ -202,7 +198,7 @@ class Calibration(Question):
         ]
         if plan := self._plan():
             stem.append(
-                f"{show.a(setting.case).capitalize()} is flagged when its probability is at least "
+                f"{a(setting.case).capitalize()} is flagged when its probability is at least "
                 f"{num(plan.cutoff)}. {plan.sentence}"
             )
         return stem

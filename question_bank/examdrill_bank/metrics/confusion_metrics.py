@@ -20,14 +20,14 @@ from examdrill.author import (
     require,
     rounded,
 )
-from examdrill_bank.cutoffs._display import positive_class
-from examdrill_bank.cutoffs._misconceptions import SWAPPED_CLASS, SWAPPED_FP_FN
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import SWAPPED_CLASS, SWAPPED_FP_FN
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, positive_class
+from examdrill_bank.common.statistics import labels
+from examdrill_bank.common.statistics.labels import Metric
 from examdrill_bank.metrics._display import Side, class_sizes, matrix, named_matrix
 from examdrill_bank.metrics._matrix_parts import metric_part
 from examdrill_bank.metrics._misconceptions import WRONG_DENOMINATOR
-from examdrill_bank.metrics._solver import Metric
 
 Rate = Literal["specificity", "precision", "accuracy"]
 
@@ -56,7 +56,7 @@ class ConfusionMetrics(Question):
     )
     rows: Side = given("What the rows of the matrix hold.", default="actual")
     negative_first: bool = given("Put the negative class first in the matrix.", default=False)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -86,13 +86,15 @@ class ConfusionMetrics(Question):
             rebuild_from=rate,
             rows="actual" if rate else rng.choice(sides),
             negative_first=level == "medium" and rng.random() < 0.7,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
         for cell in ("tp", "fp", "fn", "tn"):
             require(getattr(self, cell) >= 0, cell, "cannot be negative")
-        require(solve.size(self._counts), "tp", "is 0 like the other counts, so there are no cases")
+        require(
+            labels.size(self._counts), "tp", "is 0 like the other counts, so there are no cases"
+        )
         require(self.metrics, "metrics", "must name at least one metric")
         require(len(set(self.metrics)) == len(self.metrics), "metrics", "names a metric twice")
         require(1 <= self.places <= 6, "places", "must be from 1 to 6")
@@ -100,7 +102,7 @@ class ConfusionMetrics(Question):
             require(self.ask_counts, "ask_counts", "must be true when the matrix is to be rebuilt")
             for name in ("sensitivity", self.rebuild_from):
                 require(
-                    (rate := solve.metric(name, self._counts)) and rate == rounded(rate, 6),
+                    (rate := labels.metric(name, self._counts)) and rate == rounded(rate, 6),
                     "rebuild_from",
                     f"needs the {name} to be above 0 and exact in 6 decimal places, so that the "
                     "printed rates fix the counts",
@@ -108,19 +110,19 @@ class ConfusionMetrics(Question):
 
     def pose(self) -> Problem:
         setting, c = SETTINGS[self.setting], self._counts
-        shown = None if self.rebuild_from else f'"{setting.yes}"'
+        shown = None if self.rebuild_from else f'"{setting.target.yes}"'
         stem: list[Block] = [f"{setting.story} {positive_class(setting, shown)}"]
         parts: list[AnyPart] = []
         if self.rebuild_from:
             stem.append(
-                f"{class_sizes(setting, solve.size(c), c.tp + c.fn)} At the chosen cutoff the "
+                f"{class_sizes(setting, labels.size(c), c.tp + c.fn)} At the chosen cutoff the "
                 "sensitivity is exactly "
                 f"{percent(self._rate('sensitivity'))} and the {self.rebuild_from} is exactly "
                 f"{percent(self._rate(self.rebuild_from))}."
             )
             parts.append(self._rebuild_part(self.rebuild_from))
         else:
-            classes = (setting.yes, setting.no)
+            classes = (setting.target.yes, setting.target.no)
             stem += [
                 "The confusion matrix shows the results on a test set."
                 + (
@@ -155,13 +157,13 @@ class ConfusionMetrics(Question):
         return Confusion(self.tp, self.fp, self.fn, self.tn)
 
     def _rate(self, name: Metric) -> Fraction:
-        return Fraction(*solve.terms(name, self._counts))
+        return Fraction(*labels.terms(name, self._counts))
 
     def _reading_steps(self) -> list[str]:
         setting = SETTINGS[self.setting]
         along = "row" if self.rows == "predicted" else "column"
         return [
-            f'The {along} "Predicted: {setting.yes}" holds the flagged {setting.cases}: '
+            f'The {along} "Predicted: {setting.target.yes}" holds the flagged {setting.cases}: '
             f"TP = {self.tp:,} (actual positives) and FP = {self.fp:,} (actual negatives).",
             f"The other {along} holds the rest: FN = {self.fn:,} (actual positives) and "
             f"TN = {self.tn:,} (actual negatives).",
@@ -177,11 +179,11 @@ class ConfusionMetrics(Question):
                 SWAPPED_FP_FN.gives(
                     Confusion(c.tp, c.fn, c.fp, c.tn),
                     f"Here the rows are the {self.rows} classes. A false positive is predicted "
-                    f'"{setting.yes}" but is actually "{setting.no}".',
+                    f'"{setting.target.yes}" but is actually "{setting.target.no}".',
                 ),
                 SWAPPED_CLASS.gives(
                     Confusion(c.tn, c.fn, c.fp, c.tp),
-                    f'The positive class is "{setting.yes}", wherever the table puts it.',
+                    f'The positive class is "{setting.target.yes}", wherever the table puts it.',
                 ),
             ],
             hints=[
@@ -193,7 +195,7 @@ class ConfusionMetrics(Question):
 
     def _rebuild_part(self, name: Rate) -> AnyPart:
         c, rate = self._counts, self._rate(name)
-        cases, negatives = solve.size(c), c.fp + c.tn
+        cases, negatives = labels.size(c), c.fp + c.tn
         flagged, right = c.tp + c.fp, c.tp + c.tn
         group, working = {
             "specificity": (
@@ -256,11 +258,11 @@ class ConfusionMetrics(Question):
         c = self._counts
         middle: Metric = "f1" if "f1" in self.metrics else "accuracy"
         other: Metric = "precision" if middle == "f1" else "specificity"
-        values = [solve.metric(name, c) for name in (middle, "sensitivity", other)]
+        values = [labels.metric(name, c) for name in (middle, "sensitivity", other)]
         if None in values:
             return (
                 f"The four counts cover every case: ${c.tp:,} + {c.fp:,} + {c.fn:,} + {c.tn:,} = "
-                f"{solve.size(c):,}$."
+                f"{labels.size(c):,}$."
             )
         inner, first, second = (num(value, self.places) for value in values)
         return (
@@ -277,7 +279,7 @@ def _draw_matrix(rng: Random, scale: int) -> Confusion:
 def _teaches(c: Confusion) -> bool:
     """The model beats chance, a swap shows, and F1 forgives a rounded precision and sensitivity."""
     names: tuple[Metric, ...] = ("precision", "sensitivity", "specificity", "f1")
-    p, r, s, f1 = (rounded(Fraction(*solve.terms(name, c)), 3) for name in names)
+    p, r, s, f1 = (rounded(Fraction(*labels.terms(name, c)), 3) for name in names)
     harmonic = Fraction(2 * p * r) / Fraction(p + r)
     return 4 * (r + s) > 5 and r != s and 20 * abs(p - r) >= 1 and rounded(harmonic, 3) == f1
 

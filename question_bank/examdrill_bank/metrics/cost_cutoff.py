@@ -27,13 +27,14 @@ from examdrill.author import (
     require,
     table,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._misconceptions import SWAPPED_FP_FN
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics._display import class_sizes, opening
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import SWAPPED_FP_FN
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
+from examdrill_bank.common.statistics.labels import Costs, from_totals
+from examdrill_bank.common.wording import a
+from examdrill_bank.metrics._display import class_sizes
 from examdrill_bank.metrics._fields import require_totals
 from examdrill_bank.metrics._misconceptions import FORGOT_MISSES
-from examdrill_bank.metrics._solver import Costs, from_totals
 
 ERRORS_ONLY = Misconception("costed-errors-only", "Taking right decisions to be free")
 FULL_RESCUE = Misconception("flag-prevents-all", "Taking a flag to prevent the whole loss")
@@ -46,8 +47,6 @@ BASELINE_FREE = Misconception("cost-as-saving", "Giving a cost in place of the s
 
 MAX_CUTOFFS = 12
 CUTOFFS = decimals("0.02 0.05 0.10 0.15 0.20 0.30 0.40 0.50 0.60 0.70")
-# Costs are drawn as small multiples of an amount that suits the story.
-UNITS: dict[SettingName, int] = {"claims": 100, "lapse": 10, "fraud": 20, "readmission": 50}
 
 
 class CostCutoff(Question):
@@ -67,11 +66,11 @@ class CostCutoff(Question):
     cost_tn: int = given("All that a true negative costs.", default=0)
     current: Decimal | None = given("The cutoff to cost: by default the first.", default=None)
     ask_saving: bool = given("Also ask what it saves over flagging nobody.", default=False)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting, listed = draw_setting(rng), 3 if level == "easy" else 4
+        setting, listed = draw_setting(rng, SETTINGS), 3 if level == "easy" else 4
         wanted = rng.randrange(listed)
 
         return draw_until(
@@ -94,7 +93,8 @@ class CostCutoff(Question):
         cls, rng: Random, level: Level, setting: SettingName, listed: int, place: int
     ) -> Self:
         """Costs, and cutoffs of which the one at `place` is near their break-even point."""
-        unit = UNITS[setting]
+        # Costs are drawn as small multiples of an amount that suits the story.
+        unit = SETTINGS[setting].target.action.cost // 4
         flag, miss = unit * rng.randint(2, 6), unit * rng.randrange(10, 51, 5)
         loss_left = miss * rng.randint(2, 6) // 10
         cost_tp = {"easy": 0, "medium": flag, "hard": flag + loss_left}[level]
@@ -145,8 +145,8 @@ class CostCutoff(Question):
         return Problem(
             stem=[
                 f"{opening(setting, 'probability')} "
-                f"{show.a(setting.case).capitalize()} is flagged, and {setting.action}, when its "
-                "score is at least the cutoff.",
+                f"{a(setting.case).capitalize()} is flagged, and {setting.target.action.done}, "
+                "when its score is at least the cutoff.",
                 *self._cost_statement(),
                 class_sizes(setting, self.cases, self.positives),
                 self._results(),
@@ -358,7 +358,7 @@ class CostCutoff(Question):
         waste, gain, p = costs.waste, costs.gain, costs.break_even
         return ask.number(
             "break-even",
-            f"{show.a(case).capitalize()} has probability $p$ of being positive. At what $p$ is "
+            f"{a(case).capitalize()} has probability $p$ of being positive. At what $p$ is "
             "its expected cost the same whether it is flagged or not?",
             answer=p,
             places=3,

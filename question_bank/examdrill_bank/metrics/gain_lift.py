@@ -32,9 +32,10 @@ from examdrill.author import (
     trimmed,
     worked,
 )
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.metrics._display import corner_chart, opening
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
+from examdrill_bank.metrics._display import corner_chart
 
 View = Literal["table", "gain-chart", "lift-chart"]
 
@@ -67,7 +68,7 @@ class GainLift(Question):
     view: View = given(
         "How the problem shows the bands. A chart needs values exact in 2 places.", default="table"
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -100,7 +101,7 @@ class GainLift(Question):
             depth=depth,
             target=rng.choice(targets) if level == "medium" else None,
             view=VIEWS[level],
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
@@ -198,7 +199,7 @@ class GainLift(Question):
             return [chart(caption, axis(TAKEN, 0, 100, self._tick), lifts, [*marks, *labels])]
         counts = {str(n): grouped(found) for n, found in zip(bands, self.positives, strict=True)}
         return [
-            show.case_table(SETTINGS[self.setting]._replace(case="band"), {"Positives": counts}),
+            scored.case_table(SETTINGS[self.setting], {"Positives": counts}, noun="band"),
             self._gain_chart("Optional working space for a sketch of the gain chart.", empty=True),
         ]
 

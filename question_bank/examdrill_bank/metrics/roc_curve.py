@@ -24,19 +24,28 @@ from examdrill.author import (
     require,
     worked,
 )
-from examdrill_bank._misconceptions import SHARE_OF_ALL_CASES
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._draws import draw_scale
-from examdrill_bank.cutoffs._misconceptions import WRONG_SIDE
-from examdrill_bank.cutoffs._settings import SETTINGS, ScaleName, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Outcomes, Scores
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES, WRONG_SIDE
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import (
+    SETTINGS,
+    ScaleName,
+    SettingName,
+    cases_stem,
+    draw_cases,
+    draw_scale,
+    opening,
+    scale_field,
+)
+from examdrill_bank.common.statistics import rankings
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.statistics.rankings import Curve
+from examdrill_bank.common.wording import a
 from examdrill_bank.metrics import _fields as fields
-from examdrill_bank.metrics import _solver as solve
-from examdrill_bank.metrics._display import CALLED, cases_stem, opening
-from examdrill_bank.metrics._draws import draw_cases, draw_curve
+from examdrill_bank.metrics._display import CALLED
+from examdrill_bank.metrics._draws import draw_curve
 from examdrill_bank.metrics._misconceptions import FPR_AS_SPECIFICITY, WRONG_DENOMINATOR
 from examdrill_bank.metrics._roc import Roc, accuracy_part, area_part
-from examdrill_bank.metrics._solver import Curve
 
 Ask = Literal["sensitivity", "specificity", "false-positives", "precision", "area", "accuracy"]
 
@@ -69,8 +78,8 @@ class RocCurve(Question):
     negatives: int = given("How many negatives lie behind the curve to read.", default=1000)
     cutoff: Decimal | None = given("A cutoff to ask about; the rule is >=.", default=None)
     asks: tuple[Ask, ...] | None = given("The parts; by default, all that can be.", default=None)
-    scale: ScaleName = given("What kind of score it is.", default="score", cosmetic=True)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    scale: ScaleName = scale_field()
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -79,7 +88,7 @@ class RocCurve(Question):
             positives, negatives = rng.choice([(4, 4), (4, 5), (5, 4)])
             scores, outcomes = draw_cases(rng, positives, negatives, scale, tie=rng.random() < 0.6)
             # At a false positive rate of one half, mistaking it for specificity would not show.
-            stops = [s for s in solve.sweep(scores, outcomes)[2:-1] if 2 * s.fp != negatives]
+            stops = [s for s in rankings.sweep(scores, outcomes)[2:-1] if 2 * s.fp != negatives]
             # A sensitivity of 1 would be the largest of any five options.
             stops = [stop for stop in stops if stop.tp < positives] or stops
             return cls(
@@ -88,7 +97,7 @@ class RocCurve(Question):
                 cutoff=rng.choice(stops).cutoff,
                 asks=ASKS[level],
                 scale=scale,
-                setting=draw_setting(rng),
+                setting=draw_setting(rng, SETTINGS),
             )
 
         def sample() -> tuple[Curve, int, int]:
@@ -110,13 +119,13 @@ class RocCurve(Question):
             cutoff=rng.choice(rows)[0],
             asks=ASKS[level],
             scale="probability",
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
         fields.require_one_source(self.scores, self.outcomes, "curve", self.curve)
         if self.scores and self.outcomes:
-            fields.require_both_classes(self.scores, self.outcomes)
+            scored.require_both_classes(self.scores, self.outcomes)
         if self.curve:
             cutoffs, across, up = zip(*sorted(self.curve, reverse=True), strict=True)
             require(len(set(cutoffs)) == len(cutoffs), "curve", "has one cutoff twice")
@@ -168,14 +177,12 @@ class RocCurve(Question):
     def _roc(self) -> Roc:
         if self.curve:
             return Roc.from_rates(self.curve, self.positives, self.negatives)
-        stops = solve.sweep(self.scores or {}, self.outcomes or {})
+        stops = rankings.sweep(self.scores or {}, self.outcomes or {})
         return Roc(stops, stops[-1].tp, stops[-1].fp)
 
     def _stem(self, roc: Roc) -> list[Block]:
         setting = SETTINGS[self.setting]
-        rule = (
-            f"{show.a(setting.case).capitalize()} is flagged when its score is at least the cutoff."
-        )
+        rule = f"{a(setting.case).capitalize()} is flagged when its score is at least the cutoff."
         if self.scores and self.outcomes:
             joins = "The ROC curve joins the points of successive cutoffs with straight lines."
             return [
@@ -189,7 +196,7 @@ class RocCurve(Question):
             *roc.to_read(),
         ]
 
-    def _point(self, roc: Roc) -> tuple[str, solve.Stop, Fraction, Fraction]:
+    def _point(self, roc: Roc) -> tuple[str, rankings.Stop, Fraction, Fraction]:
         """The cutoff as printed, its counts, and its false and true positive rates."""
         assert self.cutoff is not None
         stop = roc.at(self.cutoff)

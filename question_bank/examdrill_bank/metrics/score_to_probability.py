@@ -27,15 +27,13 @@ from examdrill.author import (
     require_names,
     rounded,
 )
-from examdrill_bank._misconceptions import ODDS_AS_PROBABILITY
-from examdrill_bank._odds import from_odds, logistic, logit, odds
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs import _draws as draws
-from examdrill_bank.cutoffs._misconceptions import FLAGGED_LOW, KEPT_CUTOFF
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Scores, flagged
-from examdrill_bank.cutoffs._trials import WINNER_WORDINGS
-from examdrill_bank.metrics._display import opening
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import FLAGGED_LOW, KEPT_CUTOFF, ODDS_AS_PROBABILITY
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
+from examdrill_bank.common.statistics.labels import Scores, flagged
+from examdrill_bank.common.statistics.odds import from_odds, logistic, logit, odds
+from examdrill_bank.common.wording import WINNER_WORDINGS, a
 from examdrill_bank.metrics._link import MAX_MARGIN, Link
 
 RivalKind = Literal["margin", "odds", "unscaled"]
@@ -66,7 +64,7 @@ class ScoreToProbability(Question):
     slope: Decimal = given("With the defaults, the score is the margin.", default=Decimal(1))
     rival: Decimal | None = given("A second model's score for the case of 'score'.", default=None)
     rival_kind: RivalKind = given("What the second model's score is.", default="unscaled")
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -78,7 +76,7 @@ class ScoreToProbability(Question):
         return cls(
             score=draw_until(lambda: rng.choice(grid("-2.50", "2.00", "0.05")), bool),
             probability=_draw_probability(rng, grid("0.04", "0.90", "0.02")),
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     @classmethod
@@ -89,13 +87,13 @@ class ScoreToProbability(Question):
 
         def margins() -> Scores:
             tenths = rng.sample(range(1, 22), above) + rng.sample(range(-15, 0), 6 - above)
-            return {name: bar + Decimal(t) / 10 for name, t in draws.named(rng, tenths).items()}
+            return {name: bar + Decimal(t) / 10 for name, t in scored.named(rng, tenths).items()}
 
         return cls(
             cutoff=cutoff,
             scores=draw_until(margins, lambda scores: len(flagged(scores, cutoff)) != above),
             score_cutoff=rng.choice([s for s in grid("-2.5", "1.5", "0.1") if s not in (0, bar)]),
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     @classmethod
@@ -130,7 +128,7 @@ class ScoreToProbability(Question):
             slope=link.slope,
             rival=rival,
             rival_kind=kind,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def _forgives_rounding(self) -> bool:
@@ -203,17 +201,17 @@ class ScoreToProbability(Question):
             parts.append(self._link.score_part("score", prompt, self.probability))
         if self.cutoff is not None:
             stem.append(
-                f"{show.a(setting.case).capitalize()} is flagged, and {setting.action}, when its "
-                f"probability is at least {num(self.cutoff)}."
+                f"{a(setting.case).capitalize()} is flagged, and {setting.target.action.done}, "
+                f"when its probability is at least {num(self.cutoff)}."
             )
             prompt = f"Which cutoff on $s$ is equivalent to a probability of {num(self.cutoff)}?"
             parts.append(self._link.score_part("score-cutoff", prompt, self.cutoff, is_cutoff=True))
             if self.scores:
-                stem.append(show.case_table(setting, {self._link.noun.capitalize(): self.scores}))
+                stem.append(scored.case_table(setting, {self._link.noun.capitalize(): self.scores}))
                 parts.append(self._flagged_part(self.scores, self.cutoff))
         if self.score_cutoff is not None:
             prompt = (
-                rf"Another team flags {show.a(setting.case)} when $s \ge "
+                rf"Another team flags {a(setting.case)} when $s \ge "
                 rf"{num(self.score_cutoff)}$. "
                 "Which probability cutoff is equivalent to that rule?"
             )
@@ -240,8 +238,8 @@ class ScoreToProbability(Question):
             f"Which {SETTINGS[self.setting].cases} in the table are flagged?",
             names=scores,
             answer=flags,
-            unit=SETTINGS[self.setting].unit,
-            called=SETTINGS[self.setting].flag_words,
+            unit=SETTINGS[self.setting].unit_of(),
+            called=SETTINGS[self.setting].target.flag_words,
             traps=[
                 KEPT_CUTOFF.gives(
                     flagged(scores, cutoff),
@@ -322,8 +320,11 @@ class ScoreToProbability(Question):
         if not self.scores:
             return []
         chances = {name: num(logistic(self._link.margin(s)), 3) for name, s in self.scores.items()}
-        columns: show.Columns = {self._link.noun.capitalize(): self.scores, "Probability": chances}
-        return [show.case_table(SETTINGS[self.setting], columns)]
+        columns: scored.Columns = {
+            self._link.noun.capitalize(): self.scores,
+            "Probability": chances,
+        }
+        return [scored.case_table(SETTINGS[self.setting], columns)]
 
     def _check(self) -> str:
         scores = [s for s in (self.score, self.score_cutoff) if s is not None]

@@ -31,11 +31,13 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank._misconceptions import UNEXPLAINED_SHARE
-from examdrill_bank.cutoffs import _display as show
-from examdrill_bank.cutoffs._draws import draw_names
-from examdrill_bank.cutoffs._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.cutoffs._solver import Rule, Scores, flagged
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import UNEXPLAINED_SHARE
+from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, draw_names
+from examdrill_bank.common.statistics.labels import Rule, Scores, flagged
+from examdrill_bank.common.statistics.squared_error import squared_error, total_squares
+from examdrill_bank.common.wording import a
 from examdrill_bank.metrics._display import CALLED, how_many
 from examdrill_bank.metrics._misconceptions import ERROR_RATE
 from examdrill_bank.metrics._scikit_learn import (
@@ -50,7 +52,6 @@ from examdrill_bank.metrics._scikit_learn import (
     odd_one_part,
     size_part,
 )
-from examdrill_bank.metrics._solver import squared_error, total_squares
 
 WRONG_KIND = Misconception(
     "swapped-default-metric", "Swapping a classifier's and a regressor's score"
@@ -93,11 +94,11 @@ class WhichScore(Question):
     quantities: tuple[Quantity, ...] = given(
         "Quantities to tell apart: one per-case among per-model ones, or the reverse.", default=()
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        is_regressor, setting = rng.random() < 0.45, draw_setting(rng)
+        is_regressor, setting = rng.random() < 0.45, draw_setting(rng, SETTINGS)
         estimator = rng.choice(
             [name for name, output in ESTIMATORS.items() if (output == "value") == is_regressor]
         )
@@ -161,7 +162,7 @@ class WhichScore(Question):
             return
         require(self.outcomes, "outcomes", "is needed with 'predictions'")
         require(self.predictions, "predictions", "is needed with 'outcomes'")
-        show.require_cases(outcomes=self.outcomes, predictions=self.predictions)
+        scored.require_cases(outcomes=self.outcomes, predictions=self.predictions)
         outcomes, predictions = self._table
         require(2 <= len(outcomes) <= MAX_CASES, "outcomes", f"must have 2 to {MAX_CASES} cases")
         require(len(set(outcomes.values())) > 1, "outcomes", "must not all be the same")
@@ -174,7 +175,8 @@ class WhichScore(Question):
     def pose(self) -> Problem:
         setting, (outcomes, predictions) = SETTINGS[self.setting], self._table
         story = (
-            f"{setting.story} {show.positive_class(setting)} The model is fitted with scikit-learn."
+            f"{setting.story} {scored.positive_class(setting)} The model is fitted with "
+            "scikit-learn."
             if self._is_two_class
             else f"An analyst uses scikit-learn to predict {AMOUNTS[self.setting]}."
         )
@@ -188,8 +190,8 @@ class WhichScore(Question):
         parts.append(self._meaning_part())
         if outcomes:
             heading = {"probability": "Probability of 1", "margin": "Margin", "value": "Prediction"}
-            columns: show.Columns = {"Outcome": outcomes, heading[self._output]: predictions}
-            stem.append(show.case_table(setting, columns))
+            columns: scored.Columns = {"Outcome": outcomes, heading[self._output]: predictions}
+            stem.append(scored.case_table(setting, columns))
             parts.append(self._r_squared_part() if self._output == "value" else self._labels_part())
         if self.cutoff is not None:
             parts.append(self._own_cutoff_part(self.cutoff))
@@ -367,7 +369,7 @@ class WhichScore(Question):
         accuracy, rule = self._accuracy(cutoff), f"is at least ${num(cutoff)}$"
         return ask.number(
             "own-accuracy",
-            f"In daily use, the team flags {show.a(SETTINGS[self.setting].case)} when its {noun} "
+            f"In daily use, the team flags {a(SETTINGS[self.setting].case)} when its {noun} "
             f"{rule}. What is the accuracy of that rule on the test set?",
             answer=accuracy,
             places=3,

@@ -16,9 +16,11 @@ from examdrill.author import (
     table,
     trimmed,
 )
-from examdrill_bank._r_output import column, frame
-from examdrill_bank.ordinal import _solver as solve
-from examdrill_bank.ordinal._settings import Setting
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Grade
+from examdrill_bank.common.printouts.tables import column, frame
+from examdrill_bank.common.scenarios.ordered_levels import features_for
+from examdrill_bank.common.statistics import ordinal
 
 SAME_SIGN = Misconception("same-sign-one-slope", "Taking slopes of one sign for one slope")
 ANY_GAP = Misconception("ignored-slope-errors", "Comparing slopes without their standard errors")
@@ -47,8 +49,8 @@ def _which(passes: list[bool]) -> str:
     return ("neither", "first", "second", "both")[passes[0] + 2 * passes[1]]
 
 
-def slope_output(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[Block]:
-    features = setting.features_for([True, False])
+def slope_output(setting: Setting[Grade], slopes: tuple[Estimates, Estimates]) -> list[Block]:
+    features = features_for(setting, [True, False])
     estimates, errors = zip(*slopes[0], *slopes[1], strict=True)
     output = {
         "term": [feature.name for feature in features for _ in slopes[0]],
@@ -65,10 +67,10 @@ def slope_output(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[
     ]
 
 
-def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[AnyPart]:
-    features = setting.features_for([True, False])
+def slope_parts(setting: Setting[Grade], slopes: tuple[Estimates, Estimates]) -> list[AnyPart]:
+    features = features_for(setting, [True, False])
     names = [feature.name for feature in features]
-    ends = [solve.overlap(estimates) for estimates in slopes]
+    ends = [ordinal.overlap(estimates) for estimates in slopes]
     shared = [low <= high for low, high in ends]
     one_sign = [len({b > 0 for b, _ in estimates}) == 1 for estimates in slopes]
     spreads = [max(estimates)[0] - min(estimates)[0] for estimates in slopes]
@@ -128,7 +130,7 @@ def slope_parts(setting: Setting, slopes: tuple[Estimates, Estimates]) -> list[A
         marks=2,
     )
     differing = listing(
-        f"each extra {f.step}" for f, same in zip(features, shared, strict=True) if not same
+        f"each extra {f.increment}" for f, same in zip(features, shared, strict=True) if not same
     )
     if all(shared):
         advice, reason = (

@@ -19,22 +19,23 @@ from examdrill.author import (
     table,
     total,
 )
-from examdrill_bank import _odds
-from examdrill_bank.ordinal import _solver as solve
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Grade
+from examdrill_bank.common.statistics import odds as logodds
+from examdrill_bank.common.statistics import ordinal
 from examdrill_bank.ordinal._misconceptions import MEDIAN_LEVEL
-from examdrill_bank.ordinal._settings import Setting
 
 
 def logistic_working(log_odds: Decimal, places: int) -> str:
     """From log-odds to a probability, in math."""
-    return f"1 / (1 + e^{{{num(-log_odds)}}}) {equals(_odds.logistic(log_odds), places)}"
+    return f"1 / (1 + e^{{{num(-log_odds)}}}) {equals(logodds.logistic(log_odds), places)}"
 
 
 def difference_working(high: Fraction, low: Fraction) -> str:
     """The subtraction of two probabilities as they are printed at their working places."""
-    first, second = (rounded(chance, solve.working_places(high, low)) for chance in (high, low))
+    first, second = (rounded(chance, ordinal.working_places(high, low)) for chance in (high, low))
     return (
-        f"{1 if high == 1 else num(first)} - {num(second)} {equals(first - second, solve.PLACES)}"
+        f"{1 if high == 1 else num(first)} - {num(second)} {equals(first - second, ordinal.PLACES)}"
     )
 
 
@@ -46,12 +47,12 @@ def chance_names(*events: str) -> list[str]:
 
 def remainder_routes(log_odds: Worked) -> list[Worked]:
     """What the chance with these log-odds leaves. Working from the other side is no less exact."""
-    return [1 - chance for chance in _odds.logistic_routes(log_odds)]
+    return [1 - chance for chance in logodds.logistic_routes(log_odds)]
 
 
 def level_routes(high: Worked, low: Worked) -> list[Worked]:
     """The gap between the chances with these log-odds."""
-    return [a - b for a, b in zip(*map(_odds.logistic_routes, (high, low)), strict=True)]
+    return [a - b for a, b in zip(*map(logodds.logistic_routes, (high, low)), strict=True)]
 
 
 def level_table(rows: dict[str, Sequence[Exact]], caption: str = "") -> Table:
@@ -64,13 +65,13 @@ def level_table(rows: dict[str, Sequence[Exact]], caption: str = "") -> Table:
 
 
 def likeliest_parts(
-    setting: Setting,
+    setting: Setting[Grade],
     chances: Sequence[Decimal],
     steps: Sequence[Block],
     traps: Iterable[Trap[int]],
 ) -> list[AnyPart]:
     """Which level is likeliest; no part at all where two share the lead."""
-    levels, best = len(chances), solve.likeliest(chances)
+    levels, best = len(chances), ordinal.likeliest(chances)
     if best is None:
         return []
     median = next(
@@ -86,12 +87,13 @@ def likeliest_parts(
             "likeliest",
             f"Which single level is the likeliest for this {setting.case}?",
             options={
-                f"level-{k}": "L" + setting.level(k, levels)[1:] for k in range(1, levels + 1)
+                f"level-{k}": "L" + setting.target.level(k, levels)[1:]
+                for k in range(1, levels + 1)
             },
             answer=f"level-{best}",
             wordings={
                 f"level-{k}": (str(k), f"level {k}", f"Y = {k}", name, f"{k} ({name})")
-                for k, name in enumerate(setting.names(levels), 1)
+                for k, name in enumerate(setting.target.names(levels), 1)
             },
             traps=[m.gives(f"level-{k}" if k else None, why) for m, k, why in (*traps, halfway)],
             hints=[
@@ -99,7 +101,8 @@ def likeliest_parts(
             ],
             steps=[
                 *steps,
-                f"The largest is {num(chances[best - 1])}, for {setting.level(best, levels)}.",
+                f"The largest is {num(chances[best - 1])}, for "
+                f"{setting.target.level(best, levels)}.",
             ],
         )
     ]

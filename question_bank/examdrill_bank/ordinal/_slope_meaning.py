@@ -2,23 +2,15 @@
 
 from decimal import Decimal
 
-from examdrill.author import (
-    AnyPart,
-    ask,
-    equals,
-    exp,
-    num,
-    percent,
-)
-from examdrill_bank._misconceptions import LEFT_ON_LINK_SCALE
+from examdrill.author import AnyPart, ask, equals, exp, num, percent
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Grade
+from examdrill_bank.common.businesses.variables import Variable
+from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
 from examdrill_bank.ordinal._misconceptions import WRONG_TAIL
-from examdrill_bank.ordinal._settings import (
-    Feature,
-    Setting,
-)
 
 
-def odds_part(feature: Feature, slope: Decimal, k: int, level_name: str) -> AnyPart:
+def odds_part(feature: Variable, slope: Decimal, k: int, level_name: str) -> AnyPart:
     return ask.number(
         "odds-ratio",
         f"If `{feature.name}` rises by 1 and nothing else changes, by what factor are the odds of "
@@ -46,7 +38,7 @@ def odds_part(feature: Feature, slope: Decimal, k: int, level_name: str) -> AnyP
     )
 
 
-def meaning_part(feature: Feature, slope: Decimal, setting: Setting) -> AnyPart:
+def meaning_part(feature: Variable, slope: Decimal, setting: Setting[Grade]) -> AnyPart:
     way = "higher" if slope > 0 else "lower"
     change = f"about {percent(abs(exp(slope) - 1), 0)} {way}"
     return ask.written(
@@ -55,10 +47,10 @@ def meaning_part(feature: Feature, slope: Decimal, setting: Setting) -> AnyPart:
         f"`{feature.name}`, and what it assumes about that effect.",
         answer=(
             f"Among {setting.cases} that are otherwise alike, the level tends to be {way} with "
-            f"each extra {feature.step}. Each one makes the odds of being above any given level "
-            f"{change}. The model assumes that this percentage is the same wherever we draw the "
-            "line between levels, which should be checked. It is a change in odds, so the change "
-            f"in probability differs from one {setting.case} to another."
+            f"each extra {feature.increment}. Each one makes the odds of being above any given "
+            f"level {change}. The model assumes that this percentage is the same wherever we draw "
+            "the line between levels, which should be checked. It is a change in odds, so the "
+            f"change in probability differs from one {setting.case} to another."
         ),
         checklist=[
             f"Gives the direction: towards {way} levels, with other things equal.",

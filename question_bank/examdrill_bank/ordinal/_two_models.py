@@ -16,9 +16,10 @@ from examdrill.author import (
     percent,
     table,
 )
-from examdrill_bank.ordinal import _solver as solve
-from examdrill_bank.ordinal._settings import Setting
-from examdrill_bank.ordinal._solver import PLACES
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Grade
+from examdrill_bank.common.statistics import ordinal
+from examdrill_bank.common.statistics.ordinal import PLACES
 
 ACCURACY_DECIDES = Misconception("accuracy-decides-all", "Letting accuracy speak for every measure")
 MORE_ERROR = Misconception("more-level-error-better", "Taking a larger error for a better one")
@@ -46,8 +47,8 @@ GOALS: dict[Goal, str] = {
 
 
 def better_part(misses: list[Counter[int]], tally: list[Block]) -> AnyPart:
-    first, second = map(solve.measures, misses)
-    wins = solve.wins(second, first)
+    first, second = map(ordinal.measures, misses)
+    wins = ordinal.wins(second, first)
     larger = tuple(b > a for a, b in zip(first, second, strict=True))
     options = {_name(pattern): _wording(pattern) for pattern in (*PATTERNS, wins)}
     return ask.choice(
@@ -78,10 +79,10 @@ def better_part(misses: list[Counter[int]], tally: list[Block]) -> AnyPart:
     )
 
 
-def advice_part(setting: Setting, goal: Goal, misses: list[Counter[int]]) -> AnyPart:
+def advice_part(setting: Setting[Grade], goal: Goal, misses: list[Counter[int]]) -> AnyPart:
     index = list(GOALS).index(goal)
-    first, second = map(solve.measures, misses)
-    better = [solve.wins(first, second)[index], solve.wins(second, first)[index]]
+    first, second = map(ordinal.measures, misses)
+    better = [ordinal.wins(first, second)[index], ordinal.wins(second, first)[index]]
     advice = f"Use Model {better.index(True) + 1}" if any(better) else "Either model will do"
     a, b = (
         num(m[index], PLACES) if goal == "distance" else percent(m[index], 1)
@@ -137,7 +138,7 @@ def _other_wordings(wins: Wins) -> list[str]:
 def _comparison(misses: list[Counter[int]]) -> Table:
     n = misses[0].total()
     columns = [
-        [f"${value * n} / {n} {equals(value, PLACES)}$" for value in solve.measures(m)]
+        [f"${value * n} / {n} {equals(value, PLACES)}$" for value in ordinal.measures(m)]
         for m in misses
     ]
     return table(

@@ -24,9 +24,17 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank import _odds
-from examdrill_bank._r_output import column
-from examdrill_bank.ordinal import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.printouts.tables import column
+from examdrill_bank.common.scenarios.ordered_levels import (
+    MOST_LEVELS,
+    SETTINGS,
+    SettingName,
+    introduction,
+)
+from examdrill_bank.common.statistics import odds as logodds
+from examdrill_bank.common.statistics import ordinal
+from examdrill_bank.common.statistics.ordinal import PLACES, WORKING_PLACES
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._one_slope import Estimates, draw_slopes, slope_output, slope_parts
 from examdrill_bank.ordinal._parts import (
@@ -38,8 +46,6 @@ from examdrill_bank.ordinal._parts import (
     logistic_working,
     remainder_routes,
 )
-from examdrill_bank.ordinal._settings import MOST_LEVELS, SETTINGS, SettingName, draw_setting
-from examdrill_bank.ordinal._solver import PLACES, WORKING_PLACES
 
 NEXT_LEVEL_ONLY = Misconception("one-level-as-target", "Marking one level, not all those above")
 MULTIPLIED = Misconception("multiplied-split-chances", "Treating the splits as independent events")
@@ -65,16 +71,18 @@ class AboveK(Question):
     slopes: tuple[Estimates, Estimates] | None = given(
         "For each of two features, [slope, standard error] from each split's model.", default=None
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         levels = {"easy": rng.choice([3, 4]), "medium": 5, "hard": 4}[level]
-        asked, setting = rng.randint(2, levels - 1), draw_setting(rng)
+        asked, setting = rng.randint(2, levels - 1), draw_setting(rng, SETTINGS)
         if level == "hard":
             log_odds = draw_until(
                 lambda: sorted(rng.sample(grid("-2.4", "2.4", "0.3"), 3), reverse=True),
-                lambda z: solve.rounds_safely(solve.from_above(map(_odds.logistic, z))[asked - 1]),
+                lambda z: ordinal.rounds_safely(
+                    ordinal.from_above(map(logodds.logistic, z))[asked - 1]
+                ),
             )
             slopes = draw_slopes(rng, sign=1), draw_slopes(rng, sign=-1)
             return cls(
@@ -83,8 +91,8 @@ class AboveK(Question):
         best = rng.randint(1, levels)
 
         def is_clear(above: list[Decimal]) -> bool:
-            chances = solve.from_above(above)
-            return 25 * min(chances) >= 1 and solve.likeliest(chances, Fraction(2, 100)) == best
+            chances = ordinal.from_above(above)
+            return 25 * min(chances) >= 1 and ordinal.likeliest(chances, Fraction(2, 100)) == best
 
         notches = grid("0.04", "0.96", "0.01")
         above = tuple(
@@ -135,12 +143,12 @@ class AboveK(Question):
         setting, levels = SETTINGS[self.setting], len(self.above) + 1
         places = WORKING_PLACES if self.scale == "log-odds" else places_shown(column(self.above)[0])
         above = [rounded(chance, places) for chance in self._above()]
-        chances = [rounded(chance, places) for chance in solve.from_above(above)]
+        chances = [rounded(chance, places) for chance in ordinal.from_above(above)]
         summary = level_table({"$P(Y > k)$": [*above, 0], "$P(Y = k)$": chances})
         stem: list[Block] = [
-            f"{setting.introduction(levels)} For each $k$ from 1 to {levels - 1}, an analyst makes "
-            "a target `above_k` that is 1 if $Y > k$ and 0 otherwise, and fits a separate logistic "
-            "regression to it on all the training data."
+            f"{introduction(setting, levels)} For each $k$ from 1 to {levels - 1}, an analyst "
+            "makes a target `above_k` that is 1 if $Y > k$ and 0 otherwise, and fits a separate "
+            "logistic regression to it on all the training data."
         ]
         parts = []
         if self.actual:
@@ -190,7 +198,9 @@ class AboveK(Question):
         )
 
     def _above(self) -> list[Fraction]:
-        return [_odds.logistic(p) if self.scale == "log-odds" else Fraction(p) for p in self.above]
+        return [
+            logodds.logistic(p) if self.scale == "log-odds" else Fraction(p) for p in self.above
+        ]
 
     def _recode_part(self, actual: dict[str, int]) -> AnyPart:
         k = self.level - 1
@@ -261,7 +271,7 @@ class AboveK(Question):
         first, second = self.above[k - 2 : k]
         steps = [f"Being at level {k} means being above level {k - 1} but not above level {k}."]
         if self.scale == "log-odds":
-            places = solve.working_places(high, low)
+            places = ordinal.working_places(high, low)
             steps += [
                 f"Turn the log-odds into probabilities: $P(Y > {k - 1}) = "
                 f"{logistic_working(first, places)}$ and $P(Y > {k}) = "
@@ -277,7 +287,7 @@ class AboveK(Question):
         return ask.number(
             "level",
             f"What is the probability that the new {setting.case} is at exactly "
-            f"{setting.level(k, len(above) + 1)}?",
+            f"{setting.target.level(k, len(above) + 1)}?",
             answer=first - second if exact else high - low,
             places=None if exact else PLACES,
             unit="",
@@ -290,7 +300,7 @@ class AboveK(Question):
                     f"That is $P(Y > {k - 1})$, which includes everything above level {k} as well.",
                 ),
                 WRONG_SPLIT.gives(
-                    solve.from_above(above)[k],
+                    ordinal.from_above(above)[k],
                     f"That is the probability of level {k + 1}. Level {k} lies between "
                     f"`above_{k - 1}` and `above_{k}`.",
                 ),
@@ -299,7 +309,7 @@ class AboveK(Question):
                     rf"That is $P(Y \le {k})$, which includes everything below level {k} as well.",
                 ),
                 LOGIT_GAP.gives(
-                    None if exact else _odds.logistic(first - second),
+                    None if exact else logodds.logistic(first - second),
                     f"That converts the gap of {num(first - second)} between the log-odds. Convert "
                     "each to a probability first, and then subtract.",
                 ),
@@ -328,7 +338,7 @@ class AboveK(Question):
         return ask.number(
             "lowest",
             f"What is the probability that the new {setting.case} is at "
-            f"{setting.level(1, len(self.above) + 1)}?",
+            f"{setting.target.level(1, len(self.above) + 1)}?",
             answer=chance if exact else 1 - first,
             places=None if exact else PLACES,
             unit="",

@@ -22,10 +22,16 @@ from examdrill.author import (
     require,
     table,
 )
-from examdrill_bank._misconceptions import ERRORS_CANCELLED
-from examdrill_bank.ordinal import _solver as solve
-from examdrill_bank.ordinal._settings import MOST_LEVELS, SETTINGS, SettingName, draw_setting
-from examdrill_bank.ordinal._solver import PLACES, Matrix
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import ERRORS_CANCELLED
+from examdrill_bank.common.scenarios.ordered_levels import (
+    MOST_LEVELS,
+    SETTINGS,
+    SettingName,
+    introduction,
+)
+from examdrill_bank.common.statistics import ordinal
+from examdrill_bank.common.statistics.ordinal import PLACES, Matrix
 from examdrill_bank.ordinal._two_models import GOALS, PATTERNS, Goal, Wins, advice_part, better_part
 
 SHARE_WRONG = Misconception("share-of-wrong-levels", "Counting every miss alike")
@@ -55,7 +61,7 @@ class LevelError(Question):
         "('distance') or far misses alone ('far').",
         default=None,
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -69,9 +75,9 @@ class LevelError(Question):
         pattern = rng.choice(PATTERNS[:4] if level == "hard" or rng.random() < 0.6 else PATTERNS)
         pair = draw_until(lambda: _draw_pair(rng, cases, pattern), bool)
         predicted = tuple(_predictions(rng, actual, misses) for misses in pair)
-        setting = draw_setting(rng)
+        setting = draw_setting(rng, SETTINGS)
         if level == "hard":
-            matrices = tuple(solve.matrix(tuple(actual), row, levels) for row in predicted)
+            matrices = tuple(ordinal.matrix(tuple(actual), row, levels) for row in predicted)
             return cls(matrices=matrices, goal=rng.choice(list(GOALS)), setting=setting)
         return cls(
             actual=tuple(actual),
@@ -118,8 +124,8 @@ class LevelError(Question):
 
     def pose(self) -> Problem:
         setting, matrices = SETTINGS[self.setting], self._matrices()
-        misses = [solve.miss_sizes(matrix) for matrix in matrices]
-        cases, (wrong, levels_off, far) = misses[0].total(), solve.faults(misses[0])
+        misses = [ordinal.miss_sizes(matrix) for matrix in matrices]
+        cases, (wrong, levels_off, far) = misses[0].total(), ordinal.faults(misses[0])
         parts = self._measure_parts(matrices[0])
         if len(misses) == 2:
             parts.append(better_part(misses, self._tally(1)))
@@ -127,7 +133,7 @@ class LevelError(Question):
             parts = [*parts[1:], advice_part(setting, self.goal, misses)]
         return Problem(
             stem=[
-                f"{setting.introduction(len(matrices[0]))} "
+                f"{introduction(setting, len(matrices[0]))} "
                 f"{'Two models are' if len(misses) == 2 else 'A model is'} tested on "
                 f"{counted(cases, setting.case, setting.cases)}. A prediction is *far off* if it "
                 "misses by two levels or more.",
@@ -145,7 +151,7 @@ class LevelError(Question):
         if self.matrices:
             return self.matrices
         levels = max(3, *self.actual, *map(max, self.predicted))
-        return tuple(solve.matrix(self.actual, row, levels) for row in self.predicted)
+        return tuple(ordinal.matrix(self.actual, row, levels) for row in self.predicted)
 
     def _model(self) -> str:
         return "Model 1" if len(self.matrices or self.predicted) == 2 else "the model"
@@ -175,7 +181,7 @@ class LevelError(Question):
 
     def _tally(self, model: int) -> list[Block]:
         """The step that counts one model's cases by the size of the miss."""
-        misses, cases = solve.miss_sizes(self._matrices()[model]), SETTINGS[self.setting].cases
+        misses, cases = ordinal.miss_sizes(self._matrices()[model]), SETTINGS[self.setting].cases
         name = "Model 2" if model else self._model()
         if self._is_listed():
             gaps = (
@@ -194,9 +200,9 @@ class LevelError(Question):
         ]
 
     def _measure_parts(self, matrix: Matrix) -> list[AnyPart]:
-        setting, model, misses = SETTINGS[self.setting], self._model(), solve.miss_sizes(matrix)
-        accuracy, mean_error, far_share = solve.measures(misses)
-        n, (wrong, levels_off, far) = misses.total(), solve.faults(misses)
+        setting, model, misses = SETTINGS[self.setting], self._model(), ordinal.miss_sizes(matrix)
+        accuracy, mean_error, far_share = ordinal.measures(misses)
+        n, (wrong, levels_off, far) = misses.total(), ordinal.faults(misses)
         net = sum((p - a) * count for a, row in enumerate(matrix) for p, count in enumerate(row))
         terms = (
             " + ".join(rf"{size} \times {misses[size]}" for size in sorted(misses) if size) or "0"
@@ -290,7 +296,7 @@ def _draw_pair(rng: Random, cases: int, pattern: Wins) -> list[Counter[int]]:
     """Two models' misses in which Model 2 wins as `pattern` says, or none if a pool has none."""
     pool = [_draw_misses(rng, cases) for _ in range(10)]
     for (first, old), (second, new) in permutations(
-        zip(pool, map(solve.faults, pool), strict=True), 2
+        zip(pool, map(ordinal.faults, pool), strict=True), 2
     ):
         if first[2] and all(
             a != b and (b < a) == won for a, b, won in zip(old, new, pattern, strict=True)

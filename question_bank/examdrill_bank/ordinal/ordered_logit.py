@@ -7,7 +7,6 @@ from typing import Literal, Self
 from examdrill.author import (
     AnyPart,
     Block,
-    Code,
     Level,
     Math,
     Misconception,
@@ -29,9 +28,19 @@ from examdrill.author import (
     signed,
     worked,
 )
-from examdrill_bank import _odds
-from examdrill_bank._r_output import named_vector
-from examdrill_bank.ordinal import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.variables import Variable
+from examdrill_bank.common.printouts.glm import polr_listing
+from examdrill_bank.common.scenarios.ordered_levels import (
+    MOST_LEVELS,
+    SETTINGS,
+    SettingName,
+    features_for,
+    introduction,
+)
+from examdrill_bank.common.statistics import odds as logodds
+from examdrill_bank.common.statistics import ordinal
+from examdrill_bank.common.statistics.ordinal import PLACES, WORKING_PLACES
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 from examdrill_bank.ordinal._parts import (
     chance_names,
@@ -42,15 +51,7 @@ from examdrill_bank.ordinal._parts import (
     logistic_working,
     remainder_routes,
 )
-from examdrill_bank.ordinal._settings import (
-    MOST_LEVELS,
-    SETTINGS,
-    Feature,
-    SettingName,
-    draw_setting,
-)
 from examdrill_bank.ordinal._slope_meaning import meaning_part, odds_part
-from examdrill_bank.ordinal._solver import PLACES, WORKING_PLACES
 
 ADDED = Misconception("added-the-predictor", "Adding the predictor to the threshold")
 NO_PREDICTOR = Misconception("thresholds-alone", "Leaving out the features")
@@ -77,17 +78,17 @@ class OrderedLogit(Question):
         "'interpret' asks what the first slope means.",
         default="levels",
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting, levels = draw_setting(rng), 3 if level == "easy" else 4
+        setting, levels = draw_setting(rng, SETTINGS), 3 if level == "easy" else 4
         rising = rng.sample([True, False], 1 if level == "easy" else 2)
-        features = SETTINGS[setting].features_for(rising)
+        features = features_for(SETTINGS[setting], rising)
         sizes = grid("0.2", "0.9", "0.1") if level == "easy" else grid("0.15", "0.75", "0.01")
         slopes = tuple(rng.choice(sizes) * (1 if rises else -1) for rises in rising)
-        values = tuple(Decimal(rng.choice(feature.usual)) for feature in features)
-        predictor = solve.predictor(slopes, values)
+        values = tuple(Decimal(rng.choice(feature.values)) for feature in features)
+        predictor = ordinal.predictor(slopes, values)
         asked, best = rng.randint(2, levels - 1), rng.randint(1, levels)
 
         def some_thresholds() -> tuple[Decimal, ...]:
@@ -100,16 +101,16 @@ class OrderedLogit(Question):
             return tuple(accumulate(gaps, initial=first))
 
         def is_fair(thresholds: tuple[Decimal, ...]) -> bool:
-            at_most = solve.cumulative(thresholds, predictor)
-            chances = solve.from_cumulative(at_most)
+            at_most = ordinal.cumulative(thresholds, predictor)
+            chances = ordinal.from_cumulative(at_most)
             answers = (chances[asked - 1], at_most[asked - 2], at_most[-1])
             if level == "hard":
                 shift = fraction(thresholds[asked - 1] - predictor) / fraction(slopes[0])
-                usual = features[0].usual
+                usual = features[0].values
                 fits = shift != 0 and usual[0] <= int(values[0]) + shift <= usual[-1]
             else:
-                fits = solve.likeliest(chances, lead=Fraction(3, 100)) == best
-            return fits and 100 * min(chances) >= 3 and all(map(solve.rounds_safely, answers))
+                fits = ordinal.likeliest(chances, lead=Fraction(3, 100)) == best
+            return fits and 100 * min(chances) >= 3 and all(map(ordinal.rounds_safely, answers))
 
         thresholds = draw_until(some_thresholds, is_fair)
         return cls(
@@ -137,7 +138,7 @@ class OrderedLogit(Question):
     def pose(self) -> Problem:
         setting, levels = SETTINGS[self.setting], len(self.thresholds) + 1
         at_most = [rounded(chance, WORKING_PLACES) for chance in self._at_most()]
-        chances = [rounded(chance, WORKING_PLACES) for chance in solve.from_cumulative(at_most)]
+        chances = [rounded(chance, WORKING_PLACES) for chance in ordinal.from_cumulative(at_most)]
         summary = level_table({r"$P(Y \le k)$": [*at_most, 1], "$P(Y = k)$": chances})
         if self.task == "interpret":
             feature, slope = self._features()[0], self.slopes[0]
@@ -148,7 +149,9 @@ class OrderedLogit(Question):
                 meaning_part(feature, slope, setting),
             ]
         else:
-            flipped = solve.from_cumulative(solve.cumulative(self.thresholds, -self._predictor()))
+            flipped = ordinal.from_cumulative(
+                ordinal.cumulative(self.thresholds, -self._predictor())
+            )
             side = self._split_part(above=self.task == "output")
             parts = [side, self._level_part(after=side.name)]
             if self.task == "levels":
@@ -157,7 +160,7 @@ class OrderedLogit(Question):
                 setting,
                 chances,
                 [r"Find $P(Y \le k)$ at every threshold, and subtract neighbours.", summary],
-                [ADDED.gives(solve.likeliest(flipped), self._sign_warning())],
+                [ADDED.gives(ordinal.likeliest(flipped), self._sign_warning())],
             )
         named = listing(f"`{f.name}` is {f.meaning}" for f in self._features())
         values = listing(
@@ -165,7 +168,7 @@ class OrderedLogit(Question):
         )
         return Problem(
             stem=[
-                f"{setting.introduction(levels)} An ordered logit model is fitted, in which "
+                f"{introduction(setting, levels)} An ordered logit model is fitted, in which "
                 f"{named}. With thresholds $\\theta_k$, and $\\eta$ the sum of each slope times "
                 "its feature,",
                 Math(r"\ln \frac{P(Y \le k)}{P(Y > k)} = \theta_k - \eta."),
@@ -180,17 +183,17 @@ class OrderedLogit(Question):
             ),
         )
 
-    def _features(self) -> list[Feature]:
-        return SETTINGS[self.setting].features_for([slope > 0 for slope in self.slopes])
+    def _features(self) -> list[Variable]:
+        return features_for(SETTINGS[self.setting], [slope > 0 for slope in self.slopes])
 
     def _named(self, level: int) -> str:
-        return SETTINGS[self.setting].level(level, len(self.thresholds) + 1)
+        return SETTINGS[self.setting].target.level(level, len(self.thresholds) + 1)
 
     def _predictor(self) -> Decimal:
-        return solve.predictor(self.slopes, self.values)
+        return ordinal.predictor(self.slopes, self.values)
 
     def _at_most(self) -> list[Fraction]:
-        return solve.cumulative(self.thresholds, self._predictor())
+        return ordinal.cumulative(self.thresholds, self._predictor())
 
     def _log_odds(self, split: int) -> Worked:
         """Those of the lower side."""
@@ -203,13 +206,11 @@ class OrderedLogit(Question):
             thresholds = (rf"$\theta_{k} = {num(t)}$" for k, t in enumerate(self.thresholds, 1))
             stated = listing(f"{num(slope)} for `{name}`" for name, slope in slopes.items())
             return [f"The thresholds are {listing(thresholds)}. The slope is {stated}."]
-        splits = map("|".join, pairwise(setting.names(len(self.thresholds) + 1)))
+        splits = map("|".join, pairwise(setting.target.names(len(self.thresholds) + 1)))
         return [
             "R calls the thresholds intercepts. Part of its output, rounded, follows.",
-            Code(
-                f"Call:\npolr(formula = {setting.target} ~ {' + '.join(slopes)}, data = train)\n\n"
-                f"Coefficients:\n{named_vector(slopes)}\n\n"
-                f"Intercepts:\n{named_vector(dict(zip(splits, self.thresholds, strict=True)))}"
+            polr_listing(
+                setting.target.name, slopes, dict(zip(splits, self.thresholds, strict=True))
             ),
         ]
 
@@ -244,7 +245,7 @@ class OrderedLogit(Question):
         if above:
             event = self._named(k + 1) + ("" if k == top else " or higher")
             events = [f"Y > {k}", f"Y >= {k + 1}", *([f"Y = {k + 1}"] if k == top else [])]
-            places = solve.working_places(Fraction(1), at_most[k - 1])
+            places = ordinal.working_places(Fraction(1), at_most[k - 1])
             last = [
                 f"The rest lies above: $P(Y > {k}) \\approx "
                 f"{difference_working(Fraction(1), at_most[k - 1])}$."
@@ -261,11 +262,11 @@ class OrderedLogit(Question):
             places=PLACES,
             unit="",
             called=chance_names(*events),
-            routes=(remainder_routes if above else _odds.logistic_routes)(self._log_odds(k)),
+            routes=(remainder_routes if above else logodds.logistic_routes)(self._log_odds(k)),
             within=(0, 1),
             carry="1 - [at-most] - [level]" if is_remainder else "",
             traps=[
-                ADDED.gives(side(_odds.logistic(threshold + eta)), self._sign_warning()),
+                ADDED.gives(side(logodds.logistic(threshold + eta)), self._sign_warning()),
                 WRONG_TAIL.gives(
                     1 - side(at_most[k - 1]),
                     r"That is the chance of all the other levels. The model's formula gives $P(Y "
@@ -277,7 +278,7 @@ class OrderedLogit(Question):
                     f"threshold {k}.",
                 ),
                 NO_PREDICTOR.gives(
-                    side(_odds.logistic(threshold)),
+                    side(logodds.logistic(threshold)),
                     rf"The threshold {num(threshold)} alone gives the log-odds only where $\eta = "
                     r"0$.",
                 ),
@@ -297,7 +298,7 @@ class OrderedLogit(Question):
         k, eta = self.level, self._predictor()
         below, upto = self.thresholds[k - 2 : k]
         low, high = self._at_most()[k - 2 : k]
-        places = solve.working_places(high, low)
+        places = ordinal.working_places(high, low)
         earlier = {"at-most": "[at-most]", "above": "(1 - [above])"}.get(after)
         return ask.number(
             "level",
@@ -315,15 +316,16 @@ class OrderedLogit(Question):
                     high, rf"That is $P(Y \le {k})$, which includes everything below level {k} too."
                 ),
                 ADDED.gives(
-                    _odds.logistic(upto + eta) - _odds.logistic(below + eta), self._sign_warning()
+                    logodds.logistic(upto + eta) - logodds.logistic(below + eta),
+                    self._sign_warning(),
                 ),
                 LOGIT_GAP.gives(
-                    _odds.logistic(upto - below),
+                    logodds.logistic(upto - below),
                     f"That converts the gap of {num(upto - below)} between the thresholds. Convert "
                     "each to a probability first, and then subtract.",
                 ),
                 NO_PREDICTOR.gives(
-                    _odds.logistic(upto) - _odds.logistic(below),
+                    logodds.logistic(upto) - logodds.logistic(below),
                     rf"That is the answer where $\eta = 0$; here $\eta = {num(eta)}$.",
                 ),
             ],

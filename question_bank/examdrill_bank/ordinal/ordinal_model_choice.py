@@ -21,11 +21,12 @@ from examdrill.author import (
     table,
     trimmed,
 )
-from examdrill_bank._misconceptions import BEST_FIT_WINS, COUNTED_EVERY_LEVEL, ONE_PER_TERM
-from examdrill_bank.ordinal import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BEST_FIT_WINS, COUNTED_EVERY_LEVEL, ONE_PER_TERM
+from examdrill_bank.common.scenarios.ordered_levels import SETTINGS, SettingName, introduction
+from examdrill_bank.common.statistics import ordinal
 from examdrill_bank.ordinal._misconceptions import SLOPE_SHARING
 from examdrill_bank.ordinal._projects import MODELS, ModelName, project_part
-from examdrill_bank.ordinal._settings import SETTINGS, SettingName, draw_setting
 
 ONE_INTERCEPT = Misconception("miscounted-intercepts", "Miscounting the intercepts")
 HALF_CHARGE = Misconception("one-per-parameter", "Charging 1 for a parameter, not 2")
@@ -54,11 +55,11 @@ class OrdinalModelChoice(Question):
         'Ask which model suits a brief: the model, and a brief from 1 to 4, as in ["above-k", 2].',
         default=None,
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        levels, setting = rng.randint(3, 5), draw_setting(rng)
+        levels, setting = rng.randint(3, 5), draw_setting(rng, SETTINGS)
         numeric = rng.randint(2, 12 if level == "easy" else 6)
         factors = () if level == "easy" else tuple(rng.sample(range(3, 8), rng.randint(1, 2)))
         if level != "hard":
@@ -104,7 +105,7 @@ class OrdinalModelChoice(Question):
 
     def pose(self) -> Problem:
         k, p = self.levels, self._columns()
-        shared, own = solve.shared_slope_parameters(k, p), solve.own_slope_parameters(k, p)
+        shared, own = ordinal.shared_slope_parameters(k, p), ordinal.own_slope_parameters(k, p)
         features = [counted(self.numeric, "numeric feature")] if self.numeric else []
         if self.factors:
             categorical = counted(len(self.factors), "categorical feature")
@@ -115,7 +116,7 @@ class OrdinalModelChoice(Question):
             else ""
         )
         stem: list[Block] = [
-            f"{SETTINGS[self.setting].introduction(k)} An analyst will predict it from "
+            f"{introduction(SETTINGS[self.setting], k)} An analyst will predict it from "
             f"{listing(features)}, with no interactions or transformations.{coding} Count every "
             "freely estimated slope, intercept and threshold as a parameter."
         ]
@@ -158,7 +159,7 @@ class OrdinalModelChoice(Question):
 
     def _count_parts(self) -> list[AnyPart]:
         k, p, features = self.levels, self._columns(), self.numeric + len(self.factors)
-        shared, own = solve.shared_slope_parameters(k, p), solve.own_slope_parameters(k, p)
+        shared, own = ordinal.shared_slope_parameters(k, p), ordinal.own_slope_parameters(k, p)
         dummies = " ".join(f"+ ({size} - 1)" for size in self.factors)
         one_each = "A categorical feature needs a slope for every category but its baseline."
         if self.rival == "multinomial":
@@ -187,7 +188,7 @@ class OrdinalModelChoice(Question):
                         "them.",
                     ),
                     ONE_PER_TERM.gives(
-                        solve.shared_slope_parameters(k, features) if self.factors else None,
+                        ordinal.shared_slope_parameters(k, features) if self.factors else None,
                         one_each,
                     ),
                     SLOPE_SHARING.gives(
@@ -226,7 +227,8 @@ class OrdinalModelChoice(Question):
                         (k - 1) * p, "Each equation has an intercept as well as its slopes."
                     ),
                     ONE_PER_TERM.gives(
-                        solve.own_slope_parameters(k, features) if self.factors else None, one_each
+                        ordinal.own_slope_parameters(k, features) if self.factors else None,
+                        one_each,
                     ),
                     SLOPE_SHARING.gives(shared, "Here the equations do not share their slopes."),
                 ],

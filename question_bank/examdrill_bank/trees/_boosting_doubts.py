@@ -3,12 +3,13 @@
 from typing import Literal
 
 from examdrill.author import AnyPart, ask
-from examdrill_bank.trees._settings import Setting
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Amount
 
 Doubt = Literal["none", "rate", "trees"]
 
 
-def doubt_part(name: Doubt, setting: Setting) -> AnyPart:
+def doubt_part(name: Doubt, setting: Setting[Amount]) -> AnyPart:
     cases = setting.cases
     doubt, answer, point = {
         "rate": (

@@ -1,4 +1,4 @@
-"""Trees, cases and complexity tables that could have come from real data."""
+"""Targets, complexity tables and forests that could have come from real data."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -6,9 +6,7 @@ from itertools import accumulate
 from math import isqrt
 from random import Random
 
-from examdrill.author import draw_until, grid, num, rounded, sqrt
-from examdrill_bank.trees._settings import Variable
-from examdrill_bank.trees._tree import Test
+from examdrill.author import draw_until, rounded, sqrt
 
 Row = tuple[Decimal, int, Decimal, Decimal, Decimal]
 
@@ -60,37 +58,6 @@ def _draw_rows(rng: Random, wrong: int, size: int) -> tuple[Row, ...]:
 
 def _xstd(missed: int, wrong: int, size: int) -> Decimal:
     return rounded(sqrt(Fraction(missed * (size - missed), size)) / wrong, 6)
-
-
-def tree(
-    rng: Random, variables: tuple[Variable, ...], shape: tuple[int, ...], *, classifies: bool
-) -> dict[str, str]:
-    """As in rpart, the lower risk is on the left."""
-    count = len(shape) + 1
-    if classifies:
-        twentieths = sorted([*rng.sample(range(1, 10), 3), *rng.sample(range(11, 18), count - 3)])
-        scores = [rng.randint(2, 9) for _ in twentieths]
-        leaves = [f"{k * score}/{20 * score}" for k, score in zip(twentieths, scores, strict=True)]
-    else:
-        leaves = list(map(num, sorted(rng.sample(grid("1.5", "14.0", "0.1"), count))))
-    nodes = {}
-
-    def grow(node: int, unused: list[Variable]) -> None:
-        if node not in shape:
-            nodes[str(node)] = leaves.pop(0)
-            return
-        variable, *rest = rng.sample(unused, len(unused))
-        threshold = Decimal(rng.choice(variable.values[2:-2]))
-        nodes[str(node)] = str(Test(variable.name, "<" if variable.rising else ">=", threshold))
-        grow(2 * node, rest)
-        grow(2 * node + 1, rest)
-
-    grow(1, list(variables))
-    return nodes
-
-
-def case(rng: Random, variables: tuple[Variable, ...]) -> dict[str, Decimal]:
-    return {variable.name: Decimal(rng.choice(variable.values)) for variable in variables}
 
 
 def other_trees(rng: Random, first: Fraction) -> tuple[Decimal, ...]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from examdrill.author import Worked, added, equals, frac, ln, mean, num, rounded, total, worked
-from examdrill_bank.trees import _solver as solve
-from examdrill_bank.trees._solver import Impurity, Node
+from examdrill_bank.common.statistics import nodes, splitting
+from examdrill_bank.common.statistics.nodes import Impurity, Node
 
 Children = tuple[Node, Node]
 
@@ -17,12 +17,12 @@ def gini_terms(node: Node) -> str:
 
 def entropy_line(node: Node, places: int) -> str:
     positives, size = node
-    if not solve.errors(node):
+    if not nodes.errors(node):
         return "0, as it holds one class only"
     terms = " ".join(
         rf"- {frac(k, size)} \ln {frac(k, size)}" for k in (positives, size - positives)
     )
-    return f"${terms} {equals(solve.entropy(node), places)}$"
+    return f"${terms} {equals(nodes.entropy(node), places)}$"
 
 
 def positive_term(node: Node) -> Fraction:
@@ -30,17 +30,17 @@ def positive_term(node: Node) -> Fraction:
 
 
 def weighted_terms(split: Children, places: int) -> str:
-    size = solve.pooled(split)[1]
-    return " + ".join(rf"{frac(n[1], size)} \times {num(solve.entropy(n), places)}" for n in split)
+    size = nodes.pooled(split)[1]
+    return " + ".join(rf"{frac(n[1], size)} \times {num(nodes.entropy(n), places)}" for n in split)
 
 
 def from_rounded(split: Children, places: int) -> Fraction:
-    return solve.weighted(lambda node: Fraction(rounded(solve.entropy(node), places)), split)
+    return nodes.weighted(lambda node: Fraction(rounded(nodes.entropy(node), places)), split)
 
 
 def working_places(split: Children) -> int:
     """The fewest places, from 4, at which rounded entropies still give the keys."""
-    before, after = solve.entropy(solve.pooled(split)), solve.weighted(solve.entropy, split)
+    before, after = nodes.entropy(nodes.pooled(split)), nodes.weighted(nodes.entropy, split)
     keys = rounded(after, 3), rounded(before - after, 3)
     for places in range(4, 12):
         shown = from_rounded(split, places)
@@ -59,7 +59,7 @@ def entropy_routes(node: Node) -> list[Worked]:
 
 
 def weighted_routes(routes: Callable[[Node], list[Worked]], split: Children) -> list[Worked]:
-    left, right = _shares((split[0][1], solve.pooled(split)[1]))
+    left, right = _shares((split[0][1], nodes.pooled(split)[1]))
     return [left * a + right * b for a, b in zip(*map(routes, split), strict=True)]
 
 
@@ -68,7 +68,7 @@ def _shares(node: Node) -> tuple[Worked, Worked]:
 
 
 def lowest_split(values: Sequence[Fraction | int]) -> str | None:
-    return solve.lowest({f"split-{number}": value for number, value in enumerate(values, 1)})
+    return splitting.lowest({f"split-{number}": value for number, value in enumerate(values, 1)})
 
 
 def by_plain_mean(impurity: Impurity, splits: Sequence[Children]) -> str | None:
@@ -76,4 +76,4 @@ def by_plain_mean(impurity: Impurity, splits: Sequence[Children]) -> str | None:
 
 
 def by_errors(splits: Sequence[Children]) -> str | None:
-    return lowest_split([sum(map(solve.errors, split)) for split in splits])
+    return lowest_split([sum(map(nodes.errors, split)) for split in splits])

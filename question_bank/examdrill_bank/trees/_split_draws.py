@@ -4,9 +4,9 @@ from functools import lru_cache
 from random import Random
 
 from examdrill.author import draw_until, fraction, rounded
-from examdrill_bank.trees import _solver as solve
+from examdrill_bank.common.statistics import nodes
+from examdrill_bank.common.statistics.nodes import Impurity, Node
 from examdrill_bank.trees._impurity import Children, working_places
-from examdrill_bank.trees._solver import Impurity, Node
 
 # Draws are judged on whole numbers: impurities as the solution's table prints them, times this.
 _SCALE = 10**5
@@ -37,13 +37,13 @@ def rivals(rng: Random, parent: Node, impurity: Impurity, *, deceptive: bool) ->
         if min(second - first, third - second) < _LEAST_LEAD * size:
             return False
         unweighted = [sum(_printed(impurity, node) for node in split) for split in splits]
-        errors = [sum(map(solve.errors, split)) for split in splits]
+        errors = [sum(map(nodes.errors, split)) for split in splits]
         best = totals.index(first)
         if deceptive and all(row[best] == min(row) for row in (unweighted, errors)):
             return False
         # The solution's table must give each weighted value from its nodes as printed.
         return working_places(splits[0]) == 4 and all(
-            rounded(fraction(total) / (size * _SCALE), 3) == rounded(solve.weighted(impurity, s), 3)
+            rounded(fraction(total) / (size * _SCALE), 3) == rounded(nodes.weighted(impurity, s), 3)
             for total, s in zip(totals, splits, strict=True)
         )
 

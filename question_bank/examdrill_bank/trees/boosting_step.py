@@ -29,10 +29,11 @@ from examdrill.author import (
     total,
     worked,
 )
-from examdrill_bank.trees import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName
+from examdrill_bank.common.statistics import boosting
 from examdrill_bank.trees._boosting_doubts import Doubt, doubt_part
 from examdrill_bank.trees._draws import around
-from examdrill_bank.trees._settings import SETTINGS, SettingName, draw_setting
 
 NO_RATE = Misconception("forgot-learning-rate", "Leaving out the learning rate")
 REVERSED = Misconception("reversed-boosting-residual", "Reversing the sign of the residual")
@@ -60,7 +61,7 @@ class BoostingStep(Question):
     case: str | None = given("The case to ask about; by default the first.", default=None)
     show_leaves: bool = given("State the values of the first tree's leaves.", default=False)
     doubt: Doubt = given("A manager's doubt to answer in writing.", default="none")
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -76,7 +77,7 @@ class BoostingStep(Question):
         current = {name: Decimal(s) for name, s in sorted(zip(names, start, strict=True))}
         rate, trees = rng.choice(decimals("0.1 0.2 0.3 0.4")), [tuple(sorted(names[:size]))]
         if level == "hard":
-            left = solve.boost(actual, _exact(current), trees[0], rate).after
+            left = boosting.boost(actual, _exact(current), trees[0], rate).after
             order = sorted(names, key=lambda name: fraction(actual[name]) - left[name])
             trees.append(tuple(sorted(order[: rng.choice([2, 4])])))
         doubts: list[Doubt] = ["rate", "trees"]
@@ -89,7 +90,7 @@ class BoostingStep(Question):
             case=rng.choice(unlike_leaf or names),
             show_leaves=level == "easy",
             doubt=rng.choice(doubts) if level == "hard" else "none",
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, AMOUNTS),
         )
 
     def validate(self) -> None:
@@ -112,7 +113,7 @@ class BoostingStep(Question):
         require(self._name in self.actual, "case", "must be one of the cases in 'actual'")
 
     def pose(self) -> Problem:
-        setting, rounds = SETTINGS[self.setting], self._rounds
+        setting, rounds = AMOUNTS[self.setting], self._rounds
         first, last = rounds[0], rounds[-1]
         columns = {"Actual": [num(value) for value in self.actual.values()]}
         if self.current:
@@ -152,8 +153,9 @@ class BoostingStep(Question):
         return Problem(
             stem=[
                 f"{setting.owner} fits a boosted model with squared-error loss to "
-                f"{len(self.actual)} {setting.cases}, to predict the {setting.amount}"
-                f"{setting.in_unit}. {start} {added}, with a learning rate of {num(self.rate)}.",
+                f"{len(self.actual)} {setting.cases}, to predict the {setting.target.words}"
+                f"{setting.target.in_unit}. {start} {added}, with a learning rate of "
+                f"{num(self.rate)}.",
                 table(
                     [setting.case.title(), *columns],
                     zip(self.actual, *columns.values(), strict=True),
@@ -186,15 +188,15 @@ class BoostingStep(Question):
 
     @property
     def _subject(self) -> str:
-        return f"{SETTINGS[self.setting].case} {self._name}"
+        return f"{AMOUNTS[self.setting].case} {self._name}"
 
     @cached_property
-    def _rounds(self) -> list[solve.Round]:
+    def _rounds(self) -> list[boosting.Round]:
         start = dict.fromkeys(self.actual, mean(self.actual.values()))
-        rounds: list[solve.Round] = []
+        rounds: list[boosting.Round] = []
         for left in self.trees:
             before = rounds[-1].after if rounds else _exact(self.current) if self.current else start
-            rounds.append(solve.boost(self.actual, before, left, self.rate))
+            rounds.append(boosting.boost(self.actual, before, left, self.rate))
         return rounds
 
     @cached_property
@@ -206,7 +208,7 @@ class BoostingStep(Question):
         after = {name: worked(x) for name, x in (self.current or self._rounds[0].before).items()}
         routes = []
         for left in self.trees:
-            outputs, after = solve.boost_routes(self.actual, after, left, self.rate)
+            outputs, after = boosting.boost_routes(self.actual, after, left, self.rate)
             routes.append((outputs[self._name], after[self._name]))
         return routes
 
@@ -248,7 +250,7 @@ class BoostingStep(Question):
             f"{num(step.outputs[self._name])}$.",
         ]
 
-    def _update(self, step: solve.Round, name: str) -> str:
+    def _update(self, step: boosting.Round, name: str) -> str:
         return rf"{num(step.before[name])} + {num(self.rate)} \times {paren(step.outputs[name])}"
 
     def _old_residual(self) -> AnyPart:
@@ -259,7 +261,7 @@ class BoostingStep(Question):
             f"What is the residual of {self._subject} before the tree is added?",
             answer=residual,
             places=self._places,
-            unit=SETTINGS[self.setting].unit,
+            unit=AMOUNTS[self.setting].target.unit,
             called=("residual", "old residual", self._subject),
             routes=[] if self.current else [self.actual[name] - worked(step.before[name])],
             traps=[
@@ -281,7 +283,7 @@ class BoostingStep(Question):
             "is applied?",
             answer=value,
             places=self._places,
-            unit=SETTINGS[self.setting].unit,
+            unit=AMOUNTS[self.setting].target.unit,
             called=("leaf", "leaf value", "output", "mean residual", self._tree(index)),
             routes=[self._routes[index][0]] if self._routes else [],
             traps=[
@@ -315,15 +317,15 @@ class BoostingStep(Question):
         return ask.number(
             "prediction-2" if index else "prediction",
             f"What does the model predict for {self._subject} after {self._tree(index)} is added"
-            f"{SETTINGS[self.setting].in_unit}?",
+            f"{AMOUNTS[self.setting].target.in_unit}?",
             answer=after,
             places=self._places,
-            unit=SETTINGS[self.setting].unit,
+            unit=AMOUNTS[self.setting].target.unit,
             called=(
                 "prediction",
                 "predicts",
                 "updated prediction",
-                SETTINGS[self.setting].amount,
+                AMOUNTS[self.setting].target.words,
                 self._subject,
             ),
             routes=[self._routes[index][1]] if self._routes else [],
@@ -365,7 +367,7 @@ class BoostingStep(Question):
             f"If another tree follows, what is its target value for {self._subject}?",
             answer=residual,
             places=self._places,
-            unit=SETTINGS[self.setting].unit,
+            unit=AMOUNTS[self.setting].target.unit,
             called=("residual", "updated residual", "target", "next target", self._subject),
             routes=[actual - after for _, after in self._routes],
             traps=[

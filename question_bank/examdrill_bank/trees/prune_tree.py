@@ -32,14 +32,15 @@ from examdrill.author import (
     trimmed,
     worked,
 )
-from examdrill_bank._misconceptions import BY_TRAINING_ERROR
-from examdrill_bank._r_output import common_places
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
+from examdrill_bank.common.printouts.rpart import complexity_listing
+from examdrill_bank.common.printouts.tables import common_places
+from examdrill_bank.common.scenarios.tree import EVENTS, SettingName
+from examdrill_bank.common.statistics import pruning
+from examdrill_bank.common.statistics.pruning import Subtree
 from examdrill_bank.trees import _draws as draws
-from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._draws import Row
-from examdrill_bank.trees._rpart import complexity_listing
-from examdrill_bank.trees._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.trees._solver import Subtree
 
 Task = Literal["minimum", "one-se", "advise"]
 
@@ -69,7 +70,7 @@ class PruneTree(Question):
         default="one-se",
     )
     cp: Decimal | None = given("A value to prune with, for one more part.", default=None)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -85,7 +86,7 @@ class PruneTree(Question):
             root=root,
             task=tasks[level],
             cp=cp if level == "hard" else None,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, EVENTS),
         )
 
     def validate(self) -> None:
@@ -112,10 +113,10 @@ class PruneTree(Question):
             require(all(self.cp != row[0] for row in self.rows), "cp", "must not equal a row's CP")
 
     def pose(self) -> Problem:
-        setting, best, simple = SETTINGS[self.setting], self._best, self._simple
+        setting, best, simple = EVENTS[self.setting], self._best, self._simple
         # Only a count of errors at the root shows that the table is a classification tree's.
         grown = (
-            f"a classification tree to find the {setting.cases} that {setting.event}"
+            f"a classification tree to find the {setting.cases} that {setting.target.happen}"
             if self.root
             else "a tree"
         )
@@ -158,11 +159,11 @@ class PruneTree(Question):
 
     @property
     def _best(self) -> Subtree:
-        return solve.least_xerror(self._subtrees)
+        return pruning.least_xerror(self._subtrees)
 
     @property
     def _simple(self) -> Subtree:
-        return solve.within_one_error(self._subtrees)[0]
+        return pruning.within_one_error(self._subtrees)[0]
 
     @property
     def _overgrown(self) -> Subtree:
@@ -272,7 +273,7 @@ class PruneTree(Question):
         )
 
     def _simple_leaves(self) -> AnyPart:
-        allowed = solve.within_one_error(self._subtrees)
+        allowed = pruning.within_one_error(self._subtrees)
         rows = listing(str(self._number(row)) for row in allowed)
         return self._leaves_part(
             "leaves-one-se",
@@ -307,7 +308,7 @@ class PruneTree(Question):
         rate = 100 * self._as_rate(simple.xerror)
         return ask.number(
             "rate",
-            f"What percentage of {SETTINGS[self.setting].cases} does that tree misclassify in "
+            f"What percentage of {EVENTS[self.setting].cases} does that tree misclassify in "
             "cross-validation?",
             answer=rate,
             places=1,
@@ -318,7 +319,7 @@ class PruneTree(Question):
                 "CV error rate",
                 "misclassification rate",
                 "misclassified",
-                f"of {SETTINGS[self.setting].cases}",
+                f"of {EVENTS[self.setting].cases}",
             ),
             routes=[100 * (simple.xerror * worked(Fraction(*self.root)))],
             within=(0, 100),
@@ -342,7 +343,7 @@ class PruneTree(Question):
         )
 
     def _pruned(self, cp: Decimal) -> AnyPart:
-        tree = solve.pruned(self._subtrees, cp)
+        tree = pruning.pruned(self._subtrees, cp)
         above = [row for row in self._subtrees if row.cp > cp]
         return self._leaves_part(
             "leaves-pruned",
@@ -365,7 +366,7 @@ class PruneTree(Question):
         )
 
     def _advice(self) -> AnyPart:
-        setting, simple, full = SETTINGS[self.setting], self._simple, self._subtrees[-1]
+        setting, simple, full = EVENTS[self.setting], self._simple, self._subtrees[-1]
         small, large = (percent(self._as_rate(row.xerror), 1) for row in (simple, full))
         return ask.written(
             "advice",

@@ -31,11 +31,13 @@ from examdrill.author import (
     tree_diagram,
     trimmed,
 )
-from examdrill_bank._misconceptions import NOT_SQUARED
-from examdrill_bank._sums_of_squares import squares_routes
-from examdrill_bank.trees import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.variables import Variable
+from examdrill_bank.common.mistakes import NOT_SQUARED
+from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName, condition
+from examdrill_bank.common.statistics import splitting
+from examdrill_bank.common.statistics.squared_error import squares_routes, total_squares
 from examdrill_bank.trees._draws import around
-from examdrill_bank.trees._settings import SETTINGS, SettingName, Variable, draw_setting
 
 Rule = tuple[str, Decimal]
 Sides = tuple[list[Decimal], list[Decimal]]
@@ -65,12 +67,12 @@ class RegressionSplit(Question):
         'A split to use, such as ["age", 45]. Without it the best one is asked for.', default=None
     )
     explain: bool = given("Ask for the fall in error, and for an explanation.", default=False)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "RegressionSplit":
-        setting = draw_setting(rng)
-        variables = rng.sample(SETTINGS[setting].variables, 2 if level == "hard" else 1)
+        setting = draw_setting(rng, AMOUNTS)
+        variables = rng.sample(AMOUNTS[setting].variables, 2 if level == "hard" else 1)
         if level == "easy":
             return cls._draw_stated(rng, variables[0], setting)
 
@@ -126,13 +128,12 @@ class RegressionSplit(Question):
             require(self._lowest(_error), "split", "is needed, as several splits tie for the best")
 
     def pose(self) -> Problem:
-        setting = SETTINGS[self.setting]
+        setting = AMOUNTS[self.setting]
         rule = self.split or self._lowest(_error)
         assert rule
         sides = self._sides(rule)
         inputs = listing(
-            f"`{name}`"
-            + (f" (the {words})" if (words := setting.variable(name).meaning) != name else "")
+            f"`{name}`" + (f" ({v.meaning})" if (v := setting.variable(name)).needs_gloss else "")
             for name in self.predictors
         )
         parts = [self._prediction(rule) if self.split else self._choice(rule), self._error(sides)]
@@ -145,7 +146,7 @@ class RegressionSplit(Question):
             stem=[
                 f"{setting.owner} fits a regression tree with one split to {len(self.target)} "
                 f"{setting.cases}. It uses {inputs} to predict the "
-                f"{setting.amount}{setting.in_unit}.",
+                f"{setting.target.words}{setting.target.in_unit}.",
                 table(
                     [setting.case.title(), *range(1, len(self.target) + 1)],
                     [
@@ -153,7 +154,7 @@ class RegressionSplit(Question):
                             [f"`{name}`", *map(num, values)]
                             for name, values in self.predictors.items()
                         ),
-                        [setting.amount.capitalize(), *self.target],
+                        [setting.target.words.capitalize(), *self.target],
                     ],
                 ),
                 f"The split is `{_written(rule)}`."
@@ -163,7 +164,7 @@ class RegressionSplit(Question):
             ],
             parts=parts,
             review=[tree_diagram("Each leaf predicts its mean.", Split(_written(rule), *leaves))],
-            check=f"A split never raises the SSE: it is {num(solve.squared_error(self.target), 2)} "
+            check=f"A split never raises the SSE: it is {num(total_squares(self.target), 2)} "
             f"with no split, and {num(_error(sides), 2)} with this one.",
         )
 
@@ -173,11 +174,13 @@ class RegressionSplit(Question):
 
     @cached_property
     def _candidates(self) -> dict[Rule, Sides]:
-        rules = [(name, at) for name, xs in self.predictors.items() for at in solve.midpoints(xs)]
+        rules = [
+            (name, at) for name, xs in self.predictors.items() for at in splitting.midpoints(xs)
+        ]
         return {rule: self._sides(rule) for rule in rules}
 
     def _lowest(self, cost: Callable[[Sides], Fraction | int]) -> Rule | None:
-        return solve.lowest({rule: cost(sides) for rule, sides in self._candidates.items()})
+        return splitting.lowest({rule: cost(sides) for rule, sides in self._candidates.items()})
 
     def _choice(self, best: Rule) -> AnyPart:
         def chosen_by(cost: Callable[[Sides], Fraction | int]) -> str | None:
@@ -222,7 +225,7 @@ class RegressionSplit(Question):
         )
 
     def _prediction(self, rule: Rule) -> AnyPart:
-        setting, (name, threshold) = SETTINGS[self.setting], rule
+        setting, (name, threshold) = AMOUNTS[self.setting], rule
         # An end of the range lies on the same side of every split, so it gives none away.
         value = (max if self.target[0] % 2 else min)(self.predictors[name])
         own, other = self._sides(rule)[:: 1 if value < threshold else -1]
@@ -233,11 +236,11 @@ class RegressionSplit(Question):
                 f"`{other_name}` equal to {num((min if value < threshold else max)(values))}"
                 for other_name, values in self.predictors.items()
             )
-            + f". What {setting.amount} does the tree predict{setting.in_unit}?",
+            + f". What {setting.target.words} does the tree predict{setting.target.in_unit}?",
             answer=mean(own),
             places=2,
-            unit=setting.unit,
-            called=("prediction", "predicts", "mean", "leaf mean", setting.amount),
+            unit=setting.target.unit,
+            called=("prediction", "predicts", "mean", "leaf mean", setting.target.words),
             within=(0 if min(self.target) >= 0 else None, None),
             traps=[
                 OVERALL_MEAN.gives(
@@ -257,7 +260,7 @@ class RegressionSplit(Question):
         )
 
     def _error(self, sides: Sides) -> AnyPart:
-        errors = [solve.squared_error(side) for side in sides]
+        errors = [total_squares(side) for side in sides]
         steps: list[Block] = [
             f'The "{branch}" leaf holds {listing(map(num, side))}. {_worked(side)}'
             for branch, side in zip(("yes", "no"), sides, strict=True)
@@ -276,7 +279,7 @@ class RegressionSplit(Question):
                     _variances(sides), "The SSE is a plain sum: do not divide by a leaf's size."
                 ),
                 OVERALL_MEAN.gives(
-                    solve.squared_error(self.target),
+                    total_squares(self.target),
                     "That is the SSE with no split. Measure each target from its own leaf's mean.",
                 ),
                 NOT_SQUARED.gives(
@@ -293,7 +296,7 @@ class RegressionSplit(Question):
         )
 
     def _fall(self, sides: Sides) -> AnyPart:
-        before, after = solve.squared_error(self.target), _error(sides)
+        before, after = total_squares(self.target), _error(sides)
         return ask.number(
             "fall",
             "By how much does the split lower the sum of squared errors?",
@@ -320,8 +323,8 @@ class RegressionSplit(Question):
         )
 
     def _explain(self, rule: Rule) -> AnyPart:
-        setting, sides = SETTINGS[self.setting], self._sides(rule)
-        below, above = (setting.spoken(mean(side)) for side in sides)
+        setting, sides = AMOUNTS[self.setting], self._sides(rule)
+        below, above = (setting.target.spoken(mean(side)) for side in sides)
         words, size = (
             setting.variable(rule[0]).words,
             counted(len(self.target), setting.case, setting.cases),
@@ -330,7 +333,7 @@ class RegressionSplit(Question):
             "explain",
             f"Tell {setting.reader} what the tree has found and how far to trust it, in two or "
             "three sentences without technical terms.",
-            answer=f"Where {setting.condition(rule[0], '<', rule[1])}, the {setting.amount} "
+            answer=f"Where {condition(setting, rule[0], '<', rule[1])}, the {setting.target.words} "
             f"averages {below}; otherwise it averages {above}. This rests on only {size}, so one "
             f"unusual {setting.case} could move both the dividing line and the averages. We should "
             "test it on more data before acting on it.",
@@ -355,18 +358,18 @@ def _wordings(rule: Rule) -> list[str]:
 
 
 def _error(sides: Sides) -> Fraction:
-    return total(map(solve.squared_error, sides))
+    return total(map(total_squares, sides))
 
 
 def _variances(sides: Sides) -> Fraction:
-    return total(solve.squared_error(side) / len(side) for side in sides)
+    return total(total_squares(side) / len(side) for side in sides)
 
 
 def _worked(values: Sequence[Decimal]) -> str:
     """A leaf's SSE: from its mean if that is a short decimal, else from its sums."""
     if len(values) == 1:
         return "A single value is its own mean, so the SSE is 0."
-    centre, error = mean(values), exactly(solve.squared_error(values))
+    centre, error = mean(values), exactly(total_squares(values))
     if rounded(centre, 1) == centre:
         terms = " + ".join(f"{paren(Fraction(value) - centre)}^2" for value in values)
         return f"Its mean is {num(centre)}, so its SSE is ${terms} = {error}$."

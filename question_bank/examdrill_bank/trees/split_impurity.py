@@ -23,11 +23,12 @@ from examdrill.author import (
     rounded,
     table,
 )
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios.tree import EVENTS, SettingName, node_names
+from examdrill_bank.common.statistics import nodes
+from examdrill_bank.common.statistics.nodes import Impurity
 from examdrill_bank.trees import _impurity as work
-from examdrill_bank.trees import _solver as solve
 from examdrill_bank.trees._impurity import Children
-from examdrill_bank.trees._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.trees._solver import Impurity
 from examdrill_bank.trees._split_draws import one_split, rivals
 
 Measure = Literal["gini", "entropy"]
@@ -44,7 +45,7 @@ MAJORITY = Misconception("majority-as-errors", "Counting the cases that are clas
 BY_ERRORS = Misconception("split-by-errors", "Choosing the split by its errors")
 MOST_IMPURE = Misconception("most-impure-split", "Choosing the highest impurity")
 
-IMPURITIES: dict[Measure, Impurity] = {"gini": solve.gini, "entropy": solve.entropy}
+IMPURITIES: dict[Measure, Impurity] = {"gini": nodes.gini, "entropy": nodes.entropy}
 NAMES = {"gini": "Gini index", "entropy": "entropy"}
 BIT = ln(2)
 GINI = ("Gini", "Gini index", "Gini impurity", "impurity")
@@ -67,7 +68,7 @@ class SplitImpurity(Question):
         "index, entropy and errors, and `gain` for its information gain and an explanation.",
         default="measures",
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -80,7 +81,10 @@ class SplitImpurity(Question):
         else:
             splits = rivals(rng, parent, IMPURITIES[measure], deceptive=level == "hard")
         return cls(
-            splits=tuple(splits), measure=measure, task=tasks[level], setting=draw_setting(rng)
+            splits=tuple(splits),
+            measure=measure,
+            task=tasks[level],
+            setting=draw_setting(rng, EVENTS),
         )
 
     def validate(self) -> None:
@@ -90,17 +94,17 @@ class SplitImpurity(Question):
             "splits",
             "needs 1 to 1,000,000 cases in each node, and from 0 to that many positives",
         )
-        parents = set(map(solve.pooled, self.splits))
+        parents = set(map(nodes.pooled, self.splits))
         require(len(parents) == 1, "splits", "must have the same totals in every split")
         require(self._best(), "splits", "has a tie for the best split")
 
     def pose(self) -> Problem:
-        setting, several = SETTINGS[self.setting], len(self.splits) > 1
-        positives, size = parent = solve.pooled(self.splits[0])
+        setting, several = EVENTS[self.setting], len(self.splits) > 1
+        positives, size = parent = nodes.pooled(self.splits[0])
         rows = [
             (f"Split {number}" if side == 0 else "", names[side], n, k)
             for number, (split, names) in enumerate(
-                zip(self.splits, setting.groups, strict=False), 1
+                zip(self.splits, node_names(setting), strict=False), 1
             )
             for side, (k, n) in enumerate(split)
         ]
@@ -122,22 +126,23 @@ class SplitImpurity(Question):
         defined = [
             text for m, text in formulas.items() if m in used or (several and m == self.measure)
         ]
-        is_pure = not all(solve.errors(node) for split in self.splits for node in split)
+        is_pure = not all(nodes.errors(node) for split in self.splits for node in split)
         zero = r", where $0 \ln 0 = 0$" if is_pure and formulas["entropy"] in defined else ""
         checked: Measure = "entropy" if self.task == "gain" else "gini"
         impurity = IMPURITIES[checked]
         return Problem(
             stem=[
-                f"{setting.owner} grows a tree to find the {setting.cases} that {setting.event} "
-                f"(the positives). One node holds {size:,} {setting.cases}, {positives:,} of them "
-                f"positive. The table shows {'ways to split it' if several else 'its split'}.",
+                f"{setting.owner} grows a tree to find the {setting.cases} that "
+                f"{setting.target.happen} (the positives). One node holds {size:,} "
+                f"{setting.cases}, {positives:,} of them positive. The table shows "
+                f"{'ways to split it' if several else 'its split'}.",
                 table(header[not several :], [row[not several :] for row in rows]),
                 f"A node with a share $p$ of positives has {listing(defined)}{zero}. For a split, "
                 "take the average over its two nodes, weighted by their sizes.",
             ],
             parts=parts,
             check=f"A split never raises the {NAMES[checked]}: it is {num(impurity(parent), 3)} "
-            f"before {self._first} and {num(solve.weighted(impurity, self.splits[0]), 3)} after.",
+            f"before {self._first} and {num(nodes.weighted(impurity, self.splits[0]), 3)} after.",
         )
 
     @property
@@ -145,7 +150,7 @@ class SplitImpurity(Question):
         return "Split 1" if len(self.splits) > 1 else "the split"
 
     def _best(self) -> str | None:
-        return work.lowest_split([solve.weighted(IMPURITIES[self.measure], s) for s in self.splits])
+        return work.lowest_split([nodes.weighted(IMPURITIES[self.measure], s) for s in self.splits])
 
     def _unweighted(self) -> str:
         (_, left), (_, right) = self.splits[0]
@@ -153,7 +158,7 @@ class SplitImpurity(Question):
 
     def _node(self) -> AnyPart:
         node = self.splits[0][0]
-        gini, name = solve.gini(node), SETTINGS[self.setting].groups[0][0]
+        gini, name = nodes.gini(node), node_names(EVENTS[self.setting])[0][0]
         return ask.number(
             "node",
             f'What is the Gini index of the node "{name}"?',
@@ -178,11 +183,11 @@ class SplitImpurity(Question):
 
     def _gini(self) -> AnyPart:
         split = left, right = self.splits[0]
-        gini, size = solve.weighted(solve.gini, split), solve.pooled(split)[1]
+        gini, size = nodes.weighted(nodes.gini, split), nodes.pooled(split)[1]
         terms = " + ".join(
             rf"{frac(node[1], size)} \times {work.gini_terms(node)}" for node in split
         )
-        carried = f"({left[1]} * [node] + {right[1] * solve.gini(right)}) / {size}"
+        carried = f"({left[1]} * [node] + {right[1] * nodes.gini(right)}) / {size}"
         return ask.number(
             "gini",
             f"What is the Gini index of {self._first}?",
@@ -193,7 +198,7 @@ class SplitImpurity(Question):
             routes=work.weighted_routes(work.gini_routes, split),
             within=(0, Fraction(1, 2)),
             traps=[
-                UNWEIGHTED.gives(mean(map(solve.gini, split)), self._unweighted()),
+                UNWEIGHTED.gives(mean(map(nodes.gini, split)), self._unweighted()),
                 HALF_GINI.gives(gini / 2, "That uses $p(1-p)$ for each node, without the 2."),
                 PURITY.gives(
                     1 - gini, "That averages $p^2 + (1-p)^2$, which must be taken from 1."
@@ -208,7 +213,7 @@ class SplitImpurity(Question):
 
     def _entropy(self) -> AnyPart:
         split = self.splits[0]
-        entropy = solve.weighted(solve.entropy, split)
+        entropy = nodes.weighted(nodes.entropy, split)
         places = work.working_places(split)
         return ask.number(
             "entropy",
@@ -220,10 +225,10 @@ class SplitImpurity(Question):
             routes=work.weighted_routes(work.entropy_routes, split),
             within=(0, Fraction(7, 10)),
             traps=[
-                UNWEIGHTED.gives(mean(map(solve.entropy, split)), self._unweighted()),
+                UNWEIGHTED.gives(mean(map(nodes.entropy, split)), self._unweighted()),
                 BASE_TWO.gives(entropy / BIT, "The formula here uses natural logarithms."),
                 ONE_TERM.gives(
-                    solve.weighted(work.positive_term, split),
+                    nodes.weighted(work.positive_term, split),
                     r"That leaves out each node's second term, $-(1-p) \ln(1-p)$.",
                 ),
             ],
@@ -236,15 +241,15 @@ class SplitImpurity(Question):
         )
 
     def _node_entropies(self, places: int) -> list[Block]:
-        names = SETTINGS[self.setting].groups[0]
+        names = node_names(EVENTS[self.setting])[0]
         return [
             f'The node "{name}" has entropy {work.entropy_line(node, places)}.'
             for name, node in zip(names, self.splits[0], strict=True)
         ]
 
     def _errors(self) -> AnyPart:
-        split, setting = self.splits[0], SETTINGS[self.setting]
-        wrong, (positives, size) = list(map(solve.errors, split)), solve.pooled(split)
+        split, setting = self.splits[0], EVENTS[self.setting]
+        wrong, (positives, size) = list(map(nodes.errors, split)), nodes.pooled(split)
         return ask.count(
             "errors",
             f"After {self._first}, each node predicts its more common class. How many of the "
@@ -262,7 +267,7 @@ class SplitImpurity(Question):
             hints=["In each node, count the positives and the negatives. Which are the errors?"],
             steps=[
                 "Each node is wrong about its smaller class: "
-                + listing(f"{solve.errors((k, n))} of {n}" for k, n in split)
+                + listing(f"{nodes.errors((k, n))} of {n}" for k, n in split)
                 + ".",
                 f"That makes ${wrong[0]} + {wrong[1]} = {sum(wrong)}$, an error rate of "
                 f"${frac(sum(wrong), size)} {equals(Fraction(sum(wrong), size), 3)}$.",
@@ -271,8 +276,8 @@ class SplitImpurity(Question):
 
     def _gain(self) -> AnyPart:
         split = self.splits[0]
-        parent = solve.pooled(split)
-        before, after = solve.entropy(parent), solve.weighted(solve.entropy, split)
+        parent = nodes.pooled(split)
+        before, after = nodes.entropy(parent), nodes.weighted(nodes.entropy, split)
         places = work.working_places(split)
         shown = rounded(before, places)
         return ask.number(
@@ -289,7 +294,7 @@ class SplitImpurity(Question):
             ],
             within=(0, Fraction(7, 10)),
             traps=[
-                UNWEIGHTED.gives(before - mean(map(solve.entropy, split)), self._unweighted()),
+                UNWEIGHTED.gives(before - mean(map(nodes.entropy, split)), self._unweighted()),
                 NOT_GAIN.gives(after, "That is the entropy after the split, not the fall in it."),
                 BASE_TWO.gives((before - after) / BIT, "The formula here uses natural logarithms."),
             ],
@@ -305,7 +310,7 @@ class SplitImpurity(Question):
 
     def _choice(self) -> AnyPart:
         impurity, name = IMPURITIES[self.measure], NAMES[self.measure]
-        values = [solve.weighted(impurity, split) for split in self.splits]
+        values = [nodes.weighted(impurity, split) for split in self.splits]
         options = {f"split-{n}": f"Split {n}" for n in range(1, len(values) + 1)}
         best = self._best() or ""
         rows = [
@@ -343,9 +348,9 @@ class SplitImpurity(Question):
         )
 
     def _explain(self) -> AnyPart:
-        setting = SETTINGS[self.setting]
+        setting = EVENTS[self.setting]
         index = int((self._best() or "").removeprefix("split-")) - 1
-        split, names = self.splits[index], setting.groups[index]
+        split, names = self.splits[index], node_names(setting)[index]
         (low, safer), (high, riskier) = sorted(
             zip((Fraction(*n) for n in split), names, strict=True)
         )
@@ -354,9 +359,9 @@ class SplitImpurity(Question):
             f"Tell {setting.reader} what the chosen split shows and how it could be used, in two "
             "or three sentences without technical terms.",
             answer=f'Of the {setting.cases} in the group "{riskier}", {percent(high, 0)} '
-            f'{setting.event}, against {percent(low, 0)} in the group "{safer}". So the first '
-            f"group is the one to consider for {setting.action}. The data show a link, not a "
-            f"cause, and it should be confirmed on other {setting.cases}.",
+            f'{setting.target.happen}, against {percent(low, 0)} in the group "{safer}". So the '
+            f"first group is the one to consider for {setting.target.action.noun}. The data show a "
+            f"link, not a cause, and it should be confirmed on other {setting.cases}.",
             checklist=[
                 f"Compares the two groups' rates, {percent(high, 0)} and {percent(low, 0)}.",
                 "Suggests an action for the riskier group.",

@@ -30,10 +30,12 @@ from examdrill.author import (
     total,
     tree_diagram,
 )
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.printouts.rpart import tree_listing
+from examdrill_bank.common.scenarios import tree as fitted
+from examdrill_bank.common.scenarios.tree import AMOUNTS, EVENTS, SettingName, condition, read_tree
+from examdrill_bank.common.statistics.trees import Tree
 from examdrill_bank.trees import _draws as draws
-from examdrill_bank.trees._rpart import tree_listing
-from examdrill_bank.trees._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.trees._tree import Tree, read_tree
 
 BOUNDARY = Misconception("wrong-side-of-split", "Misplacing a value that equals a threshold")
 MIRRORED = Misconception("swapped-branches", "Taking the other branch at every test")
@@ -67,25 +69,26 @@ class TreePrediction(Question):
         "What the forest's other trees predict for the last case.", default=()
     )
     explain: bool = given("Ask to describe a classification tree's riskiest leaf.", default=False)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting = draw_setting(rng)
-        variables = SETTINGS[setting].variables
+        setting = draw_setting(rng, AMOUNTS)
+        variables = AMOUNTS[setting].variables
         shapes = SMALL_SHAPES if level == "medium" else LARGE_SHAPES
         trees = tuple(
-            draws.tree(rng, variables, rng.choice(shapes), classifies=level == "hard")
+            fitted.draw_tree(rng, variables, rng.choice(shapes), classifies=level == "hard")
             for _ in range(3 if level == "medium" else 1)
         )
         first = read_tree(trees[0], "trees")
-        case = draws.case(rng, variables)
+        case = fitted.draw_case(rng, variables)
         test = first.tests[rng.choice(first.path(case)[:-1])]
         case[test.variable] = test.threshold
         cases = {"A": case}
         if level == "easy":
             other = draw_until(
-                lambda: draws.case(rng, variables), lambda c: first.path(c) != first.path(case)
+                lambda: fitted.draw_case(rng, variables),
+                lambda c: first.path(c) != first.path(case),
             )
             cases = dict(zip("AB", rng.sample([case, other], 2), strict=True))
         others = draws.other_trees(rng, first.predict(case)) if level == "hard" else ()
@@ -110,15 +113,15 @@ class TreePrediction(Question):
         require(self._classifies or not self.explain, "explain", "needs a classification tree")
 
     def pose(self) -> Problem:
-        setting, first = SETTINGS[self.setting], self._forest[0]
+        setting, first = AMOUNTS[self.setting], self._forest[0]
         size = len(self.trees) + len(self.others)
         model = f"a random forest of {size} trees" if size > 1 else "a tree"
         stem: list[Block] = [
-            f"{setting.owner} uses {model} to predict which {setting.cases} {setting.event} "
-            "(class Yes)."
+            f"{setting.owner} uses {model} to predict which {setting.cases} "
+            f"{EVENTS[self.setting].target.happen} (class Yes)."
             if self._classifies
             else f"{setting.owner} uses {model} to predict a {setting.case}'s "
-            f"{setting.amount}{setting.in_unit}."
+            f"{setting.target.words}{setting.target.in_unit}."
         ]
         for number, tree in enumerate(self._forest, 1):
             if self._classifies:
@@ -128,7 +131,7 @@ class TreePrediction(Question):
                 caption = f"Tree {number}" if size > 1 else "Each leaf shows its prediction."
                 stem += [tree_diagram(caption, tree.shape())]
         variables = map(setting.variable, self._variables)
-        if glossed := [f"`{v.name}` is the {v.meaning}" for v in variables if v.name != v.meaning]:
+        if glossed := [f"`{v.name}` is {v.meaning}" for v in variables if v.needs_gloss]:
             stem.append(f"In the table, {listing(glossed)}.")
         rows = [
             [name, *(num(case[v]) for v in self._variables)] for name, case in self.cases.items()
@@ -174,11 +177,11 @@ class TreePrediction(Question):
 
     @property
     def _unit(self) -> Unit:
-        return Unit("") if self._classifies else SETTINGS[self.setting].unit
+        return Unit("") if self._classifies else AMOUNTS[self.setting].target.unit
 
     def _called(self, name: str) -> list[str]:
-        setting = SETTINGS[self.setting]
-        what = PROBABILITY if self._classifies else (setting.amount,)
+        setting = AMOUNTS[self.setting]
+        what = PROBABILITY if self._classifies else (setting.target.words,)
         return [*what, "prediction", "predicts", f"{setting.case} {name}"]
 
     def _predictions(self, *, slip: bool = False) -> list[Fraction]:
@@ -186,14 +189,14 @@ class TreePrediction(Question):
         return [*(t.predict(case, slip=slip) for t in self._forest), *map(Fraction, self.others)]
 
     def _follow(self, number: int, name: str, size: int) -> AnyPart:
-        setting, tree, case = SETTINGS[self.setting], self._forest[0], self.cases[name]
+        setting, tree, case = AMOUNTS[self.setting], self._forest[0], self.cases[name]
         answer, model = tree.predict(case), "Tree 1" if size > 1 else "the tree"
         leaf = tree.path(case)[-1]
         return ask.number(
             f"prediction-{number}",
             f"What probability of class Yes does {model} give {setting.case} {name}?"
             if self._classifies
-            else f"What does {model} predict for {setting.case} {name}{setting.in_unit}?",
+            else f"What does {model} predict for {setting.case} {name}{setting.target.in_unit}?",
             answer=answer if self._classifies else tree.amounts[leaf],
             places=2 if self._classifies else None,
             unit=self._unit,
@@ -224,7 +227,7 @@ class TreePrediction(Question):
         )
 
     def _average(self) -> AnyPart:
-        setting, values = SETTINGS[self.setting], self._predictions()
+        setting, values = AMOUNTS[self.setting], self._predictions()
         *_, (name, case) = self.cases.items()
         size = len(values)
         rest = (
@@ -237,7 +240,8 @@ class TreePrediction(Question):
             + (
                 f"What is the mean of the {size} trees' probabilities?"
                 if self._classifies
-                else f"What does the forest predict for {setting.case} {name}{setting.in_unit}?"
+                else f"What does the forest predict for {setting.case} {name}"
+                f"{setting.target.in_unit}?"
             ),
             answer=mean(values),
             places=3 if self._classifies else 2,
@@ -303,18 +307,19 @@ class TreePrediction(Question):
         )
 
     def _riskiest(self) -> AnyPart:
-        setting, tree = SETTINGS[self.setting], self._forest[0]
+        setting, tree = AMOUNTS[self.setting], self._forest[0]
         leaf = max(tree.counts, key=tree.value)
         tests = [tree.entry(leaf >> up) for up in reversed(range(leaf.bit_length() - 1))]
-        group = listing(setting.condition(*test) for test in tests)
+        group = listing(condition(setting, *test) for test in tests)
         rate, overall = percent(tree.value(leaf), 0), percent(Fraction(*tree.tally(1)), 0)
         return ask.written(
             "explain",
             f"Describe the riskiest group in Tree 1 to {setting.reader}, in two or three "
             "sentences without technical terms.",
             answer=f"The risk is highest for {setting.cases} where {group}. In our data {rate} of "
-            f"these {setting.event}, against {overall} of all {setting.cases}. They are the first "
-            f"to consider for {setting.action}, though the figure comes from "
+            f"these {EVENTS[self.setting].target.happen}, against {overall} of all "
+            f"{setting.cases}. They are the first to consider for "
+            f"{EVENTS[self.setting].target.action.noun}, though the figure comes from "
             f"{counted(tree.counts[leaf][1], setting.case, setting.cases)} and should be checked "
             "on others.",
             checklist=[

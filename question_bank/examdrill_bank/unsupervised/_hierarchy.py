@@ -20,9 +20,9 @@ from examdrill.author import (
     sqrt,
     trimmed,
 )
-from examdrill_bank.unsupervised import _solver as solve
-from examdrill_bank.unsupervised._display import Matrix, Points, braced
-from examdrill_bank.unsupervised._solver import Cluster, Fusion, Method, Pair
+from examdrill_bank.common.scenarios.points import Matrix, Points, braced
+from examdrill_bank.common.statistics import clustering
+from examdrill_bank.common.statistics.clustering import Cluster, Fusion, Method, Pair
 
 T = TypeVar("T")
 
@@ -53,10 +53,10 @@ class Hierarchy:
         return list(self.points or self.matrix)
 
     @cached_property
-    def distances(self) -> solve.Distances:
+    def distances(self) -> clustering.Distances:
         if points := self.points:
             half = {
-                (a, b): sqrt(solve.squared_distance(points[a], points[b]))
+                (a, b): sqrt(clustering.squared_distance(points[a], points[b]))
                 for a, b in combinations(points, 2)
             }
             return half | {(b, a): distance for (a, b), distance in half.items()}
@@ -67,7 +67,7 @@ class Hierarchy:
 
     def fusions(self, method: Method) -> list[Fusion]:
         if method not in self._histories:
-            self._histories[method] = solve.agglomerate(self.distances, self.names, method)
+            self._histories[method] = clustering.agglomerate(self.distances, self.names, method)
         return self._histories[method]
 
     def is_settled(self, method: Method) -> bool:
@@ -75,7 +75,7 @@ class Hierarchy:
         return method == "single" or not any(fusion.contested for fusion in self.fusions(method))
 
     def cut(self, method: Method, height: Exact) -> list[Cluster]:
-        return solve.cut(self.fusions(method), self.names, height)
+        return clustering.cut(self.fusions(method), self.names, height)
 
     def other_methods(self, result: Callable[[Method], T | None]) -> list[Trap[T]]:
         """What each other linkage gives, where the learner does the linking."""
@@ -93,18 +93,18 @@ class Hierarchy:
         """Only an average of square roots has values to round on the way."""
         if self.is_drawn or not self.points or self.method != "average":
             return []
-        roots = solve.between(self.distances, pair)
+        roots = clustering.between(self.distances, pair)
         return [added(roots) / len(roots)] if len(roots) > 1 else []
 
     def worked(self, pair: Pair) -> str:
         """The linkage distance between two clusters, in math."""
         terms = [
-            rf"\sqrt{{{num(solve.squared_distance(self.points[a], self.points[b]))}}}"
+            rf"\sqrt{{{num(clustering.squared_distance(self.points[a], self.points[b]))}}}"
             if self.points
             else num(self.distances[a, b])
             for a, b in product(*pair)
         ]
-        value = solve.LINKAGES[self.method](solve.between(self.distances, pair))
+        value = clustering.LINKAGES[self.method](clustering.between(self.distances, pair))
         result = (
             f"= {trimmed(rounded(value, 2))}" if rounded(value, 2) == value else equals(value, 2)
         )

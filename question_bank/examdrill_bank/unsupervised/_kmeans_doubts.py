@@ -3,7 +3,8 @@
 from typing import Literal
 
 from examdrill.author import AnyPart, ask
-from examdrill_bank.unsupervised._settings import Setting
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Amount
 
 Doubt = Literal["none", "starts", "clusters", "scale"]
 
@@ -41,13 +42,13 @@ _DOUBTS = {
 }
 
 
-def doubt_part(name: Doubt, setting: Setting) -> AnyPart:
+def doubt_part(name: Doubt, setting: Setting[Amount]) -> AnyPart:
     doubt, answer, points = _DOUBTS[name]
     return ask.written(
         "explain",
         f"Answer this question from {setting.reader}, in two or three plain "
-        f'sentences: "{doubt.format(amount=setting.amount)}"',
-        answer=answer.format(amount=setting.amount),
+        f'sentences: "{doubt.format(amount=setting.target.words)}"',
+        answer=answer.format(amount=setting.target.words),
         checklist=[*points, "Avoids terms such as centroid and variance, or explains them."],
         hints=["Say what the method does that causes this, and then what you would do."],
     )

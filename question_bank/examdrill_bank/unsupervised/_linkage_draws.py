@@ -7,8 +7,8 @@ from math import isqrt
 from random import Random
 
 from examdrill.author import draw_until
-from examdrill_bank.unsupervised._display import Matrix, Points
-from examdrill_bank.unsupervised._solver import LINKAGES, Cluster, Method
+from examdrill_bank.common.scenarios.points import Matrix, Points
+from examdrill_bank.common.statistics.clustering import LINKAGES, Cluster, Method
 
 Spot = tuple[int, int]
 

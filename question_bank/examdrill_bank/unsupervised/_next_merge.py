@@ -4,19 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations, product
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Misconception,
-    ask,
-    listing,
-    num,
-    sqrt,
-)
-from examdrill_bank.unsupervised import _solver as solve
-from examdrill_bank.unsupervised._display import braced
+from examdrill.author import AnyPart, Block, Misconception, ask, listing, num, sqrt
+from examdrill_bank.common.scenarios.points import braced
+from examdrill_bank.common.statistics import clustering
+from examdrill_bank.common.statistics.clustering import Cluster, Method, Pair
 from examdrill_bank.unsupervised._hierarchy import TAKES, Hierarchy, both
-from examdrill_bank.unsupervised._solver import Cluster, Method, Pair
 
 NO_ROOT = Misconception("squared-linkage-distance", "Leaving the distance squared")
 CENTROIDS = Misconception("used-centroid-linkage", "Measuring between the clusters' means")
@@ -24,12 +16,12 @@ FURTHEST = Misconception("merged-furthest-clusters", "Merging the clusters that 
 
 
 def linkage_distance(data: Hierarchy, pair: Pair, method: Method) -> Fraction:
-    return solve.linkages(data.distances, pair, method)[pair]
+    return clustering.linkages(data.distances, pair, method)[pair]
 
 
 def next_merge(data: Hierarchy, clusters: Sequence[Cluster], method: Method) -> str | None:
     """None if there is a tie."""
-    pair, *tied = solve.closest(solve.linkages(data.distances, clusters, method))
+    pair, *tied = clustering.closest(clustering.linkages(data.distances, clusters, method))
     return None if tied else both(pair)
 
 
@@ -38,15 +30,17 @@ def distance_part(data: Hierarchy, pair: Pair) -> AnyPart:
     traps = data.other_methods(lambda method: linkage_distance(data, pair, method))
     steps: list[Block] = []
     if points := data.points:
-        squares = {(a, b): solve.squared_distance(points[a], points[b]) for a, b in product(*pair)}
-        means = [solve.centroid(points[name] for name in cluster) for cluster in pair]
+        squares = {
+            (a, b): clustering.squared_distance(points[a], points[b]) for a, b in product(*pair)
+        }
+        means = [clustering.centroid(points[name] for name in cluster) for cluster in pair]
         traps += [
             NO_ROOT.gives(
-                solve.LINKAGES[data.method](squares.values()),
+                clustering.LINKAGES[data.method](squares.values()),
                 "That uses squared distances. Take the square root of each.",
             ),
             CENTROIDS.gives(
-                sqrt(solve.squared_distance(*means)),
+                sqrt(clustering.squared_distance(*means)),
                 "That is centroid linkage. Measure from member to member.",
             ),
         ]
@@ -73,8 +67,8 @@ def distance_part(data: Hierarchy, pair: Pair) -> AnyPart:
 
 
 def merge_part(data: Hierarchy, clusters: Sequence[Cluster]) -> AnyPart:
-    gaps = solve.linkages(data.distances, clusters, data.method)
-    furthest, *tied = solve.closest({pair: -gap for pair, gap in gaps.items()})
+    gaps = clustering.linkages(data.distances, clusters, data.method)
+    furthest, *tied = clustering.closest({pair: -gap for pair, gap in gaps.items()})
     answer = next_merge(data, clusters, data.method) or ""
     return ask.choice(
         "merge",

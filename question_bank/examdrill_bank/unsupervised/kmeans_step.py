@@ -36,14 +36,14 @@ from examdrill.author import (
     table,
     total,
 )
-from examdrill_bank._misconceptions import NOT_SQUARED
-from examdrill_bank._sums_of_squares import squares_routes
-from examdrill_bank.unsupervised import _display as show
-from examdrill_bank.unsupervised import _solver as solve
-from examdrill_bank.unsupervised._display import Points, braced
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import NOT_SQUARED
+from examdrill_bank.common.scenarios import points as show
+from examdrill_bank.common.scenarios.points import SETTINGS, Points, SettingName, braced
+from examdrill_bank.common.statistics import clustering
+from examdrill_bank.common.statistics.clustering import Cluster, Point
+from examdrill_bank.common.statistics.squared_error import squares_routes
 from examdrill_bank.unsupervised._kmeans_doubts import Doubt, doubt_part
-from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.unsupervised._solver import Cluster, Point
 
 Measure = Literal["none", "squares", "pairwise"]
 
@@ -77,7 +77,7 @@ class KmeansStep(Question):
         default="squares",
     )
     doubt: Doubt = given("A manager's doubt to answer in writing.", default="none")
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "KmeansStep":
@@ -85,7 +85,7 @@ class KmeansStep(Question):
         doubts: list[Doubt] = ["starts", "clusters", "scale"]
         measure: Measure = "none" if level == "easy" else rng.choice(measures)
         doubt: Doubt = rng.choice(doubts) if level == "hard" else "none"
-        setting = draw_setting(rng)
+        setting = draw_setting(rng, SETTINGS)
 
         def make() -> "KmeansStep":
             spots = [(Decimal(n // 9 + 1), Decimal(n % 9 + 1)) for n in rng.sample(range(81), 8)]
@@ -170,16 +170,16 @@ class KmeansStep(Question):
 
     @cached_property
     def _assigned(self) -> list[Cluster]:
-        return solve.assign(self._distances)
+        return clustering.assign(self._distances)
 
     def _centroids(self, clusters: Sequence[Cluster]) -> list[Point]:
-        return [solve.centroid(self.points[name] for name in cluster) for cluster in clusters]
+        return [clustering.centroid(self.points[name] for name in cluster) for cluster in clusters]
 
     @cached_property
     def _distances(self) -> dict[str, list[Fraction]]:
         """Each case's squared distance to each starting centre."""
         return {
-            name: [solve.squared_distance(point, centre) for centre in self._start]
+            name: [clustering.squared_distance(point, centre) for centre in self._start]
             for name, point in self.points.items()
         }
 
@@ -191,7 +191,7 @@ class KmeansStep(Question):
         self, clusters: Sequence[Cluster], centres: Sequence[Point] = ()
     ) -> list[list[Fraction]]:
         return [
-            [solve.squared_distance(self.points[name], centre) for name in cluster]
+            [clustering.squared_distance(self.points[name], centre) for name in cluster]
             for cluster, centre in zip(clusters, centres or self._centroids(clusters), strict=True)
         ]
 
@@ -253,7 +253,7 @@ class KmeansStep(Question):
         """Cluster 1 by another distance, or None if that hangs on a tie."""
         rows = {name: [distance(at, c) for c in self._start] for name, at in self.points.items()}
         is_tied = any(row[0] == min(row[1:]) for row in rows.values())
-        return None if is_tied else solve.assign(rows)[0]
+        return None if is_tied else clustering.assign(rows)[0]
 
     def _sum_over_first(self, axis: int | None) -> str:
         """For `carry`: a coordinate's total over the learner's Cluster 1, or with None its size."""

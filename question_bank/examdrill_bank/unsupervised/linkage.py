@@ -27,10 +27,12 @@ from examdrill.author import (
     table,
     trimmed,
 )
-from examdrill_bank.unsupervised import _display as show
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import points as show
+from examdrill_bank.common.scenarios.points import SETTINGS, Matrix, Points, SettingName, braced
+from examdrill_bank.common.statistics import clustering
+from examdrill_bank.common.statistics.clustering import Cluster, Method
 from examdrill_bank.unsupervised import _linkage_draws as draws
-from examdrill_bank.unsupervised import _solver as solve
-from examdrill_bank.unsupervised._display import Matrix, Points, braced
 from examdrill_bank.unsupervised._hierarchy import MISTAKEN, Hierarchy, both
 from examdrill_bank.unsupervised._next_merge import (
     distance_part,
@@ -38,8 +40,6 @@ from examdrill_bank.unsupervised._next_merge import (
     merge_part,
     next_merge,
 )
-from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.unsupervised._solver import Cluster, Method
 
 OWN_DISTANCE = Misconception(
     "own-distance-as-height", "Taking two cases' own distance as the height"
@@ -76,11 +76,11 @@ class Linkage(Question):
     )
     show_tree: bool = given("With `cut`: show the dendrogram in place of the data.", default=False)
     explain: bool = given("With `cut`: ask to explain the result in writing.", default=False)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "Linkage":
-        method, setting = rng.choice(list(MISTAKEN)), draw_setting(rng)
+        method, setting = rng.choice(list(MISTAKEN)), draw_setting(rng, SETTINGS)
         if level == "medium":
             points, clusters = draws.two_pairs_and_one(rng, method)
             return cls(points=points, clusters=clusters, method=method, setting=setting)
@@ -100,9 +100,13 @@ class Linkage(Question):
 
         data = draw_until(make, cuts)
         cut, fusions = rng.choice(cuts(data)), data.fusions(method)
-        grouped = [name for c in solve.cut(fusions, data.names, cut) if len(c) > 1 for name in c]
+        grouped = [
+            name for c in clustering.cut(fusions, data.names, cut) if len(c) > 1 for name in c
+        ]
         first = rng.choice(grouped)
-        distant = [n for n in data.names if len(solve.joining(fusions, (first, n)).members) > 2]
+        distant = [
+            n for n in data.names if len(clustering.joining(fusions, (first, n)).members) > 2
+        ]
         return cls(
             distances=data.matrix,
             method=method,
@@ -212,7 +216,7 @@ class Linkage(Question):
 
     def _height(self) -> AnyPart:
         (first, second), fusions = self._pair, self._data.fusions(self.method)
-        joined = solve.joining(fusions, self._pair)
+        joined = clustering.joining(fusions, self._pair)
         steps: list[Block] = [
             f"Follow {first} and {second} up until their branches meet. That is where "
             f"{both(joined.pair)} merge, at {_label(joined.height)}."
@@ -238,7 +242,7 @@ class Linkage(Question):
             within=(0, None),
             traps=[
                 *self._data.other_methods(
-                    lambda m: solve.joining(self._data.fusions(m), self._pair).height
+                    lambda m: clustering.joining(self._data.fusions(m), self._pair).height
                 ),
                 OWN_DISTANCE.gives(
                     None if self.show_tree else self._data.distances[self._pair],
@@ -246,7 +250,7 @@ class Linkage(Question):
                     "linkage distance between the clusters that hold them.",
                 ),
                 FIRST_MERGE.gives(
-                    solve.joining(fusions, [first]).height,
+                    clustering.joining(fusions, [first]).height,
                     f"That is where {first} first merges, but that cluster does not hold {second}.",
                 ),
                 TOP.gives(

@@ -29,8 +29,14 @@ from examdrill.author import (
     total,
     worked,
 )
-from examdrill_bank.unsupervised._prcomp import Loadings, draw_components, printed
-from examdrill_bank.unsupervised._settings import SETTINGS, SettingName, draw_setting
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.printouts.prcomp import printed
+from examdrill_bank.common.scenarios.components import (
+    SETTINGS,
+    Loadings,
+    SettingName,
+    draw_components,
+)
 from examdrill_bank.unsupervised._variance import DEVIATIONS, Spread
 
 Values = dict[str, Decimal]
@@ -67,11 +73,11 @@ class PrincipalComponents(Question):
     first: int = given("How many components' share of the variance is asked for.", default=1)
     target: int | None = given("A percentage of the variance to reach.", default=None)
     explain: bool = given("Ask for the component's meaning in writing.", default=False)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "PrincipalComponents":
-        setting = draw_setting(rng)
+        setting = draw_setting(rng, SETTINGS)
         variables = SETTINGS[setting].variables
         zs = {
             v.name: rng.choice(grid("0.5", "2.0", "0.5")) * rng.choice([1, -1]) for v in variables
@@ -184,7 +190,7 @@ class PrincipalComponents(Question):
                 [
                     [
                         f"`{name}`",
-                        *([setting.words_for(name)] if self._described else []),
+                        *([setting.variable(name).words] if self._described else []),
                         *(column[name] for column in shown.values()),
                     ]
                     for name in self.loadings
@@ -208,7 +214,7 @@ class PrincipalComponents(Question):
 
     @property
     def _described(self) -> bool:
-        return any(SETTINGS[self.setting].words_for(name) != name for name in self.loadings)
+        return any(SETTINGS[self.setting].variable(name).words != name for name in self.loadings)
 
     @property
     def _spread(self) -> Spread:
@@ -279,7 +285,7 @@ class PrincipalComponents(Question):
         setting, name = SETTINGS[self.setting], f"PC{self.component}"
         large = _large(self._column(self.component))
         more, fewer = (
-            listing((setting.words_for(v) for v, x in large.items() if x * sign > 0), empty="")
+            listing((setting.variable(v).words for v, x in large.items() if x * sign > 0), empty="")
             for sign in (1, -1)
         )
         sides = (("above", more), ("below", fewer))

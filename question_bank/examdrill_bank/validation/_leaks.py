@@ -4,7 +4,8 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from examdrill.author import AnyPart, Misconception, ask
-from examdrill_bank.validation._settings import Setting
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Amount
 
 FIXED_RULE = Misconception("fixed-rule-as-leak", "Taking a row-by-row rule for leakage")
 INSIDE_FOLDS = Misconception(
@@ -73,9 +74,9 @@ WITHIN_TRAINING = (
 )
 
 
-def leak_parts(name: LeakName, setting: Setting, rng: Random) -> list[AnyPart]:
+def leak_parts(name: LeakName, setting: Setting[Amount], rng: Random) -> list[AnyPart]:
     """Find the step that leaks, and explain it. `rng` picks and orders the harmless steps."""
-    step, harm, remedy = (text.format(hindsight=setting.hindsight) for text in LEAKS[name])
+    step, harm, remedy = (text.format(hindsight=setting.target.hindsight) for text in LEAKS[name])
     fixed, inside = rng.choice(ROW_BY_ROW), rng.choice(WITHIN_TRAINING)
     other = rng.choice(
         [text for text in (*ROW_BY_ROW, *WITHIN_TRAINING) if text not in (fixed, inside)]

@@ -16,10 +16,10 @@ from examdrill.author import (
     sqrt,
     worked,
 )
-from examdrill_bank._misconceptions import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
-from examdrill_bank._sums_of_squares import from_sums
-from examdrill_bank.validation._settings import Setting
-from examdrill_bank.validation._solver import Sums
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Amount
+from examdrill_bank.common.mistakes import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
+from examdrill_bank.common.statistics.squared_error import Sums, from_sums
 
 NO_ROOT = Misconception("mse-as-rmse", "Leaving out the square root")
 MIXED_UP = Misconception("mae-for-rmse", "Confusing MAE with RMSE")
@@ -27,14 +27,16 @@ MIXED_SCALES = Misconception("mse-over-tss", "Setting a mean against a sum")
 OLD_BASE = Misconception("kept-the-old-base", "Changing the errors but not the divisor")
 
 
-def mae_part(setting: Setting, scope: str, sums: Sums, adding: str, net: Decimal) -> AnyPart:
+def mae_part(
+    setting: Setting[Amount], scope: str, sums: Sums, adding: str, net: Decimal
+) -> AnyPart:
     """`net` is the sum of the errors with their signs."""
     return ask.number(
         "mae",
-        f"What is the MAE on {scope}, {setting.in_unit}?",
+        f"What is the MAE on {scope}{setting.target.in_unit}?",
         answer=sums.mae,
         places=2,
-        unit=setting.unit,
+        unit=setting.target.unit,
         called=("MAE", "mean absolute error"),
         within=(0, None),
         traps=[
@@ -52,14 +54,14 @@ def mae_part(setting: Setting, scope: str, sums: Sums, adding: str, net: Decimal
 
 
 def rmse_part(
-    setting: Setting, name: str, question: str, sums: Sums, steps: list[str], old_n: int = 0
+    setting: Setting[Amount], name: str, question: str, sums: Sums, steps: list[str], old_n: int = 0
 ) -> AnyPart:
     return ask.number(
         name,
-        f"{question}, {setting.in_unit}?",
+        f"{question}{setting.target.in_unit}?",
         answer=sums.rmse,
         places=2,
-        unit=setting.unit,
+        unit=setting.target.unit,
         called=("RMSE", "root mean squared error", "root mean square error", "root MSE"),
         routes=[worked(sums.mse).sqrt()],
         within=(0, None),

@@ -5,15 +5,10 @@ from decimal import Decimal
 from itertools import product
 from typing import Literal
 
-from examdrill.author import (
-    AnyPart,
-    Misconception,
-    ask,
-    listing,
-    num,
-    trimmed,
-)
-from examdrill_bank.validation._settings import Setting
+from examdrill.author import AnyPart, Misconception, ask, listing, num, trimmed
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Amount
+from examdrill_bank.common.scenarios.regression import feature_names
 
 SWAPPED = Misconception("swapped-penalties", "Swapping the ridge and lasso penalties")
 WRONG_WAY = Misconception("penalty-backwards", "Thinking that a larger penalty frees the model")
@@ -126,9 +121,11 @@ def effect_part(
     )
 
 
-def advice_part(setting: Setting, fits: Sequence[Slopes], rss: Sequence[Decimal]) -> AnyPart:
+def advice_part(
+    setting: Setting[Amount], fits: Sequence[Slopes], rss: Sequence[Decimal]
+) -> AnyPart:
     lasso = methods_of(fits, rss)["lasso"]
-    features = setting.feature_names(len(fits[0]))
+    features = feature_names(setting, len(fits[0]))
     dropped = listing(f"`{name}`" for name, b in zip(features, fits[lasso], strict=True) if not b)
     return ask.written(
         "advice",

@@ -34,11 +34,12 @@ from examdrill.author import (
     table,
     worked,
 )
-from examdrill_bank._misconceptions import BY_TRAINING_ERROR
-from examdrill_bank._r_output import column, frame
-from examdrill_bank.validation import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
+from examdrill_bank.common.printouts.tables import column, frame
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
+from examdrill_bank.common.statistics.squared_error import pooled_error
 from examdrill_bank.validation._leaks import LEAKS, LeakName, leak_parts
-from examdrill_bank.validation._settings import SETTINGS, SettingName, draw_setting
 from examdrill_bank.validation._tunings import TUNINGS, TuningName
 
 ONE_FOLD = Misconception("best-single-fold", "Judging by the best single fold")
@@ -71,7 +72,7 @@ class CrossValidation(Question):
     asked: int = given("Which of the values to ask about, counting from 1.", default=1)
     tuning: TuningName = given("What is being tuned.", default="lambda")
     leak: LeakName | None = given("Ask for this leak to be found among safe steps.", default=None)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -99,7 +100,7 @@ class CrossValidation(Question):
             ]
 
         def is_clear(errors: list[tuple[Decimal, ...]]) -> bool:
-            cv = [solve.pooled_error(row, sizes) for row in errors]
+            cv = [pooled_error(row, sizes) for row in errors]
             rises = all(
                 cv[i] - cv[i + (1 if i < best else -1)] >= Fraction(3, 10)
                 for i in range(count)
@@ -122,7 +123,7 @@ class CrossValidation(Question):
             asked=rng.randint(1, count),
             tuning=tuning,
             leak=rng.choice(list(LEAKS)) if level == "hard" else None,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
@@ -203,7 +204,7 @@ class CrossValidation(Question):
         return len(set(self._sizes())) > 1
 
     def _cv(self) -> list[Fraction]:
-        return [solve.pooled_error(row, self._sizes()) for row in self.errors]
+        return [pooled_error(row, self._sizes()) for row in self.errors]
 
     def _places(self) -> int:
         return min(12, 1 + max(places_shown(e) for row in self.errors for e in row))

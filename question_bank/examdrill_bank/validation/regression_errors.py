@@ -23,10 +23,10 @@ from examdrill.author import (
     table,
     trimmed,
 )
-from examdrill_bank.validation import _solver as solve
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
+from examdrill_bank.common.statistics.squared_error import Pair, Sums, worsened
 from examdrill_bank.validation._measures import NO_ROOT, mae_part, r_squared_part, rmse_part
-from examdrill_bank.validation._settings import SETTINGS, SettingName, draw_setting
-from examdrill_bank.validation._solver import Pair, Sums
 
 HARMS_ALL = Misconception("outlier-harms-all", "Assuming that an outlier harms every measure")
 R_SQUARED_AS_ERROR = Misconception("r-squared-as-error", "Reading R squared as an error")
@@ -57,7 +57,7 @@ class RegressionErrors(Question):
     )
     predicted: tuple[Decimal, ...] = given("Each test case's predicted value.")
     outlier: Pair | None = given("One more case, as [actual, predicted].", default=None)
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -103,11 +103,13 @@ class RegressionErrors(Question):
                 clear = min(
                     abs(old.r_squared - new.r_squared), abs(old.mae - new.mae) / 3
                 ) > Fraction(3, 100)
-                return clear and EFFECTS[solve.worsened(old, new)] == effect
+                return clear and EFFECTS[worsened(old, new)] == effect
 
             pairs, outlier = draw_until(extra, has_effect)
         actual, predicted = zip(*pairs, strict=True)
-        return cls(actual=actual, predicted=predicted, outlier=outlier, setting=draw_setting(rng))
+        return cls(
+            actual=actual, predicted=predicted, outlier=outlier, setting=draw_setting(rng, SETTINGS)
+        )
 
     def validate(self) -> None:
         require(
@@ -186,7 +188,7 @@ class RegressionErrors(Question):
 
     def _addition_parts(self, outlier: Pair, old: Sums, new: Sums) -> list[AnyPart]:
         setting, (y, guess) = SETTINGS[self.setting], outlier
-        worse = solve.worsened(old, new)
+        worse = worsened(old, new)
         shown = dict.fromkeys([*list(EFFECTS)[:4], (False, False, True), worse])
         options = {EFFECTS[effect]: _wording(effect) for effect in shown}
         misread = EFFECTS[worse[0], worse[1], not worse[2]]
@@ -236,7 +238,7 @@ class RegressionErrors(Question):
         setting, (y, guess) = SETTINGS[self.setting], outlier
 
         def change(before: Fraction, after: Fraction) -> str:
-            return " to ".join(map(setting.amount, (before, after)))
+            return " to ".join(map(setting.target.spoken, (before, after)))
 
         maes, rmses = change(usual.mae, full.mae), change(usual.rmse, full.rmse)
         return [
@@ -269,14 +271,14 @@ class RegressionErrors(Question):
                 f"{setting.case} does to MAE and to RMSE, and whether it should be left out of the "
                 "report.",
                 answer=(
-                    f"The model missed this {setting.case} by {setting.amount(abs(y - guess))}. "
-                    f"Including it takes the average miss (MAE) from {maes}, and RMSE from "
-                    f"{rmses}. RMSE reacts more to a large miss because it squares each one, so it "
-                    "is the better guide if large misses are especially costly, while MAE is "
-                    "closer to the usual miss. We should check the record, and drop it only if it "
-                    "is an error or outside the model's purpose. If it is real, such "
-                    f"{setting.cases} will come again, so we should keep it and show the figures "
-                    "both ways."
+                    f"The model missed this {setting.case} by "
+                    f"{setting.target.spoken(abs(y - guess))}. Including it takes the average miss "
+                    f"(MAE) from {maes}, and RMSE from {rmses}. RMSE reacts more to a large miss "
+                    "because it squares each one, so it is the better guide if large misses are "
+                    "especially costly, while MAE is closer to the usual miss. We should check the "
+                    "record, and drop it only if it is an error or outside the model's purpose. If "
+                    f"it is real, such {setting.cases} will come again, so we should keep it and "
+                    "show the figures both ways."
                 ),
                 checklist=[
                     f"Gives the effect on both: MAE from {maes}, and RMSE from {rmses}.",

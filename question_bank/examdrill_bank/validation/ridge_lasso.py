@@ -28,10 +28,11 @@ from examdrill.author import (
     table,
     trimmed,
 )
-from examdrill_bank._misconceptions import BEST_FIT_WINS
-from examdrill_bank._r_output import named_vector, sparse_matrix
-from examdrill_bank.validation import _solver as solve
-from examdrill_bank.validation._settings import SETTINGS, SettingName, draw_setting
+from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import BEST_FIT_WINS
+from examdrill_bank.common.printouts.tables import named_vector, sparse_matrix
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, feature_names
+from examdrill_bank.common.statistics.penalties import elastic_net, penalty_route
 from examdrill_bank.validation._shrinkage import (
     METHODS,
     MODEL_WORDINGS,
@@ -72,7 +73,7 @@ class RidgeLasso(Question):
     identify: Method | None = given(
         "Ask which of three models (least squares, ridge and lasso) is this one.", default=None
     )
-    setting: SettingName = given("The story.", default="general", cosmetic=True)
+    setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -111,7 +112,7 @@ class RidgeLasso(Question):
             alpha=alpha,
             change="raised" if rng.random() < 0.5 else "lowered",
             identify=identify,
-            setting=draw_setting(rng),
+            setting=draw_setting(rng, SETTINGS),
         )
 
     def validate(self) -> None:
@@ -175,12 +176,12 @@ class RidgeLasso(Question):
 
     def _objectives(self, alpha: Decimal | int) -> list[Decimal]:
         return [
-            rss + self.weight * solve.penalty(slopes, alpha)
+            rss + self.weight * elastic_net(slopes, alpha)
             for rss, slopes in zip(self.rss, self.slopes, strict=True)
         ]
 
     def _models(self) -> list[Block]:
-        features = SETTINGS[self.setting].feature_names(len(self.slopes[0]))
+        features = feature_names(SETTINGS[self.setting], len(self.slopes[0]))
         if self.identify:
             names = ["model1", "model2", "model3"]
             columns = {
@@ -221,7 +222,7 @@ class RidgeLasso(Question):
 
     def _objective_part(self, name: str, alpha: Decimal) -> AnyPart:
         slopes, rss, weight = self.slopes[0], self.rss[0], self.weight
-        penalty, absolute, squares = (solve.penalty(slopes, share) for share in (alpha, 1, 0))
+        penalty, absolute, squares = (elastic_net(slopes, share) for share in (alpha, 1, 0))
         sizes = (
             f"The lasso penalty adds the slopes' sizes: ${' + '.join(num(abs(b)) for b in slopes)} "
             f"= {trimmed(absolute)}$."
@@ -252,11 +253,11 @@ class RidgeLasso(Question):
             places=2 if 0 < alpha < 1 else None,
             unit="",
             called=("objective", _kind(alpha), "penalised RSS", "penalized RSS"),
-            routes=[rss + weight * solve.penalty_route(slopes, alpha)],
+            routes=[rss + weight * penalty_route(slopes, alpha)],
             within=(0, None),
             traps=[
                 SWAPPED.gives(
-                    rss + weight * solve.penalty(slopes, 1 - alpha),
+                    rss + weight * elastic_net(slopes, 1 - alpha),
                     "Ridge squares the slopes, and the lasso takes their absolute values.",
                 ),
                 KEPT_SIGNS.gives(
@@ -264,7 +265,7 @@ class RidgeLasso(Question):
                     f"A slope of {num(min(slopes))} is penalised by its size, like a positive one.",
                 ),
                 INTERCEPT.gives(
-                    answer + weight * solve.penalty([self.intercept], alpha),
+                    answer + weight * elastic_net([self.intercept], alpha),
                     f"The intercept, {num(self.intercept)}, only sets the overall level, so it is "
                     "left out.",
                 ),
@@ -281,7 +282,7 @@ class RidgeLasso(Question):
         )
 
     def _comparing_parts(self) -> list[AnyPart]:
-        penalties = [solve.penalty(slopes, self.alpha) for slopes in self.slopes]
+        penalties = [elastic_net(slopes, self.alpha) for slopes in self.slopes]
         objectives = self._objectives(self.alpha)
         parts: list[AnyPart] = []
 
@@ -321,9 +322,9 @@ class RidgeLasso(Question):
         gain = self.rss[1] - self.rss[0]
         even = ratio(gain, penalties[0] - penalties[1])
         if even is not None and even > 0:
-            first, second = (solve.penalty(slopes, 1 - self.alpha) for slopes in self.slopes[:2])
+            first, second = (elastic_net(slopes, 1 - self.alpha) for slopes in self.slopes[:2])
             swapped, (p1, p2) = ratio(gain, first - second), map(trimmed, penalties[:2])
-            one, other = (solve.penalty_route(slopes, self.alpha) for slopes in self.slopes[:2])
+            one, other = (penalty_route(slopes, self.alpha) for slopes in self.slopes[:2])
             parts.append(
                 ask.number(
                     "break-even",
@@ -366,8 +367,8 @@ def _draw_rivals(
     best = rng.choice([0, 1, 1, 2])
 
     def make() -> list[tuple[Slopes, Decimal, Decimal]]:
-        fits = sorted((some_slopes() for _ in range(3)), key=lambda bs: -solve.penalty(bs, alpha))
-        penalties = [weight * solve.penalty(slopes, alpha) for slopes in fits]
+        fits = sorted((some_slopes() for _ in range(3)), key=lambda bs: -elastic_net(bs, alpha))
+        penalties = [weight * elastic_net(slopes, alpha) for slopes in fits]
         rss = [
             rounded(floor - p + (0 if i == best else rng.randint(2, 9)), 0) + 200
             for i, p in enumerate(penalties)

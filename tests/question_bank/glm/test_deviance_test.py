@@ -4,7 +4,7 @@ from statsmodels.genmod.families import Poisson
 from statsmodels.genmod.generalized_linear_model import GLM
 
 from examdrill.errors import GivenError
-from examdrill_bank.glm._solver import CRITICAL_VALUES
+from examdrill_bank.common.statistics.chi_square import CRITICAL_VALUES
 from tests.question_bank.glm.reference import assert_keys, rank, sample
 from tests.support import drawn, posed
 

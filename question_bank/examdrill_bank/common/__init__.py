@@ -1,0 +1,1 @@
+"""What topics share. Nothing here imports a topic."""

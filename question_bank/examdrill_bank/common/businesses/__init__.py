@@ -1,0 +1,1 @@
+"""The catalogue: a module a business, with its records, variables and targets."""

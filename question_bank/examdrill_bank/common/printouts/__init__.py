@@ -1,0 +1,1 @@
+"""Output as R prints it."""

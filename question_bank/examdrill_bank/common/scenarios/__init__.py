@@ -1,0 +1,1 @@
+"""What several questions start from: its settings, fields, checks, draw and display."""

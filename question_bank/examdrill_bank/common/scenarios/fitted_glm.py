@@ -1,0 +1,270 @@
+"""A fitted GLM with one numeric predictor and one factor."""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple, TypedDict
+
+from examdrill.author import (
+    Code,
+    Exact,
+    Misconception,
+    Question,
+    Trap,
+    fraction,
+    given,
+    grid,
+    listing,
+    mean,
+    num,
+    paren,
+    require,
+    rounded,
+    signed,
+    sqrt,
+)
+from examdrill_bank.common.businesses.setting import Setting
+from examdrill_bank.common.businesses.targets import Family, Response
+from examdrill_bank.common.printouts.glm import coefficient_listing, summary
+from examdrill_bank.common.statistics.multipliers import Term
+
+OMITTED_LEVEL = Misconception("omitted-level", "Leaving out the level's coefficient")
+BASELINE_COEFFICIENT = Misconception("baseline-coefficient", "Giving the baseline a coefficient")
+OMITTED_INTERCEPT = Misconception("omitted-intercept", "Leaving out the intercept")
+
+PLACES = 4
+_MOST_LEVELS = 8
+_LONGEST_NAME = 12
+# Three such terms still have an exponential that fits a page.
+_LARGEST_LOG = 20
+
+
+class Slip(NamedTuple):
+    """A mistake in building the linear predictor, and the value that it leads to."""
+
+    misconception: Misconception
+    eta: Decimal
+    why: str
+
+
+class FittedModel(Question):
+    """The coefficients, and one case to predict for."""
+
+    intercept: Decimal = given("The intercept.")
+    slope: Decimal = given("The coefficient of the numeric predictor.")
+    value: Decimal = given("The numeric predictor's value for the case to predict.")
+    effects: dict[str, Decimal] | None = given(
+        'The coefficient of each level of a factor but its baseline, as in {"Urban": 0.25}.',
+        default=None,
+    )
+    baseline: str = given("The name of the factor's baseline level.", default="Base")
+    group: str | None = given("The case's level; by default the first in effects.", default=None)
+    errors: tuple[Decimal, ...] | None = given(
+        "The standard errors: the intercept's, the slope's, then the other rows'.",
+        default=None,
+        cosmetic=True,
+    )
+
+    @property
+    def context(self) -> Setting[Response]:
+        raise NotImplementedError
+
+    @property
+    def shifts(self) -> dict[str, Decimal]:
+        """What each level adds to the linear predictor, starting with the baseline."""
+        return {self.baseline: Decimal(0), **(self.effects or {})}
+
+    @property
+    def level(self) -> str:
+        return self.group or next(iter(self.effects or self.shifts))
+
+    @property
+    def contrasted(self) -> list[str]:
+        """The levels other than the baseline, starting with the case's own."""
+        return sorted(self.effects or (), key=lambda level: level != self.level)
+
+    @property
+    def estimates(self) -> dict[str, Decimal]:
+        """The coefficients, by their names in R."""
+        return {
+            "(Intercept)": self.intercept,
+            self.context.numeric.name: self.slope,
+            **{self.dummy(level): effect for level, effect in (self.effects or {}).items()},
+        }
+
+    @property
+    def eta(self) -> Decimal:
+        return self.intercept + self.slope * self.value + self.shifts[self.level]
+
+    @property
+    def eta_terms(self) -> list[Term]:
+        return [(self.intercept, 1), (self.slope, self.value), (self.shifts[self.level], 1)]
+
+    def validate(self) -> None:
+        effects = self.effects or {}
+        require(len(effects) < _MOST_LEVELS, "effects", f"must have under {_MOST_LEVELS} levels")
+        too_long = f"may have at most {_LONGEST_NAME} characters in a name"
+        require(all(len(level) <= _LONGEST_NAME for level in effects), "effects", too_long)
+        require(len(self.baseline) <= _LONGEST_NAME, "baseline", too_long)
+        require(self.baseline not in effects, "baseline", "must not be among the effects")
+        require(self.level in self.shifts, "group", f"must be {listing(self.shifts, last='or')}")
+        if self.errors is not None:
+            rows = len(self.estimates)
+            require(len(self.errors) == rows, "errors", f"needs {rows} entries, one for each row")
+            require(min(self.errors) > 0, "errors", "must be positive")
+
+    def require_log_scale(self, increase: int | None = None) -> None:
+        """Refuse coefficients whose exponentials would be absurd."""
+        require_modest("intercept", self.intercept)
+        require_modest("slope", self.slope)
+        require_modest("value", self.slope * self.value)
+        require_modest("effects", *self.shifts.values())
+        if increase is not None:
+            require(increase > 0, "increase", "must be positive")
+            require_modest("increase", self.slope * increase)
+
+    def dummy(self, level: str) -> str:
+        return self.context.factor.name + level
+
+    def those(self, level: str) -> str:
+        """The cases at a level, in a business reader's words."""
+        return self.context.factor.group.format(level)
+
+    def predictors(self) -> str:
+        numeric, factor = self.context.numeric, self.context.factor
+        meaning = numeric.meaning if numeric.stated_unit else "numeric"
+        first = f"The predictor `{numeric.name}` is {meaning}"
+        if not self.effects:
+            return f"{first}."
+        return f"{first}, and `{factor.name}` has the levels {listing(sorted(self.shifts))}."
+
+    def profile(self, value: Decimal, level: str) -> str:
+        """What follows "a case with"."""
+        first = f"`{self.context.numeric.name}` = {num(value)}"
+        return f"{first} and `{self.context.factor.name}` = {level}" if self.effects else first
+
+    def case(self) -> str:
+        return f"a {self.context.case} with {self.profile(self.value, self.level)}"
+
+    def coefficients(self, family: Family) -> str:
+        return coefficient_listing(self.estimates, self.errors, family)
+
+    def summary(self, family: Family, link: str, operator: str = "+") -> Code:
+        """The call and the coefficients from R's summary."""
+        setting = self.context
+        factor = f" {operator} {setting.factor.name}" if self.effects else ""
+        formula = f"{setting.target.name} ~ {setting.numeric.name}{factor}"
+        return summary(formula, family, link, self.coefficients(family))
+
+    def eta_working(self, value: Decimal, level: str) -> str:
+        """The sum that gives the linear predictor, in math."""
+        shift = "" if level == self.baseline else f" {signed(self.shifts[level])}"
+        return rf"{num(self.intercept)} {signed(self.slope)} \times {paren(value)}{shift}"
+
+    def eta_step(self) -> str:
+        working = rf"$\eta = {self.eta_working(self.value, self.level)} = {num(self.eta)}$"
+        if self.effects and self.level == self.baseline:
+            return f"{self.level} is the baseline, so it adds nothing: {working}."
+        return f"Add up the terms that apply: {working}."
+
+    def slips(self) -> list[Slip]:
+        eta, level = self.eta, self.level
+        why = f"Every {self.context.case} starts from the intercept, {num(self.intercept)}."
+        slips = [Slip(OMITTED_INTERCEPT, eta - self.intercept, why)]
+        if level != self.baseline:
+            why = f"That is for {self.baseline}, the baseline. Add `{self.dummy(level)}` too."
+            return [Slip(OMITTED_LEVEL, eta - self.shifts[level], why), *slips]
+        if self.effects:
+            other = self.contrasted[0]
+            why = f"`{self.dummy(other)}` applies only to {other}. The baseline adds nothing."
+            return [Slip(BASELINE_COEFFICIENT, eta + self.shifts[other], why), *slips]
+        return slips
+
+    def slip_traps(self, response: Callable[[Decimal], Exact]) -> list[Trap[Exact]]:
+        """The slips as answers to a part that asks for `response` of the linear predictor."""
+        return [mistake.gives(response(eta), why) for mistake, eta, why in self.slips()]
+
+
+def require_modest(field: str, *terms: Decimal) -> None:
+    require(
+        all(abs(term) <= _LARGEST_LOG for term in terms),
+        field,
+        f"must not move the linear predictor by more than {_LARGEST_LOG}",
+    )
+
+
+class Fit(TypedDict):
+    """Drawn values for the fields of a FittedModel."""
+
+    intercept: Decimal
+    slope: Decimal
+    value: Decimal
+    effects: dict[str, Decimal]
+    baseline: str
+    group: str
+    errors: tuple[Decimal, ...]
+
+
+def draw_between(rng: Random, ends: tuple[str, str], step: str = "0.0001") -> Decimal:
+    return rng.choice(grid(*ends, step))
+
+
+def draw_value(rng: Random, setting: Setting[Response]) -> Decimal:
+    low, high = setting.numeric.span
+    return Decimal(rng.randint(max(low, 2), high))
+
+
+def draw_fit(
+    rng: Random,
+    setting: Setting[Response],
+    link: Callable[[Decimal], Fraction],
+    at_baseline: float = 0,
+) -> Fit:
+    """A model whose predictions are typical. `at_baseline` is the chance of a baseline case."""
+    levels = setting.factor.levels
+    gaps = ("0.2000", "0.6000") if setting.target.family == "binomial" else ("0.1500", "0.3800")
+    risks = accumulate(draw_between(rng, gaps) for _ in levels)
+    risk = dict(zip(levels, risks, strict=True))
+    baseline = rng.choice(levels)
+    effects = {level: risk[level] - risk[baseline] for level in sorted(levels) if level != baseline}
+    slope = draw_between(rng, setting.target.slopes[setting.numeric])
+    centre = link(draw_between(rng, setting.target.typical, "0.01")) - mean([0, *effects.values()])
+    sizes = {"slope": slope, "effect": min(map(abs, effects.values()))}
+    return Fit(
+        intercept=rounded(centre - fraction(slope) * mean(setting.numeric.span), PLACES),
+        slope=slope,
+        value=draw_value(rng, setting),
+        effects=effects,
+        baseline=baseline,
+        group=baseline if rng.random() < at_baseline else rng.choice(list(effects)),
+        errors=draw_errors(rng, setting, ["intercept", "slope", *["effect"] * len(effects)], sizes),
+    )
+
+
+def draw_errors(
+    rng: Random,
+    setting: Setting[Response],
+    rows: list[str],
+    sizes: Mapping[str, Decimal],
+    places: int = PLACES,
+) -> tuple[Decimal, ...]:
+    """Standard errors for rows of these kinds, small enough to make `sizes` significant.
+
+    Their proportions are those of equal groups with the numeric predictor spread evenly.
+    """
+    low, high = setting.numeric.span
+    spread, centre = (high - low) / sqrt(12), Fraction(low + high, 2)
+    groups = 1 if "interaction" in rows else rows.count("effect") + 1
+    slope = 1 / (spread * sqrt(groups))
+    intercept = sqrt(1 + (centre * slope) ** 2)
+    shape = {
+        "intercept": intercept,
+        "slope": slope,
+        "effect": sqrt(2) * (intercept if "interaction" in rows else 1),
+        "interaction": sqrt(2) * slope,
+    }
+    least_z = fraction(draw_between(rng, ("2.4", "4.0"), "0.1"))
+    scale = min(abs(fraction(size)) / shape[kind] for kind, size in sizes.items()) / least_z
+    return tuple(rounded(scale * shape[kind] * rng.randint(95, 105) / 100, places) for kind in rows)

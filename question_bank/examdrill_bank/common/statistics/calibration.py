@@ -1,0 +1,36 @@
+"""Predicted probabilities set against outcomes."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from examdrill.author import Exact, fraction, total
+
+# Rows of predicted probability, cases and positives.
+Groups = tuple[tuple[Decimal, int, int], ...]
+
+
+class Group(NamedTuple):
+    """Cases that share a predicted probability. A single case is a group of one."""
+
+    predicted: Exact
+    size: int
+    positives: int
+
+    @property
+    def observed(self) -> Fraction:
+        return Fraction(self.positives, self.size)
+
+    @property
+    def squared_error(self) -> Fraction:
+        p = fraction(self.predicted)
+        return self.positives * (1 - p) ** 2 + (self.size - self.positives) * p**2
+
+
+def brier(groups: Sequence[Group]) -> Fraction:
+    return total([group.squared_error for group in groups]) / sum([group.size for group in groups])
+
+
+def recalibrated(groups: Sequence[Group]) -> list[Group]:
+    return [group._replace(predicted=group.observed) for group in groups]

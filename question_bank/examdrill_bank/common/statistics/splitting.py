@@ -1,0 +1,22 @@
+"""The thresholds that a tree tries, and the split that wins."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import pairwise
+from typing import TypeVar
+
+from examdrill.author import Exact, settled
+
+T = TypeVar("T")
+
+
+def midpoints(values: Iterable[Decimal]) -> list[Decimal]:
+    """The thresholds that a tree tries."""
+    return [(low + high) / 2 for low, high in pairwise(sorted(set(values)))]
+
+
+def lowest(values: Mapping[T, Exact]) -> T | None:
+    """The key of the lowest value, or None if it is tied."""
+    least = settled(min(values.values()))
+    first, *tied = [key for key, value in values.items() if settled(value) == least]
+    return None if tied else first
