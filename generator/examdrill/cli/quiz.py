@@ -61,8 +61,9 @@ def command(
     from examdrill.progress.database import default_path
     from examdrill.progress.store import Store
     from examdrill.quiz import decks
-    from examdrill.quiz.chooser import choose, leveller
-    from examdrill.quiz.sitting import Rules, Sitting
+    from examdrill.quiz.chooser import choose
+    from examdrill.quiz.rules import Rules
+    from examdrill.quiz.sitting import Sitting
     from examdrill.selection import plan
     from examdrill.terminal.dialogue import Dialogue
     from examdrill.terminal.keyboard import Keyboard
@@ -78,8 +79,7 @@ def command(
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
         today = date.today()
-        store.restore_cards(today)
-        cards = store.cards_on(today)
+        cards = store.restore_cards(today)
         if saved:
             deck = decks.printed(saved, sheet, choices=choices)
         elif seed is not None:
@@ -87,13 +87,10 @@ def command(
             deck = decks.seeded(bank, plan(bank, what, count, level, seed), seed, choices=choices)
         else:
             entries = choose(bank, what, count, cards, today)
-            # In an exam, a level that followed the answers would be feedback.
-            level_of = leveller(level, (lambda: cards) if exam else store.cards)
-            deck = decks.adaptive(bank, entries, level_of, fresh_seed(), choices=choices)
+            deck = decks.adaptive(entries, level, fresh_seed(), choices=choices)
         screen, keyboard = Screen(), Keyboard()
-        sitting = Sitting(deck, bank, store, Rules(keyboard.live, exam, minutes))
+        sitting = Sitting.start(deck, Rules(keyboard.live, exam, minutes), bank, store)
         try:
             Dialogue(sitting, screen, keyboard).hold()
         finally:
-            sitting.end()
-            show_results(screen, sitting, bank)
+            show_results(screen, sitting.end(), bank)

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 
 import msgspec
 
@@ -55,10 +56,11 @@ def default_path() -> Path:
 
 
 class Database:
-    """A checked connection. With no path, it is in memory and keeps nothing."""
+    """A checked connection, which threads take turns on. With no path, it is in memory."""
 
     def __init__(self, path: Path | None, *, writing: bool) -> None:
         self.path = path
+        self._turn = RLock()
         with self._explained():
             # SQLite would wait for ever on a pipe, and take a device for an empty store.
             if path and path.exists() and not path.is_file():
@@ -66,7 +68,10 @@ class Database:
             if path and writing:
                 self._make_room(path)
             self._connection = sqlite3.connect(
-                path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None
+                path or ":memory:",
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
         self._connection.row_factory = sqlite3.Row
         try:
@@ -79,12 +84,13 @@ class Database:
             raise
 
     def close(self) -> None:
-        self._connection.close()
+        with self._turn:
+            self._connection.close()
 
     @contextmanager
     def transaction(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
         # A writer takes its lock first, so that two quizzes wait their turn and never deadlock.
-        with self._explained(), self._connection as connection:
+        with self._turn, self._explained(), self._connection as connection:
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield connection
 

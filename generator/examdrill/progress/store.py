@@ -1,12 +1,10 @@
 """The append-only log, and beside it each question's card after each problem."""
 
-import signal
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -15,14 +13,25 @@ from examdrill.progress.database import Database
 from examdrill.progress.dating import believed_days, is_possible
 from examdrill.progress.log import Record
 from examdrill.progress.schedule import Card, reviewed
-from examdrill.signals import handling
+from examdrill.signals import ctrl_c_deferred
 
 _COLUMNS = ", ".join(Record.__struct_fields__)
 _INSERT = f"INSERT INTO log ({_COLUMNS}) VALUES (:{', :'.join(Record.__struct_fields__)})"
+_CARD = msgspec.json.Decoder(Card)
+
+
+class _Stamps(NamedTuple):
+    """For each row of the log, its problem and the day that the clock gave."""
+
+    problems: list[str]
+    days: list[date]
 
 
 class Store:
-    """A store at `path`, or one in memory that keeps nothing. Reading creates no file."""
+    """A store at `path`, or one in memory that keeps nothing. Reading creates no file.
+
+    Any thread may use it, and several at once.
+    """
 
     def __init__(self, path: Path | None, *, writing: bool = True) -> None:
         absent = path and not writing and not path.exists()
@@ -36,24 +45,35 @@ class Store:
 
     def append(self, records: Iterable[Record]) -> None:
         """Commit records, and the cards that follow from them, together."""
-        with _ctrl_c_deferred(), self._database.transaction(writing=True) as connection:
-            problems: dict[str, str] = {}
-            for record in records:
-                connection.execute(_INSERT, msgspec.to_builtins(record))
-                problems.setdefault(record.problem, record.question)
-            for problem, question in problems.items():
-                _review(connection, problem, question)
+        with ctrl_c_deferred(), self._database.transaction(writing=True) as connection:
+            _append(connection, records)
 
-    def restore_cards(self, today: date) -> None:
-        """Work out again the cards that a repair has lost, or that a wrong clock has dated."""
+    def append_after(self, known: int, record: Record) -> bool:
+        """Commit a record, unless its problem has more than the `known` number already."""
+        with ctrl_c_deferred(), self._database.transaction(writing=True) as connection:
+            if len(_problem(connection, record.problem)) > known:
+                return False
+            _append(connection, [record])
+        return True
+
+    def restore_cards(self, today: date) -> dict[str, Card]:
+        """Work out again the cards that a repair has lost, or that a wrong clock has dated.
+
+        It returns what `cards_on` would, and so spares a second pass over the log.
+        """
         with self._database.transaction(writing=True) as connection:
             if not connection.execute("SELECT 1 FROM reviews LIMIT 1").fetchone():
                 problems = "SELECT problem, question FROM log GROUP BY problem ORDER BY min(id)"
                 for problem, question in connection.execute(problems).fetchall():
                     _review(connection, problem, question)
-            days = believed_days(_stamps(connection), today)
-            for problem, card in list(_redated_reviews(connection, days)):
+            stamps = _stamps(connection)
+            for problem, card in list(_redated_reviews(connection, stamps, today)):
                 _save(connection, problem, card)
+        return _due_if_undated(self.cards(), stamps, today)
+
+    def records_of(self, problem: str) -> list[Record]:
+        with self._database.transaction(writing=False) as connection:
+            return _problem(connection, problem)
 
     def records(self) -> list[Record]:
         if self._database.is_blank:
@@ -78,12 +98,25 @@ class Store:
             return cards
         with self._database.transaction(writing=False) as connection:
             stamps = _stamps(connection)
-            for _, card in _redated_reviews(connection, believed_days(stamps, today)):
+            for _, card in _redated_reviews(connection, stamps, today):
                 cards |= {card.question: card} if card else {}
-        if any(is_possible(stamp, today) for stamp in stamps):
-            return cards
-        # Answers that count as today's every day would never fall due.
-        return {question: replace(card, due=today) for question, card in cards.items()}
+        return _due_if_undated(cards, stamps, today)
+
+
+def _append(connection: sqlite3.Connection, records: Iterable[Record]) -> None:
+    problems: dict[str, str] = {}
+    for record in records:
+        connection.execute(_INSERT, msgspec.to_builtins(record))
+        problems.setdefault(record.problem, record.question)
+    for problem, question in problems.items():
+        _review(connection, problem, question)
+
+
+def _due_if_undated(cards: dict[str, Card], stamps: _Stamps, today: date) -> dict[str, Card]:
+    if any(is_possible(stamp, today) for stamp in stamps.days):
+        return cards
+    # Answers that count as today's every day would never fall due.
+    return {question: replace(card, due=today) for question, card in cards.items()}
 
 
 def _review(connection: sqlite3.Connection, problem: str, question: str) -> None:
@@ -106,16 +139,12 @@ def _review(connection: sqlite3.Connection, problem: str, question: str) -> None
 
 
 def _redated_reviews(
-    connection: sqlite3.Connection, days: list[date]
+    connection: sqlite3.Connection, stamps: _Stamps, today: date
 ) -> Iterator[tuple[str, Card | None]]:
-    """Each question's problems with new cards, from the first whose card has the wrong day.
-
-    `days` has one for each row of the log.
-    """
-    day_of: dict[str, date] = {}
-    rows = connection.execute("SELECT problem FROM log ORDER BY id")
-    for (problem,), day in zip(rows, days, strict=True):
-        day_of.setdefault(problem, day)
+    """Each question's problems with new cards, from the first whose card has the wrong day."""
+    days = believed_days(stamps.days, today)
+    # Backwards, so that a problem has the day of its first row.
+    day_of = dict(zip(reversed(stamps.problems), reversed(days), strict=True))
     latest: dict[str, Card | None] = {}
     misdated: set[str] = set()
     for row in connection.execute("SELECT problem, question, card FROM reviews ORDER BY id"):
@@ -130,9 +159,12 @@ def _redated_reviews(
         latest[question] = card
 
 
-def _stamps(connection: sqlite3.Connection) -> list[date]:
-    rows = connection.execute("SELECT substr(time, 1, 10) FROM log ORDER BY id")
-    return msgspec.convert([day for (day,) in rows], list[date])
+def _stamps(connection: sqlite3.Connection) -> _Stamps:
+    cursor = connection.cursor()
+    # Plain tuples are much quicker to make than named rows.
+    cursor.row_factory = None
+    rows = cursor.execute("SELECT problem, substr(time, 1, 10) FROM log ORDER BY id").fetchall()
+    return _Stamps([row[0] for row in rows], msgspec.convert([row[1] for row in rows], list[date]))
 
 
 def _problem(connection: sqlite3.Connection, name: str) -> list[Record]:
@@ -149,14 +181,4 @@ def _records(rows: Iterable[sqlite3.Row]) -> list[Record]:
 
 
 def _card(row: sqlite3.Row | None) -> Card | None:
-    return msgspec.json.decode(str(row["card"]), type=Card) if row and row["card"] else None
-
-
-@contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
-    """Ctrl-C would roll back an answer that is being saved, so it waits until afterwards."""
-    pressed = []
-    with handling([signal.SIGINT], lambda *_: pressed.append(True)):
-        yield
-    if pressed:
-        signal.raise_signal(signal.SIGINT)
+    return _CARD.decode(str(row["card"])) if row and row["card"] else None

@@ -1,12 +1,12 @@
 """Chooses questions by a learner's history: what is due, then weak, then new, then the rest."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import chain, cycle, islice, zip_longest
 
 from examdrill.bank import Bank, Entry
-from examdrill.problem import LEVELS, Level
+from examdrill.problem import LEVELS
 from examdrill.progress.schedule import Card
 from examdrill.selection import problem_count, terms
 
@@ -32,18 +32,6 @@ def choose(
     # Every question comes once before any comes twice.
     turns = [(turn, entry) for entry, times in chosen.items() for turn in range(times)]
     return [entry for _, entry in sorted(turns, key=lambda pair: (pair[0], urgency(pair[1])))]
-
-
-def leveller(
-    fixed: Level | None, cards: Callable[[], Mapping[str, Card]]
-) -> Callable[[Entry], Level]:
-    """What gives each question its level: the learner's choice, else its card, else easy."""
-
-    def level_of(entry: Entry) -> Level:
-        card = cards().get(entry.id)
-        return fixed or (card.level if card else LEVELS[0])
-
-    return level_of
 
 
 def _urgency(card: Card | None, today: date) -> tuple[float, ...]:

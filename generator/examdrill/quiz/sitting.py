@@ -1,26 +1,29 @@
-"""The rules of a sitting. Each answer is in the store before its verdict is returned."""
+"""What a learner may do in a sitting, and when. `disclosure` decides what they see of it."""
 
 import os
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from fractions import Fraction
-from typing import NamedTuple
+from threading import RLock
+from typing import Self
 
 from examdrill.bank import Bank
-from examdrill.errors import QuestionError
-from examdrill.marker import MAX_ANSWER_LENGTH, Marked, mark
-from examdrill.markup.prose import to_text
+from examdrill.errors import QuestionError, Unreadable
+from examdrill.marker import Marked, mark
+from examdrill.markup.prose import printable
 from examdrill.parts import Choice, Written
-from examdrill.problem import Exercise
 from examdrill.progress.log import Record
 from examdrill.progress.store import Store
-from examdrill.quiz.decks import BankDeck, Deck
+from examdrill.quiz.decks import Deck, Wanted
+from examdrill.quiz.disclosure import may_self_mark, offers, part_view, problem_view
+from examdrill.quiz.records import record_of, try_in
+from examdrill.quiz.rules import NotAllowed, Rules, TimeUp
+from examdrill.quiz.score import results
+from examdrill.quiz.state import State, decode, encode
+from examdrill.quiz.views import Feedback, Offer, PartView, ProblemView, Reply, Results, SittingView
 from examdrill.quiz.work import PartWork, ProblemWork, Try
-
-# The topic of a saved problem whose question is not in the bank.
-_OTHER_TOPIC = "other"
+from examdrill.signals import ctrl_c_deferred
 
 Clock = Callable[[], datetime]
 
@@ -29,157 +32,301 @@ def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
-class TimeUp(Exception):
-    """The time limit has passed."""
-
-
-class Rules(NamedTuple):
-    """Without a `live` learner nothing is asked twice, and written parts are passed over."""
-
-    live: bool = True
-    exam: bool = False
-    minutes: float | None = None
-
-    @property
-    def coaching(self) -> bool:
-        """Whether there are hints, second tries and extra problems."""
-        return self.live and not self.exam
-
-
 class Sitting:
-    def __init__(
-        self, deck: Deck, bank: Bank, store: Store, rules: Rules, clock: Clock = local_time
-    ) -> None:
-        self.rules = rules
-        self.problems: list[ProblemWork] = []
-        self.records: list[Record] = []
-        self._deck = deck
+    """One quiz, for any front end and any number of threads.
+
+    An action that the rules do not allow raises NotAllowed and changes nothing. Each names the
+    problem, part, try or hint that it means, so one that is sent twice is refused the second time.
+    An answer is in the store before its verdict is returned.
+    """
+
+    def __init__(self, state: State, bank: Bank, store: Store, clock: Clock) -> None:
+        self._state = state
+        self._rules = state.rules
         self._bank = bank
         self._store = store
         self._clock = clock
-        self._id = os.urandom(8).hex()
-        self._end = clock() + timedelta(minutes=rules.minutes) if rules.minutes else None
-        self._planned = deck.size
-        self._wanted: Exercise | None = None
-        self._comebacks: deque[Exercise] = deque()
+        self._lock = RLock()
 
-    @property
-    def remaining(self) -> int:
-        return self._planned + len(self._comebacks) + (self._wanted is not None)
+    @classmethod
+    def start(
+        cls, deck: Deck, rules: Rules, bank: Bank, store: Store, clock: Clock = local_time
+    ) -> Self:
+        if rules.exam:
+            # A level that followed the answers would be feedback.
+            deck.settle_levels(store.cards())
+        ends_at = clock() + timedelta(minutes=rules.minutes) if rules.minutes else None
+        state = State(id=os.urandom(8).hex(), rules=rules, ends_at=ends_at, deck=deck)
+        return cls(state, bank, store, clock)
 
-    @property
-    def planned(self) -> int:
-        """How many of those that remain were planned from the start."""
-        return self._planned
+    @classmethod
+    def restore(cls, saved: bytes, bank: Bank, store: Store, clock: Clock = local_time) -> Self:
+        """The sitting that `save` gave, with any answers that reached the store after it."""
+        sitting = cls(decode(saved), bank, store, clock)
+        for problem in sitting._state.problems:
+            sitting._catch_up(problem)
+        return sitting
 
-    @property
-    def offers_extras(self) -> bool:
-        return self.rules.coaching and isinstance(self._deck, BankDeck)
+    def save(self) -> bytes:
+        """JSON that holds the keys, and so is not for the learner's eyes.
 
-    def seconds_left(self) -> float | None:
-        return (self._end - self._clock()).total_seconds() if self._end else None
+        The store has only tries, so save after an action and before showing what it returned.
+        """
+        with self._lock:
+            return encode(self._state)
 
-    def next_problem(self) -> ProblemWork:
+    def view(self) -> SittingView:
+        with self._lock:
+            return SittingView(
+                rules=self._rules,
+                offers=offers(self._state),
+                stage=self._state.stage,
+                posed=len(self._state.problems),
+                remaining=self._state.remaining,
+                seconds_left=self._seconds_left(),
+            )
+
+    def problem(self, number: int) -> ProblemView:
+        with self._lock:
+            return problem_view(self._state, self._problem(number))
+
+    def can_read(self, label: str, typed: str) -> bool:
+        """Whether the text names a possible answer to the open part, right or wrong."""
+        with self._lock:
+            part = self._open_part(label)[1].part
+        try:
+            part.read(typed)
+        except Unreadable:
+            return False
+        return not isinstance(part, Written)
+
+    def next_problem(self, number: int) -> ProblemView:
+        """Pose problem `number`. If its question fails, it is dropped, with a QuestionError."""
+        with self._lock:
+            self._require_working()
+            problems = self._state.problems
+            if number != len(problems) + 1 or not self._state.remaining:
+                raise NotAllowed(f"Problem {number} is not the next to come.")
+            if problems and not problems[-1].left and problems[-1].reached(self._rules):
+                raise NotAllowed(f"Problem {number - 1} is not finished.")
+            return problem_view(self._state, self._pose())
+
+    def answer(self, label: str, typed: str, *, attempt: int) -> Reply:
+        """Mark try number `attempt`. A live learner's blank or unreadable line is free."""
+        with self._acting():
+            problem, work = self._open_part(label)
+            if attempt != len(work.tries) + 1:
+                raise NotAllowed(f"Part {label} is not at try {attempt}.")
+            # Half of a surrogate pair could be neither stored nor saved.
+            typed = typed.encode(errors="replace").decode()
+            marked = mark(problem.exercise, work.part, typed, problem.typed)
+            if self._rules.live and marked.verdict in ("blank", "unreadable"):
+                not_taken = Feedback(marked.verdict, marked.note)
+                return Reply(part_view(self._state, problem, work), not_taken)
+            self._record(problem, work, Try(typed, marked))
+            return Reply(part_view(self._state, problem, work))
+
+    def hint(self, label: str, number: int) -> PartView:
+        """Give hint `number`. One request past the last is a warning, and the next gives up."""
+        with self._acting("hint"):
+            problem, work = self._open_part(label)
+            if number != work.hints_asked + 1:
+                raise NotAllowed(f"Hint {number} is not the next for part {label}.")
+            if work.hints_asked > len(work.part.hints):
+                self._give_up(problem, work)
+            work.hints_asked = number
+            return part_view(self._state, problem, work)
+
+    def skip(self, label: str) -> PartView:
+        """Give up on a part. It keeps what a first try earned."""
+        with self._acting("skip"):
+            problem, work = self._open_part(label)
+            self._give_up(problem, work)
+            return part_view(self._state, problem, work)
+
+    def leave(self, number: int) -> None:
+        """Move on. The parts that are left earn nothing, and do not touch the schedule."""
+        with self._acting("next"):
+            problem = self._problem_in_hand(number)
+            if not problem.reached(self._rules):
+                raise NotAllowed(f"Problem {number} is finished.")
+            problem.left = "forfeited"
+
+    def ask_for_another(self, number: int) -> None:
+        """Move on at no cost, to the same question with new numbers."""
+        with self._acting("another"):
+            problem = self._problem_in_hand(number)
+            problem.left = "swapped"
+            self._state.asked_for = _like(problem)
+
+    def self_mark(self, label: str, points: Collection[int]) -> PartView:
+        """Settle a written answer by the points of its checklist, from 1, that it makes.
+
+        The answer was given in time, so this has no limit. In an exam it follows `hand_in`.
+        """
+        with self._lock, ctrl_c_deferred():
+            problem, work = self._part(label)
+            if not (isinstance(work.part, Written) and may_self_mark(self._state, work)):
+                raise NotAllowed(f"Part {label} is not waiting to be marked.")
+            listed = len(work.part.checklist)
+            if not set(points) <= set(range(1, listed + 1)):
+                raise NotAllowed(f"The points of part {label} are numbered 1 to {listed}.")
+            credit = Fraction(len(set(points)), listed)
+            marked = Marked("right" if credit == 1 else "partial" if credit else "wrong", credit)
+            self._record(problem, work, Try(work.tries[-1].typed, marked))
+            return part_view(self._state, problem, work)
+
+    def hand_in(self) -> tuple[PartView, ...]:
+        """Stop answering, in time or not. It returns the written parts that wait to be marked."""
+        with self._lock:
+            self._require_not_handed_in()
+            self._state.stage = "handed in"
+            return tuple(
+                part_view(self._state, problem, work)
+                for problem in self._state.problems
+                for work in problem.parts
+                if work.awaits_self_marking
+            )
+
+    def end(self) -> Results:
+        """Close the sitting. An exam is out of the whole paper, so the rest of it is left blank."""
+        with self._lock:
+            if self._state.stage == "ended":
+                raise NotAllowed("The sitting has ended.")
+            if self._rules.exam:
+                while self._state.remaining:
+                    # A faulty question must not cost the learner their results.
+                    with suppress(QuestionError):
+                        unseen = self._pose()
+                        unseen.was_seen = bool(unseen.records)
+                for problem in self._state.problems:
+                    problem.left = "forfeited"
+            self._state.stage = "ended"
+            return results(self._state)
+
+    def results(self) -> Results:
+        """What `end` returned."""
+        with self._lock:
+            if self._state.stage != "ended":
+                raise NotAllowed("There are no results until the sitting has ended.")
+            return results(self._state)
+
+    @contextmanager
+    def _acting(self, offer: Offer | None = None) -> Iterator[None]:
+        """Ctrl-C waits, so that the score never lacks an answer that the store has."""
+        with self._lock, ctrl_c_deferred():
+            self._require_working()
+            if offer and offer not in offers(self._state):
+                where = "an exam" if self._rules.exam else "this sitting"
+                raise NotAllowed(f"There is no '{offer}' in {where}.")
+            yield
+
+    def _require_working(self) -> None:
+        self._require_not_handed_in()
+        if (left := self._seconds_left()) is not None and left <= 0:
+            raise TimeUp
+
+    def _require_not_handed_in(self) -> None:
+        if self._state.stage == "ended":
+            raise NotAllowed("The sitting has ended.")
+        if self._state.stage == "handed in":
+            raise NotAllowed("The answers have been handed in.")
+
+    def _seconds_left(self) -> float | None:
+        ends_at = self._state.ends_at
+        return (ends_at - self._clock()).total_seconds() if ends_at else None
+
+    def _problem(self, number: int) -> ProblemWork:
+        problems = self._state.problems
+        if not (0 < number <= len(problems) and problems[number - 1].was_seen):
+            raise NotAllowed(f"Problem {number} has not been posed.")
+        return problems[number - 1]
+
+    def _problem_in_hand(self, number: int) -> ProblemWork:
+        problem = self._problem(number)
+        if problem.left or problem is not self._state.problems[-1]:
+            raise NotAllowed(f"You have moved on from problem {number}.")
+        if (reached := problem.reached(self._rules)) and reached.closed:
+            raise NotAllowed(f"Part {reached.label} is waiting to be marked.")
+        return problem
+
+    def _part(self, label: str) -> tuple[ProblemWork, PartWork]:
+        for problem in reversed(self._state.problems):
+            for work in problem.parts:
+                if work.label == label:
+                    return problem, work
+        raise NotAllowed(f"No part '{printable(label[:20])}' has been asked.")
+
+    def _open_part(self, label: str) -> tuple[ProblemWork, PartWork]:
+        problem, work = self._part(label)
+        if work.closed:
+            raise NotAllowed(f"Part {label} is closed.")
+        if work is not self._problem_in_hand(problem.number).reached(self._rules):
+            raise NotAllowed(f"Part {label} has not been reached.")
+        return problem, work
+
+    def _pose(self) -> ProblemWork:
         """One that was asked for, else a planned one, else one like a missed one."""
-        model, self._wanted = self._wanted, None
-        if not model and not self._planned:
-            model = self._comebacks.popleft()
-        if model and isinstance(self._deck, BankDeck):
-            exercise = self._deck.like(model)
+        state = self._state
+        extra, state.asked_for = state.asked_for, None
+        if not extra and not state.deck.size:
+            extra = state.comebacks.pop(0)
+        if extra:
+            exercise = state.deck.draw_extra(self._bank, extra)
         else:
-            self._planned -= 1
-            exercise = self._deck.draw()
-        number = len(self.problems) + 1
+            exercise = state.deck.draw(self._bank, self._store.cards)
+        number = len(state.problems) + 1
         parts = [
             PartWork(label, part)
             for label, part in exercise.labelled(number)
-            if self.rules.live or not isinstance(part, Written)
+            if self._rules.live or not isinstance(part, Written)
         ]
-        self.problems.append(ProblemWork(number, exercise, parts, extra=model is not None))
-        return self.problems[-1]
+        # From an old save, the same number can fall to another problem, which the code tells apart.
+        name = f"{state.id}/{number}/{exercise.code or ''}"
+        problem = ProblemWork(number, name, exercise, parts, extra=extra is not None)
+        state.problems.append(problem)
+        self._catch_up(problem)
+        return problem
 
-    def answer(self, problem: ProblemWork, work: PartWork, typed: str) -> Marked:
-        """Mark a try. A live learner's blank or unreadable line is free. Raises TimeUp."""
-        left = self.seconds_left()
-        if left is not None and left <= 0:
-            raise TimeUp
-        marked = mark(problem.exercise, work.part, typed, problem.typed)
-        if not self.rules.live or marked.verdict not in ("blank", "unreadable"):
-            self._record(problem, work, Try(typed, marked))
-            work.closed = not self._has_second_try(work)
-        return marked
-
-    def hint(self, work: PartWork) -> str | None:
-        """The next hint, if there is one."""
-        if work.hints == len(work.part.hints):
-            return None
-        work.hints += 1
-        return work.part.hints[work.hints - 1]
-
-    def skip(self, problem: ProblemWork, work: PartWork) -> None:
-        """Give up on a part. It keeps what a first try earned."""
+    def _give_up(self, problem: ProblemWork, work: PartWork) -> None:
         if not work.tries:
             self._record(problem, work, Try("", Marked("blank")))
         work.closed = True
 
-    def self_mark(self, problem: ProblemWork, work: PartWork, credit: Fraction) -> None:
-        """Settle a written answer by the share of the checklist that the learner says it meets."""
-        marked = Marked("right" if credit == 1 else "partial" if credit else "wrong", credit)
-        self._record(problem, work, Try(work.tries.pop().typed, marked))
+    def _record(self, problem: ProblemWork, work: PartWork, attempt: Try) -> None:
+        record = record_of(problem, work, attempt, self._bank, self._clock())
+        if not self._store.append_after(len(problem.records), record):
+            raise NotAllowed("This sitting has gone on elsewhere. Open it again to catch up.")
+        self._count(problem, work, attempt, record)
 
-    def leave(self, problem: ProblemWork) -> None:
-        """Move on. The parts that are left earn nothing, and do not touch the schedule."""
-        for work in problem.parts:
-            work.closed = True
+    def _catch_up(self, problem: ProblemWork) -> None:
+        """Count the tries that the store has and the saved sitting had not."""
+        works = {work.part.name: work for work in problem.parts}
+        for record in self._store.records_of(problem.name)[len(problem.records) :]:
+            work = works[record.part]
+            for earlier in problem.parts[: problem.parts.index(work)]:
+                # Giving up a second try leaves no row.
+                earlier.closed = True
+            work.hints_asked = max(work.hints_asked, record.hints)
+            self._count(problem, work, try_in(record, problem, work), record)
 
-    def ask_for_another(self, problem: ProblemWork) -> None:
-        self._wanted = problem.exercise
-
-    def comes_back(self, problem: ProblemWork) -> bool:
-        """Whether a problem like this one waits at the end of the sitting."""
-        return any(problem.exercise.question == other.question for other in self._comebacks)
-
-    def end(self) -> None:
-        """Close the sitting. An exam is out of the whole paper, so the rest of it is left blank."""
-        if self.rules.exam:
-            while self.remaining:
-                # A faulty question must not cost the learner their results.
-                with suppress(QuestionError):
-                    self.next_problem().was_seen = False
-            for problem in self.problems:
-                self.leave(problem)
+    def _count(self, problem: ProblemWork, work: PartWork, attempt: Try, record: Record) -> None:
+        problem.records.append(record)
+        work.tries[record.attempt - 1 :] = [attempt]
+        work.closed = not self._has_second_try(work)
+        # An extra problem does not come back, so a sitting always ends.
+        state = self._state
+        if work.missed and state.offers_extras and not (problem.extra or state.comes_back(problem)):
+            state.comebacks.append(_like(problem))
 
     def _has_second_try(self, work: PartWork) -> bool:
-        # With two options, a second try could not be wrong.
-        forced = isinstance(work.part, Choice) and len(work.part.options) == 2
-        return self.rules.coaching and work.missed and len(work.tries) == 1 and not forced
+        part, first = work.part, work.tries[0].marked
+        # With two options, a second try could not be wrong. Nor could one after a model answer.
+        forced = isinstance(part, Written) or (isinstance(part, Choice) and len(part.options) == 2)
+        was_skipped = first.verdict == "blank"
+        is_first_miss = work.missed and len(work.tries) == 1
+        return self._rules.coaching and is_first_miss and not (forced or was_skipped)
 
-    def _record(self, problem: ProblemWork, work: PartWork, attempt: Try) -> None:
-        exercise, marked = problem.exercise, attempt.marked
-        entry = self._bank.entries.get(exercise.question)
-        diagnosis = work.part.diagnoses[marked.misconception] if marked.misconception else None
-        record = Record(
-            time=self._clock().replace(microsecond=0),
-            problem=f"{self._id}/{problem.number}",
-            question=exercise.question,
-            topic=entry.topic if entry else _OTHER_TOPIC,
-            title=exercise.title,
-            level=exercise.level,
-            code=exercise.code,
-            parts=len(problem.parts),
-            part=work.part.name,
-            marks=work.part.marks,
-            attempt=len(work.tries) + 1,
-            hints=work.hints,
-            typed=attempt.typed[:MAX_ANSWER_LENGTH],
-            verdict=marked.verdict,
-            credit=float(marked.credit),
-            misconception=marked.misconception,
-            misconception_title=to_text(diagnosis.title) if diagnosis else None,
-        )
-        self._store.append([record])
-        self.records.append(record)
-        work.tries.append(attempt)
-        # An extra problem does not come back, so a sitting always ends.
-        if work.missed and self.offers_extras and not (problem.extra or self.comes_back(problem)):
-            self._comebacks.append(exercise)
+
+def _like(problem: ProblemWork) -> Wanted:
+    return Wanted(problem.exercise.question, problem.exercise.level)

@@ -1,12 +1,15 @@
 """A learner's work on one problem, part by part."""
 
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from examdrill.marker import Marked
 from examdrill.parts import AnyPart
 from examdrill.problem import Exercise
+from examdrill.progress.log import Record
+from examdrill.quiz.rules import Rules
 
 SECOND_TRY_SHARE = Fraction(1, 2)
 
@@ -16,27 +19,25 @@ class Try(NamedTuple):
     marked: Marked
 
 
-@dataclass
-class PartWork:
-    """`label` is as on a worksheet: 1a. A part is `closed` once it takes no more tries."""
+class PartWork(Struct):
+    """`label` is as on a worksheet: 1a. A part is `closed` once it takes no more tries.
+
+    `hints_asked` counts requests, which can outnumber the hints.
+    """
 
     label: str
     part: AnyPart
-    tries: list[Try] = field(default_factory=list)
-    hints: int = 0
+    tries: list[Try] = []
+    hints_asked: int = 0
     closed: bool = False
 
     @property
-    def letter(self) -> str:
-        return self.label[-1]
+    def hints(self) -> int:
+        return min(self.hints_asked, len(self.part.hints))
 
     @property
     def awaits_self_marking(self) -> bool:
         return bool(self.tries) and self.tries[-1].marked.verdict == "unmarked"
-
-    @property
-    def solved(self) -> bool:
-        return bool(self.tries) and self.tries[-1].marked.credit == 1
 
     @property
     def earned(self) -> Fraction:
@@ -51,15 +52,28 @@ class PartWork:
         return bool(first and first.credit < 1 and first.verdict not in ("unreadable", "unmarked"))
 
 
-@dataclass
-class ProblemWork:
-    """An `extra` problem was not planned: the learner asked for it, or missed one like it."""
+class ProblemWork(Struct):
+    """An `extra` problem was not planned: the learner asked for it, or missed one like it.
+
+    The parts that are still open in a `forfeited` problem score nothing. Those in one that was
+    `swapped` for another are left out of the score. `name` and `records` are as in the log.
+    """
 
     number: int
+    name: str
     exercise: Exercise
     parts: list[PartWork]
     extra: bool
+    records: list[Record] = []
+    left: Literal["forfeited", "swapped"] | None = None
     was_seen: bool = True
+
+    def reached(self, rules: Rules) -> PartWork | None:
+        """The first part that is not done with. In an exam, self-marking waits for the end."""
+        return next(
+            (w for w in self.parts if not w.closed or (w.awaits_self_marking and not rules.exam)),
+            None,
+        )
 
     @property
     def missed(self) -> bool:

@@ -2,12 +2,9 @@
 
 from fractions import Fraction
 
-from examdrill.marker import Marked
 from examdrill.markup.prose import plain
 from examdrill.notation import counted, num
-from examdrill.parts import Written
-from examdrill.quiz.spoilers import without_key
-from examdrill.quiz.work import PartWork, ProblemWork
+from examdrill.quiz.views import Feedback, PartView, ProblemView, Working
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT, show_working
 
@@ -26,69 +23,69 @@ def marks_out_of(earned: Fraction, marks: int) -> str:
     return f"{num(earned, 2).rstrip('0').rstrip('.')} of {counted(marks, 'mark')}"
 
 
-def show_first_miss(screen: Screen, work: PartWork) -> None:
-    """The verdict and as much of the diagnosis as leaves something for a second try."""
-    marked = work.tries[0].marked
-    verdict, colour = _VERDICTS[marked.verdict]
+def show_first_miss(screen: Screen, first: Feedback) -> None:
+    verdict, colour = _VERDICTS[first.verdict]
     screen.say(f"**{verdict}**", colour, indent=INDENT)
-    _show_diagnosis(screen, work, marked, without_key(work.part, marked.note))
+    _show_diagnosis(screen, first)
     screen.say("Try once more for half of the marks left, or type ? or skip.", "dim", indent=INDENT)
 
 
-def show_result(screen: Screen, work: PartWork, *, after_first_miss: bool = False) -> None:
-    """How a part ended, with the working and the key unless it was right."""
-    first, last = work.tries[0].marked, work.tries[-1].marked
-    if len(work.tries) > 1 or not after_first_miss:
+def show_result(screen: Screen, part: PartView, told: Feedback | None = None) -> None:
+    """How a part ended. `told` is what is on the screen already about its first try."""
+    first, last = part.feedback[0], part.feedback[-1]
+    retried = len(part.feedback) > 1
+    if retried or not told:
         verdict, colour = _VERDICTS[last.verdict]
-        if work.solved and len(work.tries) > 1:
+        if retried and last.verdict in ("right", "carried"):
             verdict = verdict.replace(".", " at the second try.")
-        marks = marks_out_of(work.earned, work.part.marks)
+        marks = marks_out_of(part.earned or Fraction(0), part.prompt.marks)
         screen.say(f"**{verdict}** {marks}.", colour, indent=INDENT)
-        _show_diagnosis(screen, work, last, last.note)
-    held_back = after_first_miss and without_key(work.part, first.note) != first.note
-    if held_back and (len(work.tries) == 1 or first.note != last.note):
+        _show_diagnosis(screen, last)
+    if told and told.note != first.note and (not retried or first.note != last.note):
         screen.say(f"Your first try: {first.note}", indent=INDENT)
-    self_marked = isinstance(work.part, Written) and last.verdict not in ("blank", "unmarked")
-    if last.verdict != "right" and not self_marked:
-        show_working(screen, work.part)
+    # The model answer was on the screen while the learner marked their own.
+    self_marked = part.prompt.kind == "written" and last.verdict not in ("blank", "unmarked")
+    if part.working and not self_marked:
+        show_working(screen, part.working)
 
 
-def show_checklist(screen: Screen, part: Written) -> None:
-    show_working(screen, part)
+def show_checklist(screen: Screen, working: Working) -> None:
+    show_working(screen, working)
     screen.say("A full answer:", indent=INDENT)
-    for number, point in enumerate(part.checklist, 1):
+    for number, point in enumerate(working.checklist, 1):
         screen.say(point, indent=INDENT, lead=f"[{number}] ")
 
 
-def show_typed(screen: Screen, work: PartWork) -> None:
+def show_typed(screen: Screen, part: PartView) -> None:
     """A part and its answer again, once the prompt has scrolled away."""
-    screen.say(work.part.prompt, lead=f"({work.letter}) ")
-    if work.tries and (typed := work.tries[-1].typed.strip()):
+    screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
+    if part.typed and (typed := part.typed[-1].strip()):
         screen.say(f"You typed: {plain(typed)}", indent=INDENT)
 
 
-def show_script(screen: Screen, problem: ProblemWork) -> None:
+def show_script(screen: Screen, problem: ProblemView) -> None:
     """An exam problem, marked."""
-    screen.rule(f"{problem.number}. {plain(problem.exercise.title)}")
-    for work in problem.parts:
-        show_typed(screen, work)
-        if work.tries:
-            show_result(screen, work)
-        else:
+    screen.rule(f"{problem.number}. {plain(problem.title)}")
+    for part in problem.parts:
+        if part.status == "passed over":
+            continue
+        show_typed(screen, part)
+        if part.feedback:
+            show_result(screen, part)
+        elif part.working:
             screen.say("**Not answered.**", "yellow", indent=INDENT)
-            show_working(screen, work.part)
+            show_working(screen, part.working)
         screen.say()
     show_code(screen, problem)
 
 
-def show_code(screen: Screen, problem: ProblemWork) -> None:
-    if problem.exercise.code:
-        screen.say(f"Code: {plain(problem.exercise.code)}", "dim")
+def show_code(screen: Screen, problem: ProblemView) -> None:
+    if problem.code:
+        screen.say(f"Code: {plain(problem.code)}", "dim")
         screen.say()
 
 
-def _show_diagnosis(screen: Screen, work: PartWork, marked: Marked, note: str) -> None:
-    if marked.misconception:
-        note = f"**{work.part.diagnoses[marked.misconception].title}.** {note}"
+def _show_diagnosis(screen: Screen, feedback: Feedback) -> None:
+    note = f"**{feedback.mistake}.** {feedback.note}" if feedback.mistake else feedback.note
     if note:
         screen.say(note.strip(), indent=INDENT)

@@ -4,8 +4,7 @@ from examdrill.bank import Bank
 from examdrill.blocks import Code
 from examdrill.markup.prose import plain
 from examdrill.notation import counted
-from examdrill.quiz.score import Score, score
-from examdrill.quiz.sitting import Sitting
+from examdrill.quiz.views import Results
 from examdrill.terminal import feedback
 from examdrill.terminal.progress import whole_percent
 from examdrill.terminal.screen import Screen
@@ -14,12 +13,9 @@ _MOST_TO_PRACTISE = 3
 _MOST_MISTAKES = 10
 
 
-def show_results(screen: Screen, sitting: Sitting, bank: Bank) -> None:
-    if sitting.rules.exam:
-        for problem in sitting.problems:
-            if problem.was_seen:
-                feedback.show_script(screen, problem)
-    result = score(sitting)
+def show_results(screen: Screen, result: Results, bank: Bank) -> None:
+    for problem in result.script:
+        feedback.show_script(screen, problem)
     screen.rule("Result")
     if result.marks:
         marks = feedback.marks_out_of(result.earned, result.marks)
@@ -35,16 +31,16 @@ def show_results(screen: Screen, sitting: Sitting, bank: Bank) -> None:
     if result.mistakes:
         screen.say()
         screen.say("Mistakes", "bold")
-        for mistake in result.mistakes[:_MOST_MISTAKES]:
-            times = f" ({mistake.times} times)" * (mistake.times > 1)
-            screen.say(plain(mistake.title) + times, indent=2, lead="- ")
+        for title, count in result.mistakes[:_MOST_MISTAKES]:
+            times = f" ({count} times)" * (count > 1)
+            screen.say(plain(title) + times, indent=2, lead="- ")
     screen.say()
     screen.say("Practise next", "bold")
     for command in _advice(result, bank):
         screen.block(Code(command))
 
 
-def _advice(result: Score, bank: Bank) -> list[str]:
+def _advice(result: Results, bank: Bank) -> list[str]:
     entries = [bank.entries[name] for name in result.to_practise if name in bank.entries]
     if not entries:
         return ["examdrill quiz", "examdrill progress"]

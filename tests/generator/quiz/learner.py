@@ -10,8 +10,11 @@ from rich.console import Console
 from examdrill.author import Misconception, ask
 from examdrill.problem import Exercise
 from examdrill.progress.store import Store
-from examdrill.quiz.decks import Deck
-from examdrill.quiz.sitting import Rules, Sitting
+from examdrill.quiz.decks import Deck, seeded
+from examdrill.quiz.rules import Rules
+from examdrill.quiz.sitting import Sitting
+from examdrill.quiz.state import decode
+from examdrill.selection import Slot
 from examdrill.terminal.dialogue import Dialogue
 from examdrill.terminal.results import show_results
 from examdrill.terminal.screen import Screen
@@ -35,7 +38,16 @@ def deck_of(*problems):
     """Each problem is a list of parts."""
     fields = {"question": "times", "title": "Times", "level": "easy", "code": None, "given": {}}
     exercises = [Exercise(stem=["A stem."], parts=parts, **fields) for parts in problems]
-    return Deck(iter(exercises), len(exercises), choices=False)
+    return Deck(ready=exercises)
+
+
+def from_bank(question, count=1, level="easy"):
+    return seeded(BANK, [Slot(BANK.entry(question), level)] * count, "s", choices=False)
+
+
+def behind(sitting):
+    """The problems posed so far, keys and all."""
+    return decode(sitting.save()).problems
 
 
 class Learner:
@@ -54,7 +66,7 @@ class Learner:
 
 
 def key(sitting):
-    return next(work for work in sitting.problems[-1].parts if not work.closed).part.key
+    return next(work for work in behind(sitting)[-1].parts if not work.closed).part.key
 
 
 def sit(deck, *script, **rules):
@@ -62,17 +74,16 @@ def sit(deck, *script, **rules):
     learner, page = Learner(script), io.StringIO()
     screen = Screen(Console(file=page, width=80, height=24))
     with Store(None) as store:
-        learner.sitting = Sitting(deck, BANK, store, Rules(**rules), lambda: learner.now)
+        learner.sitting = Sitting.start(deck, Rules(**rules), BANK, store, lambda: learner.now)
         Dialogue(learner.sitting, screen, learner).hold()
         before = page.getvalue()
-        learner.sitting.end()
-        show_results(screen, learner.sitting, BANK)
+        show_results(screen, learner.sitting.end(), BANK)
         assert not learner.script, "the sitting ended with lines unread"
         return SimpleNamespace(
             before=" ".join(before.split()),
             shown=" ".join(page.getvalue().split()),
             log=store.records(),
-            problems=learner.sitting.problems,
+            problems=behind(learner.sitting),
         )
 
 

@@ -4,9 +4,11 @@ from datetime import timedelta
 from examdrill.progress.schedule import reviewed
 from examdrill.progress.store import Store
 from examdrill.quiz import decks
-from examdrill.quiz.chooser import choose, leveller
-from examdrill.quiz.sitting import Rules, Sitting
+from examdrill.quiz.chooser import choose
+from examdrill.quiz.rules import Rules
+from examdrill.quiz.sitting import Sitting
 from tests.generator.progress.history import START, record
+from tests.generator.quiz.learner import behind
 from tests.support import BANK, CORE
 
 
@@ -47,15 +49,15 @@ def test_over_a_month_a_learner_sees_most_of_what_they_keep_missing():
         for day in range(30):
             now = START + timedelta(day)
             entries = choose(BANK, CORE, 2, store.cards(), now.date())
-            deck = decks.adaptive(
-                BANK, entries, leveller(None, store.cards), str(day), choices=False
-            )
-            sitting = Sitting(deck, BANK, store, Rules(live=False), lambda now=now: now)
-            while sitting.remaining:
-                problem = sitting.next_problem()
+            deck = decks.adaptive(entries, None, str(day), choices=False)
+            sitting = Sitting.start(deck, Rules(live=False), BANK, store, lambda now=now: now)
+            for number in (1, 2):
+                sitting.next_problem(number)
+                problem = behind(sitting)[-1]
                 posed.append((problem.exercise.question, problem.exercise.level))
                 for work in problem.parts:
-                    sitting.answer(problem, work, "" if posed[-1][0] == nemesis else work.part.key)
+                    typed = "" if posed[-1][0] == nemesis else work.part.key
+                    sitting.answer(work.label, typed, attempt=1)
     assert {level for question, level in posed if question == nemesis} == {"easy"}
     times = Counter(question for question, _ in posed)
     for known in set(CORE) - {nemesis}:

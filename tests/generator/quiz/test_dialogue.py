@@ -1,16 +1,10 @@
 from datetime import timedelta
+from fractions import Fraction
 
 import pytest
 
 from examdrill.author import ask
-from examdrill.quiz import decks
-from examdrill.selection import Slot
-from tests.generator.quiz.learner import DOUBLE, ESSAY, PRODUCT, deck_of, key, sit
-from tests.support import BANK
-
-
-def from_bank(question, count=1, level="easy"):
-    return decks.seeded(BANK, [Slot(BANK.entry(question), level)] * count, "s", choices=False)
+from tests.generator.quiz.learner import DOUBLE, ESSAY, PRODUCT, deck_of, from_bank, key, sit
 
 
 def test_a_trap_is_diagnosed_without_the_key_and_a_second_try_earns_half():
@@ -42,9 +36,17 @@ def test_hints_come_one_at_a_time_and_are_logged():
 
 
 def test_an_error_is_carried_forward():
-    sat = sit(deck_of([PRODUCT, DOUBLE]), "40", "80", exam=True)
+    sat = sit(deck_of([PRODUCT, DOUBLE]), "41", "82", exam=True)
     assert [row.verdict for row in sat.log] == ["wrong", "carried"]
     assert "Score: 1 of 2 marks" in sat.shown
+
+
+@pytest.mark.parametrize("exam", [False, True])
+def test_a_right_answer_shows_its_note_on_rounding(exam):
+    third = ask.number("third", "A third?", answer=Fraction(1, 3), places=2)
+    scaled = ask.number("k", "Times 100?", answer=Fraction(100, 3), places=2, carry="100 * [third]")
+    shown = sit(deck_of([third, scaled]), "0.33", "33", exam=exam).shown
+    assert "Right. 1 of 1 mark. That follows from your rounded answer to (a)." in shown
 
 
 def test_two_options_get_no_second_try():

@@ -1,0 +1,27 @@
+"""The terms on which a sitting is held, and the error for an action that is against them."""
+
+from msgspec import Struct
+
+from examdrill.errors import UserError
+
+
+class Rules(Struct, frozen=True):
+    """Without a `live` learner nothing is asked twice, and written parts are passed over."""
+
+    live: bool = True
+    exam: bool = False
+    minutes: float | None = None
+
+    @property
+    def coaching(self) -> bool:
+        """Whether there are hints, second tries, solutions and extra problems."""
+        return self.live and not self.exam
+
+
+class NotAllowed(UserError):
+    """The rules refuse an action, which has changed nothing. The message gives nothing away."""
+
+
+class TimeUp(NotAllowed):
+    def __init__(self) -> None:
+        super().__init__("Time is up.")
