@@ -2,40 +2,20 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Level,
-    Misconception,
-    Problem,
-    Worked,
-    ask,
-    counted,
-    exp,
-    fraction,
-    given,
-    ln,
-    num,
-    paren,
-    require,
-    signed,
-    table,
-)
+from examdrill.author import Level, Misconception, Page, Problem, Worked
+from examdrill.author import exact, fmt, given, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Quantity
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
 from examdrill_bank.common.scenarios.fitted_glm import FittedModel, draw_fit
 from examdrill_bank.common.scenarios.glm_settings import MEANS, MeanName
-from examdrill_bank.common.statistics.multipliers import (
-    multiplier_routes,
-    percent_change,
-    ratio_routes,
-)
-from examdrill_bank.glm._log_link import AS_PERCENT, change_part, higher_or_lower, power
+from examdrill_bank.common.statistics.multipliers import multiplier_routes, ratio_routes
+from examdrill_bank.common.statistics.multipliers import percent_change
+from examdrill_bank.glm._change import change_part
+from examdrill_bank.glm._log_link import AS_PERCENT, higher_or_lower
 from examdrill_bank.glm._misconceptions import NOT_COMPOUNDED, ONE_UNIT, REVERSED, WRONG_BASELINE
 
-KEPT_COEFFICIENT = Misconception(
-    "kept-coefficient", "Keeping a coefficient when the baseline moves"
-)
+KEPT = Misconception("kept-coefficient", "Keeping a coefficient when the baseline moves")
 
 
 class LogLinkEffect(FittedModel):
@@ -59,7 +39,7 @@ class LogLinkEffect(FittedModel):
         name = draw_setting(rng, MEANS)
         low, high = MEANS[name].numeric.span
         return cls(
-            **draw_fit(rng, MEANS[name], ln, at_baseline=0.4 if level == "medium" else 0),
+            **draw_fit(rng, MEANS[name], exact.ln, at_baseline=0.4 if level == "medium" else 0),
             increase=None if level == "easy" else rng.randint((high - low) // 4, (high - low) // 2),
             task="baseline" if level == "easy" else "contrast" if level == "medium" else "relevel",
             setting=name,
@@ -76,236 +56,155 @@ class LogLinkEffect(FittedModel):
         require(enough, "effects", f"needs two levels or more for the task '{self.task}'")
 
     def pose(self) -> Problem:
-        increase = self.increase or 1
-        if self.task == "relevel":
-            parts = [self._relevel_part(), self._combined_part(increase), self._written_part()]
-        elif self.task == "contrast":
-            first, second = self.contrasted[:2]
-            parts = [
-                self._prediction_part(),
-                self._slope_part(increase),
-                self._level_part(first, second),
-            ]
-        else:
-            parts = [self._eta_part(), self._prediction_part()]
+        page = Page()
+        page.say(f"{self.context.story} {self.predictors()}")
+        page.say(self.summary(self.context.target.family, "log"))
+        if self.task == "baseline":
+            self._predict(page, self._linear_predictor(page))
             if self.effects:
-                parts.append(self._level_part(self.baseline, self.contrasted[0]))
+                self._move_level(page, self.baseline, self.contrasted[0])
             if self.increase or not self.effects:
-                parts.append(self._slope_part(increase))
-        rows = [
-            [f"`{name}`", num(b), num(exp(b), 3), f"{num(percent_change(b), 1)}%"]
-            for name, b in list(self.estimates.items())[1:]
-        ]
-        return Problem(
-            stem=[
-                f"{self.context.story} {self.predictors()}",
-                self.summary(self.context.target.family, "log"),
-            ],
-            parts=parts,
-            review=[
-                table(
-                    ["Term", "Coefficient", "Multiplier", "Change"],
-                    rows,
-                    caption="What each term does to the mean.",
-                )
-            ],
-            check=self._check(),
-        )
-
-    def _check(self) -> str:
-        b = max(list(self.estimates.values())[1:], key=abs)
-        return (
-            "A rise is always larger than its coefficient suggests, and a fall smaller. Here "
-            f"{num(b)} suggests {num(100 * b, 1)}%, and the true change is "
-            f"{num(percent_change(b), 1)}%."
-        )
-
-    def _eta_part(self) -> AnyPart:
-        return ask.number(
-            "linear-predictor",
-            f"What is the linear predictor for {self.case()}?",
-            answer=self.eta,
-            unit="",
-            called=("linear predictor", "eta", "log mean", "log(mu)", "ln(mu)"),
-            traps=self.slip_traps(fraction),
-            hints=["Start from the intercept, and add each term that applies to this case."],
-            steps=[self.eta_step()],
-        )
-
-    def _prediction_part(self) -> AnyPart:
-        target, follows = self.context.target, self.task == "baseline"
-        case = f"that {self.context.case}" if follows else self.case()
-        return ask.number(
-            "prediction",
-            f"What is the {target.outcome} for {case}{target.in_unit}?",
-            answer=exp(self.eta),
-            places=target.places,
-            unit=target.unit,
-            called=target.called,
-            routes=multiplier_routes([(self.eta, 1)] if follows else self.eta_terms),
-            within=(0, None),
-            carry="exp([linear-predictor])" if follows else "",
-            traps=[
-                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is the log of the mean."),
-                *self.slip_traps(exp),
-            ],
-            hints=["With a log link, the linear predictor is the natural log of the mean."],
-            steps=[
-                *([] if follows else [self.eta_step()]),
-                rf"Undo the log link: $\mu = {power(self.eta, target.places)}$.",
-            ],
-        )
-
-    def _level_part(self, old: str, new: str) -> AnyPart:
-        setting, gap = self.context, self.shifts[new] - self.shifts[old]
-        if old == self.baseline:
-            step = (
-                f"{old} has no row, so it is the baseline. {new} adds {num(gap)} to the log mean."
-            )
+                self._raise_numeric(page)
+        elif self.task == "contrast":
+            self._predict(page)
+            self._raise_numeric(page)
+            self._move_level(page, *self.contrasted[:2])
         else:
-            step = (
-                f"Both coefficients are measured from {self.baseline}, so the log mean changes by "
-                f"their difference: ${self._gap_working(old, new)} = {num(gap)}$."
-            )
-        return change_part(
-            "level-change",
-            f"By what percentage does the {setting.target.outcome} change when "
-            f"`{setting.factor.name}` goes from {old} to {new}, with `{setting.numeric.name}` "
-            "fixed?",
-            gap,
-            routes=[
-                *multiplier_routes([(self.shifts[new], 1), (self.shifts[old], -1)]),
-                *self._by_predictions(old, gap),
-            ],
-            hint="A level's coefficient is measured from the baseline, the level that has no row.",
-            step=step,
-            traps=[
-                WRONG_BASELINE.gives(
-                    percent_change(self.shifts[new]),
-                    f"`{self.dummy(new)}` compares {new} with {self.baseline}, not with {old}.",
-                ),
-                NOT_COMPOUNDED.gives(
-                    percent_change(self.shifts[new]) - percent_change(self.shifts[old]),
-                    f"Both those percentages are of the {self.baseline} mean. Divide the "
-                    "multipliers, or subtract the coefficients.",
-                ),
-                REVERSED.gives(percent_change(-gap), f"That is the change from {new} to {old}."),
-            ],
-        )
+            new_baseline, other = self.contrasted[:2]
+            self._relevel(page, new_baseline, other)
+            self._move_both(page, new_baseline)
+            self._explain(page, other)
+        self._review(page)
+        return page.problem()
 
-    def _by_predictions(self, level: str, log_change: Decimal) -> list[Worked]:
+    def _linear_predictor(self, page: Page) -> Worked:
+        part = page.number("linear-predictor", self.eta, unit="")
+        part.ask(f"What is the linear predictor for {self.case()}?")
+        part.called("linear predictor", "eta", "log mean", "log(mu)", "ln(mu)")
+        part.hint("Start from the intercept, and add each term that applies to this case.")
+        part.step(self.eta_step())
+        for mistake, eta, why in self.slips():
+            part.trap(mistake, eta, why)
+        return part.answer
+
+    def _predict(self, page: Page, earlier: Worked | None = None) -> None:
+        target = self.context.target
+        eta, case = worked(self.eta), self.case()
+        if earlier is not None:
+            eta, case = earlier, f"that {self.context.case}"
+        mean, places = eta.exp(), target.places
+        part = page.number("prediction", mean, places=places, unit=target.unit, within=(0, None))
+        part.ask(f"What is the {target.outcome} for {case}{target.in_unit}?")
+        part.called(*target.called)
+        part.hint("With a log link, the linear predictor is the natural log of the mean.")
+        if earlier is None:
+            part.step(self.eta_step())
+            part.route(*multiplier_routes(self.eta_terms))
+        part.step(rf"Undo the log link: $\mu = {mean:={places}}$.")
+        part.trap(LEFT_ON_LINK_SCALE, eta, f"{eta} is the log of the mean.")
+        for mistake, slipped, why in self.slips():
+            part.trap(mistake, exact.exp(slipped), why)
+
+    def _move_level(self, page: Page, old: str, new: str) -> None:
+        s, base, b_old, b_new = self.context, self.baseline, self.shifts[old], self.shifts[new]
+        gap = worked(b_new) - b_old
+        routes = multiplier_routes([(b_new, 1), (b_old, -1)]) + self._by_predictions(old, gap)
+        with change_part(page, "level-change", gap, routes) as part:
+            part.ask(f"""By what percentage does the {s.target.outcome} change when
+                `{s.factor.name}` goes from {old} to {new}, with `{s.numeric.name}` fixed?""")
+            part.hint("""A level's coefficient is measured from the baseline, the level that has no
+                row.""")
+            if old == base:
+                part.step(f"{old} has no row, so it is the baseline.")
+                part.add(f"{new} adds {gap} to the log mean.")
+            else:
+                part.step(f"""Both coefficients are measured from {base}, so the log mean changes by
+                    their difference: ${gap:=}$.""")
+            part.trap(WRONG_BASELINE, percent_change(b_new))
+            part.why(f"`{self.dummy(new)}` compares {new} with {base}, not with {old}.")
+            part.trap(NOT_COMPOUNDED, percent_change(b_new) - percent_change(b_old))
+            part.why(f"""Both those percentages are of the {base} mean. Divide the multipliers, or
+                subtract the coefficients.""")
+            part.trap(REVERSED, percent_change(b_old - b_new))
+            part.why(f"That is the change from {new} to {old}.")
+
+    def _raise_numeric(self, page: Page) -> None:
+        s, k, b = self.context, self.increase or 1, self.slope
+        unit, rise = s.numeric.one_unit, fmt.counted(k, s.numeric.one_unit)
+        gap = k * worked(b)
+        routes = multiplier_routes([(b, k)]) + self._by_predictions(self.level, gap)
+        with change_part(page, "slope-change", gap, routes) as part:
+            part.ask(f"""By what percentage does the {s.target.outcome} change when
+                `{s.numeric.name}` rises by {rise} and nothing else changes?""")
+            part.hint(f"Each {unit} adds the same amount to the log of the mean.")
+            part.step(f"The log mean changes by ${gap:=}$.")
+            part.trap(NOT_COMPOUNDED, k * percent_change(b))
+            part.why(f"Each {unit} multiplies the mean, so the changes over {rise} compound.")
+            part.trap(ONE_UNIT, percent_change(b), f"That is for one {unit}, not {rise}.")
+
+    def _relevel(self, page: Page, new: str, other: str) -> None:
+        gap = worked(self.shifts[other]) - self.shifts[new]
+        part = page.number("relevelled", gap, unit="")
+        part.ask(f"""Suppose that the model is refitted with {new} as the baseline. What is the
+            coefficient of `{self.dummy(other)}` then?""")
+        part.called("coefficient", "estimate", "beta", self.dummy(other))
+        part.hint("The predictions do not change, so neither does the gap between two levels.")
+        part.step("""A level's coefficient is its gap from the baseline on the log scale, and
+            refitting changes no prediction.""")
+        part.step(f"The gap from {new} to {other} is ${gap:=}$.")
+        part.trap(KEPT, self.shifts[other])
+        part.why(f"That compares {other} with {self.baseline}. It must now be compared with {new}.")
+        part.trap(REVERSED, -gap, f"That measures {new} from {other}.")
+
+    def _move_both(self, page: Page, old: str) -> None:
+        s, base, k, b = self.context, self.baseline, self.increase or 1, self.slope
+        across, along, unit = -self.shifts[old], b * k, s.numeric.one_unit
+        gap = across + worked(b) * k
+        routes = multiplier_routes([(b, k), (-across, -1)]) + self._by_predictions(old, gap)
+        with change_part(page, "combined-change", gap, routes) as part:
+            part.ask(f"""By what percentage does the {s.target.outcome} change when
+                `{s.factor.name}` goes from {old} to {base} and `{s.numeric.name}` also rises by
+                {fmt.counted(k, unit)}?""")
+            part.hint("Find what each of the two changes adds to the log of the mean.")
+            part.step(f"""In the printed model {base} is the baseline, so the move takes away
+                `{self.dummy(old)}`. The log mean changes by ${gap:=}$.""")
+            part.trap(NOT_COMPOUNDED, percent_change(across) + percent_change(along))
+            part.why("Percentages do not add. Add the two changes on the log scale.")
+            part.trap(REVERSED, percent_change(along - across))
+            part.why(f"`{self.dummy(old)}` is for a move to {old}, and this move is away from it.")
+            part.trap(ONE_UNIT, percent_change(across + b))
+            part.why(f"The slope is for one {unit}, and the rise is {k}.")
+
+    def _explain(self, page: Page, level: str) -> None:
+        s, unit = self.context, self.context.numeric.one_unit
+        by_level, by_unit = higher_or_lower(self.shifts[level]), higher_or_lower(self.slope, 1)
+        part = page.written("explain", marks=3)
+        part.ask(f"""Tell a manager with no statistical training what the printed coefficients of
+            `{self.dummy(level)}` and `{s.numeric.name}` mean.""")
+        part.hint("Turn each coefficient into a percentage, and say what it is compared with.")
+        part.model(f"""Other things being equal, the {s.target.outcome} is {by_level} for
+            {self.those(level)} than for {self.those(self.baseline)}. It is {by_unit} for each extra
+            {unit} of {s.numeric.subject}, and these changes compound like interest. They are
+            patterns in our data, and need not be causes.""")
+        part.point(f"Says that {level} is {by_level}, and names {self.baseline} as the comparison.")
+        part.point(f"Says that the mean is {by_unit} for each extra {unit}.")
+        part.point("Says that the other predictor is held fixed.")
+        part.point("Uses no jargon, such as log link or coefficient.")
+
+    def _review(self, page: Page) -> None:
+        _, *terms = self.estimates.items()
+        rows = [(f"`{term}`", b, fmt.num(exact.exp(b), 3), _change(b)) for term, b in terms]
+        header = ["Term", "Coefficient", "Multiplier", "Change"]
+        page.review(table(header, rows, caption="What each term does to the mean."))
+        b = max((b for _, b in terms), key=abs)
+        page.check(f"""A rise is always larger than its coefficient suggests, and a fall smaller.
+            Here {fmt.num(b)} suggests {fmt.percent(b, 1)}, and the true change is {_change(b)}.""")
+
+    def _by_predictions(self, level: str, gap: Worked) -> list[Worked]:
         """Predict for the case at this level, before the change and after it."""
         before = self.intercept + self.slope * self.value + self.shifts[level]
-        return ratio_routes(before, before + log_change)
+        return ratio_routes(before, (before + gap).value)
 
-    def _gap_working(self, old: str, new: str) -> str:
-        return f"{num(self.shifts[new])} - {paren(self.shifts[old])}"
 
-    def _slope_part(self, increase: int) -> AnyPart:
-        numeric, b = self.context.numeric, self.slope
-        rise = counted(increase, numeric.one_unit)
-        return change_part(
-            "slope-change",
-            f"By what percentage does the {self.context.target.outcome} change when "
-            f"`{numeric.name}` rises by {rise} and nothing else changes?",
-            b * increase,
-            routes=[
-                *multiplier_routes([(b, increase)]),
-                *self._by_predictions(self.level, b * increase),
-            ],
-            hint=f"Each {numeric.one_unit} adds the same amount to the log of the mean.",
-            step=rf"The log mean changes by ${increase} \times {paren(b)} = {num(b * increase)}$.",
-            traps=[
-                NOT_COMPOUNDED.gives(
-                    increase * percent_change(b),
-                    f"Each {numeric.one_unit} multiplies the mean, so the changes over {rise} "
-                    "compound.",
-                ),
-                ONE_UNIT.gives(
-                    percent_change(b), f"That is for one {numeric.one_unit}, not {rise}."
-                ),
-            ],
-        )
-
-    def _relevel_part(self) -> AnyPart:
-        new_baseline, other = self.contrasted[:2]
-        gap = self.shifts[other] - self.shifts[new_baseline]
-        return ask.number(
-            "relevelled",
-            f"Suppose that the model is refitted with {new_baseline} as the baseline. What is the "
-            f"coefficient of `{self.dummy(other)}` then?",
-            answer=gap,
-            unit="",
-            called=("coefficient", "estimate", "beta", self.dummy(other)),
-            traps=[
-                KEPT_COEFFICIENT.gives(
-                    self.shifts[other],
-                    f"That compares {other} with {self.baseline}. It must now be compared with "
-                    f"{new_baseline}.",
-                ),
-                REVERSED.gives(-gap, f"That measures {new_baseline} from {other}."),
-            ],
-            hints=["The predictions do not change, so neither does the gap between two levels."],
-            steps=[
-                "A level's coefficient is its gap from the baseline on the log scale, and "
-                "refitting changes no prediction.",
-                f"The gap from {new_baseline} to {other} is "
-                f"${self._gap_working(new_baseline, other)} = {num(gap)}$.",
-            ],
-        )
-
-    def _combined_part(self, increase: int) -> AnyPart:
-        setting, old = self.context, self.contrasted[0]
-        across, along = -self.shifts[old], self.slope * increase
-        return change_part(
-            "combined-change",
-            f"By what percentage does the {setting.target.outcome} change when "
-            f"`{setting.factor.name}` goes from {old} to {self.baseline} and "
-            f"`{setting.numeric.name}` also rises by "
-            f"{counted(increase, setting.numeric.one_unit)}?",
-            across + along,
-            routes=[
-                *multiplier_routes([(self.slope, increase), (self.shifts[old], -1)]),
-                *self._by_predictions(old, across + along),
-            ],
-            hint="Find what each of the two changes adds to the log of the mean.",
-            step=f"In the printed model {self.baseline} is the baseline, so the move takes away "
-            f"`{self.dummy(old)}`. The log mean changes by "
-            rf"${num(across)} {signed(self.slope)} \times {increase} = {num(across + along)}$.",
-            traps=[
-                NOT_COMPOUNDED.gives(
-                    percent_change(across) + percent_change(along),
-                    "Percentages do not add. Add the two changes on the log scale.",
-                ),
-                REVERSED.gives(
-                    percent_change(along - across),
-                    f"`{self.dummy(old)}` is for a move to {old}, and this move is away from it.",
-                ),
-                ONE_UNIT.gives(
-                    percent_change(across + self.slope),
-                    f"The slope is for one {setting.numeric.one_unit}, and the rise is {increase}.",
-                ),
-            ],
-        )
-
-    def _written_part(self) -> AnyPart:
-        setting, level = self.context, self.contrasted[1]
-        numeric = setting.numeric
-        by_level, by_unit = higher_or_lower(self.shifts[level]), higher_or_lower(self.slope, 1)
-        return ask.written(
-            "explain",
-            f"Tell a manager with no statistical training what the printed coefficients of "
-            f"`{self.dummy(level)}` and `{numeric.name}` mean.",
-            answer=f"Other things being equal, the {setting.target.outcome} is {by_level} for "
-            f"{self.those(level)} than for {self.those(self.baseline)}. It is {by_unit} for each "
-            f"extra {numeric.one_unit} of {numeric.subject}, and these changes compound like "
-            "interest. They are patterns in our data, and need not be causes.",
-            checklist=[
-                f"Says that {level} is {by_level}, and names {self.baseline} as the comparison.",
-                f"Says that the mean is {by_unit} for each extra {numeric.one_unit}.",
-                "Says that the other predictor is held fixed.",
-                "Uses no jargon, such as log link or coefficient.",
-            ],
-            hints=["Turn each coefficient into a percentage, and say what it is compared with."],
-            marks=3,
-        )
+def _change(coefficient: Decimal) -> str:
+    return fmt.percent(exact.exp(coefficient) - 1, 1)

@@ -34,7 +34,7 @@ def multiplier_routes(terms: Iterable[Term]) -> list[Worked]:
     return routes
 
 
-def ratio_routes(old: Decimal, new: Decimal) -> list[Worked]:
+def ratio_routes(old: Exact, new: Exact) -> list[Worked]:
     """One prediction over another, from their logs."""
     return [worked(new).exp() / worked(old).exp()] if old >= _SMALLEST_LOG else []
 
