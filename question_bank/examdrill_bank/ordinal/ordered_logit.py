@@ -30,7 +30,7 @@ from examdrill.author import (
 )
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.variables import Variable
-from examdrill_bank.common.printouts.glm import polr_listing
+from examdrill_bank.common.printouts.polr import polr_listing
 from examdrill_bank.common.scenarios.ordered_levels import (
     MOST_LEVELS,
     SETTINGS,
