@@ -7,4 +7,3 @@ WRONG_SPLIT = Misconception("neighbouring-split", "Splitting the levels one plac
 WRONG_TAIL = Misconception("other-side-of-split", "Taking the other side of the split")
 LOGIT_GAP = Misconception("differenced-log-odds", "Subtracting log-odds in place of probabilities")
 MEDIAN_LEVEL = Misconception("median-as-likeliest", "Taking the median level for the likeliest")
-SLOPE_SHARING = Misconception("shared-or-own-slopes", "Confusing shared slopes with separate ones")

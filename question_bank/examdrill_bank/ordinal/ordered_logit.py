@@ -4,54 +4,20 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Level,
-    Math,
-    Misconception,
-    Problem,
-    Question,
-    Worked,
-    ask,
-    draw_until,
-    equals,
-    frac,
-    fraction,
-    given,
-    grid,
-    listing,
-    num,
-    paren,
-    require,
-    rounded,
-    signed,
-    worked,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Level, Math, Misconception, NumberDraft, Page, Problem, Question
+from examdrill.author import Worked, exact, fmt, given, pick, require, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Grade
 from examdrill_bank.common.businesses.variables import Variable
+from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
 from examdrill_bank.common.printouts.polr import polr_listing
-from examdrill_bank.common.scenarios.ordered_levels import (
-    MOST_LEVELS,
-    SETTINGS,
-    SettingName,
-    features_for,
-    introduction,
-)
-from examdrill_bank.common.statistics import odds as logodds
+from examdrill_bank.common.scenarios.ordered_levels import MOST_LEVELS, SETTINGS, SettingName
+from examdrill_bank.common.scenarios.ordered_levels import features_for, introduction
 from examdrill_bank.common.statistics import ordinal
+from examdrill_bank.common.statistics.odds import logistic, logistic_routes
 from examdrill_bank.common.statistics.ordinal import PLACES, WORKING_PLACES
+from examdrill_bank.ordinal import _chances as shared
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
-from examdrill_bank.ordinal._parts import (
-    chance_names,
-    difference_working,
-    level_routes,
-    level_table,
-    likeliest_parts,
-    logistic_working,
-    remainder_routes,
-)
-from examdrill_bank.ordinal._slope_meaning import meaning_part, odds_part
 
 ADDED = Misconception("added-the-predictor", "Adding the predictor to the threshold")
 NO_PREDICTOR = Misconception("thresholds-alone", "Leaving out the features")
@@ -85,18 +51,20 @@ class OrderedLogit(Question):
         setting, levels = draw_setting(rng, SETTINGS), 3 if level == "easy" else 4
         rising = rng.sample([True, False], 1 if level == "easy" else 2)
         features = features_for(SETTINGS[setting], rising)
-        sizes = grid("0.2", "0.9", "0.1") if level == "easy" else grid("0.15", "0.75", "0.01")
+        sizes = (
+            pick.grid("0.2", "0.9", "0.1") if level == "easy" else pick.grid("0.15", "0.75", "0.01")
+        )
         slopes = tuple(rng.choice(sizes) * (1 if rises else -1) for rises in rising)
         values = tuple(Decimal(rng.choice(feature.values)) for feature in features)
         predictor = ordinal.predictor(slopes, values)
         asked, best = rng.randint(2, levels - 1), rng.randint(1, levels)
 
         def some_thresholds() -> tuple[Decimal, ...]:
-            gaps = [rng.choice(grid("0.7", "2.2", "0.1")) for _ in range(levels - 2)]
+            gaps = [rng.choice(pick.grid("0.7", "2.2", "0.1")) for _ in range(levels - 2)]
             first = (
-                rounded(predictor, 1)
+                exact.rounded(predictor, 1)
                 - (asked if level == "hard" else best)
-                + rng.choice(grid("-1.0", "2.0", "0.1"))
+                + rng.choice(pick.grid("-1.0", "2.0", "0.1"))
             )
             return tuple(accumulate(gaps, initial=first))
 
@@ -105,14 +73,16 @@ class OrderedLogit(Question):
             chances = ordinal.from_cumulative(at_most)
             answers = (chances[asked - 1], at_most[asked - 2], at_most[-1])
             if level == "hard":
-                shift = fraction(thresholds[asked - 1] - predictor) / fraction(slopes[0])
+                shift = exact.fraction(thresholds[asked - 1] - predictor) / exact.fraction(
+                    slopes[0]
+                )
                 usual = features[0].values
                 fits = shift != 0 and usual[0] <= int(values[0]) + shift <= usual[-1]
             else:
                 fits = ordinal.likeliest(chances, lead=Fraction(3, 100)) == best
             return fits and 100 * min(chances) >= 3 and all(map(ordinal.rounds_safely, answers))
 
-        thresholds = draw_until(some_thresholds, is_fair)
+        thresholds = pick.draw_until(some_thresholds, is_fair)
         return cls(
             thresholds=thresholds,
             slopes=slopes,
@@ -121,6 +91,18 @@ class OrderedLogit(Question):
             task=TASKS[level],
             setting=setting,
         )
+
+    @property
+    def context(self) -> Setting[Grade]:
+        return SETTINGS[self.setting]
+
+    @property
+    def features(self) -> list[Variable]:
+        return features_for(self.context, [slope > 0 for slope in self.slopes])
+
+    @property
+    def eta(self) -> Decimal:
+        return ordinal.predictor(self.slopes, self.values)
 
     def validate(self) -> None:
         splits = len(self.thresholds)
@@ -133,247 +115,217 @@ class OrderedLogit(Question):
         limit = f"between -{LARGEST_LOGIT} and {LARGEST_LOGIT}"
         for field, numbers in (("thresholds", self.thresholds), ("slopes", self.slopes)):
             require(max(map(abs, numbers)) <= LARGEST_LOGIT, field, f"must lie {limit}")
-        require(abs(self._predictor()) <= LARGEST_LOGIT, "values", f"must give a predictor {limit}")
+        require(abs(self.eta) <= LARGEST_LOGIT, "values", f"must give a predictor {limit}")
 
     def pose(self) -> Problem:
-        setting, levels = SETTINGS[self.setting], len(self.thresholds) + 1
-        at_most = [rounded(chance, WORKING_PLACES) for chance in self._at_most()]
-        chances = [rounded(chance, WORKING_PLACES) for chance in ordinal.from_cumulative(at_most)]
-        summary = level_table({r"$P(Y \le k)$": [*at_most, 1], "$P(Y = k)$": chances})
-        if self.task == "interpret":
-            feature, slope = self._features()[0], self.slopes[0]
-            parts = [
-                self._level_part(),
-                odds_part(feature, slope, self.level, self._named(self.level)),
-                self._even_part(),
-                meaning_part(feature, slope, setting),
-            ]
-        else:
-            flipped = ordinal.from_cumulative(
-                ordinal.cumulative(self.thresholds, -self._predictor())
-            )
-            side = self._split_part(above=self.task == "output")
-            parts = [side, self._level_part(after=side.name)]
-            if self.task == "levels":
-                parts.append(self._split_part(above=True, split=levels - 1))
-            parts += likeliest_parts(
-                setting,
-                chances,
-                [r"Find $P(Y \le k)$ at every threshold, and subtract neighbours.", summary],
-                [ADDED.gives(ordinal.likeliest(flipped), self._sign_warning())],
-            )
-        named = listing(f"`{f.name}` is {f.meaning}" for f in self._features())
-        values = listing(
-            f"`{f.name}` = {num(x)}" for f, x in zip(self._features(), self.values, strict=True)
-        )
-        return Problem(
-            stem=[
-                f"{introduction(setting, levels)} An ordered logit model is fitted, in which "
-                f"{named}. With thresholds $\\theta_k$, and $\\eta$ the sum of each slope times "
-                "its feature,",
-                Math(r"\ln \frac{P(Y \le k)}{P(Y > k)} = \theta_k - \eta."),
-                *self._fit(),
-                f"One {setting.case} has {values}.",
-            ],
-            parts=parts,
-            review=[summary] if self.task == "interpret" else [],
-            check=(
-                "No level's probability is negative, and they add up to 1: "
-                f"${' + '.join(map(num, chances))} = 1$."
-            ),
-        )
-
-    def _features(self) -> list[Variable]:
-        return features_for(SETTINGS[self.setting], [slope > 0 for slope in self.slopes])
-
-    def _named(self, level: int) -> str:
-        return SETTINGS[self.setting].target.level(level, len(self.thresholds) + 1)
-
-    def _predictor(self) -> Decimal:
-        return ordinal.predictor(self.slopes, self.values)
-
-    def _at_most(self) -> list[Fraction]:
-        return ordinal.cumulative(self.thresholds, self._predictor())
-
-    def _log_odds(self, split: int) -> Worked:
-        """Those of the lower side."""
-        return self.thresholds[split - 1] - worked(fraction(self._predictor()))
-
-    def _fit(self) -> list[Block]:
-        setting = SETTINGS[self.setting]
-        slopes = {f.name: slope for f, slope in zip(self._features(), self.slopes, strict=True)}
+        at_most = [exact.rounded(p, WORKING_PLACES) for p in self._at_most()]
+        chances = [exact.rounded(p, WORKING_PLACES) for p in ordinal.from_cumulative(at_most)]
+        summary = shared.level_table({r"$P(Y \le k)$": [*at_most, 1], "$P(Y = k)$": chances})
+        page = Page()
+        self._describe(page)
         if self.task == "levels":
-            thresholds = (rf"$\theta_{k} = {num(t)}$" for k, t in enumerate(self.thresholds, 1))
-            stated = listing(f"{num(slope)} for `{name}`" for name, slope in slopes.items())
-            return [f"The thresholds are {listing(thresholds)}. The slope is {stated}."]
-        splits = map("|".join, pairwise(setting.target.names(len(self.thresholds) + 1)))
-        return [
-            "R calls the thresholds intercepts. Part of its output, rounded, follows.",
-            polr_listing(
-                setting.target.name, slopes, dict(zip(splits, self.thresholds, strict=True))
-            ),
-        ]
+            below = self._lower_side(page)
+            level = self._one_level(page, below)
+            self._top_level(page, below, level)
+        elif self.task == "output":
+            self._one_level(page, 1 - self._upper_side(page))
+        else:
+            self._one_level(page)
+            self._odds_ratio(page)
+            self._even_odds(page)
+            self._explain(page)
+            page.review(summary)
+        if self.task != "interpret" and ordinal.likeliest(chances):
+            step = r"Find $P(Y \le k)$ at every threshold, and subtract neighbours."
+            part = shared.ask_likeliest(page, self.context, chances, step, summary)
+            flipped = ordinal.from_cumulative(ordinal.cumulative(self.thresholds, -self.eta))
+            if best := ordinal.likeliest(flipped):
+                part.trap(ADDED, f"level-{best}", self._sign_warning())
+            shared.trap_median(part, chances)
+        page.check(f"""No level's probability is negative, and they add up to 1:
+            ${" + ".join(map(fmt.num, chances))} = 1$.""")
+        return page.problem()
 
-    def _sign_warning(self) -> str:
-        return rf"The model subtracts $\eta = {num(self._predictor())}$ from each threshold."
+    def _describe(self, page: Page) -> None:
+        s, levels, features = self.context, len(self.thresholds) + 1, self.features
+        slopes = {f.name: b for f, b in zip(features, self.slopes, strict=True)}
+        glossary = fmt.listing(f"`{f.name}` is {f.meaning}" for f in features)
+        page.say(rf"""{introduction(s, levels)} An ordered logit model is fitted, in which
+            {glossary}. With thresholds $\theta_k$, and $\eta$ the sum of each slope times its
+            feature,""")
+        page.say(Math(r"\ln \frac{P(Y \le k)}{P(Y > k)} = \theta_k - \eta."))
+        if self.task == "levels":
+            cuts = (rf"$\theta_{k} = {fmt.num(t)}$" for k, t in enumerate(self.thresholds, 1))
+            stated = (f"{fmt.num(b)} for `{name}`" for name, b in slopes.items())
+            page.say(f"The thresholds are {fmt.listing(cuts)}. The slope is {fmt.listing(stated)}.")
+        else:
+            splits = map("|".join, pairwise(s.target.names(levels)))
+            intercepts = dict(zip(splits, self.thresholds, strict=True))
+            page.say("R calls the thresholds intercepts. Part of its output, rounded, follows.")
+            page.say(polr_listing(s.target.name, slopes, intercepts))
+        values = (f"`{name}` = {fmt.num(x)}" for name, x in zip(slopes, self.values, strict=True))
+        page.say(f"One {s.case} has {fmt.listing(values)}.")
 
-    def _predictor_step(self) -> str:
-        terms = (
-            rf"{num(b)} \times {paren(x)}" for b, x in zip(self.slopes, self.values, strict=True)
-        )
-        return (
-            rf"The linear predictor is $\eta = {next(terms)} {' '.join(map(signed, terms))} = "
-            rf"{num(self._predictor())}$."
-        )
+    def _lower_side(self, page: Page) -> Worked:
+        k = self.level - 1
+        part = page.share("at-most", self._at_most()[k - 1], places=PLACES)
+        part.called(*shared.chance_names(f"Y <= {k}", f"Y < {k + 1}"))
+        if k == 1:
+            part.ask(f"What is the probability that this {self._is_at(k)}?")
+            part.called(*shared.chance_names("Y = 1")[3:])
+        else:
+            part.ask(f"What is the probability that this {self._is_at(k)} or lower?")
+        part.route(*logistic_routes(self._log_odds(k)))
+        part.step(self._predictor_step(), self._split_step(k, PLACES))
+        self._teach_side(part, k, above=False)
+        return part.answer
 
-    def _split_step(self, k: int, places: int) -> str:
-        threshold, eta = self.thresholds[k - 1], self._predictor()
-        return (
-            rf"At threshold {k} the log-odds are ${num(threshold)} - {paren(eta)} = "
-            rf"{num(threshold - eta)}$, so $P(Y \le {k}) = "
-            rf"{logistic_working(threshold - eta, places)}$."
-        )
+    def _upper_side(self, page: Page) -> Worked:
+        k = self.level - 1
+        part = page.share("above", 1 - self._at_most()[k - 1], places=PLACES)
+        part.ask(f"What is the probability that this {self._is_at(k + 1)} or higher?")
+        part.called(*shared.chance_names(f"Y > {k}", f"Y >= {k + 1}"))
+        part.step(self._predictor_step())
+        self._teach_side(part, k, above=True)
+        return part.answer
 
-    def _split_part(self, *, above: bool, split: int = 0) -> AnyPart:
-        """The chance of one side of a split: by default, the split just under the asked level."""
-        k, eta, top = split or self.level - 1, self._predictor(), len(self.thresholds)
+    def _top_level(self, page: Page, below: Worked, level: Worked) -> None:
+        k = len(self.thresholds)
+        rest = 1 - below - level if self.level == k else 1 - self._at_most()[-1]
+        part = page.share("above", rest, places=PLACES)
+        part.ask(f"What is the probability that this {self._is_at(k + 1)}?")
+        part.called(*shared.chance_names(f"Y > {k}", f"Y >= {k + 1}", f"Y = {k + 1}"))
+        self._teach_side(part, k, above=True)
+
+    def _teach_side(self, part: NumberDraft, k: int, *, above: bool) -> None:
+        """What goes with the chance of either side of threshold `k`."""
         threshold, at_most = self.thresholds[k - 1], self._at_most()
+        other = k + 1 if k < len(self.thresholds) else k - 1
 
         def side(chance: Fraction) -> Fraction:
             return 1 - chance if above else chance
 
+        part.hint("Which threshold divides the levels asked about from the others?")
+        part.hint("Log-odds $z$ give the probability $1 / (1 + e^{-z})$ of the lower side.")
         if above:
-            event = self._named(k + 1) + ("" if k == top else " or higher")
-            events = [f"Y > {k}", f"Y >= {k + 1}", *([f"Y = {k + 1}"] if k == top else [])]
-            places = ordinal.working_places(Fraction(1), at_most[k - 1])
-            last = [
-                f"The rest lies above: $P(Y > {k}) \\approx "
-                f"{difference_working(Fraction(1), at_most[k - 1])}$."
-            ]
-        else:
-            event, places, last = self._named(k) + ("" if k == 1 else " or lower"), PLACES, []
-            events = [f"Y <= {k}", f"Y < {k + 1}", *(["Y = 1"] if k == 1 else [])]
-        other = k if k < top else k - 2
-        is_remainder = split == self.level
-        return ask.number(
-            "above" if above else "at-most",
-            f"What is the probability that this {SETTINGS[self.setting].case} is at {event}?",
-            answer=side(at_most[k - 1]),
-            places=PLACES,
-            unit="",
-            called=chance_names(*events),
-            routes=(remainder_routes if above else logodds.logistic_routes)(self._log_odds(k)),
-            within=(0, 1),
-            carry="1 - [at-most] - [level]" if is_remainder else "",
-            traps=[
-                ADDED.gives(side(logodds.logistic(threshold + eta)), self._sign_warning()),
-                WRONG_TAIL.gives(
-                    1 - side(at_most[k - 1]),
-                    r"That is the chance of all the other levels. The model's formula gives $P(Y "
-                    rf"\le {k})$.",
-                ),
-                WRONG_SPLIT.gives(
-                    side(at_most[other]),
-                    f"That uses threshold {other + 1}. Levels {k} and {k + 1} are divided by "
-                    f"threshold {k}.",
-                ),
-                NO_PREDICTOR.gives(
-                    side(logodds.logistic(threshold)),
-                    rf"The threshold {num(threshold)} alone gives the log-odds only where $\eta = "
-                    r"0$.",
-                ),
-            ],
-            hints=[
-                "Which threshold divides the levels asked about from the others?",
-                r"Log-odds $z$ give the probability $1 / (1 + e^{-z})$ of the lower side.",
-            ],
-            steps=[
-                *([] if split else [self._predictor_step()]),
-                self._split_step(k, places),
-                *last,
-            ],
-        )
+            rest = Fraction(1), at_most[k - 1]
+            part.route(*shared.remainder_routes(self._log_odds(k)))
+            part.step(self._split_step(k, ordinal.working_places(*rest)))
+            part.step(rf"The rest lies above: $P(Y > {k}) \approx")
+            part.add(f"{shared.difference_working(*rest)}$.")
+        part.trap(ADDED, side(logistic(threshold + self.eta)), self._sign_warning())
+        part.trap(WRONG_TAIL, 1 - side(at_most[k - 1]))
+        part.why(rf"""That is the chance of all the other levels. The model's formula gives
+            $P(Y \le {k})$.""")
+        part.trap(WRONG_SPLIT, side(at_most[other - 1]))
+        part.why(f"""That uses threshold {other}. Levels {k} and {k + 1} are divided by threshold
+            {k}.""")
+        part.trap(NO_PREDICTOR, side(logistic(threshold)))
+        part.why(rf"""The threshold {fmt.num(threshold)} alone gives the log-odds only where
+            $\eta = 0$.""")
 
-    def _level_part(self, after: str = "") -> AnyPart:
-        k, eta = self.level, self._predictor()
-        below, upto = self.thresholds[k - 2 : k]
+    def _one_level(self, page: Page, below: Worked | None = None) -> Worked:
+        k, eta = self.level, self.eta
+        lower, upper = self.thresholds[k - 2 : k]
         low, high = self._at_most()[k - 2 : k]
         places = ordinal.working_places(high, low)
-        earlier = {"at-most": "[at-most]", "above": "(1 - [above])"}.get(after)
-        return ask.number(
-            "level",
-            f"What is the probability that this {SETTINGS[self.setting].case} is at exactly "
-            f"{self._named(k)}?",
-            answer=high - low,
-            places=PLACES,
-            unit="",
-            called=chance_names(f"Y = {k}"),
-            routes=level_routes(self._log_odds(k), self._log_odds(k - 1)),
-            within=(0, 1),
-            carry=f"1 / (1 + exp({num(eta - upto)})) - {earlier}" if earlier else "",
-            traps=[
-                RUNNING_TOTAL.gives(
-                    high, rf"That is $P(Y \le {k})$, which includes everything below level {k} too."
-                ),
-                ADDED.gives(
-                    logodds.logistic(upto + eta) - logodds.logistic(below + eta),
-                    self._sign_warning(),
-                ),
-                LOGIT_GAP.gives(
-                    logodds.logistic(upto - below),
-                    f"That converts the gap of {num(upto - below)} between the thresholds. Convert "
-                    "each to a probability first, and then subtract.",
-                ),
-                NO_PREDICTOR.gives(
-                    logodds.logistic(upto) - logodds.logistic(below),
-                    rf"That is the answer where $\eta = 0$; here $\eta = {num(eta)}$.",
-                ),
-            ],
-            hints=[r"The model gives $P(Y \le k)$. One level is the gap between two of those."],
-            steps=[
-                *([] if after else [self._predictor_step()]),
-                self._split_step(k - 1, places),
-                self._split_step(k, places),
-                rf"Subtract: $P(Y = {k}) \approx {difference_working(high, low)}$.",
-            ],
-        )
+        chance = logistic_routes(self._log_odds(k))[0] - (low if below is None else below)
+        part = page.share("level", chance, places=PLACES)
+        part.ask(f"""What is the probability that this {self.context.case} is at exactly
+            {self._named(k)}?""")
+        part.called(*shared.chance_names(f"Y = {k}"))
+        part.route(*shared.level_routes(self._log_odds(k), self._log_odds(k - 1)))
+        part.hint(r"The model gives $P(Y \le k)$. One level is the gap between two of those.")
+        if below is None:
+            part.step(self._predictor_step())
+        part.step(self._split_step(k - 1, places), self._split_step(k, places))
+        part.step(rf"Subtract: $P(Y = {k}) \approx {shared.difference_working(high, low)}$.")
+        part.trap(RUNNING_TOTAL, high)
+        part.why(rf"That is $P(Y \le {k})$, which includes everything below level {k} too.")
+        part.trap(ADDED, logistic(upper + eta) - logistic(lower + eta), self._sign_warning())
+        part.trap(LOGIT_GAP, logistic(upper - lower))
+        part.why(f"""That converts the gap of {fmt.num(upper - lower)} between the thresholds.
+            Convert each to a probability first, and then subtract.""")
+        part.trap(NO_PREDICTOR, logistic(upper) - logistic(lower))
+        part.why(rf"That is the answer where $\eta = 0$; here $\eta = {fmt.num(eta)}$.")
+        return part.answer
 
-    def _even_value(self, split: int = 0, sign: int = 1) -> Fraction:
-        """The first feature's value at which the two sides of a split are equally likely."""
-        rest = self._predictor() - self.slopes[0] * self.values[0]
-        threshold = self.thresholds[(split or self.level) - 1]
-        return fraction(sign * threshold - rest) / fraction(self.slopes[0])
+    def _odds_ratio(self, page: Page) -> None:
+        k, slope = self.level, worked(self.slopes[0])
+        part = page.number("odds-ratio", slope.exp(), places=2, unit="times", within=(0, None))
+        part.ask(f"""If `{self.features[0].name}` rises by 1 and nothing else changes, by what
+            factor are the odds of being above {self._named(k)} multiplied?""")
+        part.called("odds ratio", "OR", "ratio")
+        part.hint("Turn the model's fraction over to get the log-odds of $Y > k$.")
+        part.step(rf"""The log-odds of $Y > {k}$ are $\eta - \theta_{k}$, and $\eta$ changes by
+            {slope}.""")
+        part.step(f"So the odds are multiplied by ${slope.exp():=2}$.")
+        part.trap(WRONG_TAIL, (-slope).exp())
+        part.why(f"That is the factor for the odds of level {k} or lower.")
+        if slope.value > 0:
+            part.trap(LEFT_ON_LINK_SCALE, slope)
+            part.why(f"{slope} is added to the log-odds; the odds themselves are multiplied.")
 
-    def _even_part(self) -> AnyPart:
-        k, slope, name = self.level, self.slopes[0], self._features()[0].name
-        threshold, rest = self.thresholds[k - 1], self._predictor() - slope * self.values[0]
-        return ask.number(
-            "even",
-            f"With nothing else changed, at what value of `{name}` would the model give this "
-            f"{SETTINGS[self.setting].case} a probability of 0.5 of being above {self._named(k)}? "
-            f"Treat `{name}` as continuous.",
-            answer=self._even_value(),
-            places=2,
-            unit=self._features()[0].unit,
-            called=(name,),
-            routes=[(threshold - worked(fraction(rest))) / slope],
-            within=(0 if self._even_value() > 0 else None, None),
-            traps=[
-                WRONG_SPLIT.gives(
-                    self._even_value(split=k - 1),
-                    f"That uses threshold {k - 1}, which lies under level {k}, not above it.",
-                ),
-                ADDED.gives(
-                    self._even_value(sign=-1),
-                    rf"That solves $\theta_{k} + \eta = 0$, but the model subtracts $\eta$.",
-                ),
-            ],
-            hints=["What are the log-odds when the probability is 0.5?"],
-            steps=[
-                rf"A probability of 0.5 means log-odds of 0, so $\eta = \theta_{k} = "
-                rf"{num(threshold)}$.",
-                rf"With $x$ for `{name}`, $\eta = {num(slope)}x {signed(rest)}$, so $x = "
-                rf"{frac(f'{num(threshold)} {signed(-rest)}', slope)} "
-                rf"{equals(self._even_value(), 2)}$.",
-            ],
-        )
+    def _even_odds(self, page: Page) -> None:
+        k, slope, feature = self.level, self.slopes[0], self.features[0]
+        lower, upper = map(worked, self.thresholds[k - 2 : k])
+        rest = self.eta - slope * self.values[0]
+        x = (upper + -rest) / slope
+        least = 0 if x.value > 0 else None
+        part = page.number("even", x, places=2, unit=feature.unit, within=(least, None))
+        part.ask(f"""With nothing else changed, at what value of `{feature.name}` would the model
+            give this {self.context.case} a probability of 0.5 of being above {self._named(k)}?
+            Treat `{feature.name}` as continuous.""")
+        part.called(feature.name)
+        part.hint("What are the log-odds when the probability is 0.5?")
+        part.step(rf"A probability of 0.5 means log-odds of 0, so $\eta = \theta_{k} = {upper}$.")
+        part.step(rf"""With $x$ for `{feature.name}`, $\eta = {fmt.num(slope)}x {fmt.signed(rest)}$,
+            so $x = {x:=2}$.""")
+        part.trap(WRONG_SPLIT, (lower - rest) / slope)
+        part.why(f"That uses threshold {k - 1}, which lies under level {k}, not above it.")
+        part.trap(ADDED, (-upper - rest) / slope)
+        part.why(rf"That solves $\theta_{k} + \eta = 0$, but the model subtracts $\eta$.")
+
+    def _explain(self, page: Page) -> None:
+        s, slope, feature = self.context, self.slopes[0], self.features[0]
+        way = "higher" if slope > 0 else "lower"
+        change = f"about {fmt.percent(abs(exact.exp(slope) - 1), 0)} {way}"
+        part = page.written("meaning")
+        part.ask(f"""In three or four sentences for {s.reader}, say what the model finds about
+            `{feature.name}`, and what it assumes about that effect.""")
+        part.hint("Give the direction, the size and the assumption, in everyday words.")
+        part.model(f"""Among {s.cases} that are otherwise alike, the level tends to be {way} with
+            each extra {feature.increment}. Each one makes the odds of being above any given level
+            {change}. The model assumes that this percentage is the same wherever we draw the line
+            between levels, which should be checked. It is a change in odds, so the change in
+            probability differs from one {s.case} to another.""")
+        part.point(f"Gives the direction: towards {way} levels, with other things equal.")
+        part.point(f"Gives the size as a change in odds ({change}), not in probability.")
+        part.point("Says that one effect is assumed to hold at every split between levels.")
+        part.point("Uses no unexplained terms such as logit or threshold.")
+
+    def _named(self, level: int) -> str:
+        return self.context.target.level(level, len(self.thresholds) + 1)
+
+    def _is_at(self, level: int) -> str:
+        return f"{self.context.case} is at {self._named(level)}"
+
+    def _at_most(self) -> list[Fraction]:
+        return ordinal.cumulative(self.thresholds, self.eta)
+
+    def _log_odds(self, k: int) -> Worked:
+        """Those of level `k` or lower."""
+        return worked(self.thresholds[k - 1]) - self.eta
+
+    def _sign_warning(self) -> str:
+        return rf"The model subtracts $\eta = {fmt.num(self.eta)}$ from each threshold."
+
+    def _predictor_step(self) -> str:
+        terms = (f"{worked(b) * x:tex}" for b, x in zip(self.slopes, self.values, strict=True))
+        working = f"{next(terms)} {' '.join(map(fmt.signed, terms))}"
+        return rf"The linear predictor is $\eta = {working} = {fmt.num(self.eta)}$."
+
+    def _split_step(self, k: int, places: int) -> str:
+        working = shared.logistic_working(self.thresholds[k - 1] - self.eta, places)
+        return rf"""At threshold {k} the log-odds are ${self._log_odds(k):=}$, so
+            $P(Y \le {k}) = {working}$."""

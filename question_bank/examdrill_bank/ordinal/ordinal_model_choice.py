@@ -1,38 +1,31 @@
+import tomllib
 from decimal import Decimal
+from functools import cache
+from pathlib import Path
 from random import Random
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self, get_args
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Code,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Unit,
-    ask,
-    counted,
-    given,
-    grid,
-    listing,
-    num,
-    require,
-    table,
-    trimmed,
-)
+from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit, Worked
+from examdrill.author import added, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, COUNTED_EVERY_LEVEL, ONE_PER_TERM
 from examdrill_bank.common.scenarios.ordered_levels import SETTINGS, SettingName, introduction
-from examdrill_bank.common.statistics import ordinal
-from examdrill_bank.ordinal._misconceptions import SLOPE_SHARING
-from examdrill_bank.ordinal._projects import MODELS, ModelName, project_part
+from examdrill_bank.common.statistics.ordinal import own_slope_parameters, shared_slope_parameters
 
 ONE_INTERCEPT = Misconception("miscounted-intercepts", "Miscounting the intercepts")
 HALF_CHARGE = Misconception("one-per-parameter", "Charging 1 for a parameter, not 2")
+SLOPE_SHARING = Misconception("shared-or-own-slopes", "Confusing shared slopes with separate ones")
+FALSE_ORDER = Misconception("codes-as-order", "Reading an order into mere labels")
+FALSE_SPLITS = Misconception("splits-without-order", "Splitting categories that have no order")
+LOST_ORDER = Misconception("ignored-the-order", "Throwing away the order of the levels")
+EQUAL_STEPS = Misconception("codes-as-amounts", "Treating level codes as amounts")
+NEEDLESS_ODDS = Misconception("odds-for-a-mean", "Modelling odds when a mean is wanted")
+
+ModelName = Literal["ordered-logit", "above-k", "multinomial", "regression"]
 Rival = Literal["multinomial", "above-k"]
-RIVALS: tuple[Rival, ...] = ("multinomial", "above-k")
+
 PARAMETERS = Unit("parameters", also=("coefficients", "params"))
+ONE_EACH = "A categorical feature needs a slope for every category but its baseline."
 
 
 class OrdinalModelChoice(Question):
@@ -67,14 +60,17 @@ class OrdinalModelChoice(Question):
                 levels=levels,
                 numeric=numeric,
                 factors=factors,
-                rival=rng.choice(RIVALS),
-                project=(rng.choice(list(MODELS)), rng.choice((3, 4) if factors else (1, 2))),
+                rival=rng.choice(get_args(Rival)),
+                project=(
+                    rng.choice(get_args(ModelName)),
+                    rng.choice((3, 4) if factors else (1, 2)),
+                ),
                 setting=setting,
             )
         extra = (levels - 2) * (numeric + sum(factors) - len(factors))
         # The larger model always fits better; whether by enough is a coin toss.
         gain = extra * rng.choice(
-            grid("0.6", "1.3", "0.1") if rng.random() < 0.5 else grid("2.8", "4.5", "0.1")
+            pick.grid("0.6", "1.3", "0.1") if rng.random() < 0.5 else pick.grid("2.8", "4.5", "0.1")
         )
         deviance = Decimal(rng.randint(9000, 30000)).scaleb(-1)
         return cls(
@@ -85,6 +81,11 @@ class OrdinalModelChoice(Question):
             setting=setting,
         )
 
+    @property
+    def columns(self) -> int:
+        """How many slopes one equation has."""
+        return self.numeric + sum(size - 1 for size in self.factors)
+
     def validate(self) -> None:
         require(3 <= self.levels <= 20, "levels", "must be from 3 to 20")
         require(0 <= self.numeric <= 1000, "numeric", "must be from 0 to 1,000")
@@ -93,7 +94,7 @@ class OrdinalModelChoice(Question):
             "factors",
             "may hold up to 8 entries, each from 2 to 100",
         )
-        require(self._columns(), "numeric", "must be positive when there are no factors")
+        require(self.columns, "numeric", "must be positive when there are no factors")
         if self.deviances:
             require(min(self.deviances) > 0, "deviances", "must be positive")
             require(
@@ -104,209 +105,189 @@ class OrdinalModelChoice(Question):
         )
 
     def pose(self) -> Problem:
-        k, p = self.levels, self._columns()
-        shared, own = ordinal.shared_slope_parameters(k, p), ordinal.own_slope_parameters(k, p)
-        features = [counted(self.numeric, "numeric feature")] if self.numeric else []
-        if self.factors:
-            categorical = counted(len(self.factors), "categorical feature")
-            features.append(f"{categorical} (with {listing(map(str, self.factors))} categories)")
-        coding = (
-            " Each categorical feature is coded against a baseline category."
-            if self.factors
-            else ""
-        )
-        stem: list[Block] = [
-            f"{introduction(SETTINGS[self.setting], k)} An analyst will predict it from "
-            f"{listing(features)}, with no interactions or transformations.{coding} Count every "
-            "freely estimated slope, intercept and threshold as a parameter."
-        ]
-        parts = self._count_parts()
+        page = Page()
+        self._describe(page)
+        ordered = self._count_ordered(page)
+        rival = self._count_rival(page, ordered)
         if self.deviances:
-            ordered, multinomial = map(trimmed, self.deviances)
-            stem += [
-                "An ordered logit and a multinomial logit are fitted to the same data. Here the "
-                "deviance is $-2$ times the log-likelihood.",
-                Code(
-                    f"> deviance(ordered_fit)\n[1] {ordered}\n> deviance(multinomial_fit)\n[1] "
-                    f"{multinomial}"
-                ),
-            ]
-            parts += self._aic_parts(*self.deviances, shared, own)
+            gap = self._compare_aic(page, self.deviances, ordered, rival)
+            self._advise(page, gap, rival - ordered)
         if self.project:
-            parts.append(project_part(*self.project, self.shuffled))
-        sizes = [(k - 1, p), (k - 1, (k - 1) * p), (k - 1, (k - 1) * p), (1, p)]
-        return Problem(
-            stem=stem,
-            parts=parts,
-            review=[
-                table(
-                    ["Model", "Intercepts", "Slopes", "Total"],
-                    [
-                        [name, a, b, a + b]
-                        for name, (a, b) in zip(MODELS.values(), sizes, strict=True)
-                    ],
-                    caption="Coefficients for part (a)'s target. Thresholds count as intercepts.",
-                )
-            ],
-            check=(
-                f"The two counts differ only by the extra sets of slopes: ${own} - {shared} = "
-                f"{k - 2} \\times {p}$."
-            ),
-        )
+            self._match_project(page, *self.project)
+        self._review(page)
+        page.check(rf"""The two counts differ only by the extra sets of slopes:
+            ${rival - ordered:tex} = {self.levels - 2} \times {self.columns}$.""")
+        return page.problem()
 
-    def _columns(self) -> int:
-        return self.numeric + sum(size - 1 for size in self.factors)
+    def _describe(self, page: Page) -> None:
+        features = []
+        if self.numeric:
+            features.append(fmt.counted(self.numeric, "numeric feature"))
+        if self.factors:
+            categorical = fmt.counted(len(self.factors), "categorical feature")
+            features.append(
+                f"{categorical} (with {fmt.listing(map(str, self.factors))} categories)"
+            )
+        page.say(f"""{introduction(SETTINGS[self.setting], self.levels)} An analyst will predict it
+            from {fmt.listing(features)}, with no interactions or transformations.""")
+        if self.factors:
+            page.add("Each categorical feature is coded against a baseline category.")
+        page.add("Count every freely estimated slope, intercept and threshold as a parameter.")
 
-    def _count_parts(self) -> list[AnyPart]:
-        k, p, features = self.levels, self._columns(), self.numeric + len(self.factors)
-        shared, own = ordinal.shared_slope_parameters(k, p), ordinal.own_slope_parameters(k, p)
-        dummies = " ".join(f"+ ({size} - 1)" for size in self.factors)
-        one_each = "A categorical feature needs a slope for every category but its baseline."
+    def _count_ordered(self, page: Page) -> Worked:
+        k, p = self.levels, self.columns
+        count = worked(p) + (k - 1)
+        part = page.count("ordered", count, unit=PARAMETERS, within=(1, None))
+        part.ask("How many parameters does an ordered logit (proportional odds) model have?")
+        part.hint("Count the slopes and the thresholds separately. Which do the splits share?")
+        if self.factors:
+            dummies = (worked(size - 1).shown(f"({size} - 1)") for size in self.factors)
+            part.step(f"{ONE_EACH} So there are ${added([self.numeric, *dummies]):=}$ slopes.")
+        else:
+            part.step(f"Each feature has one slope, shared by all the splits: {p} in all.")
+        part.step(f"The {k} levels need {k - 1} thresholds, which makes ${count:=}$.")
+        part.trap(COUNTED_EVERY_LEVEL, p + k)
+        part.why(f"Thresholds lie between the {k} levels, and there is no intercept besides them.")
+        if self.factors:
+            features = self.numeric + len(self.factors)
+            part.trap(ONE_PER_TERM, shared_slope_parameters(k, features), ONE_EACH)
+        part.trap(SLOPE_SHARING, own_slope_parameters(k, p))
+        part.why("An ordered logit uses the same slopes at every split.")
+        part.trap(ONE_INTERCEPT, p + 1)
+        part.why(f"One intercept cannot divide {k} levels; each split needs a threshold.")
+        return part.answer
+
+    def _count_rival(self, page: Page, ordered: Worked) -> Worked:
+        k, p = self.levels, self.columns
+        count = (k - 1) * (1 + (ordered - (k - 1)).result())
+        part = page.count("rival", count, unit=PARAMETERS, within=(1, None))
         if self.rival == "multinomial":
-            rival = "does a multinomial logit model have"
-            equations = (
-                f"One level is the baseline, and each of the other {k - 1} has an equation of its "
-                "own."
-            )
+            part.ask("How many parameters does a multinomial logit model have?")
+            part.step(f"""One level is the baseline, and each of the other {k - 1} has an equation
+                of its own.""")
         else:
-            rival = (
-                "are there in all if a separate logistic regression is fitted to $Y > k$ at each "
-                "split between levels"
-            )
-            equations = f"The {k} levels have {k - 1} splits, and each has an equation of its own."
-        return [
-            ask.count(
-                "ordered",
-                "How many parameters does an ordered logit (proportional odds) model have?",
-                answer=shared,
-                unit=PARAMETERS,
-                within=(1, None),
-                traps=[
-                    COUNTED_EVERY_LEVEL.gives(
-                        p + k,
-                        f"Thresholds lie between the {k} levels, and there is no intercept besides "
-                        "them.",
-                    ),
-                    ONE_PER_TERM.gives(
-                        ordinal.shared_slope_parameters(k, features) if self.factors else None,
-                        one_each,
-                    ),
-                    SLOPE_SHARING.gives(
-                        own, "An ordered logit uses the same slopes at every split."
-                    ),
-                    ONE_INTERCEPT.gives(
-                        p + 1,
-                        f"One intercept cannot divide {k} levels; each split needs a threshold.",
-                    ),
-                ],
-                hints=[
-                    "Count the slopes and the thresholds separately. Which do the splits share?"
-                ],
-                steps=[
-                    f"{one_each} So there are ${self.numeric} {dummies} = {p}$ slopes."
-                    if self.factors
-                    else f"Each feature has one slope, shared by all the splits: {p} in all.",
-                    f"The {k} levels need {k - 1} thresholds, which makes ${p} + {k - 1} = "
-                    f"{shared}$.",
-                ],
-            ),
-            ask.count(
-                "rival",
-                f"How many parameters {rival}?",
-                answer=own,
-                unit=PARAMETERS,
-                within=(1, None),
-                carry=f"{k - 1} * ([ordered] - {k - 1} + 1)",
-                traps=[
-                    COUNTED_EVERY_LEVEL.gives(
-                        k * (p + 1),
-                        f"That is {k} equations, but the last level's probability is whatever the "
-                        "others leave.",
-                    ),
-                    ONE_INTERCEPT.gives(
-                        (k - 1) * p, "Each equation has an intercept as well as its slopes."
-                    ),
-                    ONE_PER_TERM.gives(
-                        ordinal.own_slope_parameters(k, features) if self.factors else None,
-                        one_each,
-                    ),
-                    SLOPE_SHARING.gives(shared, "Here the equations do not share their slopes."),
-                ],
-                hints=["How many equations are there, and how many parameters has each?"],
-                steps=[
-                    equations,
-                    f"Each has an intercept and {counted(p, 'slope')}: ${k - 1} \\times (1 + {p}) "
-                    f"= {own}$.",
-                ],
-            ),
-        ]
+            part.ask("""How many parameters are there in all if a separate logistic regression is
+                fitted to $Y > k$ at each split between levels?""")
+            part.step(f"The {k} levels have {k - 1} splits, and each has an equation of its own.")
+        part.hint("How many equations are there, and how many parameters has each?")
+        part.step(f"Each has an intercept and {fmt.counted(p, 'slope')}: ${count:=}$.")
+        part.trap(COUNTED_EVERY_LEVEL, k * (p + 1))
+        part.why(f"""That is {k} equations, but the last level's probability is whatever the others
+            leave.""")
+        part.trap(ONE_INTERCEPT, (k - 1) * p)
+        part.why("Each equation has an intercept as well as its slopes.")
+        if self.factors:
+            features = self.numeric + len(self.factors)
+            part.trap(ONE_PER_TERM, own_slope_parameters(k, features), ONE_EACH)
+        part.trap(SLOPE_SHARING, ordered, "Here the equations do not share their slopes.")
+        return part.answer
 
-    def _aic_parts(
-        self, ordered: Decimal, multinomial: Decimal, shared: int, own: int
-    ) -> list[AnyPart]:
-        small, large, extra = ordered + 2 * shared, multinomial + 2 * own, own - shared
-        gap = ask.number(
-            "aic-gap",
-            "What is the multinomial model's AIC minus the ordered logit's AIC?",
-            answer=large - small,
-            unit="",
-            called=("gap", "AIC difference", "difference in AIC", "delta AIC", "ΔAIC"),
-            change="signed",
-            carry=f"{num(multinomial - ordered)} + 2 * ([rival] - [ordered])",
-            traps=[
-                BEST_FIT_WINS.gives(
-                    multinomial - ordered,
-                    "That is the gap in deviance. AIC also charges each model for its parameters.",
-                ),
-                HALF_CHARGE.gives(
-                    multinomial - ordered + extra,
-                    f"AIC adds 2 for each of the {extra} extra parameters.",
-                ),
-            ],
-            hints=["AIC is the deviance plus twice the number of parameters."],
-            steps=[
-                rf"For the ordered logit, AIC is ${num(ordered)} + 2 \times {shared} = "
-                rf"{num(small)}$.",
-                rf"For the multinomial, it is ${num(multinomial)} + 2 \times {own} = "
-                rf"{num(large)}$.",
-                f"The difference is ${num(large)} - {num(small)} = {num(large - small)}$. The "
-                "lower AIC is the better.",
-            ],
-        )
-        if small <= large:
-            model, verdict = "ordered logit", "too small to justify them"
-            trade = (
-                "The ordered model is also easier to explain, since each feature has one effect up "
-                "and down the scale, though that is an assumption to keep checking."
-            )
+    def _compare_aic(
+        self, page: Page, deviances: tuple[Decimal, Decimal], ordered: Worked, rival: Worked
+    ) -> Worked:
+        page.say("""An ordered logit and a multinomial logit are fitted to the same data. Here the
+            deviance is $-2$ times the log-likelihood.""")
+        fits = zip(("ordered_fit", "multinomial_fit"), map(fmt.trimmed, deviances), strict=True)
+        page.say(Code("\n".join(f"> deviance({fit})\n[1] {value}" for fit, value in fits)))
+        small, large = deviances[0] + 2 * ordered, deviances[1] + 2 * rival
+        gap, extra = large.result() - small.result(), rival - ordered
+        part = page.number("aic-gap", gap, unit="", change="signed")
+        part.ask("What is the multinomial model's AIC minus the ordered logit's AIC?")
+        part.called("gap", "AIC difference", "difference in AIC", "delta AIC", "ΔAIC")
+        part.hint("AIC is the deviance plus twice the number of parameters.")
+        part.step(f"For the ordered logit, AIC is ${small:=}$.")
+        part.step(f"For the multinomial, it is ${large:=}$.")
+        part.step(f"The difference is ${gap:=}$. The lower AIC is the better.")
+        part.trap(BEST_FIT_WINS, deviances[1] - deviances[0])
+        part.why("That is the gap in deviance. AIC also charges each model for its parameters.")
+        part.trap(HALF_CHARGE, gap - extra, f"AIC adds 2 for each of the {extra} extra parameters.")
+        return part.answer
+
+    def _advise(self, page: Page, gap: Worked, extra: Worked) -> None:
+        model = "ordered logit" if gap.value >= 0 else "multinomial model"
+        part = page.written("advice", marks=3)
+        part.ask(f"""In four or five sentences for {SETTINGS[self.setting].reader}, recommend one of
+            the two models on this evidence. Say also why you would not just fit a linear regression
+            to the codes 1 to {self.levels}.""")
+        part.hint("""Start from the sign of the difference in AIC, and say what it means without the
+            term.""")
+        part.model(f"""Use the {model}. The multinomial model has {extra} more numbers to estimate,
+            and its gain in fit is""")
+        if gap.value >= 0:
+            part.add("""too small to justify them. The ordered model is also easier to explain,
+                since each feature has one effect up and down the scale, though that is an
+                assumption to keep checking.""")
         else:
-            model, verdict = "multinomial model", "large enough to justify them"
-            trade = (
-                "That suggests that some feature does not act alike up and down the scale. The "
-                "price is a model that is harder to explain and makes no use of the levels' order."
-            )
-        written = ask.written(
-            "advice",
-            f"In four or five sentences for {SETTINGS[self.setting].reader}, recommend one of the "
-            "two models on this evidence. Say also why you would not just fit a linear regression "
-            f"to the codes 1 to {self.levels}.",
-            answer=(
-                f"Use the {model}. The multinomial model has {extra} more numbers to estimate, and "
-                f"its gain in fit is {verdict}. {trade} A regression on the codes would treat "
-                "every step between levels as the same size, and would give an average code "
-                "instead of the chance of each level."
-            ),
-            checklist=[
-                f"Recommends the {model}.",
-                "Weighs the gain in fit against the extra parameters, in everyday words.",
-                "Names what the chosen model assumes or gives up.",
-                "Says that regression on the codes assumes equal steps, or gives no level "
-                "probabilities.",
-            ],
-            hints=[
-                "Start from the sign of the difference in AIC, and say what it means without the "
-                "term."
-            ],
-            marks=3,
-        )
-        return [gap, written]
+            part.add("""large enough to justify them. That suggests that some feature does not act
+                alike up and down the scale. The price is a model that is harder to explain and
+                makes no use of the levels' order.""")
+        part.add("""A regression on the codes would treat every step between levels as the same
+            size, and would give an average code instead of the chance of each level.""")
+        part.point(f"Recommends the {model}.")
+        part.point("Weighs the gain in fit against the extra parameters, in everyday words.")
+        part.point("Names what the chosen model assumes or gives up.")
+        part.point("""Says that regression on the codes assumes equal steps, or gives no level
+            probabilities.""")
+
+    def _match_project(self, page: Page, best: ModelName, brief: int) -> None:
+        models = _models()
+        options = self.shuffled({name: model.text for name, model in models.items()})
+        part = page.choice("model", best, options)
+        part.ask(f"Now take a different project. {models[best].briefs[brief - 1]}")
+        part.ask("Which approach suits it best?")
+        for name, model in models.items():
+            part.wording(name, *model.wordings)
+        part.hint("Are the levels ordered? If so, is a mean wanted, or probabilities?")
+        part.hint("If probabilities are wanted, will one slope serve every split?")
+        part.step(models[best].reason)
+        if best == "above-k":
+            part.trap(SLOPE_SHARING, "ordered-logit")
+            part.why("An ordered logit forces one odds ratio on every split.")
+        elif best == "multinomial":
+            part.trap(FALSE_ORDER, "ordered-logit")
+            part.why("""Listing these categories in another order would change an ordered logit's
+                fit, though it would not change their meaning.""")
+        elif best == "regression":
+            part.trap(NEEDLESS_ODDS, "ordered-logit")
+            part.why("""An ordered logit's slopes act on log-odds, so they are not fixed amounts
+                added to a mean.""")
+        if best != "multinomial":
+            part.trap(LOST_ORDER, "multinomial")
+            part.why("""A multinomial logit sets each level against a baseline, with slopes for
+                each, and makes no use of their order.""")
+        if best != "regression":
+            part.trap(EQUAL_STEPS, "regression")
+            part.why("""Regression on the codes takes them for equally spaced amounts, and gives
+                neither probabilities nor odds ratios.""")
+        if best == "ordered-logit":
+            part.trap(SLOPE_SHARING, "above-k")
+            part.why("""Separate models spend parameters on differences between splits, and there is
+                no sign of any here.""")
+        elif best == "multinomial":
+            part.trap(FALSE_SPLITS, "above-k")
+            part.why("A split into lower and higher means nothing if there is no order.")
+
+    def _review(self, page: Page) -> None:
+        splits, p = self.levels - 1, self.columns
+        sizes = {
+            "ordered-logit": (splits, p),
+            "above-k": (splits, splits * p),
+            "multinomial": (splits, splits * p),
+            "regression": (1, p),
+        }
+        rows = [(_models()[name].text, a, b, a + b) for name, (a, b) in sizes.items()]
+        caption = "Coefficients for part (a)'s target. Thresholds count as intercepts."
+        page.review(table(["Model", "Intercepts", "Slopes", "Total"], rows, caption=caption))
+
+
+class _Model(NamedTuple):
+    text: str
+    wordings: list[str]
+    reason: str
+    briefs: list[str]
+
+
+@cache
+def _models() -> dict[str, _Model]:
+    pool = tomllib.loads(Path(__file__).with_name("projects.toml").read_text("utf-8"))
+    return {name: _Model(**model) for name, model in pool.items()}

@@ -7,10 +7,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from examdrill.author import Exact, fraction, rounded
+from examdrill.author import Exact, exact
 from examdrill_bank.common.statistics.odds import logistic
 
 Matrix = tuple[tuple[int, ...], ...]
+# How many cases are off by each number of levels.
+Misses = Counter[int]
 
 PLACES = 3
 WORKING_PLACES = 4
@@ -27,25 +29,27 @@ def cumulative(thresholds: Iterable[Decimal], eta: Decimal) -> list[Fraction]:
 
 def from_cumulative(at_most: Iterable[Exact]) -> list[Fraction]:
     """Each level's probability, from P(Y <= k)."""
-    return [high - low for low, high in pairwise(map(fraction, [0, *at_most, 1]))]
+    return [high - low for low, high in pairwise(map(exact.fraction, [0, *at_most, 1]))]
 
 
 def from_above(above: Iterable[Exact]) -> list[Fraction]:
     """Each level's probability, from P(Y > k)."""
-    return from_cumulative(1 - fraction(chance) for chance in above)
+    return from_cumulative(1 - exact.fraction(chance) for chance in above)
 
 
 def likeliest(chances: Sequence[Exact], lead: Exact = 0) -> int | None:
     """The level whose chance is more than `lead` above every other's, if there is one."""
     *_, second, first = sorted(chances)
-    return chances.index(first) + 1 if fraction(first) - fraction(second) > lead else None
+    return (
+        chances.index(first) + 1 if exact.fraction(first) - exact.fraction(second) > lead else None
+    )
 
 
 def working_places(high: Fraction, low: Fraction) -> int:
     """How many places two probabilities need for their printed difference to round to the key."""
-    key = rounded(high - low, PLACES)
+    key = exact.rounded(high - low, PLACES)
     for places in range(WORKING_PLACES, 12):
-        if rounded(rounded(high, places) - rounded(low, places), PLACES) == key:
+        if exact.rounded(exact.rounded(high, places) - exact.rounded(low, places), PLACES) == key:
             break
     return places
 
@@ -53,7 +57,7 @@ def working_places(high: Fraction, low: Fraction) -> int:
 def rounds_safely(chance: Fraction) -> bool:
     """Whether a slip of one in the fourth place leaves the third as it is."""
     slip = Fraction(12, 10 ** (WORKING_PLACES + 1))
-    return rounded(chance - slip, PLACES) == rounded(chance + slip, PLACES)
+    return exact.rounded(chance - slip, PLACES) == exact.rounded(chance + slip, PLACES)
 
 
 def matrix(actual: tuple[int, ...], predicted: tuple[int, ...], levels: int) -> Matrix:
@@ -61,9 +65,8 @@ def matrix(actual: tuple[int, ...], predicted: tuple[int, ...], levels: int) -> 
     return tuple(tuple(pairs[a, p] for p in scale) for a in scale)
 
 
-def miss_sizes(counts: Matrix) -> Counter[int]:
-    """How many cases are off by each number of levels."""
-    misses: Counter[int] = Counter()
+def miss_sizes(counts: Matrix) -> Misses:
+    misses: Misses = Counter()
     for actual, row in enumerate(counts):
         for predicted, count in enumerate(row):
             misses[abs(actual - predicted)] += count
@@ -76,14 +79,13 @@ class Measures(NamedTuple):
     far_share: Fraction
 
 
-def faults(misses: Counter[int]) -> tuple[int, int, int]:
+def faults(misses: Misses) -> tuple[int, int, int]:
     """How many cases are wrong, how many levels they are off in all, and how many are far off."""
     wrong = misses.total() - misses[0]
     return wrong, sum(size * count for size, count in misses.items()), wrong - misses[1]
 
 
-def measures(misses: Counter[int]) -> Measures:
-    """From the number of cases that are off by each number of levels."""
+def measures(misses: Misses) -> Measures:
     wrong, levels_off, far = (Fraction(count, misses.total()) for count in faults(misses))
     return Measures(1 - wrong, levels_off, far)
 
