@@ -3,27 +3,8 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Code,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Unit,
-    ask,
-    draw_until,
-    equals,
-    given,
-    ln,
-    num,
-    paren,
-    places_shown,
-    require,
-    table,
-    worked,
-)
+from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit, Worked
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.common.printouts.glm import step_listing
@@ -43,6 +24,7 @@ MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion
 STAY = "<none>"
 _STAYING = ("none", "nothing", "do nothing", "no change", "stop", "keep the current model")
 OTHER: dict[Criterion, Criterion] = {"AIC": "BIC", "BIC": "AIC"}
+_RULES = {"AIC": r"-2\ell + 2p", "BIC": r"-2\ell + p \ln n"}
 
 
 class AicBic(Question):
@@ -107,7 +89,7 @@ class AicBic(Question):
             differ = drawn._best("AIC") != drawn._best("BIC")
             return drawn._lead() >= 1 and differ == split
 
-        return question() if level == "easy" else draw_until(question, is_clear)
+        return question() if level == "easy" else pick.draw_until(question, is_clear)
 
     @property
     def factors(self) -> Levels:
@@ -146,36 +128,141 @@ class AicBic(Question):
             require(logistic, "from_r", "needs a setting with a logistic model")
 
     def pose(self) -> Problem:
-        study, p = STUDIES[self.setting], self.size
-        stem: list[Block] = [
-            f"{model.introduction(study, self.rows)} The current model is "
-            f"`{model.formula(study, self.terms)}`, with an intercept."
-        ]
+        study, p = STUDIES[self.setting], worked(self.size)
+        page = Page()
+        page.say(f"""{model.introduction(study, self.rows)} The current model is
+            `{model.formula(study, self.terms)}`, with an intercept.""")
         if self.from_r:
-            stem += [
-                r"The deviance here is $-2\ell$, where $\ell$ is the log-likelihood, and `Df` is "
-                "the number of coefficients in a term.",
-                self._r_table(),
-            ]
-            parts = [self._score_part("BIC"), self._step_part("AIC"), self._step_part("BIC")]
-            parts.append(self._written_part())
+            page.say(r"""The deviance here is $-2\ell$, where $\ell$ is the log-likelihood, and `Df`
+                is the number of coefficients in a term.""")
+            page.say(self._r_table())
         else:
-            stem.append(
-                f"Its log-likelihood is {num(self.log_likelihood)}. "
-                f"{model.kinds([*self.terms, *(self.moves or ())], self.factors)}"
-            )
-            parts = [self._count_part(), self._score_part("AIC"), self._score_part("BIC")]
-            if self.moves:
-                rows = [[self._move(term), num(fit)] for term, fit in self.moves.items()]
-                stem.append(table(["Change to the model", "New log-likelihood"], rows))
-                parts[2:] = [self._step_part("AIC"), self._step_part("BIC")]
-        gap = p * (ln(self.rows) - 2)
-        return Problem(
-            stem=stem,
-            parts=parts,
-            check="BIC charges more for a parameter than AIC does, so the current model's BIC "
-            rf"must be the higher, by ${p}(\ln {self.rows} - 2) {equals(gap, 1)}$.",
+            page.say(f"Its log-likelihood is {fmt.num(self.log_likelihood)}.")
+            page.add(model.kinds([*self.terms, *(self.moves or ())], self.factors))
+            p = self._count(page)
+            self._score(page, "AIC", p)
+        if self.moves and not self.from_r:
+            rows = [[self._move(term), fmt.num(fit)] for term, fit in self.moves.items()]
+            page.say(table(["Change to the model", "New log-likelihood"], rows))
+        else:
+            self._score(page, "BIC", p)
+        if self.moves:
+            self._step(page, "AIC")
+            self._step(page, "BIC")
+        if self.from_r:
+            self._explain(page)
+        gap = self.size * (exact.ln(self.rows) - 2)
+        page.check(rf"""BIC charges more for a parameter than AIC does, so the current model's BIC
+            must be the higher, by ${self.size}(\ln {self.rows} - 2) {fmt.equals(gap, 1)}$.""")
+        return page.problem()
+
+    def _count(self, page: Page) -> Worked:
+        p = added([1, *[likelihood.coefficients(term, self.factors) for term in self.terms]])
+        unit = Unit("parameters", also=("coefficients", "params"))
+        part = page.count("parameters", p, unit=unit, within=(1, None))
+        part.ask("How many parameters does the current model estimate?")
+        part.hint("Count the rows that R's table of coefficients would have.")
+        part.step("A factor has a coefficient for each level but its baseline.")
+        part.step(model.count_table(self.terms, self.factors))
+        part.step(f"With the intercept, $p = {p:=}$.")
+        part.add("This family has no dispersion parameter to estimate.")
+        model.trap_miscounts(part, self.terms, self.factors, others=1)
+        part.trap(OMITTED_INTERCEPT, p - 1, "The intercept is estimated too.")
+        return part.answer
+
+    def _score(self, page: Page, criterion: Criterion, p: Worked) -> None:
+        fit, other = worked(self.log_likelihood), OTHER[criterion]
+        misfit, cost = -2 * fit, p * self._penalty(criterion)
+        score = misfit.result() + cost
+        part = page.number(criterion.lower(), score, places=1, unit="", within=(0, None))
+        part.ask(f"What is the current model's {criterion}, as R defines it?")
+        part.called(criterion)
+        if self.from_r:
+            part.hint(f"The `{STAY}` row is the current model. Its AIC reveals $p$.")
+            part.step(f"""In the `{STAY}` row, AIC is the deviance plus $2p$, so
+                $p = ({misfit + 2 * p} - {misfit})/2 = {p}$.""")
+        else:
+            part.step(rf"First, $-2\ell = {misfit:=}$.")
+        part.hint("""Start from minus twice the log-likelihood, and add a penalty for each
+            parameter.""")
+        part.step(f"{criterion} is ${_RULES[criterion]} = {score:=1}$.")
+        part.trap(OTHER_PENALTY, misfit + p * self._penalty(other))
+        part.why(f"That charges ${self._penalty(other):tex}$ for each parameter, as {other} does.")
+        if criterion == "BIC":
+            part.trap(BASE_TEN_LOG, misfit + cost / exact.ln(10))
+            part.why(f"The penalty uses the natural log of {self.rows:,}.")
+        part.trap(REWARDED, misfit - cost, "Lower is better, so a penalty must be added.")
+        part.trap(NOT_DOUBLED, cost - fit, f"The log-likelihood, {fit}, is multiplied by -2.")
+
+    def _step(self, page: Page, criterion: Criterion) -> None:
+        models, scores, best = self._models, self._scores[criterion], self._best(criterion)
+        moves, penalty = list(self.moves or ()), f"${self._penalty(criterion):tex}$"
+        options = {term: self._move(term) for term in [*moves, STAY]}
+        part = page.choice(f"{criterion.lower()}-step", best, options)
+        part.ask(f"""What does one step of {"forward" if self.forward else "backward"} selection by
+            {criterion} do to the current model?""")
+        part.wording(STAY, *_STAYING)
+        for term in moves:
+            part.wording(term, term)
+            if self.forward:
+                part.wording(term, f"include {term}")
+        part.hint("Each row is a model. Find how many parameters each one has.")
+        part.hint(f"Compare their values of {criterion}, and include the current model.")
+        rows = [
+            [options[k], fmt.num(-2 * fit), fmt.num(p), fmt.num(scores[k], 1)]
+            for k, (fit, p) in models.items()
+        ]
+        part.step(rf"For each model, {criterion} is $-2\ell$ plus {penalty} for each parameter.")
+        part.step(table(["Change", r"$-2\ell$", "$p$", criterion], rows))
+        action = options[best][0].lower() + options[best][1:]
+        part.step(f"The lowest is {fmt.num(scores[best], 1)}, so {action}.")
+        part.trap(OTHER_PENALTY, self._best(OTHER[criterion]))
+        part.why(f"""{OTHER[criterion]} does that, but {criterion} charges {penalty} for each
+            parameter.""")
+        part.trap(MUST_MOVE, min(moves, key=scores.__getitem__))
+        part.why(f"""That is the best of the changes, but compare its {criterion} with the current
+            model's.""")
+        part.trap(ONE_PER_TERM, self._best_by_terms(criterion))
+        part.why(f"""That would win if every term were one parameter. {criterion} charges for each
+            coefficient.""")
+        part.trap(BEST_FIT_WINS, max(moves, key=lambda term: models[term][0]))
+        part.why(f"That change leaves the best fit, but {criterion} also counts parameters.")
+        part.trap(HIGHEST, max(scores, key=scores.__getitem__))
+        part.why(f"That gives the highest {criterion}, and lower is better.")
+
+    def _explain(self, page: Page) -> None:
+        verb = "adds" if self.forward else "drops"
+        aic, bic = (
+            "keeps the current model" if term == STAY else f"{verb} `{term}`"
+            for term in map(self._best, OTHER)
         )
+        outcome = f"each {aic}" if aic == bic else f"AIC {aic} and BIC {bic}"
+        part = page.written("explain", marks=3)
+        part.ask("""A manager wants a model with few inputs that is easy to explain. In plain words,
+            say what the two criteria do, and recommend one.""")
+        part.hint("Which criterion charges more for a parameter, and what does that do to a model?")
+        part.model(f"""Both criteria reward a model for fitting our data and charge it for each
+            number that it estimates, so that an input must earn its place. With this much data
+            BIC's charge is about {self._penalty("BIC") / 2:1} times AIC's, so it tends to end with
+            a simpler model. At this step {outcome}. I recommend BIC, though it may leave out a weak
+            input that would slightly improve our predictions.""")
+        part.point("Says that both criteria balance fit against complexity.")
+        part.point("Says that BIC charges more for complexity, and so tends to keep fewer inputs.")
+        part.point("Recommends BIC, and ties that to the manager's wish for a simple model.")
+
+    def _penalty(self, criterion: Criterion) -> Worked:
+        return (
+            worked(2) if criterion == "AIC" else worked(self.rows).ln().shown(rf"\ln {self.rows}")
+        )
+
+    def _best_by_terms(self, criterion: Criterion) -> str:
+        """The choice of someone who takes every term as one parameter."""
+        step = 1 if self.forward else -1
+        scores = {
+            term: likelihood.score(criterion, fit, 0 if term == STAY else step, self.rows)
+            for term, (fit, _) in self._models.items()
+        }
+        return min(scores, key=scores.__getitem__)
 
     def _after(self, term: str) -> list[str]:
         return [*self.terms, term] if self.forward else [t for t in self.terms if t != term]
@@ -210,172 +297,13 @@ class AicBic(Question):
         return "Change nothing" if term == STAY else f"{'Add' if self.forward else 'Drop'} `{term}`"
 
     def _r_table(self) -> Code:
-        places = max(places_shown(fit) for fit, _ in self._models.values())
+        places = max(fmt.places_shown(fit) for fit, _ in self._models.values())
         rows = {
-            term: [str(abs(p - self.size) or ""), num(-2 * fit, places), num(2 * (p - fit), places)]
+            term: [
+                str(abs(p - self.size) or ""),
+                fmt.num(-2 * fit, places),
+                fmt.num(2 * (p - fit), places),
+            ]
             for term, (fit, p) in self._models.items()
         }
         return step_listing(rows, forward=self.forward)
-
-    def _count_part(self) -> AnyPart:
-        sizes = " + ".join(str(likelihood.coefficients(term, self.factors)) for term in self.terms)
-        return ask.count(
-            "parameters",
-            "How many parameters does the current model estimate?",
-            answer=self.size,
-            unit=Unit("parameters", also=("coefficients", "params")),
-            within=(1, None),
-            traps=[
-                *model.count_traps(self.terms, self.factors, intercept=1),
-                OMITTED_INTERCEPT.gives(self.size - 1, "The intercept is estimated too."),
-            ],
-            hints=["Count the rows that R's table of coefficients would have."],
-            steps=[
-                "A factor has a coefficient for each level but its baseline.",
-                model.count_table(self.terms, self.factors),
-                f"With the intercept, $p = 1 + {sizes} = {self.size}$. This family has no "
-                "dispersion parameter to estimate.",
-            ],
-        )
-
-    def _penalty(self, criterion: Criterion) -> str:
-        return "2" if criterion == "AIC" else rf"\ln {self.rows}"
-
-    def _score_part(self, criterion: Criterion) -> AnyPart:
-        fit, p, n = self.log_likelihood, self.size, self.rows
-        answer, cost = likelihood.score(criterion, fit, p, n), p * likelihood.penalty(criterion, n)
-        misfit = answer - cost
-        rule = r"-2\ell + 2p" if criterion == "AIC" else r"-2\ell + p \ln n"
-        steps = [
-            rf"{criterion} is ${rule} = {num(-2 * fit)} + {p} \times {self._penalty(criterion)} "
-            f"{equals(answer, 1)}$."
-        ]
-        hints = ["Start from minus twice the log-likelihood, and add a penalty for each parameter."]
-        if self.from_r:
-            aic, deviance = num(2 * (p - fit)), num(-2 * fit)
-            hints.insert(0, f"The `{STAY}` row is the current model. Its AIC reveals $p$.")
-            steps.insert(
-                0,
-                f"In the `{STAY}` row, AIC is the deviance plus $2p$, so "
-                f"$p = ({aic} - {deviance})/2 = {p}$.",
-            )
-        else:
-            steps.insert(0, rf"First, $-2\ell = -2 \times {paren(fit)} = {num(-2 * fit)}$.")
-        charge = "2" if criterion == "AIC" else f"ln({n})"
-        return ask.number(
-            criterion.lower(),
-            f"What is the current model's {criterion}, as R defines it?",
-            answer=answer,
-            places=1,
-            unit="",
-            called=(criterion,),
-            routes=[-2 * worked(fit) + p * worked(n).ln()] if criterion == "BIC" else (),
-            within=(0, None),
-            carry="" if self.from_r else f"{num(-2 * fit)} + {charge} * [parameters]",
-            traps=[
-                OTHER_PENALTY.gives(
-                    likelihood.score(OTHER[criterion], fit, p, n),
-                    f"That charges ${self._penalty(OTHER[criterion])}$ for each parameter, as "
-                    f"{OTHER[criterion]} does.",
-                ),
-                BASE_TEN_LOG.gives(
-                    misfit + cost / ln(10) if criterion == "BIC" else None,
-                    f"The penalty uses the natural log of {n:,}.",
-                ),
-                REWARDED.gives(misfit - cost, "Lower is better, so a penalty must be added."),
-                NOT_DOUBLED.gives(
-                    misfit / 2 + cost, f"The log-likelihood, {num(fit)}, is multiplied by -2."
-                ),
-            ],
-            hints=hints,
-            steps=steps,
-        )
-
-    def _step_part(self, criterion: Criterion) -> AnyPart:
-        models, scores, best = self._models, self._scores[criterion], self._best(criterion)
-        penalty = self._penalty(criterion)
-        moves = [term for term in models if term != STAY]
-        sign = 1 if self.forward else -1
-        as_one = {
-            k: likelihood.score(criterion, fit, sign * (k != STAY), self.rows)
-            for k, (fit, _) in models.items()
-        }
-        rows = [
-            [self._move(k), num(-2 * fit), num(p), num(scores[k], 1)]
-            for k, (fit, p) in models.items()
-        ]
-        return ask.choice(
-            f"{criterion.lower()}-step",
-            f"What does one step of {'forward' if self.forward else 'backward'} selection by "
-            f"{criterion} do to the current model?",
-            options={term: self._move(term) for term in [*moves, STAY]},
-            answer=best,
-            wordings={
-                STAY: _STAYING,
-                **{t: (t, *([f"include {t}"] if self.forward else [])) for t in moves},
-            },
-            traps=[
-                OTHER_PENALTY.gives(
-                    self._best(OTHER[criterion]),
-                    f"{OTHER[criterion]} does that, but {criterion} charges ${penalty}$ for each "
-                    "parameter.",
-                ),
-                MUST_MOVE.gives(
-                    min(moves, key=scores.__getitem__),
-                    f"That is the best of the changes, but compare its {criterion} with the "
-                    "current model's.",
-                ),
-                ONE_PER_TERM.gives(
-                    min(as_one, key=as_one.__getitem__),
-                    f"That would win if every term were one parameter. {criterion} charges for "
-                    "each coefficient.",
-                ),
-                BEST_FIT_WINS.gives(
-                    max(moves, key=lambda term: models[term][0]),
-                    f"That change leaves the best fit, but {criterion} also counts parameters.",
-                ),
-                HIGHEST.gives(
-                    max(scores, key=scores.__getitem__),
-                    f"That gives the highest {criterion}, and lower is better.",
-                ),
-            ],
-            hints=[
-                "Each row is a model. Find how many parameters each one has.",
-                f"Compare their values of {criterion}, and include the current model.",
-            ],
-            steps=[
-                rf"For each model, {criterion} is $-2\ell$ plus ${penalty}$ for each parameter.",
-                table(["Change", r"$-2\ell$", "$p$", criterion], rows),
-                f"The lowest is {num(scores[best], 1)}, so {self._move(best)[0].lower()}"
-                f"{self._move(best)[1:]}.",
-            ],
-        )
-
-    def _written_part(self) -> AnyPart:
-        aic, bic = (self._best(criterion) for criterion in OTHER)
-
-        def does(term: str) -> str:
-            verb = "adds" if self.forward else "drops"
-            return "keeps the current model" if term == STAY else f"{verb} `{term}`"
-
-        outcome = f"each {does(aic)}" if aic == bic else f"AIC {does(aic)} and BIC {does(bic)}"
-        times = num(ln(self.rows) / 2, 1)
-        return ask.written(
-            "explain",
-            "A manager wants a model with few inputs that is easy to explain. In plain words, say "
-            "what the two criteria do, and recommend one.",
-            answer="Both criteria reward a model for fitting our data and charge it for each "
-            "number that it estimates, so that an input must earn its place. With this much "
-            f"data BIC's charge is about {times} times AIC's, so it tends to end with a simpler "
-            f"model. At this step {outcome}. I recommend BIC, though it may leave out a weak input "
-            "that would slightly improve our predictions.",
-            checklist=[
-                "Says that both criteria balance fit against complexity.",
-                "Says that BIC charges more for complexity, and so tends to keep fewer inputs.",
-                "Recommends BIC, and ties that to the manager's wish for a simple model.",
-            ],
-            hints=[
-                "Which criterion charges more for a parameter, and what does that do to a model?"
-            ],
-            marks=3,
-        )

@@ -1,36 +1,25 @@
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from textwrap import wrap
 from typing import Literal, Self
 
 from examdrill.author import (
-    AnyPart,
-    Block,
     Code,
     Level,
     Misconception,
+    Page,
     Problem,
     Question,
     Table,
     Unit,
-    ask,
-    counted,
-    equals,
-    frac,
-    fraction,
-    given,
-    grid,
-    listing,
-    num,
-    require,
-    rounded,
-    table,
-    trimmed,
-    worked,
+    Worked,
 )
+from examdrill.author import exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
+from examdrill_bank.common.printouts.glm import deviance_lines
 from examdrill_bank.common.scenarios import model_terms as model
 from examdrill_bank.common.scenarios.model_terms import STUDIES, StudyName
 from examdrill_bank.common.statistics import likelihood
@@ -91,11 +80,12 @@ class DevianceTest(Question):
             levels = {f: 3, g: rng.randint(3, min(5, model.most_levels(study)[g]))}
         significance: Literal[5, 1] = rng.choice([5, 5, 1])
         critical = critical_value(significance, likelihood.parameters(added, levels) - 1)
-        dispersion = rng.choice(grid("1.40", "2.30", "0.01")) if level == "hard" else None
+        dispersion = rng.choice(pick.grid("1.40", "2.30", "0.01")) if level == "hard" else None
         # Near enough to the critical value that a wrong count or scale often changes the verdict.
         share = rng.randint(*rng.choice([(55, 92), (108, 170)]))
-        drop = rounded(fraction(critical) * share / 100 * fraction(dispersion or 1), 1)
-        larger = rounded(fraction(dispersion or 1) * rows * rng.randint(940, 1030) / 1000, 0)
+        phi = Fraction(dispersion or 1)
+        drop = exact.rounded(Fraction(critical) * share / 100 * phi, 1)
+        larger = exact.rounded(phi * rows * rng.randint(940, 1030) / 1000, 0)
         larger += Decimal(rng.randint(1, 9)).scaleb(-1)
         full, spare = [*terms, *added], next(k for k in model.most_levels(study) if k not in levels)
         kept = rng.sample(full, len(full))
@@ -105,16 +95,16 @@ class DevianceTest(Question):
             [*kept[1:], spare],
             [*kept[:-1], z, spare],
         ]
-        order = [*full, z, spare].index
+        order, null = [*full, z, spare].index, None
+        if level == "easy":
+            null = larger + drop + rng.choice(pick.grid("40.0", "160.0", "0.1")), rows - 1
         return cls(
             deviances=(larger + drop, larger),
             added=tuple(added),
             terms=tuple(terms),
             levels=levels,
             significance=significance,
-            null=(larger + drop + rng.choice(grid("40.0", "160.0", "0.1")), rows - 1)
-            if level == "easy"
-            else None,
+            null=null,
             dispersion=dispersion,
             rivals=tuple(tuple(sorted(r, key=order)) for r in rivals) if level == "medium" else (),
             setting=name,
@@ -128,21 +118,26 @@ class DevianceTest(Question):
     def full(self) -> tuple[str, ...]:
         return self.terms + self.added
 
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """How many coefficients each model has."""
+        return tuple(likelihood.parameters(t, self.factors) for t in (self.terms, self.full))
+
     @property
     def degrees(self) -> int:
-        return likelihood.parameters(self.added, self.factors) - 1
+        return self.sizes[1] - self.sizes[0]
 
     @property
-    def drop(self) -> Decimal:
-        return self.deviances[0] - self.deviances[1]
+    def drop(self) -> Worked:
+        return worked(self.deviances[0]) - self.deviances[1]
 
     @property
-    def statistic(self) -> Fraction:
-        return fraction(self.drop) / fraction(self.dispersion or 1)
+    def statistic(self) -> Worked:
+        return self.drop.result() / self.dispersion if self.dispersion else self.drop
 
     @property
-    def critical(self) -> Fraction:
-        return fraction(critical_value(self.significance, self.degrees))
+    def critical(self) -> Decimal:
+        return critical_value(self.significance, self.degrees)
 
     def validate(self) -> None:
         require(self.added, "added", "is empty")
@@ -154,7 +149,7 @@ class DevianceTest(Question):
         in_order = 0 <= self.deviances[1] <= self.deviances[0]
         require(in_order, "deviances", "must not be negative, nor higher for the larger model")
         require(self.dispersion is None or self.dispersion > 0, "dispersion", "must be positive")
-        apart = abs(self.statistic - self.critical) >= Fraction(1, 100)
+        apart = abs(self.statistic - self.critical).value >= Fraction(1, 100)
         require(apart, "deviances", "gives a statistic too near the critical value to call")
         if self.null:
             deviance, degrees = self.null
@@ -175,62 +170,185 @@ class DevianceTest(Question):
     def pose(self) -> Problem:
         study = STUDIES[self.setting]
         quasi = "quasi-Poisson" if study.target.family == "poisson" else "quasi-binomial"
-        intro = model.introduction(study, None, quasi if self.dispersion else "")
-        kinds = "" if self.null else f" {model.kinds(self.full, self.factors)}"
+        page = Page()
+        page.say(model.introduction(study, None, quasi if self.dispersion else ""))
+        page.add(f"Two models are fitted to the same {study.cases}.")
+        if not self.null:
+            page.add(model.kinds(self.full, self.factors))
+        page.say(self._listing())
         # A quasi-likelihood model has no likelihood to take a ratio of.
         test = (
             "a chi-square test on the deviances" if self.dispersion else "the likelihood ratio test"
         )
-        known = " Take Model 2's dispersion as known." if self.dispersion else ""
-        parts = [self._statistic_part(), self._degrees_part(), self._verdict_part()]
-        if self.rivals:
-            parts.append(self._nested_part())
+        page.say(f"Test Model 1 against Model 2 by {test}, at the {self.significance}% level.")
         if self.dispersion:
-            parts.append(self._written_part())
-        return Problem(
-            stem=[
-                f"{intro} Two models are fitted to the same {study.cases}.{kinds}",
-                self._listing(),
-                f"Test Model 1 against Model 2 by {test}, at the "
-                f"{self.significance}% level.{known}",
-                self._critical_table(),
-            ],
-            parts=parts,
-            check="If the added terms were useless, the statistic would average its degrees of "
-            f"freedom, {self.degrees}. The critical value must be well above that, and it is "
-            f"{num(self.critical, 2)}.",
+            page.add("Take Model 2's dispersion as known.")
+        page.say(self._critical_table())
+        statistic = self._statistic(page)
+        self._degrees(page)
+        self._verdict(page, statistic)
+        if self.rivals:
+            self._nested(page)
+        if self.dispersion:
+            self._explain(page)
+        page.check(f"""If the added terms were useless, the statistic would average its degrees of
+            freedom, {self.degrees}. The critical value must be well above that, and it is
+            {self.critical}.""")
+        return page.problem()
+
+    def _statistic(self, page: Page) -> Worked:
+        (small, large), phi, statistic = self.deviances, self.dispersion, self.statistic
+        places = 2 if phi else None
+        part = page.number("statistic", statistic, places=places, unit="", within=(0, None))
+        part.ask("What is the test statistic?")
+        part.called("statistic", "test statistic", "chi-square", "chi-squared", "chisq", "χ²")
+        part.hint("How much deviance do the added terms remove?")
+        part.step(f"The deviance falls by ${self.drop:=}$.")
+        if phi:
+            part.route(worked(small) / phi - worked(large) / phi)
+            part.hint("It is the scaled deviance that has a chi-square distribution.")
+            part.step(f"Divide by the dispersion: ${statistic:=2}$.")
+            part.trap(UNSCALED, self.drop)
+            part.why(f"That takes the dispersion as 1, but it is {fmt.num(phi)}.")
+        else:
+            part.called("LRT", "LR", "drop in deviance")
+            part.step("This family's dispersion is 1, so that drop is the statistic.")
+        if self.null:
+            part.trap(FROM_NULL, self.null[0] - large)
+            part.why("The null deviance is for the intercept alone. Compare Model 2 with Model 1.")
+        part.trap(DOUBLED, 2 * statistic)
+        part.why("The drop in deviance is already twice the gain in log-likelihood.")
+        part.trap(
+            REVERSED, -statistic, "Take the larger model's deviance from the smaller model's."
         )
+        return part.answer
+
+    def _degrees(self, page: Page) -> None:
+        unit = Unit(
+            "degrees of freedom", also=("degree of freedom", "degrees", "df", "d.f.", "dof")
+        )
+        part = page.count("degrees", self.degrees, unit=unit, within=(1, None))
+        part.ask("How many degrees of freedom does the test have?")
+        part.hint("How many more coefficients does Model 2 have than Model 1?")
+        if self.null:
+            first, second = (self.null[1] + 1 - size for size in self.sizes)
+            part.step(f"""Each added coefficient uses one residual degree of freedom, so there are
+                ${worked(first) - second:=}$.""")
+            part.trap(ONE_PER_TERM, len(self.added))
+            part.why("A factor is one term but several coefficients. Use the residual df.")
+            part.trap(FROM_NULL, self.null[1] - second, "That counts Model 1's terms as well.")
+        else:
+            part.step("""Count the coefficients that Model 2 adds. A factor's baseline level has
+                none.""")
+            part.step(model.count_table(self.added, self.factors))
+            part.step(f"So the test has {_degrees_of_freedom(self.degrees)}.")
+            model.trap_miscounts(part, self.added, self.factors)
+        part.trap(WHOLE_MODEL, self.sizes[1], "That is all of Model 2. Count what it adds.")
+
+    def _verdict(self, page: Page, statistic: Worked) -> None:
+        critical, rejects = self.critical, self._rejects
+        key, opposite = (
+            ("reject-above", "keep-below") if rejects else ("keep-below", "reject-above")
+        )
+        options = {
+            f"{verdict}-{side}": f"{action}: the statistic is {side} the critical value."
+            for verdict, action in (("keep", "Keep Model 1"), ("reject", "Prefer Model 2"))
+            for side in ("below", "above")
+        }
+        part = page.choice("verdict", key, options)
+        part.ask("What does the test conclude?")
+        for option in options:
+            verdict, side = option.split("-")
+            part.wording(option, *[f"{said}, {side}" for said in _VERDICTS[verdict]])
+        part.hint("The null hypothesis is that every added coefficient is 0.")
+        part.step(f"""With {_degrees_of_freedom(self.degrees)}, the {self.significance}% critical
+            value is {critical}.""")
+        if rejects:
+            part.step(f"""Since ${statistic:2} > {critical}$, chance is an unlikely cause of the
+                drop in deviance. Prefer Model 2.""")
+        else:
+            part.step(f"""Since ${statistic:2} < {critical}$, the drop in deviance could be chance.
+                Keep Model 1.""")
+        if (self.drop.value > critical) != rejects:
+            part.trap(UNSCALED, opposite)
+            part.why(f"The drop of {self.drop} must first be divided by the dispersion.")
+        lowest = critical_value(self.significance, len(self.added))
+        if statistic.above(lowest) and not rejects:
+            part.trap(ONE_PER_TERM, opposite)
+            part.why(f"""The statistic exceeds {lowest}, but that is the critical value for
+                {_degrees_of_freedom(len(self.added))}. Count coefficients, not terms.""")
+        part.trap(MISREAD_TABLE, opposite)
+        part.why(f"Read the {self.significance}% row, under the number of added coefficients.")
+        part.trap(BACKWARDS, "keep-above")
+        part.why("A statistic above the critical value is evidence against Model 1.")
+        part.trap(BEST_FIT_WINS, "reject-below")
+        part.why("Added terms never raise the deviance. The drop must exceed what chance gives.")
+
+    def _nested(self, page: Page) -> None:
+        named = {" + ".join(rival) or "1": rival for rival in self.rivals}
+        options = {k: f"`{model.formula(STUDIES[self.setting], r)}`" for k, r in named.items()}
+        [key] = [name for name, rival in named.items() if self._is_nested(rival)]
+        inner, outer = ("it", "Model 2") if len(named[key]) < len(self.full) else ("Model 2", "it")
+        part = page.choice("nested", key, self.shuffled(options))
+        part.ask("""Each of these models is fitted to the same data. Which one can be compared with
+            Model 2 by the same test?""")
+        for name in named:
+            part.wording(name, name)
+        part.hint("One model must be the other with some of its coefficients set to 0.")
+        part.step(f"""The test needs nested models. Only {options[key]} will do: every term that
+            {inner} has, {outer} has too.""")
+        part.step("""Each of the others has a term that Model 2 lacks, and lacks one that it has.
+            AIC or BIC could compare those.""")
+        wrong = next(name for name in named if name != key)
+        extra = fmt.listing(f"`{term}`" for term in named[wrong] if term not in self.full)
+        lacking = fmt.listing(f"`{term}`" for term in self.full if term not in named[wrong])
+        part.trap(NOT_NESTED, wrong)
+        part.why(f"It has {extra} but lacks {lacking}, so neither model contains the other.")
+
+    def _explain(self, page: Page) -> None:
+        finding = "is no more than luck could plausibly give"
+        if self._rejects:
+            finding = "is more than luck would plausibly give"
+        part = page.written("explain", marks=3)
+        part.ask("""A manager says that Model 2 must be better, because it fits the data more
+            closely. Reply in plain words, and recommend a model.""")
+        part.hint("What would happen to the fit if the added terms were pure noise?")
+        part.model(f"""A model with more inputs always fits past data at least as well, even if they
+            are useless. So we tested the gain from {fmt.listing(map(_plainly, self.added))}.
+            Allowing for how much our data vary, that gain {finding}.""")
+        part.point("Says that added terms improve the fit to past data even when they are useless.")
+        part.point(f"Says, without jargon, that the gain {finding}.")
+        if self._rejects:
+            part.model(
+                "I recommend Model 2, if the gain is worth the extra complexity in practice."
+            )
+            part.point("Recommends Model 2, noting its extra complexity.")
+        else:
+            part.model("""I recommend the simpler Model 1, though more data might yet show a real
+                effect.""")
+            part.point("Recommends Model 1, without claiming that the added terms have no effect.")
+
+    @property
+    def _rejects(self) -> bool:
+        return bool(self.statistic.above(self.critical))
 
     def _is_nested(self, rival: tuple[str, ...]) -> bool:
         ours, theirs = ({frozenset(t.split(":")) for t in terms} for terms in (self.full, rival))
         return ours < theirs or theirs < ours
 
-    def _residual_degrees(self, null_degrees: int) -> list[int]:
-        return [
-            null_degrees + 1 - likelihood.parameters(t, self.factors)
-            for t in (self.terms, self.full)
-        ]
-
     def _listing(self) -> Code:
-        study, pieces = STUDIES[self.setting], []
-        for index, terms in enumerate([self.terms, self.full]):
-            name, deviance = f"model{index + 1}", self.deviances[index]
-            lines = wrap(
-                f"# Model {index + 1}: {model.formula(study, terms)}", 72, subsequent_indent="#   "
-            )
+        study, lines = STUDIES[self.setting], []
+        for number, terms in enumerate([self.terms, self.full], 1):
+            deviance, size = self.deviances[number - 1], self.sizes[number - 1]
+            heading = f"# Model {number}: {model.formula(study, terms)}"
+            lines += ["", *wrap(heading, 72, subsequent_indent="#   ")]
             if self.null:
-                figures = [(self.null[0], self.null[1])]
-                figures.append((deviance, self._residual_degrees(self.null[1])[index]))
-                lines += [
-                    f"{kind:>8} deviance: {num(value)}  on {degrees}  degrees of freedom"
-                    for kind, (value, degrees) in zip(["Null", "Residual"], figures, strict=True)
-                ]
+                lines += deviance_lines(self.null, (deviance, self.null[1] + 1 - size))
             else:
-                lines += [f"> deviance({name})", f"[1] {trimmed(deviance)}"]
-            pieces.append("\n".join(lines))
+                lines += [f"> deviance(model{number})", f"[1] {fmt.trimmed(deviance)}"]
         if self.dispersion:
-            pieces[-1] += f"\n> summary(model2)$dispersion\n[1] {trimmed(self.dispersion)}"
-        return Code("\n\n".join(pieces))
+            lines += ["> summary(model2)$dispersion", f"[1] {fmt.trimmed(self.dispersion)}"]
+        return Code("\n".join(lines[1:]))
 
     def _critical_table(self) -> Table:
         start = (self.degrees - 1) // _COLUMNS * _COLUMNS
@@ -240,210 +358,11 @@ class DevianceTest(Question):
             caption="Critical values of chi-square, by degrees of freedom (df).",
         )
 
-    def _statistic_part(self) -> AnyPart:
-        (small, large), phi, answer = self.deviances, self.dispersion, self.statistic
-        steps = [f"The deviance falls by ${num(small)} - {num(large)} = {num(self.drop)}$."]
-        hints = ["How much deviance do the added terms remove?"]
-        if phi:
-            steps.append(f"Divide by the dispersion: ${frac(self.drop, phi)} {equals(answer, 2)}$.")
-            hints.append("It is the scaled deviance that has a chi-square distribution.")
-        else:
-            steps.append("This family's dispersion is 1, so that drop is the statistic.")
-        return ask.number(
-            "statistic",
-            "What is the test statistic?",
-            answer=answer if phi else self.drop,
-            places=2 if phi else None,
-            unit="",
-            called=(
-                "statistic",
-                "test statistic",
-                "chi-square",
-                "chi-squared",
-                "chisq",
-                "χ²",
-                *(() if phi else ("LRT", "LR", "drop in deviance")),
-            ),
-            routes=[(worked(small) - large) / phi, worked(small) / phi - worked(large) / phi]
-            if phi
-            else (),
-            within=(0, None),
-            traps=[
-                UNSCALED.gives(
-                    self.drop if phi else None,
-                    f"That takes the dispersion as 1, but it is {num(phi)}.",
-                ),
-                FROM_NULL.gives(
-                    self.null[0] - large if self.null else None,
-                    "The null deviance is for the intercept alone. Compare Model 2 with Model 1.",
-                ),
-                DOUBLED.gives(
-                    2 * answer, "The drop in deviance is already twice the gain in log-likelihood."
-                ),
-                REVERSED.gives(
-                    -answer, "Take the larger model's deviance from the smaller model's."
-                ),
-            ],
-            hints=hints,
-            steps=steps,
-        )
 
-    def _degrees_part(self) -> AnyPart:
-        steps: list[Block]
-        if self.null:
-            first, second = self._residual_degrees(self.null[1])
-            steps = [
-                "Each added coefficient uses one residual degree of freedom, so there are "
-                f"${first} - {second} = {self.degrees}$."
-            ]
-            why = "A factor is one term but several coefficients. Use the residual df."
-            traps = [
-                ONE_PER_TERM.gives(len(self.added), why),
-                FROM_NULL.gives(self.null[1] - second, "That counts Model 1's terms as well."),
-            ]
-        else:
-            steps = [
-                "Count the coefficients that Model 2 adds. A factor's baseline level has none.",
-                model.count_table(self.added, self.factors),
-                f"So the test has {counted(self.degrees, 'degree')} of freedom.",
-            ]
-            traps = model.count_traps(self.added, self.factors, intercept=0)
-        whole = likelihood.parameters(self.full, self.factors)
-        return ask.count(
-            "degrees",
-            "How many degrees of freedom does the test have?",
-            answer=self.degrees,
-            unit=Unit(
-                "degrees of freedom", also=("degree of freedom", "degrees", "df", "d.f.", "dof")
-            ),
-            within=(1, None),
-            traps=[*traps, WHOLE_MODEL.gives(whole, "That is all of Model 2. Count what it adds.")],
-            hints=["How many more coefficients does Model 2 have than Model 1?"],
-            steps=steps,
-        )
+def _degrees_of_freedom(count: int) -> str:
+    return f"{fmt.counted(count, 'degree')} of freedom"
 
-    def _verdict_part(self) -> AnyPart:
-        rejects = self.statistic > self.critical
-        right, opposite = (
-            ("reject-above", "keep-below") if rejects else ("keep-below", "reject-above")
-        )
-        critical = num(self.critical, 2)
-        # With the fewest degrees of freedom that could be counted, one for each term.
-        lowest = critical_value(self.significance, len(self.added))
-        return ask.choice(
-            "verdict",
-            "What does the test conclude?",
-            options={
-                "keep-below": "Keep Model 1: the statistic is below the critical value.",
-                "keep-above": "Keep Model 1: the statistic is above the critical value.",
-                "reject-below": "Prefer Model 2: the statistic is below the critical value.",
-                "reject-above": "Prefer Model 2: the statistic is above the critical value.",
-            },
-            answer=right,
-            wordings={
-                f"{verdict}-{side}": [f"{said}, {side}" for said in sayings]
-                for verdict, sayings in _VERDICTS.items()
-                for side in ("below", "above")
-            },
-            traps=[
-                UNSCALED.gives(
-                    opposite if (self.drop > self.critical) != rejects else None,
-                    f"The drop of {num(self.drop)} must first be divided by the dispersion.",
-                ),
-                ONE_PER_TERM.gives(
-                    opposite if not rejects and self.statistic > lowest else None,
-                    f"The statistic exceeds {num(lowest)}, but that is the critical value for "
-                    f"{counted(len(self.added), 'degree')} of freedom. Count coefficients, not "
-                    "terms.",
-                ),
-                MISREAD_TABLE.gives(
-                    opposite,
-                    f"Read the {self.significance}% row, under the number of added coefficients.",
-                ),
-                BACKWARDS.gives(
-                    "keep-above",
-                    "A statistic above the critical value is evidence against Model 1.",
-                ),
-                BEST_FIT_WINS.gives(
-                    "reject-below",
-                    "Added terms never raise the deviance. The drop must exceed what chance gives.",
-                ),
-            ],
-            hints=["The null hypothesis is that every added coefficient is 0."],
-            steps=[
-                f"With {counted(self.degrees, 'degree')} of freedom, the {self.significance}% "
-                f"critical value is {critical}.",
-                f"Since ${num(self.statistic, 2)} {'>' if rejects else '<'} {critical}$, "
-                + (
-                    "chance is an unlikely cause of the drop in deviance. Prefer Model 2."
-                    if rejects
-                    else "the drop in deviance could be chance. Keep Model 1."
-                ),
-            ],
-        )
 
-    def _nested_part(self) -> AnyPart:
-        study = STUDIES[self.setting]
-        named = {" + ".join(rival) or "1": rival for rival in self.rivals}
-        [right] = [name for name, rival in named.items() if self._is_nested(rival)]
-        wrong = next(name for name in named if name != right)
-        extra, lacking = (
-            listing(f"`{term}`" for term in these if term not in those)
-            for these, those in ((named[wrong], self.full), (self.full, named[wrong]))
-        )
-        inner, outer = ("it", "Model 2")[:: 1 if len(named[right]) < len(self.full) else -1]
-        return ask.choice(
-            "nested",
-            "Each of these models is fitted to the same data. Which one can be compared with "
-            "Model 2 by the same test?",
-            options=self.shuffled({k: f"`{model.formula(study, r)}`" for k, r in named.items()}),
-            answer=right,
-            wordings={name: (name,) for name in named},
-            traps=[
-                NOT_NESTED.gives(
-                    wrong,
-                    f"It has {extra} but lacks {lacking}, so neither model contains the other.",
-                )
-            ],
-            hints=["One model must be the other with some of its coefficients set to 0."],
-            steps=[
-                f"The test needs nested models. Only `{model.formula(study, named[right])}` will "
-                f"do: every term that {inner} has, {outer} has too.",
-                "Each of the others has a term that Model 2 lacks, and lacks one that it has. AIC "
-                "or BIC could compare those.",
-            ],
-        )
-
-    def _written_part(self) -> AnyPart:
-        def plainly(term: str) -> str:
-            first, _, second = term.partition(":")
-            return (
-                f"letting the effect of {first} vary by {second}" if second else f"adding {first}"
-            )
-
-        change = listing(map(plainly, self.added))
-        if self.statistic > self.critical:
-            finding = "is more than luck would plausibly give"
-            advice = "I recommend Model 2, if the gain is worth the extra complexity in practice."
-            point = "Recommends Model 2, noting its extra complexity."
-        else:
-            finding = "is no more than luck could plausibly give"
-            advice = (
-                "I recommend the simpler Model 1, though more data might yet show a real effect."
-            )
-            point = "Recommends Model 1, without claiming that the added terms have no effect."
-        return ask.written(
-            "explain",
-            "A manager says that Model 2 must be better, because it fits the data more closely. "
-            "Reply in plain words, and recommend a model.",
-            answer="A model with more inputs always fits past data at least as well, even if they "
-            f"are useless. So we tested the gain from {change}. Allowing for how much our data "
-            f"vary, that gain {finding}. {advice}",
-            checklist=[
-                "Says that added terms improve the fit to past data even when they are useless.",
-                f"Says, without jargon, that the gain {finding}.",
-                point,
-            ],
-            hints=["What would happen to the fit if the added terms were pure noise?"],
-            marks=3,
-        )
+def _plainly(term: str) -> str:
+    first, _, second = term.partition(":")
+    return f"letting the effect of {first} vary by {second}" if second else f"adding {first}"

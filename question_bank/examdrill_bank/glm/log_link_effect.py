@@ -11,8 +11,7 @@ from examdrill_bank.common.scenarios.fitted_glm import FittedModel, draw_fit
 from examdrill_bank.common.scenarios.glm_settings import MEANS, MeanName
 from examdrill_bank.common.statistics.multipliers import multiplier_routes, ratio_routes
 from examdrill_bank.common.statistics.multipliers import percent_change
-from examdrill_bank.glm._change import change_part
-from examdrill_bank.glm._log_link import AS_PERCENT, higher_or_lower
+from examdrill_bank.glm._log_link import AS_PERCENT, change_part, higher_or_lower
 from examdrill_bank.glm._misconceptions import NOT_COMPOUNDED, ONE_UNIT, REVERSED, WRONG_BASELINE
 
 KEPT = Misconception("kept-coefficient", "Keeping a coefficient when the baseline moves")
@@ -89,7 +88,7 @@ class LogLinkEffect(FittedModel):
 
     def _predict(self, page: Page, earlier: Worked | None = None) -> None:
         target = self.context.target
-        eta, case = worked(self.eta), self.case()
+        eta, case = self.eta.result(), self.case()
         if earlier is not None:
             eta, case = earlier, f"that {self.context.case}"
         mean, places = eta.exp(), target.places
@@ -103,7 +102,7 @@ class LogLinkEffect(FittedModel):
         part.step(rf"Undo the log link: $\mu = {mean:={places}}$.")
         part.trap(LEFT_ON_LINK_SCALE, eta, f"{eta} is the log of the mean.")
         for mistake, slipped, why in self.slips():
-            part.trap(mistake, exact.exp(slipped), why)
+            part.trap(mistake, slipped.exp(), why)
 
     def _move_level(self, page: Page, old: str, new: str) -> None:
         s, base, b_old, b_new = self.context, self.baseline, self.shifts[old], self.shifts[new]
@@ -202,8 +201,8 @@ class LogLinkEffect(FittedModel):
 
     def _by_predictions(self, level: str, gap: Worked) -> list[Worked]:
         """Predict for the case at this level, before the change and after it."""
-        before = self.intercept + self.slope * self.value + self.shifts[level]
-        return ratio_routes(before, (before + gap).value)
+        before = self.eta_at(self.value, level)
+        return ratio_routes(before, before + gap)
 
 
 def _change(coefficient: Decimal) -> str:

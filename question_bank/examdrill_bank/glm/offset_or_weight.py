@@ -2,40 +2,17 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, NamedTuple, Self
 
-from examdrill.author import (
-    AnyPart,
-    Code,
-    Level,
-    Math,
-    Misconception,
-    Problem,
-    Unit,
-    ask,
-    equals,
-    exp,
-    frac,
-    fraction,
-    given,
-    ln,
-    num,
-    require,
-    table,
-    worked,
-)
+from examdrill.author import ChoiceDraft, Code, Level, Math, Misconception, Page, Problem, Unit
+from examdrill.author import Worked
+from examdrill.author import exact, fmt, given, require, table, worked
 from examdrill_bank.common.businesses import general, health, motor, workers
 from examdrill_bank.common.businesses.records import Records
 from examdrill_bank.common.businesses.setting import Setting, setting_field
 from examdrill_bank.common.businesses.targets import Count, Family, Quantity
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
-from examdrill_bank.common.scenarios.fitted_glm import (
-    FittedModel,
-    draw_fit,
-    draw_value,
-    require_modest,
-)
+from examdrill_bank.common.scenarios import fitted_glm as glm
 from examdrill_bank.common.scenarios.glm_settings import MEANS
 from examdrill_bank.common.statistics.multipliers import multiplier_routes
-from examdrill_bank.glm._log_link import power
 
 OFFSET_FOR_AVERAGE = Misconception("offset-for-average", "Scaling an average by its exposure")
 WEIGHT_FOR_TOTAL = Misconception("weight-for-total", "Not scaling a total by its exposure")
@@ -91,7 +68,7 @@ POOLINGS: dict[StoryName, Pooling] = {
 }
 
 
-class OffsetOrWeight(FittedModel):
+class OffsetOrWeight(glm.FittedModel):
     """Choose between an offset and a weight for an exposure, and predict."""
 
     title = "Rows of different sizes"
@@ -109,16 +86,15 @@ class OffsetOrWeight(FittedModel):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         recorded: Recorded = rng.choice(["total", "average"])
-        name = rng.choice(
-            [n for n, p in POOLINGS.items() if n != "general" and recorded in p.targets]
-        )
+        names = [n for n, p in POOLINGS.items() if n != "general" and recorded in p.targets]
+        name = rng.choice(names)
         exposure, other = rng.sample([rng.randint(3, 8), rng.randint(12, 24)], 2)
         return cls(
-            **draw_fit(rng, MEANS[name], ln, at_baseline=0.3 if level == "medium" else 0),
+            **glm.draw_fit(rng, MEANS[name], exact.ln, at_baseline=0.3 if level == "medium" else 0),
             recorded=recorded,
             exposure=Decimal(exposure),
             multiple=rng.randint(2, 5) if level == "medium" else None,
-            second=(draw_value(rng, MEANS[name]), Decimal(other)) if level == "hard" else None,
+            second=(glm.draw_value(rng, MEANS[name]), Decimal(other)) if level == "hard" else None,
             setting=name,
         )
 
@@ -134,269 +110,194 @@ class OffsetOrWeight(FittedModel):
     def target(self) -> str:
         return f"`{self.pooling.targets[self.recorded][0]}`"
 
+    @property
+    def is_total(self) -> bool:
+        return self.recorded == "total"
+
     def validate(self) -> None:
         super().validate()
         self.require_log_scale()
-        require(
-            self.recorded in self.pooling.targets, "recorded", "must be 'average' in this story"
-        )
+        is_told = self.recorded in self.pooling.targets
+        require(is_told, "recorded", "must be 'average' in this story")
         require(self.exposure > 0, "exposure", "must be positive")
         require(self.multiple is None or self.multiple > 1, "multiple", "must be 2 or more")
         if self.second:
             require(self.second[1] > 0, "second", "must end with a positive exposure")
-            require_modest("second", self.slope * self.second[0])
+            glm.require_modest("second", self.slope * self.second[0])
 
     def pose(self) -> Problem:
-        setting, pooling = self.context, self.pooling
+        pooling = self.pooling
         family: Family = "poisson" if "total" in pooling.targets else "Gamma"
-        parts = [self._choice_part(), self._prediction_part()]
+        page = Page()
+        page.say(f"""{self.context.story} Each row of the data pools {pooling.pooled} with the same
+            predictor values, and `{pooling.exposure}` is its number of {pooling.unit}s. Treat the
+            {pooling.unit}s as independent. The target, {self.target}, is
+            {pooling.targets[self.recorded][1]}. {self.predictors()}""")
+        page.say(f"""A {"Poisson" if family == "poisson" else "gamma"} GLM with a log link is
+            fitted, taking proper account of `{pooling.exposure}`.""")
+        page.say(Code(self.coefficients(family)))
+        prediction = self._predict(page, self._argument(page))
         if self.multiple:
-            parts.append(self._variance_part(self.multiple))
+            self._variance(page, self.multiple)
         if self.second:
-            parts += [self._pooled_part(*self.second), self._written_part()]
-        return Problem(
-            stem=[
-                f"{setting.story} Each row of the data pools {pooling.pooled} with the same "
-                f"predictor values, and `{pooling.exposure}` is its number of {pooling.unit}s. "
-                f"Treat the {pooling.unit}s as independent. The target, {self.target}, is "
-                f"{pooling.targets[self.recorded][1]}. {self.predictors()}",
-                f"A {'Poisson' if family == 'poisson' else 'gamma'} GLM with a log link is "
-                f"fitted, taking proper account of `{pooling.exposure}`.",
-                Code(self.coefficients(family)),
-            ],
-            parts=parts,
-            review=[
-                table(
-                    ["Target", "Exposure enters as", "Mean", "Variance"],
-                    [
-                        ["A total count", r"Offset, $\ln E$", r"$E e^\eta$", "Grows with $E$"],
-                        ["An average", "Weight, $E$", r"$e^\eta$", "Falls with $E$"],
-                    ],
-                    caption="The two uses of an exposure $E$.",
-                )
-            ],
-            check=f"For the row in part (b), one {pooling.unit} has a mean of "
-            f"${power(self.eta, setting.target.places)}$. The row's average must be the same, and "
-            f"its total {num(self.exposure)} times as much.",
-        )
+            self._pool(page, prediction, *self.second)
+            self._explain(page)
+        self._review(page)
+        return page.problem()
 
-    def _choice_part(self) -> AnyPart:
-        name, unit, total = self.pooling.exposure, self.pooling.unit, self.recorded == "total"
-        if total:
-            step = (
-                f"{self.target} is a total, so its mean is proportional to the exposure $E$: "
-                rf"$\mu = E e^\eta$. Then $\ln \mu = \ln E + \eta$, and $\ln E$ is an offset."
-            )
+    def _argument(self, page: Page) -> ChoiceDraft:
+        name, unit = self.pooling.exposure, self.pooling.unit
+        options = {
+            "offset": f"`offset = {name}`",
+            "log-offset": f"`offset = log({name})`",
+            "weight": f"`weights = {name}`",
+            "log-weight": f"`weights = log({name})`",
+        }
+        part = page.choice("argument", "log-offset" if self.is_total else "weight", options)
+        part.ask(f"""With {self.target} as the target, which argument of `glm` takes proper account
+            of `{name}`?""")
+        part.wording("offset", f"{name} as offset", "unlogged offset")
+        part.wording("log-offset", "log offset", f"offset(log({name}))", f"offset = ln({name})")
+        part.wording("log-offset", f"log({name}) as offset")
+        part.wording("weight", f"{name} as weight", f"weight by {name}", "unlogged weight")
+        part.wording("log-weight", "log weight", f"weights = ln({name})", f"log({name}) as weight")
+        part.hint("If a row were twice the size, would you expect its target to double?")
+        if self.is_total:
+            part.step(rf"""{self.target} is a total, so its mean is proportional to the exposure
+                $E$: $\mu = E e^\eta$. Then $\ln \mu = \ln E + \eta$, and $\ln E$ is an offset.""")
             why = (
                 f"A weight leaves the mean alone, but more {unit}s should bring more {self.target}."
             )
-            traps = [
-                WEIGHT_FOR_TOTAL.gives("weight", why),
-                UNLOGGED.gives(
-                    "offset", "An offset is added to the log of the mean, so it must be a log too."
-                ),
-                LOGGED_WEIGHT.gives("log-weight", why),
-            ]
+            part.trap(WEIGHT_FOR_TOTAL, "weight", why)
+            part.trap(UNLOGGED, "offset")
+            part.why("An offset is added to the log of the mean, so it must be a log too.")
+            part.trap(LOGGED_WEIGHT, "log-weight", why)
         else:
-            step = (
-                f"{self.target} is already per {unit}, so its mean does not depend on the exposure "
-                "$E$. Its variance is proportional to $1/E$, which is what a weight of $E$ says."
-            )
+            part.step(f"""{self.target} is already per {unit}, so its mean does not depend on the
+                exposure $E$. Its variance is proportional to $1/E$, which is what a weight of $E$
+                says.""")
             why = f"{self.target} is already per {unit}, so its mean must not grow with `{name}`."
-            traps = [
-                OFFSET_FOR_AVERAGE.gives("log-offset", why),
-                UNLOGGED.gives("offset", why),
-                LOGGED_WEIGHT.gives(
-                    "log-weight",
-                    "A weight acts on the variance, not through the link, so it needs no log.",
-                ),
-            ]
-        return ask.choice(
-            "argument",
-            f"With {self.target} as the target, which argument of `glm` takes proper account "
-            f"of `{name}`?",
-            options={
-                "offset": f"`offset = {name}`",
-                "log-offset": f"`offset = log({name})`",
-                "weight": f"`weights = {name}`",
-                "log-weight": f"`weights = log({name})`",
-            },
-            answer="log-offset" if total else "weight",
-            wordings={
-                "offset": (f"{name} as offset", "unlogged offset"),
-                "log-offset": (
-                    "log offset",
-                    f"offset(log({name}))",
-                    f"offset = ln({name})",
-                    f"log({name}) as offset",
-                ),
-                "weight": (f"{name} as weight", f"weight by {name}", "unlogged weight"),
-                "log-weight": ("log weight", f"weights = ln({name})", f"log({name}) as weight"),
-            },
-            traps=traps,
-            hints=["If a row were twice the size, would you expect its target to double?"],
-            steps=[step],
-        )
+            part.trap(OFFSET_FOR_AVERAGE, "log-offset", why)
+            part.trap(UNLOGGED, "offset", why)
+            part.trap(LOGGED_WEIGHT, "log-weight")
+            part.why("A weight acts on the variance, not through the link, so it needs no log.")
+        return part
 
-    def _prediction_part(self) -> AnyPart:
-        pooling, e, rate = self.pooling, self.exposure, exp(self.eta)
-        total, per_unit = self.recorded == "total", f"e^{{{num(self.eta)}}}"
-        size = fraction(e if total else 1)
+    def _predict(self, page: Page, argument: ChoiceDraft) -> Worked:
+        pooling, e, rate = self.pooling, worked(self.exposure), self.eta.result().exp()
+        size = e if self.is_total else worked(1)
         # A total has more digits before the point, so it is asked to fewer after it.
-        places = self.context.target.places - total
-        routes = multiplier_routes(self.eta_terms)
-        if total:
-            routes = [*(e * route for route in routes), (worked(e).ln() + self.eta).exp()]
-            step = rf"Add the offset and undo the log: $\mu = {num(e)} \times {per_unit}"
-            why = f"That is for one {pooling.unit}, and the row has {num(e)}."
-            trap = WEIGHT_FOR_TOTAL.gives(rate, why)
+        places, unit = self.context.target.places - self.is_total, pooling.unit_of(self.recorded)
+        part = page.number("prediction", size * rate, places=places, unit=unit, within=(0, None))
+        part.ask(f"""A row with {self.profile(self.value, self.level)} has `{pooling.exposure}` =
+            {e}. What is its predicted value of {self.target}?""")
+        part.called(*pooling.names_of(self.recorded))
+        part.route(*[size * route for route in multiplier_routes(self.eta_terms)])
+        part.hint(f"The coefficients give the log of the mean for one {pooling.unit}.")
+        part.hint("Does the target grow with the size of the row?")
+        part.step(self.eta_step())
+        if self.is_total:
+            part.route((e.ln() + self.eta.value).exp())
+            part.step(rf"Add the offset and undo the log: $\mu = {e * rate:={places}}$.")
+            part.trap(WEIGHT_FOR_TOTAL, rate)
+            part.why(f"That is for one {pooling.unit}, and the row has {e}.")
         else:
-            step = rf"A weight plays no part in a prediction: $\mu = {per_unit}"
-            why = f"That is the row's total, but {self.target} is per {pooling.unit}."
-            trap = OFFSET_FOR_AVERAGE.gives(rate * fraction(e), why)
-        return ask.number(
-            "prediction",
-            f"A row with {self.profile(self.value, self.level)} has `{pooling.exposure}` = "
-            f"{num(e)}. What is its predicted value of "
-            f"{self.target}?",
-            answer=size * rate,
-            places=places,
-            unit=pooling.unit_of(self.recorded),
-            called=pooling.names_of(self.recorded),
-            routes=routes,
-            within=(0, None),
-            traps=[
-                trap,
-                *self.slip_traps(lambda eta: size * exp(eta)),
-                LEFT_ON_LINK_SCALE.gives(self.eta, f"{num(self.eta)} is on the log scale."),
-            ],
-            hints=[
-                f"The coefficients give the log of the mean for one {pooling.unit}.",
-                "Does the target grow with the size of the row?",
-            ],
-            steps=[self.eta_step(), f"{step} {equals(size * rate, places)}$."],
-        )
+            part.step(rf"A weight plays no part in a prediction: $\mu = {rate:={places}}$.")
+            part.trap(OFFSET_FOR_AVERAGE, e * rate)
+            part.why(f"That is the row's total, but {self.target} is per {pooling.unit}.")
+        for mistake, eta, why in self.slips():
+            part.trap(mistake, size * eta.exp(), why)
+        part.trap(LEFT_ON_LINK_SCALE, self.eta, f"{self.eta} is on the log scale.")
+        return part.answer
 
-    def _variance_part(self, k: int) -> AnyPart:
-        unit, total = self.pooling.unit, self.recorded == "total"
-        if total:
-            step = (
-                f"The total is the sum of {k} independent totals like the first. Means add and so "
-                f"do variances, so both are multiplied by {k}."
-            )
-            traps = [
-                SQUARED.gives("squared", f"The {unit}s are independent, so their variances add."),
-                WEIGHT_FOR_TOTAL.gives("steadier", f"That is true of an average per {unit}."),
-            ]
-        else:
-            step = (
-                f"The target is the mean of {k} independent averages like the first. It has the "
-                f"same mean, and its variance is divided by {k}."
-            )
-            traps = [
-                OFFSET_FOR_AVERAGE.gives("both", "That is true of the row's total."),
-                NOISIER.gives("noisier", f"An average over more {unit}s varies less, not more."),
-            ]
-        more = "twice" if k == 2 else f"{k} times"
-        multipliers = {
+    def _variance(self, page: Page, k: int) -> None:
+        unit, more = self.pooling.unit, "twice" if k == 2 else f"{k} times"
+        factors = {
             "both": (k, k),
             "squared": (k, k * k),
             "steadier": (1, f"1/{k}"),
             "noisier": (1, k),
             "much-steadier": (1, f"1/{k * k}"),
         }
-        return ask.choice(
-            "variance",
-            f"Another row has the same predictor values and {more} as many {unit}s. By what "
-            f"factors are the mean and the variance of {self.target} multiplied?",
-            options=self.shuffled(
-                {n: f"Mean by {m}, variance by {v}" for n, (m, v) in multipliers.items()}
-            ),
-            answer="both" if total else "steadier",
-            wordings={n: _factor_wordings(m, v) for n, (m, v) in multipliers.items()},
-            traps=traps,
-            hints=[f"Think of the large row as {k} independent rows like the small one."],
-            steps=[step],
-        )
-
-    def _pooled_part(self, value: Decimal, other: Decimal) -> AnyPart:
-        pooling, e, places = self.pooling, self.exposure, self.context.target.places
-        eta = self.intercept + self.slope * value
-        first, second, size = exp(self.eta), exp(eta), fraction(e + other)
-        rates = worked(self.eta).exp(), worked(eta).exp()
-        routes = [
-            (e * rates[0] + other * rates[1]) / size,
-            worked(e) / size * rates[0] + worked(other) / size * rates[1],
-        ]
-        answer = fraction(routes[0].value)
-        known = "[prediction]" if self.recorded == "total" else f"{num(e)} * [prediction]"
-        totals = rf"{num(e)} \times e^{{{num(self.eta)}}} + {num(other)} \times e^{{{num(eta)}}}"
-        counted = "number of " + pooling.targets["total"][0] if "total" in pooling.targets else ""
-        return ask.number(
-            "pooled",
-            f"A second row, with {self.profile(value, self.baseline)}, has "
-            f"`{pooling.exposure}` = {num(other)}. Over the two rows together, what is the "
-            f"expected {counted or 'cost'} per {pooling.unit}{self.context.target.in_unit}?",
-            answer=answer,
-            places=places,
-            unit=pooling.unit_of("average"),
-            called=(*pooling.names_of("average"), "pooled rate"),
-            routes=routes,
-            within=(0, None),
-            carry=f"({known} + {num(other)} * exp({num(eta)})) / {num(e + other)}",
-            traps=[
-                UNWEIGHTED.gives(
-                    (first + second) / 2,
-                    f"The rows have {num(e)} and {num(other)} {pooling.unit}s, so they do not "
-                    "count equally.",
-                ),
-                TOTAL_FOR_RATE.gives(
-                    answer * size, f"That is the total. Divide by the number of {pooling.unit}s."
-                ),
-            ],
-            hints=["Find each row's expected total, and divide their sum by the whole exposure."],
-            steps=[
-                rf"For the second row, $\eta = {self.eta_working(value, self.baseline)} = "
-                f"{num(eta)}$.",
-                "Divide the sum of the two totals by the whole exposure:",
-                Math(f"{frac(totals, f'{num(e)} + {num(other)}')} {equals(answer, places)}"),
-            ],
-        )
-
-    def _written_part(self) -> AnyPart:
-        unit = self.pooling.unit
-        if self.recorded == "total":
-            events = self.pooling.targets["total"][0]
-            answer = (
-                f"A row with twice the {unit}s should have about twice the {events}, even if it is "
-                f"no riskier. So the model estimates {events} per {unit} and scales that up to the "
-                "size of each row. Without this, it would mistake large rows for risky ones."
-            )
-            checklist = [
-                "Says that a larger row has a larger total at the same risk.",
-                f"Says that the model estimates a rate per {unit} and scales it by the row's size.",
-                "Says that size would otherwise be mistaken for risk.",
-            ]
+        options = {name: f"Mean by {m}, variance by {v}" for name, (m, v) in factors.items()}
+        key = "both" if self.is_total else "steadier"
+        part = page.choice("variance", key, self.shuffled(options))
+        part.ask(f"""Another row has the same predictor values and {more} as many {unit}s. By what
+            factors are the mean and the variance of {self.target} multiplied?""")
+        for name, (mean, variance) in factors.items():
+            part.wording(name, *_factor_wordings(mean, variance))
+        part.hint(f"Think of the large row as {k} independent rows like the small one.")
+        if self.is_total:
+            part.step(f"""The total is the sum of {k} independent totals like the first. Means add
+                and so do variances, so both are multiplied by {k}.""")
+            part.trap(SQUARED, "squared", f"The {unit}s are independent, so their variances add.")
+            part.trap(WEIGHT_FOR_TOTAL, "steadier", f"That is true of an average per {unit}.")
         else:
-            answer = (
-                f"Each row's figure is already per {unit}, so a large row should be no higher than "
-                f"a small one. But an average over many {unit}s is more reliable, so the model "
-                "gives it more say. Without this, luck in a few small rows could sway the results."
-            )
-            checklist = [
-                "Says that a row's size does not change its expected average.",
-                "Says that larger rows are more reliable, and so count for more.",
-                "Says that small, noisy rows would otherwise have too much influence.",
-            ]
-        return ask.written(
-            "explain",
-            "Tell a manager with no statistical training how the model takes account of the size "
-            "of a row, and what would go wrong if it did not.",
-            answer=answer,
-            checklist=checklist,
-            hints=["Compare a tiny row with a huge one that has the same risk."],
-            marks=3,
+            part.step(f"""The target is the mean of {k} independent averages like the first. It has
+                the same mean, and its variance is divided by {k}.""")
+            part.trap(OFFSET_FOR_AVERAGE, "both", "That is true of the row's total.")
+            part.trap(NOISIER, "noisier", f"An average over more {unit}s varies less, not more.")
+
+    def _pool(self, page: Page, prediction: Worked, value: Decimal, exposure: Decimal) -> None:
+        pooling, target = self.pooling, self.context.target
+        e, other, eta = worked(self.exposure), worked(exposure), self.eta_at(value, self.baseline)
+        first, second, whole = self.eta.result().exp(), eta.result().exp(), e + other
+        own_total = prediction if self.is_total else e * prediction
+        pooled = (own_total.shown(f"{e * first:tex}") + other * second) / whole
+        places, unit = target.places, pooling.unit_of("average")
+        part = page.number("pooled", pooled, places=places, unit=unit, within=(0, None))
+        amount = (
+            f"number of {pooling.targets['total'][0]}" if "total" in pooling.targets else "cost"
         )
+        part.ask(f"""A second row, with {self.profile(value, self.baseline)}, has
+            `{pooling.exposure}` = {other}. Over the two rows together, what is the expected
+            {amount} per {pooling.unit}{target.in_unit}?""")
+        part.called(*pooling.names_of("average"), "pooled rate")
+        part.route(e / whole * first + other / whole * second)
+        part.hint("Find each row's expected total, and divide their sum by the whole exposure.")
+        part.step(rf"For the second row, $\eta = {eta:=}$.")
+        part.step("Divide the sum of the two totals by the whole exposure:")
+        part.step(Math(f"{pooled:={places}}"))
+        part.trap(UNWEIGHTED, (first + second) / 2)
+        part.why(f"The rows have {e} and {other} {pooling.unit}s, so they do not count equally.")
+        part.trap(TOTAL_FOR_RATE, pooled * whole)
+        part.why(f"That is the total. Divide by the number of {pooling.unit}s.")
+
+    def _explain(self, page: Page) -> None:
+        unit = self.pooling.unit
+        part = page.written("explain", marks=3)
+        part.ask("""Tell a manager with no statistical training how the model takes account of the
+            size of a row, and what would go wrong if it did not.""")
+        part.hint("Compare a tiny row with a huge one that has the same risk.")
+        if self.is_total:
+            events = self.pooling.targets["total"][0]
+            part.model(f"""A row with twice the {unit}s should have about twice the {events}, even
+                if it is no riskier. So the model estimates {events} per {unit} and scales that up
+                to the size of each row. Without this, it would mistake large rows for risky
+                ones.""")
+            part.point("Says that a larger row has a larger total at the same risk.")
+            part.point(f"""Says that the model estimates a rate per {unit} and scales it by the
+                row's size.""")
+            part.point("Says that size would otherwise be mistaken for risk.")
+        else:
+            part.model(f"""Each row's figure is already per {unit}, so a large row should be no
+                higher than a small one. But an average over many {unit}s is more reliable, so the
+                model gives it more say. Without this, luck in a few small rows could sway the
+                results.""")
+            part.point("Says that a row's size does not change its expected average.")
+            part.point("Says that larger rows are more reliable, and so count for more.")
+            part.point("Says that small, noisy rows would otherwise have too much influence.")
+
+    def _review(self, page: Page) -> None:
+        header = ["Target", "Exposure enters as", "Mean", "Variance"]
+        rows = [
+            ["A total count", r"Offset, $\ln E$", r"$E e^\eta$", "Grows with $E$"],
+            ["An average", "Weight, $E$", r"$e^\eta$", "Falls with $E$"],
+        ]
+        page.review(table(header, rows, caption="The two uses of an exposure $E$."))
+        page.check(f"""For the row in part (b), one {self.pooling.unit} has a mean of
+            ${self.eta.result().exp():={self.context.target.places}}$. The row's average must be the
+            same, and its total {fmt.num(self.exposure)} times as much.""")
 
 
 def _factor_wordings(mean: int, variance: object) -> list[str]:

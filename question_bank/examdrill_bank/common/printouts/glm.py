@@ -26,6 +26,14 @@ def coefficient_listing(
     return "\n".join(["Coefficients:", *coefficient_table(estimates, errors, statistic)])
 
 
+def deviance_lines(null: tuple[Decimal, int], residual: tuple[Decimal, int]) -> list[str]:
+    """Each is a deviance and its degrees of freedom."""
+    return [
+        f"{kind:>8} deviance: {num(deviance)}  on {degrees}  degrees of freedom"
+        for kind, (deviance, degrees) in (("Null", null), ("Residual", residual))
+    ]
+
+
 def step_listing(rows: Mapping[str, Sequence[str]], *, forward: bool) -> Code:
     """`add1` or `drop1`. A row holds a term's Df, Deviance and AIC."""
     title = f"Single term {'additions' if forward else 'deletions'}\n"

@@ -3,28 +3,13 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple, TypedDict
 
-from examdrill.author import (
-    Code,
-    Exact,
-    Misconception,
-    Question,
-    Trap,
-    fraction,
-    given,
-    grid,
-    listing,
-    mean,
-    num,
-    paren,
-    require,
-    rounded,
-    signed,
-    sqrt,
-)
+from examdrill.author import Code, Misconception, Question, Worked
+from examdrill.author import exact, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Family, Response
 from examdrill_bank.common.printouts.glm import coefficient_listing, summary
@@ -45,7 +30,7 @@ class Slip(NamedTuple):
     """A mistake in building the linear predictor, and the value that it leads to."""
 
     misconception: Misconception
-    eta: Decimal
+    eta: Worked
     why: str
 
 
@@ -94,9 +79,10 @@ class FittedModel(Question):
             **{self.dummy(level): effect for level, effect in (self.effects or {}).items()},
         }
 
-    @property
-    def eta(self) -> Decimal:
-        return self.intercept + self.slope * self.value + self.shifts[self.level]
+    @cached_property
+    def eta(self) -> Worked:
+        """The case's linear predictor."""
+        return self.eta_at(self.value, self.level)
 
     @property
     def eta_terms(self) -> list[Term]:
@@ -109,7 +95,8 @@ class FittedModel(Question):
         require(all(len(level) <= _LONGEST_NAME for level in effects), "effects", too_long)
         require(len(self.baseline) <= _LONGEST_NAME, "baseline", too_long)
         require(self.baseline not in effects, "baseline", "must not be among the effects")
-        require(self.level in self.shifts, "group", f"must be {listing(self.shifts, last='or')}")
+        levels = fmt.listing(self.shifts, last="or")
+        require(self.level in self.shifts, "group", f"must be {levels}")
         if self.errors is not None:
             rows = len(self.estimates)
             require(len(self.errors) == rows, "errors", f"needs {rows} entries, one for each row")
@@ -125,6 +112,10 @@ class FittedModel(Question):
             require(increase > 0, "increase", "must be positive")
             require_modest("increase", self.slope * increase)
 
+    def eta_at(self, value: Decimal | int, level: str) -> Worked:
+        eta = self.intercept + worked(self.slope) * value
+        return eta if level == self.baseline else eta + self.shifts[level]
+
     def dummy(self, level: str) -> str:
         return self.context.factor.name + level
 
@@ -138,11 +129,11 @@ class FittedModel(Question):
         first = f"The predictor `{numeric.name}` is {meaning}"
         if not self.effects:
             return f"{first}."
-        return f"{first}, and `{factor.name}` has the levels {listing(sorted(self.shifts))}."
+        return f"{first}, and `{factor.name}` has the levels {fmt.listing(sorted(self.shifts))}."
 
     def profile(self, value: Decimal, level: str) -> str:
         """What follows "a case with"."""
-        first = f"`{self.context.numeric.name}` = {num(value)}"
+        first = f"`{self.context.numeric.name}` = {fmt.num(value)}"
         return f"{first} and `{self.context.factor.name}` = {level}" if self.effects else first
 
     def case(self) -> str:
@@ -158,20 +149,15 @@ class FittedModel(Question):
         formula = f"{setting.target.name} ~ {setting.numeric.name}{factor}"
         return summary(formula, family, link, self.coefficients(family))
 
-    def eta_working(self, value: Decimal, level: str) -> str:
-        """The sum that gives the linear predictor, in math."""
-        shift = "" if level == self.baseline else f" {signed(self.shifts[level])}"
-        return rf"{num(self.intercept)} {signed(self.slope)} \times {paren(value)}{shift}"
-
     def eta_step(self) -> str:
-        working = rf"$\eta = {self.eta_working(self.value, self.level)} = {num(self.eta)}$"
+        working = rf"$\eta = {self.eta:=}$"
         if self.effects and self.level == self.baseline:
             return f"{self.level} is the baseline, so it adds nothing: {working}."
         return f"Add up the terms that apply: {working}."
 
     def slips(self) -> list[Slip]:
         eta, level = self.eta, self.level
-        why = f"Every {self.context.case} starts from the intercept, {num(self.intercept)}."
+        why = f"Every {self.context.case} starts from the intercept, {fmt.num(self.intercept)}."
         slips = [Slip(OMITTED_INTERCEPT, eta - self.intercept, why)]
         if level != self.baseline:
             why = f"That is for {self.baseline}, the baseline. Add `{self.dummy(level)}` too."
@@ -181,10 +167,6 @@ class FittedModel(Question):
             why = f"`{self.dummy(other)}` applies only to {other}. The baseline adds nothing."
             return [Slip(BASELINE_COEFFICIENT, eta + self.shifts[other], why), *slips]
         return slips
-
-    def slip_traps(self, response: Callable[[Decimal], Exact]) -> list[Trap[Exact]]:
-        """The slips as answers to a part that asks for `response` of the linear predictor."""
-        return [mistake.gives(response(eta), why) for mistake, eta, why in self.slips()]
 
 
 def require_modest(field: str, *terms: Decimal) -> None:
@@ -208,7 +190,7 @@ class Fit(TypedDict):
 
 
 def draw_between(rng: Random, ends: tuple[str, str], step: str = "0.0001") -> Decimal:
-    return rng.choice(grid(*ends, step))
+    return rng.choice(pick.grid(*ends, step))
 
 
 def draw_value(rng: Random, setting: Setting[Response]) -> Decimal:
@@ -230,10 +212,11 @@ def draw_fit(
     baseline = rng.choice(levels)
     effects = {level: risk[level] - risk[baseline] for level in sorted(levels) if level != baseline}
     slope = draw_between(rng, setting.target.slopes[setting.numeric])
-    centre = link(draw_between(rng, setting.target.typical, "0.01")) - mean([0, *effects.values()])
+    typical = link(draw_between(rng, setting.target.typical, "0.01"))
+    added = exact.mean([0, *effects.values()]) + exact.mean(setting.numeric.span) * Fraction(slope)
     sizes = {"slope": slope, "effect": min(map(abs, effects.values()))}
     return Fit(
-        intercept=rounded(centre - fraction(slope) * mean(setting.numeric.span), PLACES),
+        intercept=exact.rounded(typical - added, PLACES),
         slope=slope,
         value=draw_value(rng, setting),
         effects=effects,
@@ -255,16 +238,18 @@ def draw_errors(
     Their proportions are those of equal groups with the numeric predictor spread evenly.
     """
     low, high = setting.numeric.span
-    spread, centre = (high - low) / sqrt(12), Fraction(low + high, 2)
+    spread, centre = (high - low) / exact.sqrt(12), Fraction(low + high, 2)
     groups = 1 if "interaction" in rows else rows.count("effect") + 1
-    slope = 1 / (spread * sqrt(groups))
-    intercept = sqrt(1 + (centre * slope) ** 2)
+    slope = 1 / (spread * exact.sqrt(groups))
+    intercept = exact.sqrt(1 + (centre * slope) ** 2)
     shape = {
         "intercept": intercept,
         "slope": slope,
-        "effect": sqrt(2) * (intercept if "interaction" in rows else 1),
-        "interaction": sqrt(2) * slope,
+        "effect": exact.sqrt(2) * (intercept if "interaction" in rows else 1),
+        "interaction": exact.sqrt(2) * slope,
     }
-    least_z = fraction(draw_between(rng, ("2.4", "4.0"), "0.1"))
-    scale = min(abs(fraction(size)) / shape[kind] for kind, size in sizes.items()) / least_z
-    return tuple(rounded(scale * shape[kind] * rng.randint(95, 105) / 100, places) for kind in rows)
+    least_z = exact.fraction(draw_between(rng, ("2.4", "4.0"), "0.1"))
+    scale = min(abs(exact.fraction(size)) / shape[kind] for kind, size in sizes.items()) / least_z
+    return tuple(
+        exact.rounded(scale * shape[kind] * rng.randint(95, 105) / 100, places) for kind in rows
+    )

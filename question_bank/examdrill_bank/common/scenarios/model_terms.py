@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from random import Random
 from typing import Literal
 
-from examdrill.author import Table, Trap, counted, listing, require, table
+from examdrill.author import NumberDraft, Table
+from examdrill.author import fmt, require, table
 from examdrill_bank.common.businesses import general, health, home, hospital, life, motor
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Response
@@ -84,7 +85,7 @@ def require_model(field: str, terms: Collection[str]) -> None:
         reason = f"has '{term}', but a term is a name of up to 12 letters, or two joined by a colon"
         require(_TERM.fullmatch(term), field, reason)
         lacking = [name for name in term.split(":") if name not in terms]
-        require(not lacking, field, f"gives a model with {term} but not {listing(lacking)}")
+        require(not lacking, field, f"gives a model with {term} but not {fmt.listing(lacking)}")
     distinct = {frozenset(term.split(":")) for term in terms}
     require(len(distinct) == len(terms), field, "repeats a term")
 
@@ -112,7 +113,7 @@ def kinds(terms: Iterable[str], levels: Mapping[str, int]) -> str:
     numeric = [f"`{name}`" for name in names if name not in levels]
     factors = [f"`{name}` ({levels[name]} levels)" for name in names if name in levels]
     facts = [
-        f"{listing(group)} {one if len(group) == 1 else several}"
+        f"{fmt.listing(group)} {one if len(group) == 1 else several}"
         for group, one, several in [
             (factors, "is a factor", "are factors"),
             (numeric, "is numeric", "are numeric"),
@@ -133,19 +134,14 @@ def count_table(terms: Iterable[str], levels: Mapping[str, int]) -> Table:
     return table(["Term", "Coefficients"], [[f"`{t}`", working(t)] for t in terms], align="lr")
 
 
-def count_traps(
-    terms: Collection[str], levels: Mapping[str, int], intercept: int
-) -> list[Trap[int]]:
-    """Miscounts of the terms' coefficients, each with `intercept` added."""
+def trap_miscounts(
+    part: NumberDraft, terms: Collection[str], levels: Mapping[str, int], others: int = 0
+) -> None:
+    """The usual miscounts of the terms' coefficients, each with `others` parameters added."""
     factor = max(variables(terms), key=lambda name: levels.get(name, 0))
-    has = f"`{factor}` has {counted(levels.get(factor, 0), 'level')}"
+    has = f"`{factor}` has {fmt.counted(levels.get(factor, 0), 'level')}"
     padded = {name: count + 1 for name, count in levels.items()}
-    return [
-        COUNTED_EVERY_LEVEL.gives(
-            intercept + sum(coefficients(term, padded) for term in terms),
-            f"{has}, but one is the baseline, which has no coefficient.",
-        ),
-        ONE_PER_TERM.gives(
-            intercept + len(terms), f"{has}, and each but the baseline needs a coefficient."
-        ),
-    ]
+    part.trap(COUNTED_EVERY_LEVEL, others + sum(coefficients(term, padded) for term in terms))
+    part.why(f"{has}, but one is the baseline, which has no coefficient.")
+    part.trap(ONE_PER_TERM, others + len(terms))
+    part.why(f"{has}, and each but the baseline needs a coefficient.")

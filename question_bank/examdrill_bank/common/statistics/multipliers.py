@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from examdrill.author import Exact, Worked, added, exp, worked
+from examdrill.author import Exact, Worked
+from examdrill.author import added, exact, worked
 
 # A coefficient, and how many times it is added to the log.
 Term = tuple[Decimal, Decimal | int]
@@ -16,7 +17,7 @@ _HIGHEST_POWER = 70
 
 def percent_change(log_change: Exact) -> Fraction:
     """How far a quantity moves, in percent, when this is added to its logarithm."""
-    return 100 * (exp(log_change) - 1)
+    return 100 * (exact.exp(log_change) - 1)
 
 
 def multiplier_routes(terms: Iterable[Term]) -> list[Worked]:
@@ -34,9 +35,9 @@ def multiplier_routes(terms: Iterable[Term]) -> list[Worked]:
     return routes
 
 
-def ratio_routes(old: Exact, new: Exact) -> list[Worked]:
+def ratio_routes(old: Worked, new: Worked) -> list[Worked]:
     """One prediction over another, from their logs."""
-    return [worked(new).exp() / worked(old).exp()] if old >= _SMALLEST_LOG else []
+    return [worked(new.value).exp() / worked(old.value).exp()] if old.value >= _SMALLEST_LOG else []
 
 
 def _product(terms: list[Term], *, by_powers: bool) -> Worked:
