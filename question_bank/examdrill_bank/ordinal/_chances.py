@@ -1,30 +1,22 @@
 """Parts and working that the questions on level probabilities share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 
 from examdrill.author import Block, ChoiceDraft, Exact, Page, Table, Worked
-from examdrill.author import exact, fmt, table
+from examdrill.author import fmt, table
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Grade
 from examdrill_bank.common.statistics import ordinal
-from examdrill_bank.common.statistics.odds import logistic, logistic_routes
+from examdrill_bank.common.statistics.odds import logistic_routes
 from examdrill_bank.common.wording import capitalised
 from examdrill_bank.ordinal._misconceptions import MEDIAN_LEVEL
 
 
-def logistic_working(log_odds: Decimal, places: int) -> str:
-    """From log-odds to a probability, in math."""
-    return f"1 / (1 + e^{{{fmt.num(-log_odds)}}}) {fmt.equals(logistic(log_odds), places)}"
-
-
-def difference_working(high: Fraction, low: Fraction) -> str:
-    """The subtraction of two probabilities as they are printed at their working places."""
-    first, second = (exact.rounded(p, ordinal.working_places(high, low)) for p in (high, low))
-    result = fmt.equals(first - second, ordinal.PLACES)
-    return f"{1 if high == 1 else fmt.num(first)} - {fmt.num(second)} {result}"
+def chance_of(log_odds: Worked) -> Worked:
+    return 1 / (1 + (-log_odds).result().exp())
 
 
 def chance_names(*events: str) -> list[str]:
@@ -50,9 +42,13 @@ def level_table(rows: dict[str, Sequence[Exact]]) -> Table:
 
 
 def ask_likeliest(
-    page: Page, setting: Setting[Grade], chances: Sequence[Decimal], *working: Block
+    page: Page,
+    setting: Setting[Grade],
+    chances: Sequence[Decimal],
+    earlier: Mapping[int, Worked],
+    *working: Block,
 ) -> ChoiceDraft:
-    """Which level is likeliest, where one is. The caller adds the traps."""
+    """Which level is likeliest. `earlier` has, by level, the chances that earlier parts give."""
     levels, best = len(chances), chances.index(max(chances)) + 1
     named = {f"level-{k}": setting.target.level(k, levels) for k in range(1, levels + 1)}
     options = {option: capitalised(level) for option, level in named.items()}
@@ -60,6 +56,9 @@ def ask_likeliest(
     part.ask(f"Which single level is the likeliest for this {setting.case}?")
     for k, name in enumerate(setting.target.names(levels), 1):
         part.wording(f"level-{k}", str(k), f"level {k}", f"Y = {k}", name, f"{k} ({name})")
+    # Rounding an earlier answer must not make another level right.
+    if ordinal.likeliest(chances, lead=Fraction(1, 200)):
+        part.follows({f"level-{k}": earlier.get(k, p) for k, p in enumerate(chances, 1)})
     part.hint("Find each level's own probability, as a difference between neighbouring splits.")
     part.step(*working)
     part.step(f"The largest is {fmt.num(max(chances))}, for {named[f'level-{best}']}.")

@@ -4,7 +4,7 @@ from itertools import pairwise
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit
+from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit, Worked
 from examdrill.author import added, exact, fmt, given, pick, require, require_names, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Grade
@@ -132,16 +132,16 @@ class AboveK(Question):
         page.say(f"For one new {s.case}, each model gives the {self.scale} that its target is 1.")
         targets = [f"`above_{k}`" for k in range(1, levels)]
         page.say(table(["Target", *targets], [[self.scale.capitalize(), *self.above]]))
-        self._one_level(page)
+        found = {self.level: self._one_level(page)}
         if self.slopes:
             self._advise(page, self._compare_slopes(page, self.slopes))
         elif self.actual:
-            self._lowest_level(page, chances[0])
+            self._lowest_level(page)
         if self.slopes or self.actual or not ordinal.likeliest(chances):
             page.review(summary)
         else:
             step = "Subtract each $P(Y > k)$ from the one before it, starting from 1."
-            part = shared.ask_likeliest(page, s, chances, step, summary)
+            part = shared.ask_likeliest(page, s, chances, found, step, summary)
             part.trap(RUNNING_TOTAL, "level-2")
             part.why(f"""The largest prediction, {fmt.num(self.above[0])}, is for all the levels
                 from 2 upwards together.""")
@@ -184,7 +184,7 @@ class AboveK(Question):
         part.why(f"That is level {k + 1} alone; the higher levels count too.")
         part.trap(WRONG_TAIL, sum(counts[:k]), f"Those are not above level {k}, so they get 0.")
 
-    def _one_level(self, page: Page) -> None:
+    def _one_level(self, page: Page) -> Worked:
         s, k, above = self.context, self.level, self._above()
         (high, low), (first, second) = above[k - 2 : k], self.above[k - 2 : k]
         gap, is_logit = worked(first) - second, self.scale == "log-odds"
@@ -199,12 +199,13 @@ class AboveK(Question):
         part.step(f"Being at level {k} means being above level {k - 1} but not above level {k}.")
         if is_logit:
             places = ordinal.working_places(high, low)
+            upper, lower = shared.chance_of(worked(first)), shared.chance_of(worked(second))
+            chance = upper.result(places) - lower.result(places)
             part.route(*shared.level_routes(worked(first), worked(second)))
             part.hint("Log-odds $z$ give the probability $1 / (1 + e^{-z})$.")
             part.step(f"""Turn the log-odds into probabilities:
-                $P(Y > {k - 1}) = {shared.logistic_working(first, places)}$ and
-                $P(Y > {k}) = {shared.logistic_working(second, places)}$.""")
-            part.step(rf"Subtract: $P(Y = {k}) \approx {shared.difference_working(high, low)}$.")
+                $P(Y > {k - 1}) = {upper:={places}}$ and $P(Y > {k}) = {lower:={places}}$.""")
+            part.step(rf"Subtract: $P(Y = {k}) \approx {chance:={PLACES}}$.")
         else:
             part.step(f"So $P(Y = {k}) = P(Y > {k - 1}) - P(Y > {k}) = {gap:=}$.")
         part.hint("Take the probability of the smaller group from that of the larger.")
@@ -222,16 +223,17 @@ class AboveK(Question):
         part.trap(MULTIPLIED, high * (1 - low))
         part.why(f"""Whatever is above level {k} is also above level {k - 1}, so the two events are
             not independent.""")
+        return part.answer
 
-    def _lowest_level(self, page: Page, chance: Decimal) -> None:
-        s, (first, second, *_) = self.context, self._above()
+    def _lowest_level(self, page: Page) -> None:
+        s, (first, second, *_), prediction = self.context, self._above(), worked(self.above[0])
         if self.scale == "log-odds":
             part = page.share("lowest", 1 - first, places=PLACES)
-            part.route(*shared.remainder_routes(worked(self.above[0])))
-            working = shared.logistic_working(-self.above[0], PLACES)
+            part.route(*shared.remainder_routes(prediction))
+            working = f"{1 - shared.chance_of(prediction):={PLACES}}"
         else:
-            part = page.share("lowest", chance)
-            working = f"1 - {fmt.num(self.above[0])} = {fmt.num(chance)}"
+            part = page.share("lowest", 1 - prediction)
+            working = f"{1 - prediction:=}"
         part.ask(f"""What is the probability that the new {s.case} is at
             {s.target.level(1, len(self.above) + 1)}?""")
         part.called(*shared.chance_names("Y = 1"))

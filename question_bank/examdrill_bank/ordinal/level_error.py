@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from itertools import compress, permutations, product
 from random import Random
@@ -143,12 +144,10 @@ class LevelError(Question):
         first, *others = map(ordinal.miss_sizes, matrices)
         page = Page()
         self._describe(page, matrices)
-        if not self.goal:
-            self._accuracy(page, first)
-        self._mean_error(page, first, matrices[0])
-        self._far_share(page, first)
+        accuracy = worked(first[0]) / first.total() if self.goal else self._accuracy(page, first)
+        found = accuracy, self._mean_error(page, first, matrices[0]), self._far_share(page, first)
         if others:
-            self._compare(page, first, others[0])
+            self._compare(page, found, first, others[0])
         if self.goal:
             self._advise(page, self.goal, first, others[0])
         wrong, levels_off, far = ordinal.faults(first)
@@ -231,7 +230,7 @@ class LevelError(Question):
         part.why(f"That includes {fmt.counted(misses[1], 'miss', 'misses')} of only one level.")
         return part.answer
 
-    def _compare(self, page: Page, first: Misses, second: Misses) -> None:
+    def _compare(self, page: Page, found: Sequence[Worked], first: Misses, second: Misses) -> None:
         n, old, new = first.total(), ordinal.measures(first), ordinal.measures(second)
         wins = ordinal.wins(new, old)
         patterns = dict.fromkeys([*PATTERNS, wins])
@@ -240,6 +239,10 @@ class LevelError(Question):
             Model 2 strictly better than Model 1?""")
         for pattern in patterns:
             part.wording(_name(pattern), *_wordings(pattern))
+        # Rounding an earlier answer must not break a tie.
+        if all(fmt.num(a, PLACES) != fmt.num(b, PLACES) for a, b in zip(old, new, strict=True)):
+            won = [worked(new[0]).above(found[0]), found[1].above(new[1]), found[2].above(new[2])]
+            part.follows({_name(p): _agreement(p, won) for p in patterns})
         part.hint("Work out all three for both models. Which way is better for each?")
         part.step(*self._tally(1, second))
         part.step("Higher is better for accuracy, and lower for the other two.")
@@ -305,6 +308,11 @@ class LevelError(Question):
 
 def _name(wins: Wins) -> str:
     return "+".join(compress(("accuracy", "mean", "far"), wins)) or "none"
+
+
+def _agreement(wins: Wins, won: Sequence[Worked]) -> Worked:
+    """On how many measures an option says what was found."""
+    return added(found if claimed else 1 - found for claimed, found in zip(wins, won, strict=True))
 
 
 def _text(wins: Wins) -> str:

@@ -1,11 +1,12 @@
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, pairwise
 from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Math, Misconception, NumberDraft, Page, Problem, Question
-from examdrill.author import Worked, exact, fmt, given, pick, require, worked
+from examdrill.author import Table, Worked, added, exact, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Grade
 from examdrill_bank.common.businesses.variables import Variable
@@ -104,6 +105,12 @@ class OrderedLogit(Question):
     def eta(self) -> Decimal:
         return ordinal.predictor(self.slopes, self.values)
 
+    @cached_property
+    def chances(self) -> list[Decimal]:
+        """Each level's probability, as working to four places gives it."""
+        at_most = (exact.rounded(p, WORKING_PLACES) for p in self._at_most())
+        return [exact.rounded(p, WORKING_PLACES) for p in ordinal.from_cumulative(at_most)]
+
     def validate(self) -> None:
         splits = len(self.thresholds)
         require(2 <= splits < MOST_LEVELS, "thresholds", f"needs 2 to {MOST_LEVELS - 1} entries")
@@ -118,32 +125,27 @@ class OrderedLogit(Question):
         require(abs(self.eta) <= LARGEST_LOGIT, "values", f"must give a predictor {limit}")
 
     def pose(self) -> Problem:
-        at_most = [exact.rounded(p, WORKING_PLACES) for p in self._at_most()]
-        chances = [exact.rounded(p, WORKING_PLACES) for p in ordinal.from_cumulative(at_most)]
-        summary = shared.level_table({r"$P(Y \le k)$": [*at_most, 1], "$P(Y = k)$": chances})
         page = Page()
         self._describe(page)
-        if self.task == "levels":
-            below = self._lower_side(page)
-            level = self._one_level(page, below)
-            self._top_level(page, below, level)
-        elif self.task == "output":
-            self._one_level(page, 1 - self._upper_side(page))
-        else:
+        k, top = self.level, len(self.thresholds) + 1
+        if self.task == "interpret":
             self._one_level(page)
             self._odds_ratio(page)
             self._even_odds(page)
             self._explain(page)
-            page.review(summary)
-        if self.task != "interpret" and ordinal.likeliest(chances):
-            step = r"Find $P(Y \le k)$ at every threshold, and subtract neighbours."
-            part = shared.ask_likeliest(page, self.context, chances, step, summary)
-            flipped = ordinal.from_cumulative(ordinal.cumulative(self.thresholds, -self.eta))
-            if best := ordinal.likeliest(flipped):
-                part.trap(ADDED, f"level-{best}", self._sign_warning())
-            shared.trap_median(part, chances)
+            page.review(self._summary())
+        else:
+            below = self._lower_side(page) if self.task == "levels" else 1 - self._upper_side(page)
+            found = {k: self._one_level(page, below)}
+            if k == 2:
+                found[1] = below
+            if self.task == "levels":
+                found[top] = self._top_level(page, below, found[k])
+            elif k == top - 1:
+                found[top] = 1 - below - found[k]
+            self._likeliest(page, found)
         page.check(f"""No level's probability is negative, and they add up to 1:
-            ${" + ".join(map(fmt.num, chances))} = 1$.""")
+            ${added(self.chances):tex} = 1$.""")
         return page.problem()
 
     def _describe(self, page: Page) -> None:
@@ -189,13 +191,14 @@ class OrderedLogit(Question):
         self._teach_side(part, k, above=True)
         return part.answer
 
-    def _top_level(self, page: Page, below: Worked, level: Worked) -> None:
+    def _top_level(self, page: Page, below: Worked, level: Worked) -> Worked:
         k = len(self.thresholds)
         rest = 1 - below - level if self.level == k else 1 - self._at_most()[-1]
         part = page.share("above", rest, places=PLACES)
         part.ask(f"What is the probability that this {self._is_at(k + 1)}?")
         part.called(*shared.chance_names(f"Y > {k}", f"Y >= {k + 1}", f"Y = {k + 1}"))
         self._teach_side(part, k, above=True)
+        return part.answer
 
     def _teach_side(self, part: NumberDraft, k: int, *, above: bool) -> None:
         """What goes with the chance of either side of threshold `k`."""
@@ -208,11 +211,11 @@ class OrderedLogit(Question):
         part.hint("Which threshold divides the levels asked about from the others?")
         part.hint("Log-odds $z$ give the probability $1 / (1 + e^{-z})$ of the lower side.")
         if above:
-            rest = Fraction(1), at_most[k - 1]
+            places = ordinal.working_places(Fraction(1), at_most[k - 1])
+            rest = 1 - worked(at_most[k - 1]).result(places)
             part.route(*shared.remainder_routes(self._log_odds(k)))
-            part.step(self._split_step(k, ordinal.working_places(*rest)))
-            part.step(rf"The rest lies above: $P(Y > {k}) \approx")
-            part.add(f"{shared.difference_working(*rest)}$.")
+            part.step(self._split_step(k, places))
+            part.step(rf"The rest lies above: $P(Y > {k}) \approx {rest:={PLACES}}$.")
         part.trap(ADDED, side(logistic(threshold + self.eta)), self._sign_warning())
         part.trap(WRONG_TAIL, 1 - side(at_most[k - 1]))
         part.why(rf"""That is the chance of all the other levels. The model's formula gives
@@ -229,7 +232,8 @@ class OrderedLogit(Question):
         lower, upper = self.thresholds[k - 2 : k]
         low, high = self._at_most()[k - 2 : k]
         places = ordinal.working_places(high, low)
-        chance = logistic_routes(self._log_odds(k))[0] - (low if below is None else below)
+        taken = worked(low) if below is None else below
+        chance = worked(high).result(places) - taken.result(places)
         part = page.share("level", chance, places=PLACES)
         part.ask(f"""What is the probability that this {self.context.case} is at exactly
             {self._named(k)}?""")
@@ -239,7 +243,7 @@ class OrderedLogit(Question):
         if below is None:
             part.step(self._predictor_step())
         part.step(self._split_step(k - 1, places), self._split_step(k, places))
-        part.step(rf"Subtract: $P(Y = {k}) \approx {shared.difference_working(high, low)}$.")
+        part.step(rf"Subtract: $P(Y = {k}) \approx {chance:={PLACES}}$.")
         part.trap(RUNNING_TOTAL, high)
         part.why(rf"That is $P(Y \le {k})$, which includes everything below level {k} too.")
         part.trap(ADDED, logistic(upper + eta) - logistic(lower + eta), self._sign_warning())
@@ -250,12 +254,22 @@ class OrderedLogit(Question):
         part.why(rf"That is the answer where $\eta = 0$; here $\eta = {fmt.num(eta)}$.")
         return part.answer
 
+    def _likeliest(self, page: Page, found: dict[int, Worked]) -> None:
+        if not ordinal.likeliest(self.chances):
+            return
+        step = r"Find $P(Y \le k)$ at every threshold, and subtract neighbours."
+        part = shared.ask_likeliest(page, self.context, self.chances, found, step, self._summary())
+        flipped = ordinal.from_cumulative(ordinal.cumulative(self.thresholds, -self.eta))
+        if best := ordinal.likeliest(flipped):
+            part.trap(ADDED, f"level-{best}", self._sign_warning())
+        shared.trap_median(part, self.chances)
+
     def _odds_ratio(self, page: Page) -> None:
         k, slope = self.level, worked(self.slopes[0])
         part = page.number("odds-ratio", slope.exp(), places=2, unit="times", within=(0, None))
         part.ask(f"""If `{self.features[0].name}` rises by 1 and nothing else changes, by what
             factor are the odds of being above {self._named(k)} multiplied?""")
-        part.called("odds ratio", "OR", "ratio")
+        part.called("odds ratio", "OR", "ratio", "factor", "multiplier")
         part.hint("Turn the model's fraction over to get the log-odds of $Y > k$.")
         part.step(rf"""The log-odds of $Y > {k}$ are $\eta - \theta_{k}$, and $\eta$ changes by
             {slope}.""")
@@ -317,15 +331,18 @@ class OrderedLogit(Question):
         """Those of level `k` or lower."""
         return worked(self.thresholds[k - 1]) - self.eta
 
+    def _summary(self) -> Table:
+        at_most = [*accumulate(self.chances[:-1]), Decimal(1)]
+        return shared.level_table({r"$P(Y \le k)$": at_most, "$P(Y = k)$": self.chances})
+
     def _sign_warning(self) -> str:
         return rf"The model subtracts $\eta = {fmt.num(self.eta)}$ from each threshold."
 
     def _predictor_step(self) -> str:
-        terms = (f"{worked(b) * x:tex}" for b, x in zip(self.slopes, self.values, strict=True))
-        working = f"{next(terms)} {' '.join(map(fmt.signed, terms))}"
-        return rf"The linear predictor is $\eta = {working} = {fmt.num(self.eta)}$."
+        eta = added(worked(b) * x for b, x in zip(self.slopes, self.values, strict=True))
+        return rf"The linear predictor is $\eta = {eta:=}$."
 
     def _split_step(self, k: int, places: int) -> str:
-        working = shared.logistic_working(self.thresholds[k - 1] - self.eta, places)
-        return rf"""At threshold {k} the log-odds are ${self._log_odds(k):=}$, so
-            $P(Y \le {k}) = {working}$."""
+        log_odds = self._log_odds(k)
+        return rf"""At threshold {k} the log-odds are ${log_odds:=}$, so
+            $P(Y \le {k}) = {shared.chance_of(log_odds):={places}}$."""

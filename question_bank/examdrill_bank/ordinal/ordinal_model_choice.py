@@ -191,9 +191,11 @@ class OrdinalModelChoice(Question):
         page.say(Code("\n".join(f"> deviance({fit})\n[1] {value}" for fit, value in fits)))
         small, large = deviances[0] + 2 * ordered, deviances[1] + 2 * rival
         gap, extra = large.result() - small.result(), rival - ordered
-        part = page.number("aic-gap", gap, unit="", change="signed")
+        part = page.number("aic-gap", gap, unit=Unit("", also=("points",)), change="signed")
         part.ask("What is the multinomial model's AIC minus the ordered logit's AIC?")
-        part.called("gap", "AIC difference", "difference in AIC", "delta AIC", "ΔAIC")
+        part.called(
+            "AIC", "gap", "difference", "AIC difference", "difference in AIC", "delta AIC", "ΔAIC"
+        )
         part.hint("AIC is the deviance plus twice the number of parameters.")
         part.step(f"For the ordered logit, AIC is ${small:=}$.")
         part.step(f"For the multinomial, it is ${large:=}$.")
