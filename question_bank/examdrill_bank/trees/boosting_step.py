@@ -2,38 +2,17 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Self
+from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Worked,
-    ask,
-    decimals,
-    equals,
-    frac,
-    fraction,
-    given,
-    listing,
-    mean,
-    num,
-    paren,
-    require,
-    require_names,
-    rounded,
-    table,
-    total,
-    worked,
-)
+from examdrill.author import Exact, Level, Misconception, NumberDraft, Page, Problem, Question
+from examdrill.author import Worked
+from examdrill.author import exact, fmt, given, pick, require, require_names, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import tree as scenario
 from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName
 from examdrill_bank.common.statistics import boosting
-from examdrill_bank.trees._boosting_doubts import Doubt, doubt_part
-from examdrill_bank.trees._draws import around
+from examdrill_bank.common.statistics.squared_error import squared_error
+from examdrill_bank.common.wording import capitalised
 
 NO_RATE = Misconception("forgot-learning-rate", "Leaving out the learning rate")
 REVERSED = Misconception("reversed-boosting-residual", "Reversing the sign of the residual")
@@ -60,341 +39,272 @@ class BoostingStep(Question):
     )
     case: str | None = given("The case to ask about; by default the first.", default=None)
     show_leaves: bool = given("State the values of the first tree's leaves.", default=False)
-    doubt: Doubt = given("A manager's doubt to answer in writing.", default="none")
+    doubt: Literal["none", "rate", "trees"] = given(
+        "A manager's doubt to answer in writing.", default="none"
+    )
     setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        names = rng.sample("ABCDEF", 6)
-        size = 3 if level == "hard" else rng.randint(2, 4)
+        names, is_hard = rng.sample("ABCDEF", 6), level == "hard"
+        # A hard problem starts from the mean, so its two leaves must balance.
+        size = 3 if is_hard else rng.randint(2, 4)
         low = -rng.randint(2, 7)
-        high = -low if level == "hard" else rng.randint(2, 7)
-        residuals = around(rng, low, size) + around(rng, high, 6 - size)
-        start = [rng.randint(12, 30)] * 6 if level == "hard" else rng.choices(range(12, 31), k=6)
-        actual = {
-            n: Decimal(s + r) for n, s, r in sorted(zip(names, start, residuals, strict=True))
-        }
-        current = {name: Decimal(s) for name, s in sorted(zip(names, start, strict=True))}
-        rate, trees = rng.choice(decimals("0.1 0.2 0.3 0.4")), [tuple(sorted(names[:size]))]
-        if level == "hard":
-            left = boosting.boost(actual, _exact(current), trees[0], rate).after
-            order = sorted(names, key=lambda name: fraction(actual[name]) - left[name])
+        high = -low if is_hard else rng.randint(2, 7)
+        gaps = scenario.draw_around(rng, low, size) + scenario.draw_around(rng, high, 6 - size)
+        starts = [rng.randint(12, 30)] * 6 if is_hard else rng.choices(range(12, 31), k=6)
+        rows = sorted(zip(names, starts, gaps, strict=True))
+        actual = {name: Decimal(start + gap) for name, start, gap in rows}
+        current = {name: Decimal(start) for name, start, _ in rows}
+        rate, trees = rng.choice(pick.decimals("0.1 0.2 0.3 0.4")), [tuple(sorted(names[:size]))]
+        if is_hard:
+            after = boosting.boost(actual, current, trees, rate)[0].after
+            order = sorted(names, key=lambda name: Fraction(actual[name]) - after[name])
             trees.append(tuple(sorted(order[: rng.choice([2, 4])])))
-        doubts: list[Doubt] = ["rate", "trees"]
-        unlike_leaf = [n for n, r in zip(names, residuals, strict=True) if r not in (low, high, 0)]
+        unlike_leaf = [n for n, gap in zip(names, gaps, strict=True) if gap not in (low, high, 0)]
         return cls(
             actual=actual,
             trees=tuple(trees),
             rate=rate,
-            current=None if level == "hard" else current,
+            current=None if is_hard else current,
             case=rng.choice(unlike_leaf or names),
             show_leaves=level == "easy",
-            doubt=rng.choice(doubts) if level == "hard" else "none",
+            doubt=rng.choice(["rate", "trees"]) if is_hard else "none",
             setting=draw_setting(rng, AMOUNTS),
         )
 
     def validate(self) -> None:
-        require(2 <= len(self.actual) <= 12, "actual", "needs 2 to 12 cases")
+        names = self.actual.keys()
+        require(2 <= len(names) <= 12, "actual", "needs 2 to 12 cases")
         require_names("actual", self.actual)
         require(1 <= len(self.trees) <= 2, "trees", "needs one or two trees")
-        for left in self.trees:
-            require(
-                left and set(left) < self.actual.keys(),
-                "trees",
-                "needs some of the cases in 'actual', but not all, in each left leaf",
-            )
+        require(
+            all(left and set(left) < names for left in self.trees),
+            "trees",
+            "needs some of the cases in 'actual', but not all, in each left leaf",
+        )
         require(0 < self.rate <= 1, "rate", "must be above 0 and at most 1")
         if self.current:
-            require(
-                self.current.keys() == self.actual.keys(),
-                "current",
-                "must name the cases in 'actual'",
-            )
-        require(self._name in self.actual, "case", "must be one of the cases in 'actual'")
+            require(self.current.keys() == names, "current", "must name the cases in 'actual'")
+        require(self._name in names, "case", "must be one of the cases in 'actual'")
 
     def pose(self) -> Problem:
-        setting, rounds = AMOUNTS[self.setting], self._rounds
-        first, last = rounds[0], rounds[-1]
-        columns = {"Actual": [num(value) for value in self.actual.values()]}
-        if self.current:
-            columns["Prediction"] = [num(self.current[name]) for name in self.actual]
-        for number, left in enumerate(self.trees, 1):
-            heading = f"Leaf in Tree {number}" if len(rounds) > 1 else "Leaf"
-            columns[heading] = ["left" if name in left else "right" for name in self.actual]
-        start = (
-            "Its predictions so far are in the table."
-            if self.current
-            else "It starts by predicting the mean of the actual values."
-        )
-        added = "One more tree is added" if self.current else "One tree is added"
-        if len(rounds) > 1:
-            added = "Two trees are added in turn"
-        rule = (
-            f"{'Each' if len(rounds) > 1 else 'The new'} tree has two leaves, and the table shows "
-            f"where each {setting.case} falls. A residual is the actual value minus the prediction."
-        )
-        if self.show_leaves:
-            sides = {name in self.trees[0]: num(value) for name, value in first.outputs.items()}
-            rule += (
-                f" Before the learning rate is applied, {self._tree(0)} gives {sides[True]} in its "
-                f"left leaf and {sides[False]} in its right leaf."
-            )
-        if len(rounds) > 1:
-            parts = [self._prediction(0), self._leaf(1), self._prediction(1)]
+        page = Page()
+        self._show_model(page)
+        start = worked(self._rounds[0].before[self._name])
+        if len(self.trees) == 2:
+            first = self._predict(page, 0, start)
+            self._predict(page, 1, first, self._leaf(page, 1))
+        elif self.show_leaves:
+            self._old_residual(page, start)
+            self._new_residual(page, self._predict(page, 0, start))
         else:
-            opening = self._old_residual() if self.show_leaves else self._leaf(0)
-            parts = [opening, self._prediction(0), self._new_residual()]
+            self._new_residual(page, self._predict(page, 0, start, self._leaf(page, 0)))
         if self.doubt != "none":
-            parts.append(doubt_part(self.doubt, setting))
-        remaining = {name: fraction(y) - last.after[name] for name, y in self.actual.items()}
+            self._answer_doubt(page)
+        self._review(page)
+        return page.problem()
+
+    def _show_model(self, page: Page) -> None:
+        s, is_pair = AMOUNTS[self.setting], len(self.trees) == 2
+        columns = {"Actual": list(map(fmt.num, self.actual.values()))}
+        page.say(f"""{s.owner} fits a boosted model with squared-error loss to {len(self.actual)}
+            {s.cases}, to predict the {s.target.words}{s.target.in_unit}.""")
+        if self.current:
+            columns["Prediction"] = [fmt.num(self.current[name]) for name in self.actual]
+            page.add("Its predictions so far are in the table.")
+        else:
+            page.add("It starts by predicting the mean of the actual values.")
+        if is_pair:
+            page.add("Two trees are added in turn,")
+        else:
+            page.add("One more tree is added," if self.current else "One tree is added,")
+        page.add(f"with a learning rate of {fmt.num(self.rate)}.")
+        for number, left in enumerate(self.trees, 1):
+            heading = f"Leaf in Tree {number}" if is_pair else "Leaf"
+            columns[heading] = ["left" if name in left else "right" for name in self.actual]
+        page.say(
+            table([s.case.title(), *columns], zip(self.actual, *columns.values(), strict=True))
+        )
+        page.say(f"""{"Each" if is_pair else "The new"} tree has two leaves, and the table shows
+            where each {s.case} falls. A residual is the actual value minus the prediction.""")
+        if self.show_leaves:
+            gives = {n in self.trees[0]: fmt.num(x) for n, x in self._rounds[0].outputs.items()}
+            page.add(f"""Before the learning rate is applied, {self._tree(0)} gives {gives[True]} in
+                its left leaf and {gives[False]} in its right leaf.""")
+
+    def _old_residual(self, page: Page, start: Worked) -> None:
+        actual = worked(self.actual[self._name])
+        residual = actual - start
+        part = self._amount_part(page, "residual", residual)
+        part.ask(f"What is the residual of {self._subject} before the tree is added?")
+        part.called("residual", "old residual", self._subject)
+        part.hint("A residual is positive when the model predicts too little.")
+        part.step(f"Actual minus predicted is ${residual:=}$.")
+        part.trap(REVERSED, -residual, f"Start from the actual value, {actual}.")
+
+    def _leaf(self, page: Page, index: int) -> Worked:
+        step, name, mates = self._rounds[index], self._name, self._mates(index)
+        part = self._amount_part(page, "leaf", worked(step.outputs[name]))
+        part.ask(f"""What value does {self._tree(index)} give {self._subject}, before the learning
+            rate is applied?""")
+        part.called("leaf", "leaf value", "output", "mean residual", self._tree(index))
+        if self._routes:
+            part.route(self._routes[index].output)
+        part.hint("Each new tree is fitted to the residuals that the model has at that point.")
+        part.hint("With squared-error loss, a leaf's value is a mean.")
+        self._work_leaf(part, index)
+        if index:
+            part.trap(STALE, exact.mean(self._rounds[0].residuals[mate] for mate in mates))
+            part.why("Those are the first residuals. Tree 2 is fitted to what Tree 1 leaves.")
+        part.trap(FITTED_TARGET, exact.mean(self.actual[mate] for mate in mates))
+        part.why("That is the leaf's mean actual value. The tree is fitted to the residuals.")
+        part.trap(OWN_RESIDUAL, step.residuals[name])
+        part.why(f"That is the residual of {name} alone. {fmt.listing(mates)} share one value.")
+        part.trap(REVERSED, -part.answer, "A residual is the actual value minus the prediction.")
+        return part.answer
+
+    def _predict(self, page: Page, index: int, old: Worked, leaf: Worked | None = None) -> Worked:
+        """`leaf` is the answer to an earlier part, if one asks for the leaf's value."""
+        target, step, name = AMOUNTS[self.setting].target, self._rounds[index], self._name
+        rate, output = worked(self.rate), worked(step.outputs[name]) if leaf is None else leaf
+        new = old + rate * output
+        part = self._amount_part(page, ("prediction", "prediction-2")[index], new)
+        part.ask(f"""What does the model predict for {self._subject} after {self._tree(index)} is
+            added{target.in_unit}?""")
+        part.called("prediction", "predicts", "updated prediction", target.words, self._subject)
+        if self._routes:
+            part.route(self._routes[index].after)
+        part.hint("Keep the old prediction, and add a share of the leaf's value.")
+        if leaf is None and not self.show_leaves:
+            self._work_leaf(part, index)
+        part.step(f"""Add the learning rate times the leaf's value to the old prediction:
+            ${_with_result(new)}$.""")
+        part.trap(NO_RATE, old + output, f"Only {rate} times the leaf's value is added.")
+        if index:
+            part.trap(RESTARTED, self._rounds[0].before[name] + rate * output)
+            part.why("Tree 2 adds to the prediction after Tree 1, not to the starting one.")
+        part.trap(OWN_RESIDUAL, old + rate * step.residuals[name])
+        part.why(f"The step comes from the leaf's value, not from the residual of {name} alone.")
+        part.trap(REVERSED, old - rate * output)
+        part.why("A positive leaf value raises the prediction, and a negative one lowers it.")
+        part.trap(SHRUNK_ALL, rate * (old + output))
+        part.why("The learning rate multiplies the new tree alone.")
+        return part.answer
+
+    def _new_residual(self, page: Page, prediction: Worked) -> None:
+        step, name = self._rounds[0], self._name
+        actual, old = worked(self.actual[name]), step.residuals[name]
+        residual = actual - prediction
+        part = self._amount_part(page, "new-residual", residual)
+        part.ask(f"If another tree follows, what is its target value for {self._subject}?")
+        part.called("residual", "updated residual", "target", "next target", self._subject)
+        if self._routes:
+            part.route(actual - self._routes[0].after)
+        part.hint("The next tree is fitted to what is still unexplained.")
+        part.step(f"Its target is the new residual: ${_with_result(residual)}$.")
+        part.trap(STALE, old, "That is the old residual. The prediction has moved.")
+        part.trap(NO_RATE, old - step.outputs[name])
+        part.why(f"The residual moves by only {fmt.num(self.rate)} times the leaf's value.")
+        part.trap(FITTED_TARGET, actual, "Each tree is fitted to what the model still gets wrong.")
+        part.trap(REVERSED, -residual, f"Start from the actual value, {actual}.")
+
+    def _answer_doubt(self, page: Page) -> None:
+        s = AMOUNTS[self.setting]
+        part = page.written("explain")
+        part.ask(f"{capitalised(s.reader)} asks:")
+        part.hint("Which matters more: the errors on past data, or on data still to come?")
+        part.point("Says that a close fit to past data picks up chance patterns.")
+        part.point(f"Makes accuracy on new {s.cases} the goal.")
+        if self.doubt == "rate":
+            part.ask('"Why not apply each tree\'s correction in full, and finish sooner?"')
+            part.model(f"""Each correction is estimated from past {s.cases}, so part of it is
+                chance. Taking it in full locks that chance into the model, while small steps let
+                later trees keep what holds up. Small steps need more trees and more time, but
+                usually predict new {s.cases} better.""")
+            part.point("Says that smaller steps need more trees.")
+        else:
+            part.ask('"Each tree shrinks the errors, so why not add trees until no error is left?"')
+            part.model(f"""The errors that keep shrinking are those on the {s.cases} that the model
+                was built on. After a point, new trees only learn the chance quirks of those, and
+                predictions for new {s.cases} get worse. We hold some {s.cases} back, and stop
+                adding trees when the errors on them stop falling.""")
+            part.point("Says to stop when the error on held-back data stops falling.")
+        part.ask("Answer in two or three sentences without technical terms.")
+
+    def _review(self, page: Page) -> None:
+        header = [AMOUNTS[self.setting].case.title(), "Before", "Residual", "Leaf value", "After"]
+        for index, step in enumerate(self._rounds):
+            rows = [[name, *(fmt.num(column[name], 2) for column in step)] for name in self.actual]
+            page.review(table(header, rows, caption=f"Adding {self._tree(index)}"))
         before, after = (
-            num(total(r * r for r in rs.values()), 2) for rs in (first.residuals, remaining)
+            fmt.num(squared_error(list(self.actual.values()), list(predicted.values())), 2)
+            for predicted in (self._rounds[0].before, self._rounds[-1].after)
         )
-        return Problem(
-            stem=[
-                f"{setting.owner} fits a boosted model with squared-error loss to "
-                f"{len(self.actual)} {setting.cases}, to predict the {setting.target.words}"
-                f"{setting.target.in_unit}. {start} {added}, with a learning rate of "
-                f"{num(self.rate)}.",
-                table(
-                    [setting.case.title(), *columns],
-                    zip(self.actual, *columns.values(), strict=True),
-                ),
-                rule,
-            ],
-            parts=parts,
-            review=[
-                table(
-                    [setting.case.title(), "Before", "Residual", "Leaf value", "After"],
-                    [[name, *(num(column[name], 2) for column in step)] for name in self.actual],
-                    caption=f"Adding {self._tree(index)}",
-                )
-                for index, step in enumerate(rounds)
-            ],
-            check=f"A tree fitted to the residuals never raises the training error: the sum of "
-            f"squared residuals goes from {before} to {after}.",
-        )
+        page.check(f"""A tree fitted to the residuals never raises the training error: the sum of
+            squared residuals goes from {before} to {after}.""")
+
+    def _work_leaf(self, part: NumberDraft, index: int) -> None:
+        """The steps to the value of the case's leaf."""
+        step, mates = self._rounds[index], self._mates(index)
+        if index:
+            first, moves = self._rounds[0], []
+            for is_left, n in {n in self.trees[0]: n for n in mates}.items():
+                move = first.before[n] + worked(self.rate) * first.outputs[n]
+                moves.append(f"${move:=}$ in its {'left' if is_left else 'right'} leaf")
+            part.step(f"After Tree 1, the prediction is {fmt.listing(moves)}.")
+        elif not self.current:
+            start = worked(exact.total(self.actual.values())) / len(self.actual)
+            part.step(f"The starting prediction is ${start:=}$.")
+        residuals = [f"${worked(self.actual[n]) - step.before[n]:=}$ for {n}" for n in mates]
+        part.step(f"""In {self._tree(index)}, the leaf of {self._subject} holds the residuals
+            {fmt.listing(residuals)}.""")
+        mean = worked(exact.total(step.residuals[n] for n in mates)) / len(mates)
+        part.step(f"The leaf's value is their mean: ${mean:=}$.")
+
+    def _amount_part(self, page: Page, name: str, key: Worked) -> NumberDraft:
+        """It wants the exact value if every number that it uses is printed as a short decimal."""
+        is_printed = self.show_leaves and self.current and len(self.trees) == 1
+        is_exact = is_printed and all(map(_is_short, self._rounds[0].outputs.values()))
+        unit = AMOUNTS[self.setting].target.unit
+        return page.number(name, key, places=None if is_exact else 2, unit=unit)
+
+    def _tree(self, index: int) -> str:
+        return f"Tree {index + 1}" if len(self.trees) > 1 else "the new tree"
+
+    def _mates(self, index: int) -> list[str]:
+        """The case, and those that share its leaf in this tree."""
+        left = self.trees[index]
+        return [name for name in self.actual if (name in left) == (self._name in left)]
 
     @property
     def _name(self) -> str:
         return self.case or next(iter(self.actual))
 
     @property
-    def _places(self) -> int | None:
-        """None, for exact answers, if every number that they use is printed as a decimal."""
-        first, *later = self._rounds
-        is_short = all(rounded(value, 2) == value for value in first.outputs.values())
-        return None if self.show_leaves and self.current and is_short and not later else 2
-
-    @property
     def _subject(self) -> str:
         return f"{AMOUNTS[self.setting].case} {self._name}"
 
     @cached_property
-    def _rounds(self) -> list[boosting.Round]:
-        start = dict.fromkeys(self.actual, mean(self.actual.values()))
-        rounds: list[boosting.Round] = []
-        for left in self.trees:
-            before = rounds[-1].after if rounds else _exact(self.current) if self.current else start
-            rounds.append(boosting.boost(self.actual, before, left, self.rate))
-        return rounds
+    def _start(self) -> boosting.Values:
+        return self.current or dict.fromkeys(self.actual, exact.mean(self.actual.values()))
 
     @cached_property
-    def _routes(self) -> list[tuple[Worked, Worked]]:
-        """By tree, the working of the case's leaf value and prediction, if any of it is rounded."""
+    def _rounds(self) -> list[boosting.Round]:
+        return boosting.boost(self.actual, self._start, self.trees, self.rate)
+
+    @cached_property
+    def _routes(self) -> list[boosting.Route]:
+        """By tree, the whole working for the case, if four places would round any of it."""
         values = (value for step in self._rounds for column in step for value in column.values())
         if all(10_000 % value.denominator == 0 for value in values):
             return []
-        after = {name: worked(x) for name, x in (self.current or self._rounds[0].before).items()}
-        routes = []
-        for left in self.trees:
-            outputs, after = boosting.boost_routes(self.actual, after, left, self.rate)
-            routes.append((outputs[self._name], after[self._name]))
-        return routes
-
-    def _tree(self, index: int) -> str:
-        return f"Tree {index + 1}" if len(self.trees) > 1 else "the new tree"
-
-    def _mates(self, index: int) -> list[str]:
-        left = self.trees[index]
-        return [name for name in self.actual if (name in left) == (self._name in left)]
-
-    def _leaf_steps(self, index: int) -> list[Block]:
-        step, mates = self._rounds[index], self._mates(index)
-        steps: list[Block] = []
-        if index:
-            earlier = self._rounds[0]
-            moves = {name in self.trees[0]: name for name in mates}
-            steps.append(
-                "After Tree 1, the prediction is "
-                + listing(
-                    f"${self._update(earlier, name)} = {num(earlier.after[name])}$ in its "
-                    f"{'left' if left else 'right'} leaf"
-                    for left, name in moves.items()
-                )
-                + "."
-            )
-        elif not self.current:
-            start = frac(total(self.actual.values()), len(self.actual))
-            steps.append(f"The starting prediction is ${start} = {num(step.before[self._name])}$.")
-        residuals = listing(
-            f"${num(self.actual[name])} - {paren(step.before[name])} = "
-            f"{num(step.residuals[name])}$ for {name}"
-            for name in mates
-        )
-        summed = total(step.residuals[name] for name in mates)
-        return [
-            *steps,
-            f"In {self._tree(index)}, the leaf of {self._subject} holds the residuals {residuals}.",
-            f"The leaf's value is their mean: ${frac(summed, len(mates))} = "
-            f"{num(step.outputs[self._name])}$.",
-        ]
-
-    def _update(self, step: boosting.Round, name: str) -> str:
-        return rf"{num(step.before[name])} + {num(self.rate)} \times {paren(step.outputs[name])}"
-
-    def _old_residual(self) -> AnyPart:
-        step, name = self._rounds[0], self._name
-        residual = step.residuals[name]
-        return ask.number(
-            "residual",
-            f"What is the residual of {self._subject} before the tree is added?",
-            answer=residual,
-            places=self._places,
-            unit=AMOUNTS[self.setting].target.unit,
-            called=("residual", "old residual", self._subject),
-            routes=[] if self.current else [self.actual[name] - worked(step.before[name])],
-            traps=[
-                REVERSED.gives(-residual, f"Start from the actual value, {num(self.actual[name])}.")
-            ],
-            hints=["A residual is positive when the model predicts too little."],
-            steps=[
-                f"Actual minus predicted is ${num(self.actual[name])} - "
-                f"{paren(step.before[name])} = {num(residual)}$."
-            ],
-        )
-
-    def _leaf(self, index: int) -> AnyPart:
-        step, name, mates = self._rounds[index], self._name, self._mates(index)
-        value = step.outputs[name]
-        return ask.number(
-            "leaf",
-            f"What value does {self._tree(index)} give {self._subject}, before the learning rate "
-            "is applied?",
-            answer=value,
-            places=self._places,
-            unit=AMOUNTS[self.setting].target.unit,
-            called=("leaf", "leaf value", "output", "mean residual", self._tree(index)),
-            routes=[self._routes[index][0]] if self._routes else [],
-            traps=[
-                STALE.gives(
-                    mean(self._rounds[0].residuals[mate] for mate in mates) if index else None,
-                    "Those are the first residuals. Tree 2 is fitted to what Tree 1 leaves.",
-                ),
-                FITTED_TARGET.gives(
-                    mean(self.actual[mate] for mate in mates),
-                    "That is the leaf's mean actual value. The tree is fitted to the residuals.",
-                ),
-                OWN_RESIDUAL.gives(
-                    step.residuals[name],
-                    f"That is the residual of {name} alone. {listing(mates)} share one value.",
-                ),
-                REVERSED.gives(-value, "A residual is the actual value minus the prediction."),
-            ],
-            hints=[
-                "Each new tree is fitted to the residuals that the model has at that point.",
-                "With squared-error loss, a leaf's value is a mean.",
-            ],
-            steps=self._leaf_steps(index),
-        )
-
-    def _prediction(self, index: int) -> AnyPart:
-        step, name, rate = self._rounds[index], self._name, fraction(self.rate)
-        before, output, after = step.before[name], step.outputs[name], step.after[name]
-        has_leaf = bool(index) or not (self.show_leaves or len(self.trees) > 1)
-        old = "[prediction]" if index else f"({before})"
-        finding = [] if has_leaf or self.show_leaves else self._leaf_steps(index)
-        return ask.number(
-            "prediction-2" if index else "prediction",
-            f"What does the model predict for {self._subject} after {self._tree(index)} is added"
-            f"{AMOUNTS[self.setting].target.in_unit}?",
-            answer=after,
-            places=self._places,
-            unit=AMOUNTS[self.setting].target.unit,
-            called=(
-                "prediction",
-                "predicts",
-                "updated prediction",
-                AMOUNTS[self.setting].target.words,
-                self._subject,
-            ),
-            routes=[self._routes[index][1]] if self._routes else [],
-            traps=[
-                NO_RATE.gives(
-                    before + output, f"Only {num(self.rate)} times the leaf's value is added."
-                ),
-                RESTARTED.gives(
-                    self._rounds[0].before[name] + rate * output if index else None,
-                    "Tree 2 adds to the prediction after Tree 1, not to the starting one.",
-                ),
-                OWN_RESIDUAL.gives(
-                    before + rate * step.residuals[name],
-                    f"The step comes from the leaf's value, not from the residual of {name} alone.",
-                ),
-                REVERSED.gives(
-                    before - rate * output,
-                    "A positive leaf value raises the prediction, and a negative one lowers it.",
-                ),
-                SHRUNK_ALL.gives(
-                    rate * (before + output), "The learning rate multiplies the new tree alone."
-                ),
-            ],
-            carry=f"{old} + {rate} * [leaf]" if has_leaf else "",
-            hints=["Keep the old prediction, and add a share of the leaf's value."],
-            steps=[
-                *finding,
-                "Add the learning rate times the leaf's value to the old prediction: "
-                f"${self._update(step, name)} {_result(after)}$.",
-            ],
-        )
-
-    def _new_residual(self) -> AnyPart:
-        step, name = self._rounds[0], self._name
-        actual = self.actual[name]
-        residual = fraction(actual) - step.after[name]
-        return ask.number(
-            "new-residual",
-            f"If another tree follows, what is its target value for {self._subject}?",
-            answer=residual,
-            places=self._places,
-            unit=AMOUNTS[self.setting].target.unit,
-            called=("residual", "updated residual", "target", "next target", self._subject),
-            routes=[actual - after for _, after in self._routes],
-            traps=[
-                STALE.gives(
-                    step.residuals[name], "That is the old residual. The prediction has moved."
-                ),
-                NO_RATE.gives(
-                    step.residuals[name] - step.outputs[name],
-                    f"The residual moves by only {num(self.rate)} times the leaf's value.",
-                ),
-                FITTED_TARGET.gives(
-                    actual, "Each tree is fitted to what the model still gets wrong."
-                ),
-                REVERSED.gives(-residual, f"Start from the actual value, {num(actual)}."),
-            ],
-            carry=f"({fraction(actual)}) - [prediction]",
-            hints=["The next tree is fitted to what is still unexplained."],
-            steps=[
-                f"Its target is the new residual: ${num(actual)} - {paren(step.after[name])} "
-                f"{_result(residual)}$."
-            ],
-        )
+        return boosting.routes(self.actual, self._start, self.trees, self.rate, self._name)
 
 
-def _exact(values: dict[str, Decimal]) -> dict[str, Fraction]:
-    return {name: fraction(value) for name, value in values.items()}
+def _is_short(value: Exact) -> bool:
+    return exact.rounded(value, 2) == value
 
 
-def _result(value: Fraction) -> str:
-    return f"= {num(value)}" if rounded(value, 2) == value else equals(value, 2)
+def _with_result(number: Worked) -> str:
+    return f"{number:=}" if _is_short(number.value) else f"{number:=2}"

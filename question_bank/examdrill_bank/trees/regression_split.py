@@ -4,43 +4,17 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from random import Random
+from typing import Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Split,
-    ask,
-    counted,
-    draw_until,
-    equals,
-    exactly,
-    frac,
-    given,
-    listing,
-    mean,
-    num,
-    paren,
-    require,
-    rounded,
-    table,
-    total,
-    tree_diagram,
-    trimmed,
-)
+from examdrill.author import ChoiceDraft, Level, Misconception, Page, Problem, Question, Split
+from examdrill.author import Worked, added, exact, fmt, given, pick, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.variables import Variable
 from examdrill_bank.common.mistakes import NOT_SQUARED
-from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName, condition
+from examdrill_bank.common.scenarios import tree as scenario
+from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName
 from examdrill_bank.common.statistics import splitting
 from examdrill_bank.common.statistics.squared_error import squares_routes, total_squares
-from examdrill_bank.trees._draws import around
-
-Rule = tuple[str, Decimal]
-Sides = tuple[list[Decimal], list[Decimal]]
 
 OVERALL_MEAN = Misconception("kept-overall-mean", "Using the overall mean in both leaves")
 OTHER_LEAF = Misconception("wrong-leaf", "Using the other leaf")
@@ -51,6 +25,10 @@ EVEN_SPLIT = Misconception("most-even-split", "Choosing the most even split")
 REMAINING = Misconception("error-for-reduction", "Giving the error that remains as the fall")
 
 SSE = ("SSE", "RSS", "sum of squared errors", "residual sum of squares", "sum of squares")
+
+# A predictor and a threshold; and the targets of the cases below it and of the rest.
+Rule = tuple[str, Decimal]
+Sides = tuple[list[Decimal], list[Decimal]]
 
 
 class RegressionSplit(Question):
@@ -70,47 +48,41 @@ class RegressionSplit(Question):
     setting: SettingName = setting_field()
 
     @classmethod
-    def draw(cls, rng: Random, level: Level) -> "RegressionSplit":
+    def draw(cls, rng: Random, level: Level) -> Self:
         setting = draw_setting(rng, AMOUNTS)
         variables = rng.sample(AMOUNTS[setting].variables, 2 if level == "hard" else 1)
         if level == "easy":
             return cls._draw_stated(rng, variables[0], setting)
-
-        def make() -> "RegressionSplit":
-            # Each of two predictors takes three values, so that there are four splits to try.
-            ranks = [[0, 1, 2, 3, 4]]
-            if level == "hard":
-                ranks = [rng.sample([0, 1, 2, *rng.choices(range(3), k=3)], 6) for _ in variables]
-            step = rng.randint(1, max(ranks[0]))
-            base, rise = rng.randint(1, 8), rng.randint(3, 8)
-            target = [base + rise * (rank >= step) + rng.randint(0, 6) for rank in ranks[0]]
-            columns = [(v.name, _values(rng, v, r)) for v, r in zip(variables, ranks, strict=True)]
-            rows = sorted(range(len(target)), key=columns[-1][1].__getitem__)
-            return cls(
-                predictors={name: tuple(xs[i] for i in rows) for name, xs in sorted(columns)},
-                target=tuple(Decimal(target[i]) for i in rows),
-                explain=level == "hard",
-                setting=setting,
-            )
-
-        def has_clear_winner(question: "RegressionSplit") -> bool:
-            first, second, *_ = sorted(map(_error, question._candidates.values()))
-            return first > 0 and second - first >= 2
-
-        return draw_until(make, has_clear_winner)
+        return pick.draw_until(lambda: cls._draw_open(rng, variables, setting), cls._has_winner)
 
     @classmethod
-    def _draw_stated(
-        cls, rng: Random, variable: Variable, setting: SettingName
-    ) -> "RegressionSplit":
+    def _draw_stated(cls, rng: Random, variable: Variable, setting: SettingName) -> Self:
         """Six cases in any order, whose leaves have whole means."""
         size, low = rng.randint(2, 4), rng.randint(4, 9)
-        target = around(rng, low, size) + around(rng, low + rng.randint(4, 10), 6 - size)
-        values, rows = _values(rng, variable, range(6)), rng.sample(range(6), 6)
+        target = scenario.draw_around(rng, low, size)
+        target += scenario.draw_around(rng, low + rng.randint(4, 10), 6 - size)
+        values, rows = _draw_values(rng, variable, range(6)), rng.sample(range(6), 6)
         return cls(
             predictors={variable.name: tuple(values[i] for i in rows)},
             target=tuple(Decimal(target[i]) for i in rows),
             split=(variable.name, (values[size - 1] + values[size]) / 2),
+            setting=setting,
+        )
+
+    @classmethod
+    def _draw_open(cls, rng: Random, variables: list[Variable], setting: SettingName) -> Self:
+        """Four splits to try: one predictor takes five values, or each of two takes three."""
+        ranks = [[0, 1, 2, 3, 4]]
+        if len(variables) == 2:
+            ranks = [rng.sample([0, 1, 2, *rng.choices(range(3), k=3)], 6) for _ in variables]
+        step, base, rise = rng.randint(1, max(ranks[0])), rng.randint(1, 8), rng.randint(3, 8)
+        target = [base + rise * (rank >= step) + rng.randint(0, 6) for rank in ranks[0]]
+        columns = {v.name: _draw_values(rng, v, r) for v, r in zip(variables, ranks, strict=True)}
+        rows = sorted(range(len(target)), key=columns[variables[-1].name].__getitem__)
+        return cls(
+            predictors={name: tuple(columns[name][i] for i in rows) for name in sorted(columns)},
+            target=tuple(Decimal(target[i]) for i in rows),
+            explain=len(variables) == 2,
             setting=setting,
         )
 
@@ -125,262 +97,219 @@ class RegressionSplit(Question):
             require(all(self._sides(self.split)), "split", "must leave cases on both sides")
         else:
             require(len(self._candidates) > 1, "predictors", "must allow at least two splits")
-            require(self._lowest(_error), "split", "is needed, as several splits tie for the best")
+            best = splitting.lowest(self._errors)
+            require(best, "split", "is needed, as several splits tie for the best")
 
     def pose(self) -> Problem:
-        setting = AMOUNTS[self.setting]
-        rule = self.split or self._lowest(_error)
-        assert rule
-        sides = self._sides(rule)
-        inputs = listing(
-            f"`{name}`" + (f" ({v.meaning})" if (v := setting.variable(name)).needs_gloss else "")
-            for name in self.predictors
-        )
-        parts = [self._prediction(rule) if self.split else self._choice(rule), self._error(sides)]
+        page = Page()
+        self._show_data(page)
+        if self.split:
+            page.say(f"The split is `{_written(self.split)}`.")
+            self._predict(page)
+            error = self._find_error(page)
+        else:
+            page.say("""The tree tries each threshold midway between neighbouring values of a
+                predictor, and keeps the one with the least sum of squared errors (SSE).""")
+            self._choose(page)
+            error = self._find_error(page)
+            if not self.explain:
+                self._predict(page)
         if self.explain:
-            parts += [self._fall(sides), self._explain(rule)]
-        elif not self.split:
-            parts.append(self._prediction(rule))
-        leaves = [f"{num(mean(side), 2)}\nn = {len(side)}" for side in sides]
-        return Problem(
-            stem=[
-                f"{setting.owner} fits a regression tree with one split to {len(self.target)} "
-                f"{setting.cases}. It uses {inputs} to predict the "
-                f"{setting.target.words}{setting.target.in_unit}.",
-                table(
-                    [setting.case.title(), *range(1, len(self.target) + 1)],
-                    [
-                        *(
-                            [f"`{name}`", *map(num, values)]
-                            for name, values in self.predictors.items()
-                        ),
-                        [setting.target.words.capitalize(), *self.target],
-                    ],
-                ),
-                f"The split is `{_written(rule)}`."
-                if self.split
-                else "The tree tries each threshold midway between neighbouring values of a "
-                "predictor, and keeps the one with the least sum of squared errors (SSE).",
-            ],
-            parts=parts,
-            review=[tree_diagram("Each leaf predicts its mean.", Split(_written(rule), *leaves))],
-            check=f"A split never raises the SSE: it is {num(total_squares(self.target), 2)} "
-            f"with no split, and {num(_error(sides), 2)} with this one.",
+            self._find_fall(page, error)
+            self._explain(page)
+        leaves = [f"{fmt.num(exact.mean(ys), 2)}\nn = {len(ys)}" for ys in self._sides(self._rule)]
+        tree = Split(_written(self._rule), *leaves)
+        page.review(plot.tree_diagram("Each leaf predicts its mean.", tree))
+        page.check(f"""A split never raises the SSE: it is {fmt.num(total_squares(self.target), 2)}
+            with no split, and {error:2} with this one.""")
+        return page.problem()
+
+    def _show_data(self, page: Page) -> None:
+        s, size = AMOUNTS[self.setting], len(self.target)
+        inputs = [
+            f"`{v.name}` ({v.meaning})" if v.needs_gloss else f"`{v.name}`"
+            for v in map(s.variable, self.predictors)
+        ]
+        page.say(f"""{s.owner} fits a regression tree with one split to {size} {s.cases}. It uses
+            {fmt.listing(inputs)} to predict the {s.target.words}{s.target.in_unit}.""")
+        rows = [[f"`{name}`", *map(fmt.num, xs)] for name, xs in self.predictors.items()]
+        rows.append([s.target.words.capitalize(), *map(fmt.num, self.target)])
+        page.say(table([s.case.title(), *range(1, size + 1)], rows))
+
+    def _choose(self, page: Page) -> ChoiceDraft:
+        names, best = {rule: _written(rule) for rule in self._candidates}, _written(self._rule)
+
+        def chosen_by(cost: Callable[[Sides], Fraction | int]) -> str | None:
+            return splitting.lowest({names[r]: cost(s) for r, s in self._candidates.items()})
+
+        part = page.choice("best", best, {name: f"`{name}`" for name in names.values()}, marks=2)
+        part.ask("Which split does the tree make?")
+        rows = []
+        for rule, sides in self._candidates.items():
+            part.wording(names[rule], *_wordings(rule))
+            targets = [", ".join(map(fmt.num, ys)) for ys in sides]
+            rows.append([f"`{names[rule]}`", *targets, fmt.num(self._errors[rule], 2)])
+        part.hint("For each split, list the targets on each side and find each side's mean.")
+        part.hint(r"A leaf's SSE is quickest as $\sum y^2 - (\sum y)^2 / n$.")
+        part.step(
+            "For each split, add the squared distances of the targets from their leaf's mean."
         )
+        part.step(table(["Split", "Targets if yes", "Targets if no", "SSE"], rows, align="lllr"))
+        part.step(f"The SSE is least for `{best}`.")
+        part.trap(WIDEST_GAP, chosen_by(lambda s: -abs(exact.mean(s[0]) - exact.mean(s[1]))))
+        part.why("""Those leaves' means are furthest apart, but the SSE also depends on how many
+            cases each leaf holds.""")
+        part.trap(MEAN_ERRORS, chosen_by(_added_variances))
+        part.why("""That split wins if each leaf's SSE is divided by its size. Add the SSEs as they
+            are.""")
+        part.trap(EVEN_SPLIT, chosen_by(lambda s: abs(len(s[0]) - len(s[1]))))
+        part.why("A tree does not seek leaves of equal size. Compare the SSEs.")
+        return part
+
+    def _predict(self, page: Page) -> Worked:
+        s, (name, threshold), side = AMOUNTS[self.setting], self._rule, self._new_side
+        case = {name: (min, max)[side](xs) for name, xs in self.predictors.items()}
+        own, other = self._sides(self._rule)[side], self._sides(self._rule)[1 - side]
+        mean, value = worked(exact.total(own)) / len(own), fmt.num(case[name])
+        within = 0 if min(self.target) >= 0 else None, None
+        part = page.number("prediction", mean.value, places=2, unit=s.target.unit, within=within)
+        values = fmt.listing(f"`{name}` equal to {fmt.num(x)}" for name, x in case.items())
+        part.ask(f"A new {s.case} has {values}.")
+        part.add(f"What {s.target.words} does the tree predict{s.target.in_unit}?")
+        part.called("prediction", "predicts", "mean", "leaf mean", s.target.words)
+        part.hint("A leaf predicts the mean target of the cases that reach it.")
+        part.step(f"""As {value} is {("below", "not below")[side]} {fmt.trimmed(threshold)}, the
+            {s.case} reaches the leaf that holds {fmt.listing(map(fmt.num, own))}.""")
+        part.step(f"The leaf's mean is ${mean:=2}$.")
+        part.trap(OVERALL_MEAN, exact.mean(self.target))
+        part.why(f"That is the mean of all {len(self.target)} targets.")
+        part.trap(OTHER_LEAF, exact.mean(other), f"Check on which side of the split {value} lies.")
+        return part.answer
+
+    def _find_error(self, page: Page) -> Worked:
+        sides = self._sides(self._rule)
+        errors = list(map(total_squares, sides))
+        error = added(map(_in_full, errors))
+        part = page.number("error", error.value, places=2, unit="", within=(0, None))
+        part.ask("What is the tree's sum of squared errors (SSE) on these data?")
+        part.called(*SSE)
+        part.route(*squares_routes(sides))
+        part.hint("Square each target's distance from its own leaf's mean, and add them all.")
+        for branch, ys in zip(("yes", "no"), sides, strict=True):
+            part.step(f'The "{branch}" leaf holds {fmt.listing(map(fmt.num, ys))}. {_working(ys)}')
+        part.step(f"Add them: ${error:=2}$.")
+        part.trap(MEAN_ERRORS, _added_variances(sides))
+        part.why("The SSE is a plain sum: do not divide by a leaf's size.")
+        part.trap(OVERALL_MEAN, total_squares(self.target))
+        part.why("That is the SSE with no split. Measure each target from its own leaf's mean.")
+        part.trap(NOT_SQUARED, exact.total(abs(gap) for ys in sides for gap in _gaps(ys)))
+        part.why("Square each distance from the leaf's mean before adding.")
+        part.trap(ONE_LEAF, max(errors), "That is one leaf's SSE. Add the other's.")
+        return part.answer
+
+    def _find_fall(self, page: Page, after: Worked) -> None:
+        before = _in_full(total_squares(self.target))
+        fall = before - after.shown(fmt.exactly(after.value))
+        part = page.number("fall", fall, places=2, unit="", change="fall", within=(0, None))
+        part.ask("By how much does the split lower the sum of squared errors?")
+        part.called("gain", "improvement", "fall in SSE", "reduction in SSE", "decrease in SSE")
+        routes = product(squares_routes([self.target]), squares_routes(self._sides(self._rule)))
+        part.route(*(whole - left for whole, left in routes))
+        part.hint("With no split, every case is predicted by the overall mean.")
+        part.step(f"With no split, one leaf holds every target. {_working(self.target)}")
+        part.step(f"The fall is ${fall:=2}$.")
+        part.trap(REMAINING, after, "That is what remains. Take it from the SSE with no split.")
+        part.trap(OVERALL_MEAN, before, "That is the SSE with no split. Take off what remains.")
+
+    def _explain(self, page: Page) -> None:
+        s, (name, threshold), sides = AMOUNTS[self.setting], self._rule, self._sides(self._rule)
+        below, above = (s.target.spoken(exact.mean(ys)) for ys in sides)
+        size = fmt.counted(len(self.target), s.case, s.cases)
+        part = page.written("explain")
+        part.ask(f"""Tell {s.reader} what the tree has found and how far to trust it, in two or
+            three sentences without technical terms.""")
+        part.hint("Say who is in each group, what each group averages, and on how much data.")
+        part.model(f"""Where {scenario.condition(s, name, "<", threshold)}, the {s.target.words}
+            averages {below}; otherwise it averages {above}.""")
+        part.model(f"""This rests on only {size}, so one unusual {s.case} could move both the
+            dividing line and the averages. We should test it on more data before acting on it.""")
+        part.point(f"""Says in plain words that the groups are divided by the
+            {s.variable(name).words}, and where.""")
+        part.point(f"Gives both groups' averages: {below} and {above}.")
+        part.point(f"Warns that {size} are too few to rely on.")
+
+    def _has_winner(self) -> bool:
+        """Whether the best split is clearly so, and leaves some error to work out."""
+        first, second, *_ = sorted(self._errors.values())
+        return first > 0 and second - first >= 2
 
     def _sides(self, rule: Rule) -> Sides:
-        pairs = list(zip(self.predictors[rule[0]], self.target, strict=True))
-        return [y for x, y in pairs if x < rule[1]], [y for x, y in pairs if x >= rule[1]]
+        name, threshold = rule
+        pairs = list(zip(self.predictors[name], self.target, strict=True))
+        return [y for x, y in pairs if x < threshold], [y for x, y in pairs if x >= threshold]
 
     @cached_property
     def _candidates(self) -> dict[Rule, Sides]:
-        rules = [
-            (name, at) for name, xs in self.predictors.items() for at in splitting.midpoints(xs)
-        ]
-        return {rule: self._sides(rule) for rule in rules}
+        return {
+            (name, threshold): self._sides((name, threshold))
+            for name, values in self.predictors.items()
+            for threshold in splitting.midpoints(values)
+        }
 
-    def _lowest(self, cost: Callable[[Sides], Fraction | int]) -> Rule | None:
-        return splitting.lowest({rule: cost(sides) for rule, sides in self._candidates.items()})
+    @cached_property
+    def _errors(self) -> dict[Rule, Fraction]:
+        return {rule: exact.total(map(total_squares, s)) for rule, s in self._candidates.items()}
 
-    def _choice(self, best: Rule) -> AnyPart:
-        def chosen_by(cost: Callable[[Sides], Fraction | int]) -> str | None:
-            return _written(rule) if (rule := self._lowest(cost)) else None
+    @cached_property
+    def _rule(self) -> Rule:
+        return self.split or min(self._errors, key=self._errors.__getitem__)
 
-        rows = [
-            [f"`{_written(rule)}`", *(", ".join(map(num, s)) for s in sides), num(_error(sides), 2)]
-            for rule, sides in self._candidates.items()
-        ]
-        return ask.choice(
-            "best",
-            "Which split does the tree make?",
-            options={_written(rule): f"`{_written(rule)}`" for rule in self._candidates},
-            answer=_written(best),
-            wordings={_written(rule): _wordings(rule) for rule in self._candidates},
-            traps=[
-                WIDEST_GAP.gives(
-                    chosen_by(lambda sides: -abs(mean(sides[0]) - mean(sides[1]))),
-                    "Those leaves' means are furthest apart, but the SSE also depends on how many "
-                    "cases each leaf holds.",
-                ),
-                MEAN_ERRORS.gives(
-                    chosen_by(_variances),
-                    "That split wins if each leaf's SSE is divided by its size. Add the SSEs as "
-                    "they are.",
-                ),
-                EVEN_SPLIT.gives(
-                    chosen_by(lambda sides: abs(len(sides[0]) - len(sides[1]))),
-                    "A tree does not seek leaves of equal size. Compare the SSEs.",
-                ),
-            ],
-            marks=2,
-            hints=[
-                "For each split, list the targets on each side and find each side's mean.",
-                r"A leaf's SSE is quickest as $\sum y^2 - (\sum y)^2 / n$.",
-            ],
-            steps=[
-                "For each split, add the squared distances of the targets from their leaf's mean.",
-                table(["Split", "Targets if yes", "Targets if no", "SSE"], rows, align="lllr"),
-                f"The SSE is least for `{_written(best)}`.",
-            ],
-        )
+    @property
+    def _new_side(self) -> int:
+        """0 if the new case has the least of every predictor, and 1 if it has the most.
 
-    def _prediction(self, rule: Rule) -> AnyPart:
-        setting, (name, threshold) = AMOUNTS[self.setting], rule
-        # An end of the range lies on the same side of every split, so it gives none away.
-        value = (max if self.target[0] % 2 else min)(self.predictors[name])
-        own, other = self._sides(rule)[:: 1 if value < threshold else -1]
-        return ask.number(
-            "prediction",
-            f"A new {setting.case} has "
-            + listing(
-                f"`{other_name}` equal to {num((min if value < threshold else max)(values))}"
-                for other_name, values in self.predictors.items()
-            )
-            + f". What {setting.target.words} does the tree predict{setting.target.in_unit}?",
-            answer=mean(own),
-            places=2,
-            unit=setting.target.unit,
-            called=("prediction", "predicts", "mean", "leaf mean", setting.target.words),
-            within=(0 if min(self.target) >= 0 else None, None),
-            traps=[
-                OVERALL_MEAN.gives(
-                    mean(self.target), f"That is the mean of all {len(self.target)} targets."
-                ),
-                OTHER_LEAF.gives(
-                    mean(other), f"Check on which side of the split {num(value)} lies."
-                ),
-            ],
-            hints=["A leaf predicts the mean target of the cases that reach it."],
-            steps=[
-                f"As {num(value)} is {'' if value < threshold else 'not '}below "
-                f"{trimmed(threshold)}, the {setting.case} reaches the leaf that holds "
-                f"{listing(map(num, own))}.",
-                f"The leaf's mean is ${frac(total(own), len(own))} {equals(mean(own), 2)}$.",
-            ],
-        )
-
-    def _error(self, sides: Sides) -> AnyPart:
-        errors = [total_squares(side) for side in sides]
-        steps: list[Block] = [
-            f'The "{branch}" leaf holds {listing(map(num, side))}. {_worked(side)}'
-            for branch, side in zip(("yes", "no"), sides, strict=True)
-        ]
-        return ask.number(
-            "error",
-            "What is the tree's sum of squared errors (SSE) on these data?",
-            answer=_error(sides),
-            places=2,
-            unit="",
-            called=SSE,
-            routes=squares_routes(sides),
-            within=(0, None),
-            traps=[
-                MEAN_ERRORS.gives(
-                    _variances(sides), "The SSE is a plain sum: do not divide by a leaf's size."
-                ),
-                OVERALL_MEAN.gives(
-                    total_squares(self.target),
-                    "That is the SSE with no split. Measure each target from its own leaf's mean.",
-                ),
-                NOT_SQUARED.gives(
-                    total(abs(Fraction(y) - mean(side)) for side in sides for y in side),
-                    "Square each distance from the leaf's mean before adding.",
-                ),
-                ONE_LEAF.gives(max(errors), "That is one leaf's SSE. Add the other's."),
-            ],
-            hints=["Square each target's distance from its own leaf's mean, and add them all."],
-            steps=[
-                *steps,
-                f"Add them: ${' + '.join(map(exactly, errors))} {equals(total(errors), 2)}$.",
-            ],
-        )
-
-    def _fall(self, sides: Sides) -> AnyPart:
-        before, after = total_squares(self.target), _error(sides)
-        return ask.number(
-            "fall",
-            "By how much does the split lower the sum of squared errors?",
-            answer=before - after,
-            places=2,
-            unit="",
-            called=("gain", "improvement", "fall in SSE", "reduction in SSE", "decrease in SSE"),
-            change="fall",
-            routes=[
-                whole - left
-                for whole, left in product(squares_routes([self.target]), squares_routes(sides))
-            ],
-            within=(0, None),
-            traps=[
-                REMAINING.gives(after, "That is what remains. Take it from the SSE with no split."),
-                OVERALL_MEAN.gives(before, "That is the SSE with no split. Take off what remains."),
-            ],
-            carry=f"{before} - [error]",
-            hints=["With no split, every case is predicted by the overall mean."],
-            steps=[
-                f"With no split, one leaf holds every target. {_worked(self.target)}",
-                f"The fall is ${exactly(before)} - {exactly(after)} {equals(before - after, 2)}$.",
-            ],
-        )
-
-    def _explain(self, rule: Rule) -> AnyPart:
-        setting, sides = AMOUNTS[self.setting], self._sides(rule)
-        below, above = (setting.target.spoken(mean(side)) for side in sides)
-        words, size = (
-            setting.variable(rule[0]).words,
-            counted(len(self.target), setting.case, setting.cases),
-        )
-        return ask.written(
-            "explain",
-            f"Tell {setting.reader} what the tree has found and how far to trust it, in two or "
-            "three sentences without technical terms.",
-            answer=f"Where {condition(setting, rule[0], '<', rule[1])}, the {setting.target.words} "
-            f"averages {below}; otherwise it averages {above}. This rests on only {size}, so one "
-            f"unusual {setting.case} could move both the dividing line and the averages. We should "
-            "test it on more data before acting on it.",
-            checklist=[
-                f"Says in plain words that the groups are divided by the {words}, and where.",
-                f"Gives both groups' averages: {below} and {above}.",
-                f"Warns that {size} are too few to rely on.",
-            ],
-            hints=["Say who is in each group, what each group averages, and on how much data."],
-        )
+        Either lies on the same side of every split, and so gives none away.
+        """
+        return 1 if self.target[0] % 2 else 0
 
 
 def _written(rule: Rule) -> str:
-    return f"{rule[0]} < {trimmed(rule[1])}"
+    return f"{rule[0]} < {fmt.trimmed(rule[1])}"
 
 
 def _wordings(rule: Rule) -> list[str]:
     """No case lies on a threshold, so either side of it, with or without it, is the same split."""
-    name, at = f"`{rule[0]}`", trimmed(rule[1])
+    name, at = f"`{rule[0]}`", fmt.trimmed(rule[1])
     links = ("<=", ">", ">=", "at", "below", "under", "less than")
     return [*(f"{name} {link} {at}" for link in links), f"split on {name} at {at}"]
 
 
-def _error(sides: Sides) -> Fraction:
-    return total(map(total_squares, sides))
+def _added_variances(sides: Sides) -> Fraction:
+    return exact.total(total_squares(ys) / len(ys) for ys in sides)
 
 
-def _variances(sides: Sides) -> Fraction:
-    return total(total_squares(side) / len(side) for side in sides)
+def _gaps(ys: Sequence[Decimal]) -> list[Fraction]:
+    mean = exact.mean(ys)
+    return [exact.fraction(y) - mean for y in ys]
 
 
-def _worked(values: Sequence[Decimal]) -> str:
-    """A leaf's SSE: from its mean if that is a short decimal, else from its sums."""
-    if len(values) == 1:
+def _in_full(value: Fraction) -> Worked:
+    return worked(value).shown(fmt.exactly(value))
+
+
+def _working(ys: Sequence[Decimal]) -> str:
+    """A leaf's SSE: from its mean if that is a short decimal, and otherwise from its sums."""
+    if len(ys) == 1:
         return "A single value is its own mean, so the SSE is 0."
-    centre, error = mean(values), exactly(total_squares(values))
-    if rounded(centre, 1) == centre:
-        terms = " + ".join(f"{paren(Fraction(value) - centre)}^2" for value in values)
-        return f"Its mean is {num(centre)}, so its SSE is ${terms} = {error}$."
-    squares, correction = (
-        total(y * y for y in values),
-        frac(f"{paren(total(values))}^2", len(values)),
-    )
-    return rf"Its SSE is $\sum y^2 - (\sum y)^2 / n = {num(squares)} - {correction} = {error}$."
+    mean, error = exact.mean(ys), fmt.exactly(total_squares(ys))
+    if exact.rounded(mean, 1) == mean:
+        squares = added(worked(gap) ** 2 for gap in _gaps(ys))
+        return f"Its mean is {fmt.num(mean)}, so its SSE is ${squares:tex} = {error}$."
+    squares = exact.total(y * y for y in ys) - worked(exact.total(ys)) ** 2 / len(ys)
+    return rf"Its SSE is $\sum y^2 - (\sum y)^2 / n = {squares:tex} = {error}$."
 
 
-def _values(rng: Random, variable: Variable, ranks: Sequence[int]) -> list[Decimal]:
+def _draw_values(rng: Random, variable: Variable, ranks: Sequence[int]) -> list[Decimal]:
     """A value of the variable for each rank of risk."""
     values = sorted(rng.sample(variable.values, max(ranks) + 1), reverse=not variable.rising)
     return [Decimal(values[rank]) for rank in ranks]

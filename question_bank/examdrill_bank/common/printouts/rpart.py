@@ -1,10 +1,10 @@
 """Trees and complexity tables as R's rpart prints them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from examdrill.author import Code, num, trimmed
+from examdrill.author import Code, fmt
 from examdrill_bank.common.printouts.tables import column, common_places, frame
 from examdrill_bank.common.statistics.nodes import Node, errors
 from examdrill_bank.common.statistics.pruning import Subtree
@@ -19,23 +19,15 @@ def tree_listing(tree: Tree) -> Code:
         for positives, size in tallies.values()
         for count in (positives, size - positives)
     )
-    total = tallies[1][1]
     loss_width = len(str(errors(tallies[1])))
-    number_width = len(str(max(tallies)))
-    lines = [f"n= {total}", "", "node), split, n, loss, yval, (yprob)"]
-    lines += ["      * denotes terminal node", ""]
+    lines = [f"n= {tallies[1][1]}", "", "node), split, n, loss, yval, (yprob)"]
+    figures = {}
     for node, (positives, size) in tallies.items():
-        split = "root"
-        if node > 1:
-            variable, rule, threshold = tree.entry(node)
-            split = f"{variable}{rule:2}{num(threshold)}"
-        share = Fraction(positives, size)
-        lines.append(
-            f"{'  ' * (node.bit_length() - 1)}{node:{number_width}}) {split} {size} "
-            f"{errors((positives, size)):{loss_width}} {'Yes' if 2 * share > 1 else 'No'} "
-            f"({num(1 - share, places)} {num(share, places)}){'' if node in tree.tests else ' *'}"
-        )
-    return Code("\n".join(lines))
+        loss, share = errors((positives, size)), Fraction(positives, size)
+        label = "Yes" if 2 * share > 1 else "No"
+        shares = f"{fmt.num(1 - share, places)} {fmt.num(share, places)}"
+        figures[node] = f"{size} {loss:{loss_width}} {label} ({shares})"
+    return Code("\n".join([*lines, *_outline(tree, figures)]))
 
 
 def complexity_listing(subtrees: Sequence[Subtree], root: Node | None) -> Code:
@@ -44,9 +36,23 @@ def complexity_listing(subtrees: Sequence[Subtree], root: Node | None) -> Code:
     columns = zip(headings, map(column, zip(*subtrees, strict=True)), strict=True)
     lines = frame(dict(columns), line_width=None).splitlines()
     if root:
-        rate = trimmed(_significant(*root, 5))
+        rate = fmt.trimmed(_significant(*root, 5))
         lines[:0] = [f"Root node error: {root[0]}/{root[1]} = {rate}", "", f"n= {root[1]}", ""]
     return Code("\n".join(lines))
+
+
+def _outline(tree: Tree, figures: Mapping[int, str]) -> list[str]:
+    """A line for each node, indented by its depth."""
+    lines, width = ["      * denotes terminal node", ""], len(str(max(figures)))
+    for node, text in figures.items():
+        indent, split, end = "  " * (node.bit_length() - 1), "root", " *"
+        if node > 1:
+            variable, rule, threshold = tree.entry(node)
+            split = f"{variable}{rule:2}{fmt.num(threshold)}"
+        if node in tree.tests:
+            end = ""
+        lines.append(f"{indent}{node:{width}}) {split} {text}{end}")
+    return lines
 
 
 def _in_order(tree: Tree, node: int) -> Iterator[int]:

@@ -6,7 +6,8 @@ from decimal import Decimal
 from random import Random
 from typing import Literal
 
-from examdrill.author import Exact, grid, num, require, trimmed
+from examdrill.author import Exact
+from examdrill.author import fmt, pick, require
 from examdrill_bank.common.businesses import general, health, home, motor, workers
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Amount, Event
@@ -91,7 +92,7 @@ def draw_tree(
         scores = [rng.randint(2, 9) for _ in twentieths]
         leaves = [f"{k * score}/{20 * score}" for k, score in zip(twentieths, scores, strict=True)]
     else:
-        leaves = list(map(num, sorted(rng.sample(grid("1.5", "14.0", "0.1"), count))))
+        leaves = list(map(fmt.num, sorted(rng.sample(pick.grid("1.5", "14.0", "0.1"), count))))
     nodes = {}
 
     def grow(node: int, unused: list[Variable]) -> None:
@@ -112,6 +113,14 @@ def draw_case(rng: Random, variables: tuple[Variable, ...]) -> dict[str, Decimal
     return {variable.name: Decimal(rng.choice(variable.values)) for variable in variables}
 
 
+def draw_around(rng: Random, centre: int, count: int) -> list[int]:
+    """A leaf's values: whole numbers, not all equal, whose mean is `centre`."""
+    gaps = pick.draw_until(
+        lambda: rng.choices(range(-3, 4), k=count), lambda gaps: any(gaps) and not sum(gaps)
+    )
+    return [centre + gap for gap in gaps]
+
+
 def node_names(setting: Setting[object]) -> list[tuple[str, ...]]:
     """The two nodes of a split on each factor, the riskier first."""
     return [factor.levels[::-1] for factor in setting.factors]
@@ -121,4 +130,4 @@ def condition(setting: Setting[object], name: str, rule: str, threshold: Exact) 
     """A test as one would say it to a manager."""
     variable = setting.variable(name)
     unit = variable.stated_unit.removesuffix("s") if threshold == 1 else variable.stated_unit
-    return f"the {variable.words} is {_IN_WORDS[rule]} {trimmed(threshold)} {unit}".rstrip()
+    return f"the {variable.words} is {_IN_WORDS[rule]} {fmt.trimmed(threshold)} {unit}".rstrip()

@@ -1,13 +1,16 @@
 """The impurity and the errors of the nodes of a classification tree."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from examdrill.author import ln, total
+from examdrill.author import exact
 
 # A node's positive cases, and all its cases.
 Node = tuple[int, int]
+# The nodes that a split makes.
+Children = tuple[Node, ...]
 Impurity = Callable[[Node], Fraction]
 
 
@@ -25,7 +28,7 @@ def entropy(node: Node) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def _times_log(count: int) -> Fraction:
-    return count * ln(count) if count else Fraction()
+    return count * exact.ln(count) if count else Fraction()
 
 
 def errors(node: Node) -> int:
@@ -39,4 +42,23 @@ def pooled(nodes: Collection[Node]) -> Node:
 
 
 def weighted(impurity: Impurity, nodes: Collection[Node]) -> Fraction:
-    return total(node[1] * impurity(node) for node in nodes) / pooled(nodes)[1]
+    return exact.total(node[1] * impurity(node) for node in nodes) / pooled(nodes)[1]
+
+
+def working_places(impurity: Impurity, split: Children) -> int:
+    """The fewest places, from 4, at which rounded impurities still give the split's and its gain.
+
+    Those two are wanted to 3 places.
+    """
+    parent = pooled(split)
+
+    def results(value: Mapping[Node, Fraction]) -> tuple[Decimal, Decimal]:
+        after = weighted(value.__getitem__, split)
+        return exact.rounded(after, 3), exact.rounded(value[parent] - after, 3)
+
+    true = {node: impurity(node) for node in (parent, *split)}
+    for places in range(4, 12):
+        shown = {node: Fraction(exact.rounded(value, places)) for node, value in true.items()}
+        if results(shown) == results(true):
+            break
+    return places

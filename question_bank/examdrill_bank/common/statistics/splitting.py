@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import TypeVar
 
-from examdrill.author import Exact, settled
+from examdrill.author import Exact, exact
 
 T = TypeVar("T")
 
@@ -17,6 +17,6 @@ def midpoints(values: Iterable[Decimal]) -> list[Decimal]:
 
 def lowest(values: Mapping[T, Exact]) -> T | None:
     """The key of the lowest value, or None if it is tied."""
-    least = settled(min(values.values()))
-    first, *tied = [key for key, value in values.items() if settled(value) == least]
+    least = exact.settled(min(values.values()))
+    first, *tied = [key for key, value in values.items() if exact.settled(value) == least]
     return None if tied else first

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from examdrill.author import Split, fraction, num
+from examdrill.author import Split, exact, fmt
 from examdrill_bank.common.statistics.nodes import Node, pooled
 
 Case = Mapping[str, Decimal]
@@ -21,7 +21,7 @@ class Test(NamedTuple):
     threshold: Decimal
 
     def __str__(self) -> str:
-        return f"{self.variable} {self.rule} {num(self.threshold)}"
+        return f"{self.variable} {self.rule} {fmt.num(self.threshold)}"
 
     def holds(self, case: Case) -> bool:
         return bool(_RULES[self.rule](case[self.variable], self.threshold))
@@ -49,10 +49,10 @@ class Tree(NamedTuple):
         return self.value(self.path(case, slip=slip, mirrored=mirrored)[-1])
 
     def value(self, leaf: int) -> Fraction:
-        return Fraction(*self.counts[leaf]) if self.counts else fraction(self.amounts[leaf])
+        return Fraction(*self.counts[leaf]) if self.counts else exact.fraction(self.amounts[leaf])
 
     def written(self, leaf: int) -> str:
-        return "{}/{}".format(*self.counts[leaf]) if self.counts else num(self.amounts[leaf])
+        return "{}/{}".format(*self.counts[leaf]) if self.counts else fmt.num(self.amounts[leaf])
 
     def tally(self, node: int) -> Node:
         return self.counts.get(node) or pooled([self.tally(2 * node), self.tally(2 * node + 1)])

@@ -1,20 +1,20 @@
-"""Candidate splits of a node in a classification tree."""
+"""Ways to split a node of a classification tree."""
 
+from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
-from examdrill.author import draw_until, fraction, rounded
+from examdrill.author import exact, pick
 from examdrill_bank.common.statistics import nodes
-from examdrill_bank.common.statistics.nodes import Impurity, Node
-from examdrill_bank.trees._impurity import Children, working_places
+from examdrill_bank.common.statistics.nodes import Children, Impurity, Node
 
-# Draws are judged on whole numbers: impurities as the solution's table prints them, times this.
+# Draws are judged on whole numbers: impurities to the five places of a solution, times this.
 _SCALE = 10**5
 _LEAST_LEAD = 800
 
 
-def one_split(rng: Random, parent: Node) -> Children:
-    """Nodes of unequal size, of which the first is mostly positive and the second mostly not."""
+def draw_split(rng: Random, parent: Node) -> Children:
+    """Two nodes of unequal size, of which the first is mostly positive and the second not."""
     positives, size = parent
 
     def counts(left: int) -> range:
@@ -22,12 +22,14 @@ def one_split(rng: Random, parent: Node) -> Children:
         return range(fewest, min(left, positives - 1) + 1)
 
     sizes = range(10, size - 5, 10 if size >= 100 else 5)
-    left = draw_until(lambda: rng.choice(sizes), lambda n: 2 * n != size and counts(n))
+    left = pick.draw_until(lambda: rng.choice(sizes), lambda n: 2 * n != size and counts(n))
     found = rng.choice(counts(left))
     return (found, left), (positives - found, size - left)
 
 
-def rivals(rng: Random, parent: Node, impurity: Impurity, *, deceptive: bool) -> list[Children]:
+def draw_rivals(
+    rng: Random, parent: Node, impurity: Impurity, *, deceptive: bool
+) -> list[Children]:
     """Three splits with a clear winner. If `deceptive`, a short cut picks another."""
     size = parent[1]
 
@@ -41,15 +43,16 @@ def rivals(rng: Random, parent: Node, impurity: Impurity, *, deceptive: bool) ->
         best = totals.index(first)
         if deceptive and all(row[best] == min(row) for row in (unweighted, errors)):
             return False
-        # The solution's table must give each weighted value from its nodes as printed.
-        return working_places(splits[0]) == 4 and all(
-            rounded(fraction(total) / (size * _SCALE), 3) == rounded(nodes.weighted(impurity, s), 3)
-            for total, s in zip(totals, splits, strict=True)
+        # A solution must be able to give each weighted value from its nodes as printed.
+        return nodes.working_places(nodes.entropy, splits[0]) == 4 and all(
+            exact.rounded(Fraction(total, size * _SCALE), 3)
+            == exact.rounded(nodes.weighted(impurity, split), 3)
+            for total, split in zip(totals, splits, strict=True)
         )
 
-    return draw_until(lambda: [one_split(rng, parent) for _ in range(3)], teaches)
+    return pick.draw_until(lambda: [draw_split(rng, parent) for _ in range(3)], teaches)
 
 
 @lru_cache(maxsize=4096)
 def _printed(impurity: Impurity, node: Node) -> int:
-    return int(rounded(impurity(node), 5) * _SCALE)
+    return int(exact.rounded(impurity(node), 5) * _SCALE)
