@@ -257,6 +257,10 @@ class DevianceTest(Question):
         }
         part = page.choice("verdict", key, options)
         part.ask("What does the test conclude?")
+        # Not from the degrees: "1, so prefer Model 2" would then earn marks in many problems.
+        above = statistic.above(critical)
+        merits = {"reject-above": above, "keep-below": 1 - above}
+        part.follows({option: merits.get(option, 0) for option in options})
         for option in options:
             verdict, side = option.split("-")
             part.wording(option, *[f"{said}, {side}" for said in _VERDICTS[verdict]])

@@ -13,7 +13,7 @@ from examdrill_bank.common.scenarios.fitted_glm import OMITTED_LEVEL, FittedMode
 from examdrill_bank.common.scenarios.glm_settings import MEANS, MeanName
 from examdrill_bank.common.statistics.multipliers import Term, multiplier_routes, ratio_routes
 from examdrill_bank.common.statistics.multipliers import percent_change
-from examdrill_bank.glm._log_link import change_part, higher_or_lower
+from examdrill_bank.glm._log_link import change_part, changing, higher_or_lower
 from examdrill_bank.glm._misconceptions import ONE_UNIT, REVERSED
 
 IGNORED = Misconception("ignored-interaction", "Ignoring the interaction")
@@ -131,9 +131,10 @@ class Interaction(FittedModel):
         page.say(
             self.summary(s.target.family if self.link == "log" else "gaussian", self.link, "*")
         )
+        slope = worked(self.slope)
         if self.task == "slopes":
-            self._slope(page, self.baseline, worked(self.slope))
-        slope = self._slope(page, self.level, worked(self.slope) + self.extra_slope)
+            slope = self._slope(page, self.baseline, slope)
+        slope = self._slope(page, self.level, slope + self.extra_slope)
         prediction = self._predict(page, slope)
         if self.task == "gap":
             self._gap(page, prediction)
@@ -150,12 +151,14 @@ class Interaction(FittedModel):
             self._percentage_slope(page, name, level, slope)
             return slope
         target, numeric = self.context.target, self.context.numeric
-        unit = Unit(target.unit.name, also=(f"per {numeric.one_unit}",))
+        step = numeric.one_unit
+        steps = step, f"extra {step}", f"{step} of {numeric.words.split()[-1]}", numeric.increment
+        unit = Unit(target.unit.name, also=tuple(f"per {words}" for words in steps))
         part = page.number(name, slope, unit=unit, change="signed")
         in_unit = f"{target.in_unit}," if target.in_unit else ""
         part.ask(f"""For {self.those(level)}, by how much does the {target.outcome} change{in_unit}
-            when `{numeric.name}` rises by 1 {numeric.one_unit}? A fall is negative.""")
-        part.called("slope")
+            when `{numeric.name}` rises by 1 {step}? A fall is negative.""")
+        part.called("slope", *changing(target))
         self._find_slope(part, level, slope)
         for mistake, slipped, why in self._slope_slips(level):
             part.trap(mistake, slipped, why)
@@ -167,7 +170,7 @@ class Interaction(FittedModel):
         gap, extra = k * slope.result(), self.interactions.get(level, Decimal(0))
         routes = multiplier_routes([(self.slope + extra, k)]) + ratio_routes(before, before + gap)
         routes += multiplier_routes([(self.slope, k), (extra, k)])
-        with change_part(page, name, gap, routes) as part:
+        with change_part(page, name, s.target, gap, routes) as part:
             part.ask(f"""For {self.those(level)}, by what percentage does the {s.target.outcome}
                 change when `{s.numeric.name}` rises by {rise}?""")
             self._find_slope(part, level, slope)
@@ -209,7 +212,7 @@ class Interaction(FittedModel):
         part = page.number("gap", gap, unit=s.target.unit, change="signed")
         part.ask(f"""At that same `{s.numeric.name}`, what is the {s.target.outcome} for {level}
             minus that for {base}{s.target.in_unit}?""")
-        part.called("gap")
+        part.called("gap", "difference")
         part.hint("The terms that the two levels share cancel. Which are left?")
         part.step(f"Only the two rows for {level} do not cancel: ${g + d * x:=}$.")
         part.trap(IGNORED, g, f"`{dummy}` is the gap only where `{s.numeric.name}` is 0.")

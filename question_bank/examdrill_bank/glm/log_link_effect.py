@@ -108,7 +108,7 @@ class LogLinkEffect(FittedModel):
         s, base, b_old, b_new = self.context, self.baseline, self.shifts[old], self.shifts[new]
         gap = worked(b_new) - b_old
         routes = multiplier_routes([(b_new, 1), (b_old, -1)]) + self._by_predictions(old, gap)
-        with change_part(page, "level-change", gap, routes) as part:
+        with change_part(page, "level-change", s.target, gap, routes) as part:
             part.ask(f"""By what percentage does the {s.target.outcome} change when
                 `{s.factor.name}` goes from {old} to {new}, with `{s.numeric.name}` fixed?""")
             part.hint("""A level's coefficient is measured from the baseline, the level that has no
@@ -132,7 +132,7 @@ class LogLinkEffect(FittedModel):
         unit, rise = s.numeric.one_unit, fmt.counted(k, s.numeric.one_unit)
         gap = k * worked(b)
         routes = multiplier_routes([(b, k)]) + self._by_predictions(self.level, gap)
-        with change_part(page, "slope-change", gap, routes) as part:
+        with change_part(page, "slope-change", s.target, gap, routes) as part:
             part.ask(f"""By what percentage does the {s.target.outcome} change when
                 `{s.numeric.name}` rises by {rise} and nothing else changes?""")
             part.hint(f"Each {unit} adds the same amount to the log of the mean.")
@@ -160,7 +160,7 @@ class LogLinkEffect(FittedModel):
         across, along, unit = -self.shifts[old], b * k, s.numeric.one_unit
         gap = across + worked(b) * k
         routes = multiplier_routes([(b, k), (-across, -1)]) + self._by_predictions(old, gap)
-        with change_part(page, "combined-change", gap, routes) as part:
+        with change_part(page, "combined-change", s.target, gap, routes) as part:
             part.ask(f"""By what percentage does the {s.target.outcome} change when
                 `{s.factor.name}` goes from {old} to {base} and `{s.numeric.name}` also rises by
                 {fmt.counted(k, unit)}?""")

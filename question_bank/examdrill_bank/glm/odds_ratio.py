@@ -119,8 +119,7 @@ class OddsRatio(FittedModel):
             part.hint("The linear predictor is the natural log of the odds.")
             part.step(self.eta_step())
         part.hint("The odds are $p/(1 - p)$. Solve that for $p$.")
-        part.step(f"""The probability is the odds over one plus the odds:
-            $p = {odds:tex} / (1 + {odds:tex}) {fmt.equals(p.value, 3)}$.""")
+        part.step(f"The probability is the odds over one plus the odds: $p = {p:=3}$.")
         part.trap(ODDS_AS_PROBABILITY, odds, f"${odds:tex}$ is the odds, $p/(1 - p)$, and not $p$.")
         part.trap(OTHER_OUTCOME, 1 - p, f"That is the chance of a 0, and {self.event} is coded 1.")
         for mistake, eta, why in self.slips():
@@ -135,6 +134,7 @@ class OddsRatio(FittedModel):
         part = _ratio_part(page, "slope-ratio", ratio)
         part.ask(f"""By what factor are the odds of {self.event} multiplied when `{numeric.name}`
             rises by {rise} and nothing else changes?""")
+        part.called("factor", "multiplier")
         part.route(*multiplier_routes([(self.slope, k)]), *ratio_routes(self.eta, self.eta + gap))
         part.hint("Find the change in the log odds, and then undo the log.")
         part.step(f"The log odds change by ${gap:=}$.")
@@ -200,13 +200,12 @@ class OddsRatio(FittedModel):
         part.called(*numeric.called)
         part.route((p.ln() - worked(1 - cutoff).ln() - start) / b)
         part.hint("Turn the probability into log odds, and set the linear predictor equal to it.")
-        log_odds = rf"\ln({p}/{fmt.num(1 - cutoff)})"
-        shift = "" if self.level == self.baseline else f" {fmt.signed(self.shifts[self.level])}"
-        part.step(f"The log odds must be ${log_odds} {fmt.equals(logit.value, 4)}$.")
-        part.step(f"""Call the value $x$. Then
-            ${fmt.num(self.intercept)} {fmt.signed(b)}x{shift} = {log_odds}$.""")
-        top = f"{log_odds} {fmt.signed(-start)}"
-        part.step(f"So $x = {fmt.frac(top, b)} {fmt.equals(x.value, 1)}$.")
+        part.step(f"The log odds must be ${logit:=4}$.")
+        part.step(f"""Call the value $x$. The linear predictor is
+            ${fmt.num(start)} {fmt.signed(b)}x$.""")
+        if self.level != self.baseline:
+            part.add(f"Its first term is the intercept plus `{self.dummy(self.level)}`.")
+        part.step(f"The two are equal at $x = {x:=1}$.")
         part.trap(ODDS_AS_PROBABILITY, (p.ln() - start) / b)
         part.why(f"There the odds are {p}. Turn the probability into odds first.")
         part.trap(OMITTED_LEVEL, (logit - self.intercept) / b)

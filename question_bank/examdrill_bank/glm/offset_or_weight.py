@@ -185,14 +185,15 @@ class OffsetOrWeight(glm.FittedModel):
 
     def _predict(self, page: Page, argument: ChoiceDraft) -> Worked:
         pooling, e, rate = self.pooling, worked(self.exposure), self.eta.result().exp()
-        size = e if self.is_total else worked(1)
+        # Whoever chose an offset scales by the exposure, and whoever chose a weight does not.
+        size = 1 + (e - 1) * (argument.chose("log-offset") + argument.chose("offset"))
         # A total has more digits before the point, so it is asked to fewer after it.
         places, unit = self.context.target.places - self.is_total, pooling.unit_of(self.recorded)
         part = page.number("prediction", size * rate, places=places, unit=unit, within=(0, None))
         part.ask(f"""A row with {self.profile(self.value, self.level)} has `{pooling.exposure}` =
             {e}. What is its predicted value of {self.target}?""")
         part.called(*pooling.names_of(self.recorded))
-        part.route(*[size * route for route in multiplier_routes(self.eta_terms)])
+        part.route(*[size.value * route for route in multiplier_routes(self.eta_terms)])
         part.hint(f"The coefficients give the log of the mean for one {pooling.unit}.")
         part.hint("Does the target grow with the size of the row?")
         part.step(self.eta_step())
