@@ -94,12 +94,13 @@ class BoostingStep(Question):
         start = worked(self._rounds[0].before[self._name])
         if len(self.trees) == 2:
             first = self._predict(page, 0, start)
-            self._predict(page, 1, first, self._leaf(page, 1))
+            self._predict(page, 1, first, self._leaf(page, 1, self._second_leaf(first)))
         elif self.show_leaves:
             self._old_residual(page, start)
             self._new_residual(page, self._predict(page, 0, start))
         else:
-            self._new_residual(page, self._predict(page, 0, start, self._leaf(page, 0)))
+            leaf = self._leaf(page, 0, worked(self._rounds[0].outputs[self._name]))
+            self._new_residual(page, self._predict(page, 0, start, leaf))
         if self.doubt != "none":
             self._answer_doubt(page)
         self._review(page)
@@ -143,9 +144,9 @@ class BoostingStep(Question):
         part.step(f"Actual minus predicted is ${residual:=}$.")
         part.trap(REVERSED, -residual, f"Start from the actual value, {actual}.")
 
-    def _leaf(self, page: Page, index: int) -> Worked:
+    def _leaf(self, page: Page, index: int, key: Worked) -> Worked:
         step, name, mates = self._rounds[index], self._name, self._mates(index)
-        part = self._amount_part(page, "leaf", worked(step.outputs[name]))
+        part = self._amount_part(page, "leaf", key)
         part.ask(f"""What value does {self._tree(index)} give {self._subject}, before the learning
             rate is applied?""")
         part.called("leaf", "leaf value", "output", "mean residual", self._tree(index))
@@ -243,6 +244,20 @@ class BoostingStep(Question):
         )
         page.check(f"""A tree fitted to the residuals never raises the training error: the sum of
             squared residuals goes from {before} to {after}.""")
+
+    def _second_leaf(self, prediction: Worked) -> Worked:
+        """The value of the case's leaf in Tree 2, if this is its prediction after Tree 1."""
+        (first, second), name, mates = self._rounds, self._name, self._mates(1)
+        slip = prediction - first.after[name]
+        alike = [n for n in mates if (n in self.trees[0]) == (name in self.trees[0])]
+        leaf = second.outputs[name] - slip * len(alike) / len(mates)
+        # Most slips stay in one leaf of Tree 1, but whoever leaves out the rate does so in both.
+        in_full = worked(first.before[name] + first.outputs[name])
+        if in_full.value != first.after[name]:
+            others = exact.total(first.outputs[n] for n in mates if n not in alike)
+            forgot = prediction.at_least(in_full) * in_full.at_least(prediction)
+            leaf -= forgot * (others * Fraction(1 - self.rate) / len(mates))
+        return leaf
 
     def _work_leaf(self, part: NumberDraft, index: int) -> None:
         """The steps to the value of the case's leaf."""

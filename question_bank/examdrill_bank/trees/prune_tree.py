@@ -92,11 +92,9 @@ class PruneTree(Question):
             self._best_leaves(page)
         elif self.task == "one-se":
             self._best_leaves(page)
-            self._find_limit(page)
-            self._simple_leaves(page)
+            self._simple_leaves(page, self._find_limit(page))
         else:
-            self._simple_leaves(page)
-            self._error_rate(page)
+            self._error_rate(page, self._simple_leaves(page, self._limit))
         if self.cp is not None:
             self._prune(page, self.cp)
         if self.task == "advise":
@@ -137,7 +135,7 @@ class PruneTree(Question):
         part.trap(BY_TRAINING_ERROR, self._overgrown.leaves, ON_TRAINING_DATA)
         self._count_leaves(part, self._best)
 
-    def _find_limit(self, page: Page) -> None:
+    def _find_limit(self, page: Page) -> Worked:
         best, overgrown = self._best, self._overgrown
         part = page.number("limit", self._limit.value, places=3, cutoff="<=", within=(0, None))
         part.ask("What is the highest `xerror` that the one-standard-error rule allows?")
@@ -148,10 +146,12 @@ class PruneTree(Question):
         part.trap(SUBTRACTED, best.xerror - best.xstd)
         part.why("No tree is below the minimum. The limit lies above it.")
         part.trap(BY_TRAINING_ERROR, overgrown.training_error + overgrown.xstd, ON_TRAINING_DATA)
+        return part.answer
 
-    def _simple_leaves(self, page: Page) -> None:
+    def _simple_leaves(self, page: Page, limit: Worked) -> Worked:
         simple, allowed = self._simple, pruning.within_one_error(self._subtrees)
-        part = page.count("leaves-one-se", simple.leaves, unit=LEAVES, within=(1, None))
+        key = pruning.leaves_within(self._subtrees, limit) if limit.follows else simple.leaves
+        part = page.count("leaves-one-se", key, unit=LEAVES, within=(1, None))
         part.ask("How many leaves are in the tree that the one-standard-error rule chooses?")
         part.hint("Go down the table, and stop at the first `xerror` that is within the limit.")
         if self.task == "advise":
@@ -165,11 +165,13 @@ class PruneTree(Question):
         part.trap(LARGEST, allowed[-1].leaves)
         part.why("That tree is within the limit, but the rule seeks the smallest.")
         self._count_leaves(part, simple)
+        return part.answer
 
-    def _error_rate(self, page: Page) -> None:
+    def _error_rate(self, page: Page, leaves: Worked) -> None:
         assert self.root
         cases, simple, (wrong, size) = EVENTS[self.setting].cases, self._simple, self.root
-        share = worked(simple.xerror).shown(self._printed(simple)) * (worked(wrong) / size)
+        xerror = pruning.xerror_at(self._subtrees, leaves).shown(self._printed(simple))
+        share = xerror * (worked(wrong) / size)
         part = page.number("rate", 100 * share, places=1, percent=True, within=(0, 100))
         part.ask(f"What percentage of {cases} does that tree misclassify in cross-validation?")
         part.called("error rate", "CV error rate", "misclassification rate", "misclassified")

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Self
 
-from examdrill.author import ChoiceDraft, Level, Misconception, Page, Problem, Question, Split
+from examdrill.author import Level, Misconception, Page, Problem, Question, Split
 from examdrill.author import Worked, added, exact, fmt, given, pick, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.variables import Variable
@@ -105,15 +105,14 @@ class RegressionSplit(Question):
         self._show_data(page)
         if self.split:
             page.say(f"The split is `{_written(self.split)}`.")
-            self._predict(page)
-            error = self._find_error(page)
+            error = self._find_error(page, self._error_about(self._predict(page)))
         else:
             page.say("""The tree tries each threshold midway between neighbouring values of a
                 predictor, and keeps the one with the least sum of squared errors (SSE).""")
-            self._choose(page)
-            error = self._find_error(page)
+            chosen = self._choose(page)
+            error = self._find_error(page, added(chosen[r] * e for r, e in self._errors.items()))
             if not self.explain:
-                self._predict(page)
+                self._predict(page, chosen)
         if self.explain:
             self._find_fall(page, error)
             self._explain(page)
@@ -136,7 +135,8 @@ class RegressionSplit(Question):
         rows.append([s.target.words.capitalize(), *map(fmt.num, self.target)])
         page.say(table([s.case.title(), *range(1, size + 1)], rows))
 
-    def _choose(self, page: Page) -> ChoiceDraft:
+    def _choose(self, page: Page) -> dict[Rule, Worked]:
+        """The result has 1 for the split that is chosen, and 0 for the rest."""
         names, best = {rule: _written(rule) for rule in self._candidates}, _written(self._rule)
 
         def chosen_by(cost: Callable[[Sides], Fraction | int]) -> str | None:
@@ -164,15 +164,18 @@ class RegressionSplit(Question):
             are.""")
         part.trap(EVEN_SPLIT, chosen_by(lambda s: abs(len(s[0]) - len(s[1]))))
         part.why("A tree does not seek leaves of equal size. Compare the SSEs.")
-        return part
+        return {rule: part.chose(name) for rule, name in names.items()}
 
-    def _predict(self, page: Page) -> Worked:
+    def _predict(self, page: Page, chosen: dict[Rule, Worked] | None = None) -> Worked:
         s, (name, threshold), side = AMOUNTS[self.setting], self._rule, self._new_side
         case = {name: (min, max)[side](xs) for name, xs in self.predictors.items()}
         own, other = self._sides(self._rule)[side], self._sides(self._rule)[1 - side]
         mean, value = worked(exact.total(own)) / len(own), fmt.num(case[name])
+        key = mean
+        if chosen:
+            key = added(chosen[r] * exact.mean(ys[side]) for r, ys in self._candidates.items())
         within = 0 if min(self.target) >= 0 else None, None
-        part = page.number("prediction", mean.value, places=2, unit=s.target.unit, within=within)
+        part = page.number("prediction", key, places=2, unit=s.target.unit, within=within)
         values = fmt.listing(f"`{name}` equal to {fmt.num(x)}" for name, x in case.items())
         part.ask(f"A new {s.case} has {values}.")
         part.add(f"What {s.target.words} does the tree predict{s.target.in_unit}?")
@@ -186,18 +189,17 @@ class RegressionSplit(Question):
         part.trap(OTHER_LEAF, exact.mean(other), f"Check on which side of the split {value} lies.")
         return part.answer
 
-    def _find_error(self, page: Page) -> Worked:
+    def _find_error(self, page: Page, key: Worked) -> Worked:
         sides = self._sides(self._rule)
         errors = list(map(total_squares, sides))
-        error = added(map(_in_full, errors))
-        part = page.number("error", error.value, places=2, unit="", within=(0, None))
+        part = page.number("error", key, places=2, unit="", within=(0, None))
         part.ask("What is the tree's sum of squared errors (SSE) on these data?")
         part.called(*SSE)
         part.route(*squares_routes(sides))
         part.hint("Square each target's distance from its own leaf's mean, and add them all.")
         for branch, ys in zip(("yes", "no"), sides, strict=True):
             part.step(f'The "{branch}" leaf holds {fmt.listing(map(fmt.num, ys))}. {_working(ys)}')
-        part.step(f"Add them: ${error:=2}$.")
+        part.step(f"Add them: ${added(map(_in_full, errors)):=2}$.")
         part.trap(MEAN_ERRORS, _added_variances(sides))
         part.why("The SSE is a plain sum: do not divide by a leaf's size.")
         part.trap(OVERALL_MEAN, total_squares(self.target))
@@ -213,6 +215,7 @@ class RegressionSplit(Question):
         part = page.number("fall", fall, places=2, unit="", change="fall", within=(0, None))
         part.ask("By how much does the split lower the sum of squared errors?")
         part.called("gain", "improvement", "fall in SSE", "reduction in SSE", "decrease in SSE")
+        part.called(*SSE)
         routes = product(squares_routes([self.target]), squares_routes(self._sides(self._rule)))
         part.route(*(whole - left for whole, left in routes))
         part.hint("With no split, every case is predicted by the overall mean.")
@@ -237,6 +240,11 @@ class RegressionSplit(Question):
             {s.variable(name).words}, and where.""")
         part.point(f"Gives both groups' averages: {below} and {above}.")
         part.point(f"Warns that {size} are too few to rely on.")
+
+    def _error_about(self, mean: Worked) -> Worked:
+        """The tree's SSE, if this is the mean of the new case's leaf."""
+        sides, side = self._sides(self._rule), self._new_side
+        return added((y - mean) ** 2 for y in sides[side]) + total_squares(sides[1 - side])
 
     def _has_winner(self) -> bool:
         """Whether the best split is clearly so, and leaves some error to work out."""

@@ -28,6 +28,7 @@ Measure = Literal["gini", "entropy"]
 IMPURITIES: dict[Measure, Impurity] = {"gini": nodes.gini, "entropy": nodes.entropy}
 NAMES = {"gini": "Gini index", "entropy": "entropy"}
 GINI = ("Gini", "Gini index", "Gini impurity", "impurity")
+NATS = Unit("", also=("nats",))
 ORDINALS = ("first", "second", "third")
 
 
@@ -79,17 +80,19 @@ class SplitImpurity(Question):
         page = Page()
         self._show_splits(page)
         self._define_measures(page)
+        # What the earlier parts have found for the first split, by measure.
+        found: dict[Measure, Worked] = {}
         if self.task == "node":
-            self._gini(page, self._node_gini(page))
+            found["gini"] = self._gini(page, self._node_gini(page))
             self._count_errors(page)
         elif self.task == "measures":
-            self._gini(page)
-            self._entropy(page)
+            found["gini"] = self._gini(page)
+            found["entropy"] = self._entropy(page)
             self._count_errors(page)
         else:
-            self._gain(page)
+            found["entropy"] = nodes.entropy(self._parent) - self._gain(page)
         if len(self.splits) > 1:
-            self._choose(page)
+            self._choose(page, found.get(self.measure, self._values[0]))
         if self.task == "gain":
             self._explain(page)
         measure: Measure = "entropy" if self.task == "gain" else "gini"
@@ -159,7 +162,7 @@ class SplitImpurity(Question):
     def _entropy(self, page: Page) -> Worked:
         split = self.splits[0]
         entropy = nodes.weighted(nodes.entropy, split)
-        part = page.number("entropy", entropy, places=3, unit="", within=(0, Fraction(7, 10)))
+        part = page.number("entropy", entropy, places=3, unit=NATS, within=(0, Fraction(7, 10)))
         part.ask(f"What is the entropy of {self._first}?")
         part.called("entropy", "cross-entropy", "weighted", self._first)
         part.route(_weighted(split, map(_entropy_route, split)))
@@ -192,22 +195,21 @@ class SplitImpurity(Question):
         split, parent = self.splits[0], self._parent
         before, after = nodes.entropy(parent), nodes.weighted(nodes.entropy, split)
         gain, within = before - after, (0, Fraction(7, 10))
-        part = page.number("gain", gain, places=3, unit="", change="fall", within=within, marks=2)
+        part = page.number("gain", gain, places=3, unit=NATS, change="fall", within=within, marks=2)
         part.ask(f"What is the information gain (the fall in entropy) from {self._first}?")
-        part.called("gain", "information gain", "info gain", "IG", "fall in entropy")
+        part.called("gain", "information gain", "info gain", "IG", "fall in entropy", "entropy")
         part.route(_entropy_route(parent) - _weighted(split, map(_entropy_route, split)))
         part.hint("Find the entropy before the split, then the weighted entropy after it.")
         places = nodes.working_places(nodes.entropy, split)
         part.step(f"Before the split the entropy is {_entropy_working(parent, places)}.")
         shown, start = self._work_nodes(part, places), worked(exact.rounded(before, places))
-        part.step(rf"""The gain is ${start} - \left({shown:tex}\right)
-            {fmt.equals((start - shown).value, 3)}$.""")
+        part.step(f"The gain is ${start - shown:=3}$.")
         part.trap(UNWEIGHTED, before - exact.mean(map(nodes.entropy, split)), self._unequal_sizes())
         part.trap(NOT_GAIN, after, "That is the entropy after the split, not the fall in it.")
         part.trap(BASE_TWO, gain / exact.ln(2), "The formula here uses natural logarithms.")
         return part.answer
 
-    def _choose(self, page: Page) -> None:
+    def _choose(self, page: Page, first: Operand) -> None:
         impurity, name, values = IMPURITIES[self.measure], NAMES[self.measure], self._values
         options = {f"split-{n}": f"Split {n}" for n in range(1, len(values) + 1)}
         best = list(options)[values.index(min(values))]
@@ -215,6 +217,7 @@ class SplitImpurity(Question):
         part.ask(f"Judged by the {name}, which split is the best?")
         for option, nth in zip(options, ORDINALS, strict=False):
             part.wording(option, nth, f"{nth} split")
+        part.follows({o: -value for o, value in zip(options, [first, *values[1:]], strict=True)})
         part.hint(f"Find the weighted {name} of every split. Is a high or a low value better?")
         rows = [
             [option, *(fmt.num(impurity(node), 5) for node in split), fmt.num(value, 3)]

@@ -177,8 +177,7 @@ class TreePrediction(Question):
         for number, tree in enumerate(self._forest[1:], 2):
             part.step(f"Tree {number}: {' '.join(_route(tree, case))}")
             part.add(f"The leaf is {tree.written(tree.path(case)[-1])}.")
-        terms = fmt.frac(" + ".join(map(fmt.paren, values)), size)
-        part.step(f"Average the {size} trees: ${terms} {fmt.equals(mean.value, places)}$.")
+        part.step(f"Average the {size} trees: ${mean:={places}}$.")
         part.trap(BOUNDARY, exact.mean(self._predictions(slip=True)))
         part.why(_boundaries(self._forest, case))
         if self._classifies:
@@ -193,8 +192,9 @@ class TreePrediction(Question):
         return part.answer
 
     def _classes(self, page: Page, first: Worked, mean: Worked) -> None:
-        votes = sum(p > HALF for p in self._predictions())
-        by_mean, by_vote = CLASSES[mean.value > HALF], CLASSES[2 * votes > self._size]
+        votes = first.above(HALF) + sum(p > HALF for p in self._predictions()[1:])
+        mean_says, vote_says = _class_of(mean), _class_of(votes / self._size)
+        by_mean, by_vote = ("Yes" if says["Yes"] else "No" for says in (mean_says, vote_says))
         pairs = {f"{a}-{b}": (a, b) for a, b in product(CLASSES, CLASSES)}
         options = {name: f"{a} from the mean, {b} by vote" for name, (a, b) in pairs.items()}
         part = page.choice("classes", f"{by_mean}-{by_vote}", options)
@@ -205,11 +205,11 @@ class TreePrediction(Question):
             part.wording(name, f"vote {b}, mean {a}", f"{a} by mean, {b} by vote")
             if a == b:
                 part.wording(name, f"both {a}", f"{a} for both")
+        part.follows({name: mean_says[a] + vote_says[b] for name, (a, b) in pairs.items()})
         part.hint("For the vote, turn each tree's probability into a class first.")
         side = "above" if by_mean == "Yes" else "below"
         part.step(f"The mean is {side} 0.5, which gives {by_mean}.")
-        part.step(f"""Class Yes gets {fmt.counted(votes, "vote")} out of {self._size}, so the vote
-            gives {by_vote}.""")
+        part.step(f"The votes for Yes are {votes} of {self._size}, which gives {by_vote}.")
         why = "A vote ignores how far each tree is from 0.5, and a mean does not. Work out both."
         part.trap(VOTE_AS_MEAN, f"{by_mean}-{by_mean}", why)
         part.trap(MEAN_AS_VOTE, f"{by_vote}-{by_vote}", why)
@@ -285,6 +285,11 @@ class TreePrediction(Question):
     @property
     def _classifies(self) -> bool:
         return bool(self._forest[0].counts)
+
+
+def _class_of(share: Worked) -> dict[str, Worked]:
+    """1 for the class that this share of Yes gives, and 0 for the other."""
+    return {"No": 1 - share.above(HALF), "Yes": share.above(HALF)}
 
 
 def _route(tree: Tree, case: Case) -> list[str]:
