@@ -1,9 +1,6 @@
 """What scikit-learn's estimators and calls return, and the many things that are called a score."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
-
-from examdrill.author import AnyPart, Misconception, Trap, Unit, ask, counted
 
 Output = Literal["probability", "margin", "value"]
 Estimator = Literal[
@@ -31,11 +28,6 @@ Quantity = Literal[
     "sensitivity",
     "log-loss",
 ]
-
-METRIC_AS_CASE = Misconception("metric-as-case-score", "Taking a model's metric for a case's score")
-CASE_AS_METRIC = Misconception("case-score-as-metric", "Taking a case's score for a model's metric")
-ONE_COLUMN = Misconception("one-probability-column", "Miscounting the columns of probabilities")
-FOLDS_AVERAGED = Misconception("folds-averaged", "Expecting the folds to be averaged")
 
 FOLDS = 3
 
@@ -112,57 +104,3 @@ QUANTITIES: dict[Quantity, Term] = {
     "sensitivity": Term("Sensitivity", "Sensitivity is a share of all the actual positives."),
     "log-loss": Term("Mean log loss", "Mean log loss averages a penalty over all the cases."),
 }
-
-
-def odd_one_part(quantities: Sequence[Quantity]) -> AnyPart:
-    """One per-case quantity among per-model ones, or the reverse, in the order given."""
-    per_case = [name for name in quantities if name in PER_CASE]
-    per_model = [name for name in quantities if name not in PER_CASE]
-    wants_case = len(per_case) == 1
-    (answer,), others = (per_case, per_model) if wants_case else (per_model, per_case)
-    mistake = METRIC_AS_CASE if wants_case else CASE_AS_METRIC
-    wanted = "its own value for each case" if wants_case else "a single value for a whole test set"
-    return ask.choice(
-        "odd-one",
-        f"For classifiers in general, which of these has {wanted}?",
-        options={name: QUANTITIES[name].title for name in quantities},
-        answer=answer,
-        wordings={"auc": ("AUC", "ROC AUC"), "sensitivity": ("recall", "TPR"), "f1-score": ("F1",)},
-        traps=[mistake.gives(others[0], QUANTITIES[others[0]].meaning)],
-        hints=["Which could a model report for one new case, before its outcome is known?"],
-        steps=[
-            QUANTITIES[answer].meaning,
-            "The others each compare many predictions with their outcomes, to judge the model."
-            if wants_case
-            else "The others are what a model says about one case, and need no outcome.",
-        ],
-    )
-
-
-def size_part(name: Call, n: int) -> AnyPart:
-    """How many numbers a call returns for a test set of `n` rows."""
-    call = CALLS[name]
-    answer = call.per_row * n or (FOLDS if name == "folds" else 1)
-    traps: list[Trap[int]] = [
-        CASE_AS_METRIC.gives(1, "This call is given no outcomes, so it cannot judge the model.")
-        if call.per_row
-        else METRIC_AS_CASE.gives(
-            n, "This call is given the outcomes: it judges the model, not each case."
-        )
-    ]
-    if name == "both-classes":
-        traps.append(ONE_COLUMN.gives(n, "Without `[:, 1]`, each class has its own column."))
-    elif name == "probabilities":
-        traps.append(ONE_COLUMN.gives(2 * n, "`[:, 1]` keeps the column of one class only."))
-    elif name == "folds":
-        traps.append(FOLDS_AVERAGED.gives(1, "It leaves the averaging over folds to you."))
-    return ask.count(
-        "size",
-        f"How many numbers does `{call.code}` return?",
-        answer=answer,
-        unit=Unit("numbers", also=("values",)),
-        within=(1, None),
-        traps=traps,
-        hints=["Does the call describe each case, or judge the model against the outcomes?"],
-        steps=[f"It returns {call.returns}: {counted(answer, 'number')}."],
-    )

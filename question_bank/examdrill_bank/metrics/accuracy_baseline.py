@@ -3,35 +3,14 @@ from fractions import Fraction
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Confusion,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Unit,
-    ask,
-    counted,
-    decimals,
-    draw_until,
-    equals,
-    frac,
-    given,
-    grouped,
-    num,
-    percent,
-    ratio,
-    require,
-)
+from examdrill.author import Confusion, Level, Misconception, Page, Problem, Question, Unit, Worked
+from examdrill.author import fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.scenarios import confusion_matrix as matrix
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName
 from examdrill_bank.common.statistics import labels
-from examdrill_bank.metrics._display import CALLED, class_sizes, named_matrix
-from examdrill_bank.metrics._fields import require_totals
-from examdrill_bank.metrics._matrix_parts import metric_part
-from examdrill_bank.metrics._misconceptions import ERROR_RATE, FORGOT_MISSES, FORGOT_TN
+from examdrill_bank.metrics._misconceptions import FORGOT_MISSES
 from examdrill_bank.metrics._simulation import Summary, simulate
 
 COIN_BASELINE = Misconception("baseline-as-coin-toss", "Taking one half as the accuracy to beat")
@@ -81,12 +60,11 @@ class AccuracyBaseline(Question):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         # With these sizes every accuracy is exact in 4 places, so none ends on a half.
-        cases = rng.choice((2000, 2500, 5000))
-        cutoff = (
-            rng.choice(decimals("0.10 0.12 0.15 0.18 0.20")) if level == "hard" else Decimal("0.50")
-        )
-        verdicts = ["ranking", "ranking", "neither", "both"]
-        verdict = "ranking" if level == "hard" else rng.choice(verdicts)
+        cases, cutoff = rng.choice((2000, 2500, 5000)), Decimal("0.50")
+        if level == "hard":
+            cutoff, verdict = rng.choice(pick.decimals("0.10 0.12 0.15 0.18 0.20")), "ranking"
+        else:
+            verdict = rng.choice(["ranking", "ranking", "neither", "both"])
 
         def population() -> Summary:
             good, sharp = rng.uniform(0.85, 1.3), rng.uniform(2.3, 3)
@@ -107,7 +85,7 @@ class AccuracyBaseline(Question):
             losing = level != "hard" or 3 * s.caught < s.flagged < 2 * s.positives
             return s.caught > 0 and losing and _verdict(s.flagged, s.caught, s.auc) == verdict
 
-        summary = draw_until(population, fits)
+        summary = pick.draw_until(population, fits)
         return cls(
             cases=cases,
             positives=summary.positives,
@@ -119,21 +97,22 @@ class AccuracyBaseline(Question):
             setting=draw_setting(rng, SETTINGS),
         )
 
+    @property
+    def counts(self) -> Confusion:
+        return labels.from_totals(self.cases, self.positives, self.flagged, self.caught)
+
     def validate(self) -> None:
-        require_totals(self.cases, self.positives, self.flagged, self.caught)
+        matrix.require_totals(self.cases, self.positives, self.flagged, self.caught)
         require(2 * self.positives < self.cases, "positives", "must be fewer than half the cases")
         require(0 < self.cutoff < 1, "cutoff", "must be a probability between 0 and 1")
-        c = self._counts
+        c = self.counts
         if self.auc is not None:
             # The labels already settle every pair of one flagged and one unflagged case.
-            pairs = self.positives * (self.cases - self.positives)
+            pairs, rounding = self.positives * (self.cases - self.positives), Fraction(1, 200)
             low, high = Fraction(c.tp * c.tn, pairs), 1 - Fraction(c.fn * c.fp, pairs)
-            require(
-                0 <= self.auc <= 1
-                and low - Fraction(1, 200) <= self.auc <= high + Fraction(1, 200),
-                "auc",
-                f"must be from {num(low, 2)} to {num(high, 2)} for a model with these counts",
-            )
+            possible = 0 <= self.auc <= 1 and low - rounding <= self.auc <= high + rounding
+            limits = f"from {fmt.num(low, 2)} to {fmt.num(high, 2)}"
+            require(possible, "auc", f"must be {limits} for a model with these counts")
         if self.task == "defend":
             require(
                 self.auc is not None
@@ -147,256 +126,173 @@ class AccuracyBaseline(Question):
             )
 
     def pose(self) -> Problem:
-        setting, c = SETTINGS[self.setting], self._counts
-        flags = (
-            f"The model flags {self.flagged:,}, of which {self.caught:,} "
-            f"{'is' if self.caught == 1 else 'are'} positive."
-            if self.flagged
-            else "The model flags none."
-        )
-        auc = "" if self.auc is None else f" Its AUC on these {setting.cases} is {num(self.auc)}."
-        if self.task == "defend":
-            parts = [self._extra_errors(), self._flags_needed(), self._reply()]
+        s, c = SETTINGS[self.setting], self.counts
+        page = Page()
+        page.say(f"{scored.opening(s, 'probability')} {scored.rule_sentence(s, self.cutoff)}")
+        page.say(matrix.class_sizes(s, self.cases, self.positives))
+        if self.flagged:
+            verb = "is" if self.caught == 1 else "are"
+            page.add(f"The model flags {self.flagged:,}, of which {self.caught:,} {verb} positive.")
         else:
-            verdict = _verdict(self.flagged, self.caught, self.auc)
-            last = (
-                self._verdict_part(verdict)
-                if verdict
-                else metric_part("sensitivity", c, setting, 3)
-            )
-            parts = [self._baseline(), self._accuracy(), last]
-        return Problem(
-            stem=[
-                f"{opening(setting, 'probability')} {scored.rule_sentence(setting, self.cutoff)}",
-                f"{class_sizes(setting, self.cases, self.positives)} {flags}{auc}",
-            ],
-            parts=parts,
-            review=[named_matrix(c, f"The model at the cutoff {num(self.cutoff)}.")],
-            check="Against flagging nobody, each true positive removes an error and each false "
-            f"positive adds one: ${self.positives:,} - {c.tp:,} + {c.fp:,} = {c.fp + c.fn:,}$, "
-            "which is FP + FN in the table.",
+            page.add("The model flags none.")
+        if self.auc is not None:
+            page.add(f"Its AUC on these {s.cases} is {fmt.num(self.auc)}.")
+        if self.task == "defend":
+            self._extra_errors(page)
+            self._flags_needed(page)
+            self._reply(page)
+        else:
+            baseline = self._baseline(page)
+            accuracy = self._accuracy(page)
+            if verdict := _verdict(self.flagged, self.caught, self.auc):
+                self._judge(page, verdict, accuracy.above(baseline))
+            else:
+                matrix.metric_part(page, "sensitivity", s, matrix.worked_counts(c), 3)
+        page.review(matrix.named_table(c, f"The model at the cutoff {fmt.num(self.cutoff)}."))
+        page.check(f"""Against flagging nobody, each true positive removes an error and each false
+            positive adds one: ${worked(self.positives) - c.tp + c.fp:=,}$, which is FP + FN in the
+            table.""")
+        return page.problem()
+
+    def _baseline(self, page: Page) -> Worked:
+        negatives = worked(self.cases) - self.positives
+        accuracy = negatives.result() / self.cases
+        part = page.share("baseline", accuracy, places=4)
+        part.ask("What is the accuracy of a rule that flags nobody?")
+        part.called(*matrix.CALLED["accuracy"], "baseline", "no information rate")
+        part.hint("If nobody is flagged, which cases have the right label?")
+        part.step(f"""The rule is right on every negative and on no positive. The negatives number
+            ${negatives:=,}$.""")
+        part.step(f"Its accuracy is ${accuracy:=4,}$.")
+        part.trap(COIN_BASELINE, Fraction(1, 2))
+        part.why(f"""That needs classes of equal size. Here the positives are only
+            {self.positives:,} of {self.cases:,}.""")
+        part.trap(matrix.ERROR_RATE, 1 - accuracy, "The positives are what the rule gets wrong.")
+        part.trap(matrix.FORGOT_TN, 0)
+        part.why("It catches no positive, but it labels each negative rightly.")
+        return part.answer
+
+    def _accuracy(self, page: Page) -> Worked:
+        c, cases = self.counts, worked(self.cases)
+        right = cases - (c.fp + c.fn)
+        accuracy = right.result() / cases
+        side = "above" if c.tp > c.fp else "below" if c.tp < c.fp else "exactly"
+        part = page.share("accuracy", accuracy, places=4)
+        part.ask("What is the model's accuracy?")
+        part.called(*matrix.CALLED["accuracy"])
+        part.hint("Count both kinds of error: negatives flagged, and positives missed.")
+        part.step(self._errors_step())
+        part.step(f"""The right labels number ${right:=,}$, so its accuracy is ${accuracy:=4,}$.
+            That is {side} the accuracy of flagging nobody.""")
+        part.trap(PRECISION_AS_ACCURACY, labels.metric("precision", c))
+        part.why(f"That is the precision. Accuracy counts all {cases:,} labels, flagged or not.")
+        part.trap(FORGOT_ALARMS, (cases - c.fn) / cases)
+        part.why(f"A flagged negative is an error too: here FP = {c.fp:,}.")
+        part.trap(FORGOT_MISSES, (cases - c.fp) / cases)
+        part.why(f"A missed positive is an error too: here FN = {c.fn:,}.")
+        part.trap(FORGOT_CATCHES, c.tn / cases)
+        part.why(f"A flagged positive is a right label: here TP = {c.tp:,}.")
+        return part.answer
+
+    def _judge(self, page: Page, verdict: str, beats: Worked) -> None:
+        c, auc, ranks = self.counts, fmt.num(self.auc), verdict in ("both", "ranking")
+        part = page.choice("verdict", verdict, self.shuffled(VERDICTS))
+        part.ask("Which statement describes the model on this test set?")
+        part.hint("Accuracy judges the labels at one cutoff. AUC judges the order of the scores.")
+        part.hint("What AUC would scores drawn at random have?")
+        part.step(f"""The model makes {fmt.counted(c.fp + c.fn, "error")} and flagging nobody makes
+            {self.positives:,}, so the model is {"more" if beats else "no more"} accurate.""")
+        if ranks:
+            part.step(f"""An AUC of {auc} is well above the 0.5 of a random order, so positives tend
+                to score above negatives.""")
+        else:
+            part.step(f"""An AUC of {auc} is about the 0.5 of a random order, so positives do not
+                tend to score above negatives.""")
+        by_auc = f"The ranking is judged by the AUC, here {auc}, and chance gives 0.5."
+        by_errors = (
+            f"Flagging nobody makes {fmt.counted(self.positives, 'error')}. Count the model's."
         )
+        if verdict == "ranking":
+            part.add(f"""There is no conflict: accuracy sees only which side of
+                {fmt.num(self.cutoff)} each score falls on, and a rare positive can outscore most
+                negatives and still fall short of it.""")
+            part.trap(ACCURACY_AS_RANKING, "neither", f"Accuracy tests one cutoff. {by_auc}")
+            part.trap(AUC_AS_ACCURACY, "both", f"AUC does not measure accuracy. {by_errors}")
+            part.trap(HIGH_ACCURACY, "labels", by_errors)
+        elif verdict == "neither":
+            part.trap(HIGH_ACCURACY, "labels", by_errors)
+            part.trap(ACCURACY_AS_RANKING, "both", f"High accuracy is easy here. {by_auc}")
+        elif verdict == "both":
+            part.trap(FEW_POINTS, "ranking", f"There is little room to gain. {by_errors}")
+        else:
+            part.trap(ACCURACY_AS_RANKING, "both", by_auc)
 
-    @property
-    def _counts(self) -> Confusion:
-        return labels.from_totals(self.cases, self.positives, self.flagged, self.caught)
+    def _extra_errors(self, page: Page) -> None:
+        c, errors = self.counts, Unit("errors", also=("mistakes", "misclassifications"))
+        extra = worked(c.fp + c.fn) - self.positives
+        part = page.count(
+            "extra-errors", extra, unit=errors, change="signed", within=(0, self.cases)
+        )
+        part.ask("How many more errors does the model make than a rule that flags nobody?")
+        part.hint("Count each rule's false positives and false negatives.")
+        part.step(self._errors_step())
+        part.step(f"""Flagging nobody misses every positive and makes no other error, so the
+            difference is ${extra:=,}$.""")
+        part.trap(FORGOT_CATCHES, c.fp)
+        part.why("The false positives are new errors, but each catch removes an old one.")
+        part.trap(FORGOT_BASELINE, c.fp + c.fn)
+        part.why("That is all the model's errors. Flagging nobody errs too, on every positive.")
+        if c.fp > self.positives:
+            part.trap(FORGOT_MISSES, c.fp - self.positives)
+            part.why(f"The model's errors include its misses: here FN = {c.fn:,}.")
 
-    def _share(self, count: int) -> str:
-        share = Fraction(count, self.cases)
-        return f"{frac(grouped(count), grouped(self.cases))} {equals(share, 4)}"
+    def _flags_needed(self, page: Page) -> None:
+        s, flagged = SETTINGS[self.setting], self.flagged
+        half, needed = worked(flagged) / 2, flagged // 2 + 1
+        unit = s.unit_of("flags", "true positives", "TPs")
+        part = page.count("flags-needed", needed, unit=unit, within=(0, flagged))
+        part.ask(f"""Another model also flags {flagged:,} of these {s.cases}. At least how many of
+            its flags must be right for it to be strictly more accurate than flagging nobody?""")
+        part.called("right", "correct")
+        part.hint("Start from flagging nobody. What does one right flag change? One wrong flag?")
+        part.step("""A right flag removes one error and a wrong flag adds one, so more than half the
+            flags must be right.""")
+        part.step(f"Half of {flagged:,} is {half:,}, and the next whole number is {needed:,}.")
+        part.trap(BEAT_BASE_RATE, flagged * self.positives // self.cases + 1)
+        part.why("That beats flagging at random, but each wrong flag still adds an error.")
+        part.trap(ONLY_LEVEL, half)
+        part.why("Then the right and wrong flags cancel, and the two accuracies are equal.")
+        part.trap(FORGOT_BASELINE, flagged)
+        part.why("Flagging nobody makes errors too, so some wrong flags are affordable.")
+
+    def _reply(self, page: Page) -> None:
+        s, c, auc = SETTINGS[self.setting], self.counts, fmt.num(self.auc)
+        base = fmt.percent(Fraction(self.positives, self.cases), 2)
+        baseline = fmt.percent(Fraction(c.fp + c.tn, self.cases), 2)
+        accuracy = fmt.percent(Fraction(c.tp + c.tn, self.cases), 2)
+        precision = fmt.percent(Fraction(self.caught, self.flagged), 2)
+        part = page.written("reply", marks=4)
+        part.ask("""A manager wants to scrap the model because of its accuracy. Write a short reply
+            that uses the figures.""")
+        part.hint("What does flagging nobody achieve, and why does it score so well?")
+        part.hint("Which figures show what the ranking is worth?")
+        part.model(f"""Only {base} of the {s.cases} are positive, so flagging nobody is {baseline}
+            accurate, against the model's {accuracy}, while catching nothing. Accuracy judges one
+            cutoff and counts a miss the same as a false alarm. The AUC of {auc}, against 0.5 for
+            chance, shows that the model ranks usefully: {precision} of the flagged {s.cases} are
+            positive. Whether to use it, and at which cutoff, should depend on what a miss and a
+            false alarm cost.""")
+        part.point(f"Flagging nobody is {baseline} accurate only because positives are rare.")
+        part.point(f"The AUC of {auc} judges the ranking over all cutoffs, and is well above 0.5.")
+        part.point(
+            f"The flagged are positive more often ({precision}) than the whole set ({base})."
+        )
+        part.point("The decision should rest on the costs of the two errors, not on accuracy.")
 
     def _errors_step(self) -> str:
-        c = self._counts
-        return (
-            f"The model has $FP = {self.flagged:,} - {c.tp:,} = {c.fp:,}$ and "
-            f"$FN = {self.positives:,} - {c.tp:,} = {c.fn:,}$, so it makes "
-            f"{counted(c.fp + c.fn, 'error')}."
-        )
-
-    def _baseline(self) -> AnyPart:
-        negatives = self.cases - self.positives
-        return ask.number(
-            "baseline",
-            "What is the accuracy of a rule that flags nobody?",
-            answer=Fraction(negatives, self.cases),
-            places=4,
-            unit="",
-            called=(*CALLED["accuracy"], "baseline", "no information rate"),
-            within=(0, 1),
-            traps=[
-                COIN_BASELINE.gives(
-                    Fraction(1, 2),
-                    f"That needs classes of equal size. Here the positives are only "
-                    f"{self.positives:,} of {self.cases:,}.",
-                ),
-                ERROR_RATE.gives(
-                    ratio(self.positives, self.cases), "The positives are what the rule gets wrong."
-                ),
-                FORGOT_TN.gives(0, "It catches no positive, but it labels each negative rightly."),
-            ],
-            hints=["If nobody is flagged, which cases have the right label?"],
-            steps=[
-                f"The rule is right on every negative and on no positive. The negatives number "
-                f"${self.cases:,} - {self.positives:,} = {negatives:,}$.",
-                f"Its accuracy is ${self._share(negatives)}$.",
-            ],
-        )
-
-    def _accuracy(self) -> AnyPart:
-        c, n = self._counts, self.cases
-        side = "above" if c.tp > c.fp else "below" if c.tp < c.fp else "exactly"
-        return ask.number(
-            "accuracy",
-            "What is the model's accuracy?",
-            answer=labels.metric("accuracy", c),
-            places=4,
-            unit="",
-            called=CALLED["accuracy"],
-            within=(0, 1),
-            traps=[
-                PRECISION_AS_ACCURACY.gives(
-                    labels.metric("precision", c),
-                    f"That is the precision. Accuracy counts all {n:,} labels, flagged or not.",
-                ),
-                FORGOT_ALARMS.gives(
-                    ratio(n - c.fn, n), f"A flagged negative is an error too: here FP = {c.fp:,}."
-                ),
-                FORGOT_MISSES.gives(
-                    ratio(n - c.fp, n), f"A missed positive is an error too: here FN = {c.fn:,}."
-                ),
-                FORGOT_CATCHES.gives(
-                    ratio(c.tn, n), f"A flagged positive is a right label: here TP = {c.tp:,}."
-                ),
-            ],
-            hints=["Count both kinds of error: negatives flagged, and positives missed."],
-            steps=[
-                self._errors_step(),
-                f"The right labels number ${n:,} - {c.fp + c.fn:,} = {c.tp + c.tn:,}$, so its "
-                f"accuracy is ${self._share(c.tp + c.tn)}$. That is {side} the accuracy of "
-                "flagging nobody.",
-            ],
-        )
-
-    def _verdict_part(self, verdict: str) -> AnyPart:
-        c, auc = self._counts, num(self.auc)
-        beats, ranks = c.tp > c.fp, verdict in ("both", "ranking")
-        ranking = f"The ranking is judged by the AUC, here {auc}, and chance gives 0.5."
-        labels = f"Flagging nobody makes {counted(self.positives, 'error')}. Count the model's."
-        return ask.choice(
-            "verdict",
-            "Which statement describes the model on this test set?",
-            options=self.shuffled(VERDICTS),
-            answer=verdict,
-            traps={
-                "ranking": [
-                    ACCURACY_AS_RANKING.gives("neither", f"Accuracy tests one cutoff. {ranking}"),
-                    AUC_AS_ACCURACY.gives("both", f"AUC does not measure accuracy. {labels}"),
-                    HIGH_ACCURACY.gives("labels", labels),
-                ],
-                "neither": [
-                    HIGH_ACCURACY.gives("labels", labels),
-                    ACCURACY_AS_RANKING.gives("both", f"High accuracy is easy here. {ranking}"),
-                ],
-                "both": [FEW_POINTS.gives("ranking", f"There is little room to gain. {labels}")],
-                "labels": [ACCURACY_AS_RANKING.gives("both", ranking)],
-            }[verdict],
-            hints=[
-                "Accuracy judges the labels at one cutoff. AUC judges the order of the scores.",
-                "What AUC would scores drawn at random have?",
-            ],
-            steps=[
-                f"The model makes {counted(c.fp + c.fn, 'error')} and flagging nobody makes "
-                f"{self.positives:,}, so the model is {'' if beats else 'no '}more accurate.",
-                f"An AUC of {auc} is {'well above' if ranks else 'about'} the 0.5 of a random "
-                f"order, so positives {'tend' if ranks else 'do not tend'} to score above "
-                "negatives."
-                + (
-                    f" There is no conflict: accuracy sees only which side of {num(self.cutoff)} "
-                    "each score falls on, and a rare positive can outscore most negatives and "
-                    "still fall short of it."
-                    if verdict == "ranking"
-                    else ""
-                ),
-            ],
-        )
-
-    def _extra_errors(self) -> AnyPart:
-        c = self._counts
-        return ask.count(
-            "extra-errors",
-            "How many more errors does the model make than a rule that flags nobody?",
-            answer=c.fp - c.tp,
-            unit=Unit("errors", also=("mistakes", "misclassifications")),
-            change="signed",
-            within=(0, self.cases),
-            traps=[
-                FORGOT_CATCHES.gives(
-                    c.fp, "The false positives are new errors, but each catch removes an old one."
-                ),
-                FORGOT_BASELINE.gives(
-                    c.fp + c.fn,
-                    "That is all the model's errors. Flagging nobody errs too, on every positive.",
-                ),
-                FORGOT_MISSES.gives(
-                    c.fp - self.positives if c.fp > self.positives else None,
-                    f"The model's errors include its misses: here FN = {c.fn:,}.",
-                ),
-            ],
-            hints=["Count each rule's false positives and false negatives."],
-            steps=[
-                self._errors_step(),
-                f"Flagging nobody misses every positive and makes no other error, so the "
-                f"difference is ${c.fp + c.fn:,} - {self.positives:,} = {c.fp - c.tp:,}$.",
-            ],
-        )
-
-    def _flags_needed(self) -> AnyPart:
-        flagged, half = self.flagged, Fraction(self.flagged, 2)
-        at_random = Fraction(flagged * self.positives, self.cases)
-        return ask.count(
-            "flags-needed",
-            f"Another model also flags {flagged:,} of these {SETTINGS[self.setting].cases}. At "
-            "least how many of its flags must be right for it to be strictly more accurate than "
-            "flagging nobody?",
-            answer=flagged // 2 + 1,
-            unit=SETTINGS[self.setting].unit_of("flags", "true positives", "TPs"),
-            called=("right", "correct"),
-            within=(0, flagged),
-            traps=[
-                BEAT_BASE_RATE.gives(
-                    int(at_random) + 1,
-                    "That beats flagging at random, but each wrong flag still adds an error.",
-                ),
-                ONLY_LEVEL.gives(
-                    None if flagged % 2 else flagged // 2,
-                    "Then the right and wrong flags cancel, and the two accuracies are equal.",
-                ),
-                FORGOT_BASELINE.gives(
-                    flagged, "Flagging nobody makes errors too, so some wrong flags are affordable."
-                ),
-            ],
-            hints=["Start from flagging nobody. What does one right flag change? One wrong flag?"],
-            steps=[
-                "A right flag removes one error and a wrong flag adds one, so more than half the "
-                "flags must be right.",
-                f"Half of {flagged:,} is {grouped(half)}, and the next whole number is "
-                f"{flagged // 2 + 1:,}.",
-            ],
-        )
-
-    def _reply(self) -> AnyPart:
-        c, setting, auc = self._counts, SETTINGS[self.setting], num(self.auc)
-        base, precision, baseline, accuracy = (
-            percent(Fraction(top, bottom), 2)
-            for top, bottom in (
-                (self.positives, self.cases),
-                (self.caught, self.flagged),
-                (self.cases - self.positives, self.cases),
-                (c.tp + c.tn, self.cases),
-            )
-        )
-        return ask.written(
-            "reply",
-            "A manager wants to scrap the model because of its accuracy. Write a short reply that "
-            "uses the figures.",
-            answer=f"Only {base} of the {setting.cases} are positive, so flagging nobody is "
-            f"{baseline} accurate, against the model's {accuracy}, while catching nothing. "
-            f"Accuracy judges one cutoff and counts a miss the same as a false alarm. The AUC of "
-            f"{auc}, against 0.5 for chance, shows that the model ranks usefully: {precision} of "
-            f"the flagged {setting.cases} are positive. Whether to use it, and at which cutoff, "
-            "should depend on what a miss and a false alarm cost.",
-            checklist=[
-                f"Flagging nobody is {baseline} accurate only because positives are rare.",
-                f"The AUC of {auc} judges the ranking over all cutoffs, and is well above 0.5.",
-                f"The flagged are positive more often ({precision}) than the whole set ({base}).",
-                "The decision should rest on the costs of the two errors, not on accuracy.",
-            ],
-            marks=4,
-            hints=[
-                "What does flagging nobody achieve, and why does it score so well?",
-                "Which figures show what the ranking is worth?",
-            ],
-        )
+        fp, fn = worked(self.flagged) - self.caught, worked(self.positives) - self.caught
+        errors = fmt.counted(self.counts.fp + self.counts.fn, "error")
+        return f"The model has $FP = {fp:=,}$ and $FN = {fn:=,}$, so it makes {errors}."
 
 
 def _verdict(flagged: int, caught: int, auc: Decimal | None) -> str | None:

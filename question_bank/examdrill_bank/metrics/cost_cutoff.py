@@ -4,36 +4,14 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Confusion,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Table,
-    ask,
-    decimals,
-    draw_until,
-    equals,
-    frac,
-    fraction,
-    given,
-    grouped,
-    money,
-    num,
-    ratio,
-    require,
-    table,
-)
+from examdrill.author import Confusion, Level, Misconception, Page, Problem, Question, Worked
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import SWAPPED_FP_FN
+from examdrill_bank.common.scenarios.confusion_matrix import class_sizes, require_totals
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
 from examdrill_bank.common.statistics.labels import Costs, from_totals
 from examdrill_bank.common.wording import a
-from examdrill_bank.metrics._display import class_sizes
-from examdrill_bank.metrics._fields import require_totals
 from examdrill_bank.metrics._misconceptions import FORGOT_MISSES
 
 ERRORS_ONLY = Misconception("costed-errors-only", "Taking right decisions to be free")
@@ -46,7 +24,7 @@ GROSS_SAVING = Misconception("saving-before-costs", "Counting the losses caught 
 BASELINE_FREE = Misconception("cost-as-saving", "Giving a cost in place of the saving")
 
 MAX_CUTOFFS = 12
-CUTOFFS = decimals("0.02 0.05 0.10 0.15 0.20 0.30 0.40 0.50 0.60 0.70")
+CUTOFFS = pick.decimals("0.02 0.05 0.10 0.15 0.20 0.30 0.40 0.50 0.60 0.70")
 
 
 class CostCutoff(Question):
@@ -71,35 +49,24 @@ class CostCutoff(Question):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         setting, listed = draw_setting(rng, SETTINGS), 3 if level == "easy" else 4
-        wanted = rng.randrange(listed)
-
-        return draw_until(
-            lambda: cls._around(rng, level, setting, listed, wanted),
-            lambda question: question._teaches(wanted),
-        )
-
-    def _teaches(self, cheapest: int) -> bool:
-        costs, totals = self._costs, [self._costs.of(c) for c in self._counts.values()]
-        best, second = sorted(totals)[:2]
-        return (
-            costs.gain > costs.waste
-            and totals[cheapest] == best
-            and 100 * second > 101 * best
-            and (not self.ask_saving or costs.of(self._at_current) < self._cost_of_nobody)
+        cheapest = rng.randrange(listed)
+        return pick.draw_until(
+            lambda: cls._around_break_even(rng, level, setting, listed, cheapest),
+            lambda question: question._teaches(cheapest),
         )
 
     @classmethod
-    def _around(
+    def _around_break_even(
         cls, rng: Random, level: Level, setting: SettingName, listed: int, place: int
     ) -> Self:
         """Costs, and cutoffs of which the one at `place` is near their break-even point."""
-        # Costs are drawn as small multiples of an amount that suits the story.
+        # Costs are small multiples of an amount that suits the story.
         unit = SETTINGS[setting].target.action.cost // 4
         flag, miss = unit * rng.randint(2, 6), unit * rng.randrange(10, 51, 5)
         loss_left = miss * rng.randint(2, 6) // 10
         cost_tp = {"easy": 0, "medium": flag, "hard": flag + loss_left}[level]
         break_even = Fraction(flag, max(flag + miss - cost_tp, 1))
-        nearest = min(CUTOFFS, key=lambda cutoff: abs(fraction(cutoff) - break_even))
+        nearest = min(CUTOFFS, key=lambda cutoff: abs(exact.fraction(cutoff) - break_even))
         start = min(max(CUTOFFS.index(nearest) - place, 0), len(CUTOFFS) - listed)
         cutoffs = CUTOFFS[start : start + listed]
         flagged, caught = _draw_calibrated(rng, cutoffs)
@@ -117,294 +84,217 @@ class CostCutoff(Question):
             setting=setting,
         )
 
+    @property
+    def costs(self) -> Costs:
+        return Costs(self.cost_tp, self.cost_fp, self.cost_fn, self.cost_tn)
+
+    @property
+    def counts(self) -> dict[Decimal, Confusion]:
+        rows = zip(self.cutoffs, self.flagged, self.caught, strict=True)
+        return {cutoff: from_totals(self.cases, self.positives, *row) for cutoff, *row in rows}
+
+    @property
+    def cutoff(self) -> Decimal:
+        return self.cutoffs[0] if self.current is None else self.current
+
+    @property
+    def only_errors_cost(self) -> bool:
+        return not self.cost_tp and not self.cost_tn
+
+    @property
+    def loss_left(self) -> int:
+        """What a flagged positive costs on top of its flag."""
+        return 0 if self.cost_tn else max(self.cost_tp - self.cost_fp, 0)
+
     def validate(self) -> None:
         listed = len(self.cutoffs)
         require(1 <= listed <= MAX_CUTOFFS, "cutoffs", f"must have 1 to {MAX_CUTOFFS} entries")
         require(all(0 <= c <= 1 for c in self.cutoffs), "cutoffs", "must be from 0 to 1")
-        require(all(a < b for a, b in pairwise(self.cutoffs)), "cutoffs", "must rise")
+        require(all(low < high for low, high in pairwise(self.cutoffs)), "cutoffs", "must rise")
         require(len(self.flagged) == listed, "flagged", "needs one entry for each cutoff")
         require(len(self.caught) == listed, "caught", "needs one entry for each cutoff")
         for flagged, caught in zip(self.flagged, self.caught, strict=True):
             require_totals(self.cases, self.positives, flagged, caught)
-        for low, high in pairwise(self._counts.values()):
+        for low, high in pairwise(self.counts.values()):
             require(high.tp <= low.tp, "caught", "cannot rise with the cutoff")
             require(high.fp <= low.fp, "flagged", "has false positives that rise with the cutoff")
         require(self.current in (None, *self.cutoffs), "current", "must be one of 'cutoffs'")
         require(self.cost_tp >= 0, "cost_tp", "cannot be negative")
         require(self.cost_tn >= 0, "cost_tn", "cannot be negative")
-        require(self._costs.waste > 0, "cost_fp", "must be above 'cost_tn', or no flag is wasted")
-        require(self._costs.gain > 0, "cost_fn", "must be above 'cost_tp', or no flag pays")
+        require(self.costs.waste > 0, "cost_fp", "must be above 'cost_tn', or no flag is wasted")
+        require(self.costs.gain > 0, "cost_fn", "must be above 'cost_tp', or no flag pays")
 
     def pose(self) -> Problem:
-        setting = SETTINGS[self.setting]
-        parts = [self._cost_part()]
+        s, counts = SETTINGS[self.setting], self.counts.items()
+        page = Page()
+        page.say(f"""{opening(s, "probability")} {a(s.case).capitalize()} is flagged, and
+            {s.target.action.done}, when its score is at least the cutoff.""")
+        self._say_costs(page)
+        page.say(class_sizes(s, self.cases, self.positives))
+        if self.only_errors_cost:
+            rows = [(cutoff, f"{c.fp:,}", f"{c.fn:,}") for cutoff, c in counts]
+            page.say(table(["Cutoff", "False positives", "False negatives"], rows))
+        else:
+            rows = [(cutoff, f"{c.tp + c.fp:,}", f"{c.tp:,}") for cutoff, c in counts]
+            page.say(table(["Cutoff", "Flagged", "Flagged and positive"], rows))
+        cost = self._cost(page)
         if self.ask_saving:
-            parts.append(self._saving_part())
+            self._saving(page, cost)
         if len(self.cutoffs) > 1:
-            parts.append(self._cheapest_part())
-        return Problem(
-            stem=[
-                f"{opening(setting, 'probability')} "
-                f"{a(setting.case).capitalize()} is flagged, and {setting.target.action.done}, "
-                "when its score is at least the cutoff.",
-                *self._cost_statement(),
-                class_sizes(setting, self.cases, self.positives),
-                self._results(),
-            ],
-            parts=[*parts, self._break_even_part()],
-            check=self._check(),
-        )
+            self._cheapest(page, cost)
+        self._break_even(page)
+        self._check(page)
+        return page.problem()
 
-    def _check(self) -> str:
-        costs, p = self._costs, self._costs.break_even
-        chances = [rf" \times {frac(*chance.as_integer_ratio())}" for chance in (p, 1 - p)]
-        ending = equals(costs.tn + p * (costs.fn - costs.tn), 2)
-        return (
-            f"At $p = {frac(*p.as_integer_ratio())}$, flagging is expected to cost "
-            f"${_expected(costs.tp, costs.fp, *chances)} {ending}$ and not flagging "
-            f"${_expected(costs.fn, costs.tn, *chances)} {ending}$. If the probabilities are "
-            "calibrated, this $p$ is the cutoff with the lowest expected cost."
-        )
+    def _say_costs(self, page: Page) -> None:
+        tp, fp, fn, tn = map(fmt.money, self.costs)
+        if self.only_errors_cost:
+            page.say(f"""A false positive costs {fp} and a false negative {fn}. Correct predictions
+                cost nothing.""")
+        elif self.loss_left:
+            page.say(f"""Acting on a flag costs {fp}, whatever the outcome. A flagged positive still
+                brings a loss of {fmt.money(self.loss_left)} on top of that, and a missed positive a
+                loss of {fn}. There are no other costs.""")
+        elif self.cost_tp == self.cost_fp and not self.cost_tn:
+            page.say(f"""Every flag costs {fp}, whether it is right or wrong. A positive that is
+                missed costs {fn}. There are no other costs.""")
+        else:
+            rows = [["Positive", tp, fn], ["Negative", fp, tn]]
+            page.say(table(["Cost of one", "Flagged", "Not flagged"], rows))
 
-    @property
-    def _costs(self) -> Costs:
-        return Costs(self.cost_tp, self.cost_fp, self.cost_fn, self.cost_tn)
+    def _cost(self, page: Page) -> Worked:
+        c, costs, at = self.counts[self.cutoff], self.costs, fmt.num(self.cutoff)
+        cost = self._total(c)
+        part = page.count("cost", cost, unit="dollars")
+        part.ask(f"What is the total cost on the test set at the cutoff {at}, in dollars?")
+        part.called("cost", "costs")
+        part.hint("Find how many cases fall in each cell, and what one case in that cell costs.")
+        fp, fn = worked(c.tp + c.fp) - c.tp, worked(self.positives) - c.tp
+        if self.only_errors_cost:
+            part.step(f"At {at}, $FP = {fp:,}$ and $FN = {fn:,}$.")
+        else:
+            cells = f"$TP = {c.tp:,}$, $FP = {fp:=,}$ and $FN = {fn:=,}$"
+            part.trap(ERRORS_ONLY, costs._replace(tp=0, tn=0).of(c))
+            if costs.tn:
+                part.step(f"At {at}, {cells}, which leaves $TN = {c.tn:,}$.")
+                part.why(f"""Right labels are not all free: a true positive costs
+                    {fmt.money(costs.tp)} and a true negative {fmt.money(costs.tn)}.""")
+            else:
+                part.step(f"At {at}, {cells}.")
+                part.why(f"A true positive is not free: it costs {fmt.money(costs.tp)}.")
+        if self.loss_left:
+            part.step(f"""A true positive costs its flag and the loss that is left:
+                ${worked(costs.fp) + self.loss_left:=,}$.""")
+            part.trap(FULL_RESCUE, costs._replace(tp=costs.fp).of(c))
+            part.why(f"Each flagged positive still brings a loss of {fmt.money(self.loss_left)}.")
+        part.step(f"Multiply each count by its cost, and add: ${cost:=,}$.")
+        part.trap(SWAPPED_FP_FN, costs.of(Confusion(c.tp, c.fn, c.fp, c.tn)))
+        part.why(f"It is a missed positive, a false negative, that costs {fmt.money(costs.fn)}.")
+        part.trap(FORGOT_MISSES, costs._replace(fn=0).of(c))
+        part.why(f"Each positive that is not flagged costs {fmt.money(costs.fn)}.")
+        return part.answer
 
-    @property
-    def _counts(self) -> dict[Decimal, Confusion]:
-        return {
-            cutoff: from_totals(self.cases, self.positives, flagged, caught)
-            for cutoff, flagged, caught in zip(self.cutoffs, self.flagged, self.caught, strict=True)
-        }
+    def _saving(self, page: Page, cost: Worked) -> None:
+        without = self.positives * worked(self.cost_fn)
+        if self.cost_tn:
+            without += (self.cases - self.positives) * worked(self.cost_tn)
+        saving = without.result() - cost
+        lowest = min(0, 2 * int(saving.value))
+        part = page.count("saving", saving, unit="dollars", change="fall", within=(lowest, None))
+        part.ask(f"""How many dollars does the cutoff {fmt.num(self.cutoff)} save, compared with
+            flagging nobody?""")
+        if saving.value < 0:
+            part.add("A loss is a negative saving.")
+        part.called("saving", "savings", "save", "saves", "saved")
+        part.hint("If nobody is flagged, every positive is missed.")
+        part.step(f"Flagging nobody costs ${without:=,}$.", f"The saving is ${saving:=,}$.")
+        part.trap(GROSS_SAVING, self.counts[self.cutoff].tp * self.cost_fn)
+        part.why(f"""That counts {fmt.money(self.cost_fn)} saved on each true positive, and leaves
+            out what the flagged {SETTINGS[self.setting].cases} still cost.""")
+        part.trap(BASELINE_FREE, without)
+        part.why("That is the cost of flagging nobody. Take away the cutoff's cost.")
 
-    @property
-    def _current(self) -> Decimal:
-        return self.cutoffs[0] if self.current is None else self.current
+    def _cheapest(self, page: Page, cost: Worked) -> None:
+        costs, counts = self.costs, {fmt.num(cutoff): c for cutoff, c in self.counts.items()}
 
-    @property
-    def _at_current(self) -> Confusion:
-        return self._counts[self._current]
-
-    @property
-    def _cost_of_nobody(self) -> int:
-        return self._costs.of(from_totals(self.cases, self.positives, 0, 0))
-
-    @property
-    def _only_errors_cost(self) -> bool:
-        return not self.cost_tp and not self.cost_tn
-
-    @property
-    def _loss_left(self) -> int:
-        """What a flagged positive costs on top of its flag."""
-        return 0 if self.cost_tn else max(self.cost_tp - self.cost_fp, 0)
-
-    def _cost_statement(self) -> list[Block]:
-        tp, fp, fn, tn = map(money, self._costs)
-        if self._only_errors_cost:
-            return [
-                f"A false positive costs {fp} and a false negative {fn}. Correct predictions cost "
-                "nothing."
-            ]
-        if self._loss_left:
-            return [
-                f"Acting on a flag costs {fp}, whatever the outcome. A flagged positive still "
-                f"brings a loss of {money(self._loss_left)} on top of that, and a missed positive "
-                f"a loss of {fn}. There are no other costs."
-            ]
-        if self.cost_tp == self.cost_fp and not self.cost_tn:
-            return [
-                f"Every flag costs {fp}, whether it is right or wrong. A positive that is missed "
-                f"costs {fn}. There are no other costs."
-            ]
-        rows = [["Positive", tp, fn], ["Negative", fp, tn]]
-        return [table(["Cost of one", "Flagged", "Not flagged"], rows)]
-
-    def _results(self) -> Table:
-        counts = self._counts.items()
-        if self._only_errors_cost:
-            rows = [[num(cutoff), grouped(c.fp), grouped(c.fn)] for cutoff, c in counts]
-            return table(["Cutoff", "False positives", "False negatives"], rows)
-        rows = [[num(cutoff), grouped(c.tp + c.fp), grouped(c.tp)] for cutoff, c in counts]
-        return table(["Cutoff", "Flagged", "Flagged and positive"], rows)
-
-    def _sum(self, c: Confusion) -> str:
-        pairs = zip((c.tp, c.fp, c.fn, c.tn), self._costs, strict=True)
-        terms = [rf"{count:,} \times {cost:,}" for count, cost in pairs if cost]
-        return f"{' + '.join(terms)} = {self._costs.of(c):,}"
-
-    def _cost_part(self) -> AnyPart:
-        c, costs = self._at_current, self._costs
-        counts = f"$FP = {c.fp:,}$ and $FN = {c.fn:,}$"
-        if not self._only_errors_cost:
-            counts = (
-                f"$TP = {c.tp:,}$, $FP = {c.tp + c.fp:,} - {c.tp:,} = {c.fp:,}$ and "
-                f"$FN = {self.positives:,} - {c.tp:,} = {c.fn:,}$"
-                + (f", which leaves $TN = {c.tn:,}$" if costs.tn else "")
-            )
-        steps = [f"At {num(self._current)}, {counts}."]
-        if self._loss_left:
-            steps.append(
-                f"A true positive costs its flag and the loss that is left: "
-                f"${costs.fp:,} + {self._loss_left:,} = {costs.tp:,}$."
-            )
-        return ask.count(
-            "cost",
-            f"What is the total cost on the test set at the cutoff {num(self._current)}, in "
-            "dollars?",
-            answer=costs.of(c),
-            unit="dollars",
-            called=("cost", "costs"),
-            within=(0, None),
-            traps=[
-                ERRORS_ONLY.gives(
-                    None if self._only_errors_cost else costs.fp * c.fp + costs.fn * c.fn,
-                    f"Right labels are not all free: a true positive costs {money(costs.tp)} and a "
-                    f"true negative {money(costs.tn)}."
-                    if costs.tn
-                    else f"A true positive is not free: it costs {money(costs.tp)}.",
-                ),
-                FULL_RESCUE.gives(
-                    costs._replace(tp=costs.fp).of(c) if self._loss_left else None,
-                    f"Each flagged positive still brings a loss of {money(self._loss_left)}.",
-                ),
-                SWAPPED_FP_FN.gives(
-                    costs.of(Confusion(c.tp, c.fn, c.fp, c.tn)),
-                    f"It is a missed positive, a false negative, that costs {money(costs.fn)}.",
-                ),
-                FORGOT_MISSES.gives(
-                    costs._replace(fn=0).of(c),
-                    f"Each positive that is not flagged costs {money(costs.fn)}.",
-                ),
-            ],
-            hints=["Find how many cases fall in each cell, and what one case in that cell costs."],
-            steps=[*steps, f"Multiply each count by its cost, and add: ${self._sum(c)}$."],
-        )
-
-    def _saving_part(self) -> AnyPart:
-        c, costs, nobody = self._at_current, self._costs, self._cost_of_nobody
-        negatives = rf" + {self.cases - self.positives:,} \times {costs.tn:,}" if costs.tn else ""
-        saving = nobody - costs.of(c)
-        return ask.count(
-            "saving",
-            f"How many dollars does the cutoff {num(self._current)} save, compared with flagging "
-            "nobody?" + (" A loss is a negative saving." if saving < 0 else ""),
-            answer=saving,
-            unit="dollars",
-            called=("saving", "savings", "save", "saves", "saved"),
-            change="fall",
-            within=(min(0, 2 * saving), None),
-            traps=[
-                GROSS_SAVING.gives(
-                    c.tp * costs.fn,
-                    f"That counts {money(costs.fn)} saved on each true positive, and leaves out "
-                    f"what the flagged {SETTINGS[self.setting].cases} still cost.",
-                ),
-                BASELINE_FREE.gives(
-                    nobody, "That is the cost of flagging nobody. Take away the cutoff's cost."
-                ),
-            ],
-            carry=f"{nobody} - [cost]",
-            hints=["If nobody is flagged, every positive is missed."],
-            steps=[
-                rf"Flagging nobody costs ${self.positives:,} \times {costs.fn:,}{negatives} = "
-                f"{nobody:,}$.",
-                f"The saving is ${nobody:,} - {costs.of(c):,} = {saving:,}$.",
-            ],
-        )
-
-    def _cheapest_part(self) -> AnyPart:
-        counts, costs = self._counts, self._costs
-
-        def cheapest(prices: Costs) -> Decimal:
+        def cheapest(prices: Costs) -> str:
             return min(reversed(counts), key=lambda cutoff: prices.of(counts[cutoff]))
 
-        best, totals = cheapest(costs), [costs.of(c) for c in counts.values()]
-        tie_break = " Of two that cost the same, take the higher." * (totals.count(min(totals)) > 1)
-        return ask.choice(
-            "cheapest",
-            f"Which of the listed cutoffs has the lowest total cost on the test set?{tie_break}",
-            options={num(cutoff): num(cutoff) for cutoff in counts},
-            answer=num(best),
-            wordings={num(cutoff): (f"cutoff {num(cutoff)}",) for cutoff in counts},
-            traps=[
-                FEWEST_ERRORS.gives(
-                    num(cheapest(Costs(0, 1, 1, 0))),
-                    f"No listed cutoff makes fewer errors, but a miss costs {money(costs.fn)} and "
-                    f"a false positive {money(costs.fp)}.",
-                ),
-                FEWEST_MISSES.gives(
-                    num(cheapest(Costs(0, 0, 1, 0))),
-                    f"No listed cutoff misses fewer, but each false positive costs "
-                    f"{money(costs.fp)}.",
-                ),
-            ],
-            hints=["Work out the total cost at each cutoff. Counting errors is not enough."],
-            steps=[
-                "Cost each cutoff in the same way.",
-                table(
-                    ["Cutoff", "TP", "FP", "FN", "TN", "Total cost"],
-                    [
-                        [num(cutoff), *map(grouped, (c.tp, c.fp, c.fn, c.tn)), money(costs.of(c))]
-                        for cutoff, c in counts.items()
-                    ],
-                ),
-                f"The lowest total is {money(min(totals))}, at {num(best)}.",
-            ],
-            marks=2,
-        )
+        best, totals = cheapest(costs), {cutoff: costs.of(c) for cutoff, c in counts.items()}
+        part = page.choice("cheapest", best, {cutoff: cutoff for cutoff in counts}, marks=2)
+        part.ask("Which of the listed cutoffs has the lowest total cost on the test set?")
+        if list(totals.values()).count(totals[best]) > 1:
+            part.add("Of two that cost the same, take the higher.")
+        part.hint("Work out the total cost at each cutoff. Counting errors is not enough.")
+        rows = []
+        for cutoff, c in counts.items():
+            part.wording(cutoff, f"cutoff {cutoff}")
+            cells = map(fmt.grouped, (c.tp, c.fp, c.fn, c.tn))
+            rows.append([cutoff, *cells, fmt.money(totals[cutoff])])
+        part.step("Cost each cutoff in the same way.")
+        part.step(table(["Cutoff", "TP", "FP", "FN", "TN", "Total cost"], rows))
+        part.step(f"The lowest total is {fmt.money(totals[best])}, at {best}.")
+        part.trap(FEWEST_ERRORS, cheapest(Costs(tp=0, fp=1, fn=1, tn=0)))
+        part.why(f"""No listed cutoff makes fewer errors, but a miss costs {fmt.money(costs.fn)} and
+            a false positive {fmt.money(costs.fp)}.""")
+        part.trap(FEWEST_MISSES, cheapest(Costs(tp=0, fp=0, fn=1, tn=0)))
+        part.why(f"""No listed cutoff misses fewer, but each false positive costs
+            {fmt.money(costs.fp)}.""")
 
-    def _break_even_part(self) -> AnyPart:
-        costs, case = self._costs, SETTINGS[self.setting].case
-        waste, gain, p = costs.waste, costs.gain, costs.break_even
-        return ask.number(
-            "break-even",
-            f"{a(case).capitalize()} has probability $p$ of being positive. At what $p$ is "
-            "its expected cost the same whether it is flagged or not?",
-            answer=p,
-            places=3,
-            unit="",
-            called=("probability", "break even", "cutoff", "threshold"),
-            within=(0, 1),
-            traps=[
-                ERRORS_ONLY.gives(
-                    None if self._only_errors_cost else ratio(costs.fp, costs.fp + costs.fn),
-                    f"The shortcut ${frac(grouped(costs.fp), f'{costs.fp:,} + {costs.fn:,}')}$ is "
-                    "for problems in which right labels are free. Here they are not.",
-                ),
-                FULL_RESCUE.gives(
-                    ratio(costs.fp, costs.fn) if self._loss_left else None,
-                    f"A flag does not prevent the whole loss: {money(self._loss_left)} remains.",
-                ),
-                SWAPPED_FP_FN.gives(
-                    1 - p,
-                    "That swaps the two errors. The dearer a miss is, the lower the probability "
-                    "at which a flag pays.",
-                ),
-                ODDS_BREAK_EVEN.gives(
-                    ratio(waste, gain), "That ratio of costs is $p / (1 - p)$. Solve it for $p$."
-                ),
-                HALF_BREAKS_EVEN.gives(
-                    Fraction(1, 2),
-                    "One half breaks even only if a right flag saves just what a wrong one wastes.",
-                ),
-            ],
-            hints=[
-                "Write the expected cost of flagging, and of not flagging, in terms of $p$.",
-                "Set the two equal, and solve for $p$.",
-            ],
-            steps=[
-                f"The expected cost is ${_expected(costs.tp, costs.fp)}$ with a flag, and "
-                f"${_expected(costs.fn, costs.tn)}$ without one.",
-                f"They are equal when ${gain:,}p = {waste:,}(1 - p)$, so "
-                f"$p = {frac(grouped(waste), f'{waste:,} + {gain:,}')} {equals(p, 3)}$. Above "
-                "that, flagging is cheaper.",
-            ],
-            marks=2,
-        )
+    def _break_even(self, page: Page) -> None:
+        costs, waste, gain = self.costs, worked(self.costs.waste), worked(self.costs.gain)
+        p = waste / (waste + gain)
+        part = page.share("break-even", p, places=3, marks=2)
+        part.ask(f"""{a(SETTINGS[self.setting].case).capitalize()} has probability $p$ of being
+            positive. At what $p$ is its expected cost the same whether it is flagged or not?""")
+        part.called("probability", "break even", "cutoff", "threshold")
+        part.hint("Write the expected cost of flagging, and of not flagging, in terms of $p$.")
+        part.hint("Set the two equal, and solve for $p$.")
+        part.step(f"""The expected cost is ${_in_terms_of_p(costs.tp, costs.fp)}$ with a flag, and
+            ${_in_terms_of_p(costs.fn, costs.tn)}$ without one.""")
+        part.step(f"""They are equal when ${gain:,}p = {waste:,}(1 - p)$, so $p = {p:=3,}$. Above
+            that, flagging is cheaper.""")
+        if not self.only_errors_cost:
+            shortcut = costs.fp / (worked(costs.fp) + costs.fn)
+            part.trap(ERRORS_ONLY, shortcut)
+            part.why(f"""The shortcut ${shortcut:tex,}$ is for problems in which right labels are
+                free. Here they are not.""")
+        if self.loss_left:
+            part.trap(FULL_RESCUE, Fraction(costs.fp, costs.fn))
+            part.why(f"""A flag does not prevent the whole loss: {fmt.money(self.loss_left)}
+                remains.""")
+        part.trap(SWAPPED_FP_FN, 1 - p)
+        part.why("""That swaps the two errors. The dearer a miss is, the lower the probability at
+            which a flag pays.""")
+        part.trap(ODDS_BREAK_EVEN, waste / gain)
+        part.why("That ratio of costs is $p / (1 - p)$. Solve it for $p$.")
+        part.trap(HALF_BREAKS_EVEN, Fraction(1, 2))
+        part.why("One half breaks even only if a right flag saves just what a wrong one wastes.")
+
+    def _check(self, page: Page) -> None:
+        costs, (top, bottom) = self.costs, self.costs.break_even.as_integer_ratio()
+        p, rest = ((worked(n) / bottom).shown(fmt.frac(n, bottom)) for n in (top, bottom - top))
+        flagging = added([c * chance for c, chance in ((costs.tp, p), (costs.fp, rest)) if c])
+        leaving = added([c * chance for c, chance in ((costs.fn, p), (costs.tn, rest)) if c])
+        ending = fmt.equals(flagging.value, 2)
+        page.check(f"""At $p = {p:tex}$, flagging is expected to cost ${flagging:tex,} {ending}$ and
+            not flagging ${leaving:tex,} {ending}$. If the probabilities are calibrated, this $p$ is
+            the cutoff with the lowest expected cost.""")
+
+    def _teaches(self, cheapest: int) -> bool:
+        totals = {cutoff: self.costs.of(c) for cutoff, c in self.counts.items()}
+        best, second = sorted(totals.values())[:2]
+        is_clear = totals[self.cutoffs[cheapest]] == best and 100 * second > 101 * best
+        saves = not self.ask_saving or totals[self.cutoff] < self.positives * self.cost_fn
+        return self.costs.gain > self.costs.waste and is_clear and saves
+
+    def _total(self, c: Confusion) -> Worked:
+        cells = zip((c.tp, c.fp, c.fn, c.tn), self.costs, strict=True)
+        return added([worked(count) * cost for count, cost in cells if cost])
 
 
-def _expected(if_positive: int, if_negative: int, p: str = "p", rest: str = "(1 - p)") -> str:
-    terms = ((if_positive, p), (if_negative, rest))
+def _in_terms_of_p(if_positive: int, if_negative: int) -> str:
+    terms = ((if_positive, "p"), (if_negative, "(1 - p)"))
     return " + ".join(f"{cost:,}{chance}" for cost, chance in terms if cost)
 
 

@@ -1,58 +1,34 @@
-from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from random import Random
 from typing import Literal, Self, get_args
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    ask,
-    counted,
-    draw_until,
-    equals,
-    frac,
-    given,
-    grouped,
-    num,
-    ratio,
-    require,
-    worked,
-)
+from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES, WRONG_SIDE
+from examdrill_bank.common.scenarios import confusion_matrix as matrix
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import (
-    SETTINGS,
-    ScaleName,
-    SettingName,
-    cases_stem,
-    draw_cases,
-    draw_scale,
-    opening,
-    scale_field,
-)
+from examdrill_bank.common.scenarios.roc import AUC_CALLED, AXES, FLAG_ALL, FLAG_NONE, Roc
+from examdrill_bank.common.scenarios.roc import draw_curve, require_curve
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, ScaleName, SettingName
 from examdrill_bank.common.statistics import rankings
 from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.common.statistics.rankings import Curve
 from examdrill_bank.common.wording import a
-from examdrill_bank.metrics import _fields as fields
-from examdrill_bank.metrics._display import CALLED
-from examdrill_bank.metrics._draws import draw_curve
-from examdrill_bank.metrics._misconceptions import FPR_AS_SPECIFICITY, WRONG_DENOMINATOR
-from examdrill_bank.metrics._roc import Roc, accuracy_part, area_part
-
-Ask = Literal["sensitivity", "specificity", "false-positives", "precision", "area", "accuracy"]
+from examdrill_bank.metrics._checks import require_askable, require_one_source
 
 SWAPPED_AXES = Misconception("swapped-roc-axes", "Swapping the axes of the ROC curve")
 CUTOFF_AS_RATE = Misconception("cutoff-as-rate", "Taking the cutoff for a rate")
 RATES_AS_COUNTS = Misconception("rates-as-counts", "Treating the two classes as equally large")
 RATE_OF_EVERYONE = Misconception("rate-of-all-cases", "Applying a class's rate to all the cases")
+TALL_STRIPS = Misconception("strips-too-tall", "Squaring off a slope at its top")
+SHORT_STRIPS = Misconception("strips-too-short", "Squaring off a slope at its foot")
+AREA_ABOVE = Misconception("area-above-curve", "Measuring the area above the curve")
+FROM_DIAGONAL = Misconception("area-from-diagonal", "Measuring only down to the diagonal")
+BEST_LOOKING = Misconception("best-looking-point", "Choosing a cutoff from the rates alone")
+
+Ask = Literal["sensitivity", "specificity", "false-positives", "precision", "area", "accuracy"]
 
 ASKS: dict[Level, tuple[Ask, ...]] = {
     "easy": ("sensitivity", "specificity", "false-positives"),
@@ -65,7 +41,7 @@ class RocCurve(Question):
     """Build an ROC curve from scores, and read rates, counts and the area off one."""
 
     title = "An ROC curve"
-    catches = (FPR_AS_SPECIFICITY, RATES_AS_COUNTS)
+    catches = (matrix.FPR_AS_SPECIFICITY, RATES_AS_COUNTS)
 
     scores: Scores | None = given("Each case's score, to build the curve from.", default=None)
     outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)
@@ -78,28 +54,36 @@ class RocCurve(Question):
     negatives: int = given("How many negatives lie behind the curve to read.", default=1000)
     cutoff: Decimal | None = given("A cutoff to ask about; the rule is >=.", default=None)
     asks: tuple[Ask, ...] | None = given("The parts; by default, all that can be.", default=None)
-    scale: ScaleName = scale_field()
+    scale: ScaleName = scored.scale_field()
     setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         if level == "medium":
-            scale = draw_scale(rng, level)
-            positives, negatives = rng.choice([(4, 4), (4, 5), (5, 4)])
-            scores, outcomes = draw_cases(rng, positives, negatives, scale, tie=rng.random() < 0.6)
-            # At a false positive rate of one half, mistaking it for specificity would not show.
-            stops = [s for s in rankings.sweep(scores, outcomes)[2:-1] if 2 * s.fp != negatives]
-            # A sensitivity of 1 would be the largest of any five options.
-            stops = [stop for stop in stops if stop.tp < positives] or stops
-            return cls(
-                scores=scores,
-                outcomes=outcomes,
-                cutoff=rng.choice(stops).cutoff,
-                asks=ASKS[level],
-                scale=scale,
-                setting=draw_setting(rng, SETTINGS),
-            )
+            return cls._draw_to_build(rng, level)
+        return cls._draw_to_read(rng, level)
 
+    @classmethod
+    def _draw_to_build(cls, rng: Random, level: Level) -> Self:
+        scale = scored.draw_scale(rng, level)
+        positives, negatives = rng.choice([(4, 4), (4, 5), (5, 4)])
+        tie = rng.random() < 0.6
+        scores, outcomes = scored.draw_cases(rng, positives, negatives, scale, tie=tie)
+        # At a false positive rate of one half, mistaking it for specificity would not show.
+        stops = [s for s in rankings.sweep(scores, outcomes)[2:-1] if 2 * s.fp != negatives]
+        # A sensitivity of 1 would be the largest of any five options.
+        stops = [stop for stop in stops if stop.tp < positives] or stops
+        return cls(
+            scores=scores,
+            outcomes=outcomes,
+            cutoff=rng.choice(stops).cutoff,
+            asks=ASKS[level],
+            scale=scale,
+            setting=draw_setting(rng, SETTINGS),
+        )
+
+    @classmethod
+    def _draw_to_read(cls, rng: Random, level: Level) -> Self:
         def sample() -> tuple[Curve, int, int]:
             positives = rng.randrange(100, 401, 50)
             rows = draw_curve(rng, 4 if level == "easy" else 3)
@@ -109,9 +93,8 @@ class RocCurve(Question):
             roc = Roc.from_rates(*drawn)
             return roc.negatives < roc.right(roc.most_accurate) > roc.right(roc.most_balanced)
 
-        rows, positives, negatives = draw_until(
-            sample, rewards_counting if level == "hard" else any
-        )
+        accept = rewards_counting if level == "hard" else any
+        rows, positives, negatives = pick.draw_until(sample, accept)
         return cls(
             curve=rows,
             positives=positives,
@@ -123,234 +106,224 @@ class RocCurve(Question):
         )
 
     def validate(self) -> None:
-        fields.require_one_source(self.scores, self.outcomes, "curve", self.curve)
+        require_one_source(self.scores, self.outcomes, "curve", self.curve)
         if self.scores and self.outcomes:
             scored.require_both_classes(self.scores, self.outcomes)
         if self.curve:
-            cutoffs, across, up = zip(*sorted(self.curve, reverse=True), strict=True)
-            require(len(set(cutoffs)) == len(cutoffs), "curve", "has one cutoff twice")
-            for field, size, rates in (
-                ("negatives", self.negatives, across),
-                ("positives", self.positives, up),
-            ):
-                rising = all(low <= high for low, high in pairwise([0, *rates, 1]))
-                require(rising, "curve", "needs rates from 0 to 1 that rise as the cutoff falls")
-                whole = size > 0 and not any(size * rate % 1 for rate in rates)
-                require(whole, field, "must be above 0, and give a whole count at each rate")
+            require_curve(self.curve, self.positives, self.negatives)
+            cutoffs = [cutoff for cutoff, _, _ in self.curve]
             require(self.cutoff in (None, *cutoffs), "cutoff", "must be one of the curve's")
-        fields.require_askable(self.asks, self._possible())
+        require_askable(self.asks, self._possible())
 
     def pose(self) -> Problem:
-        roc = self._roc()
-        builders = {
-            "sensitivity": self._sensitivity,
-            "specificity": self._specificity,
-            "false-positives": self._false_positives,
-            "precision": self._precision,
-            "area": lambda roc: area_part(roc, drawn=bool(self.curve)),
-            "accuracy": accuracy_part,
-        }
-        asks = self.asks or self._possible()
-        parts = [build(roc) for name, build in builders.items() if name in asks]
-        return Problem(
-            stem=self._stem(roc), parts=parts, review=[roc.plot()], check=self._check(roc, asks)
-        )
+        s, asks = SETTINGS[self.setting], self.asks or self._possible()
+        page = Page()
+        rule = f"{a(s.case).capitalize()} is flagged when its score is at least the cutoff."
+        if self.scores and self.outcomes:
+            stops = rankings.sweep(self.scores, self.outcomes)
+            roc = Roc(stops, stops[-1].tp, stops[-1].fp)
+            rule += " The ROC curve joins the points of successive cutoffs with straight lines."
+            page.say(*scored.cases_stem(s, self.scale, self.scores, self.outcomes, rule))
+            page.say(roc.empty_grid())
+        else:
+            roc = Roc.from_rates(self.curve or (), self.positives, self.negatives)
+            page.say(f"""{scored.opening(s, self.scale)} {rule} The ROC curve comes from
+                {roc.class_sizes}, and is straight between its points.""")
+            page.say(*roc.to_read())
+        if self.cutoff is not None:
+            self._at_cutoff(page, roc, self.cutoff, asks)
+        if "area" in asks:
+            self._area(page, roc)
+        if "accuracy" in asks:
+            self._best_accuracy(page, roc)
+        self._review(page, roc, asks)
+        return page.problem()
 
-    def _check(self, roc: Roc, asks: Sequence[str]) -> str:
+    def _at_cutoff(self, page: Page, roc: Roc, cutoff: Decimal, asks: tuple[Ask, ...]) -> None:
+        fpr, tpr = map(worked, roc.point(roc.at(cutoff)))
+        # A rate that its answer rounds would not lead back to a whole count.
+        if "sensitivity" in asks:
+            sensitivity = self._sensitivity(page, roc, cutoff)
+            if not 100 * tpr.value % 1:
+                tpr = sensitivity
+        if "specificity" in asks:
+            specificity = self._specificity(page, roc, cutoff)
+            if not 100 * fpr.value % 1:
+                fpr = (1 - specificity).result()
+        tp, fp = tpr * roc.positives, fpr * roc.negatives
+        if "false-positives" in asks:
+            self._false_positives(page, roc, cutoff, fp)
+        if "precision" in asks:
+            self._precision(page, roc, cutoff, tp, fp)
+
+    def _sensitivity(self, page: Page, roc: Roc, cutoff: Decimal) -> Worked:
+        stop, at = roc.at(cutoff), fmt.num(cutoff)
+        tpr = worked(stop.tp) / roc.positives
+        part = page.share("sensitivity", tpr, places=2)
+        part.ask(f"What is the sensitivity at the cutoff {at}?")
+        part.called(*matrix.CALLED["sensitivity"])
+        part.hint("Sensitivity is the true positive rate: the share of the positives flagged.")
+        part.step(self._finding_step(roc, cutoff))
+        part.step("Sensitivity is the true positive rate, the height of the point:")
+        if self.curve:
+            part.add(f"{tpr:2}.")
+        else:
+            part.add(f"${tpr:=2}$.")
+            part.trap(WRONG_SIDE, Fraction(roc.strictly_above(cutoff).tp, roc.positives))
+            part.why(f"A score of exactly {at} is flagged.")
+        part.trap(SWAPPED_AXES, Fraction(stop.fp, roc.negatives))
+        part.why("That is the share of the negatives flagged, which runs across the plot.")
+        if not self.curve:
+            part.trap(SHARE_OF_ALL_CASES, Fraction(stop.tp, roc.size))
+            part.why(f"That divides by all {roc.size} cases, and not by the positives alone.")
+        elif self.scale == "probability":
+            part.trap(CUTOFF_AS_RATE, cutoff)
+            part.why(f"The label {at} is the cutoff that gives the point, and is on neither axis.")
+        return part.answer
+
+    def _specificity(self, page: Page, roc: Roc, cutoff: Decimal) -> Worked:
+        stop, at = roc.at(cutoff), fmt.num(cutoff)
+        fpr = worked(stop.fp) / roc.negatives
+        if self.curve:
+            fpr = fpr.result()
+        part = page.share("specificity", 1 - fpr, places=2)
+        part.ask(f"What is the specificity at the cutoff {at}?")
+        part.called(*matrix.CALLED["specificity"])
+        part.hint("The axis across shows the share of the negatives that are wrongly flagged.")
+        part.step(f"The false positive rate, across the plot, is ${fpr:tex}$.")
+        part.step(f"Specificity is the rest of the negatives: ${1 - fpr:=2}$.")
+        part.trap(matrix.FPR_AS_SPECIFICITY, fpr)
+        part.why("""That is the share of the negatives that are flagged. Specificity is the share
+            that are left alone.""")
+        if not self.curve:
+            part.trap(WRONG_SIDE, 1 - Fraction(roc.strictly_above(cutoff).fp, roc.negatives))
+            part.why(f"A score of exactly {at} is flagged.")
+        part.trap(SWAPPED_AXES, 1 - Fraction(stop.tp, roc.positives))
+        part.why("That is the share of the positives missed. Use the other axis.")
+        return part.answer
+
+    def _false_positives(self, page: Page, roc: Roc, cutoff: Decimal, fp: Worked) -> None:
+        unit = SETTINGS[self.setting].unit_of("false positives", "FPs", "false alarms")
+        part = page.count("false-positives", fp, unit=unit, within=(0, roc.size))
+        part.ask(f"How many false positives are there at the cutoff {fmt.num(cutoff)}?")
+        part.hint("The false positive rate is a share of the negatives.")
+        part.step(f"Apply the false positive rate to the negatives: ${fp:=,}$.")
+        part.trap(RATE_OF_EVERYONE, fp / roc.negatives * roc.size)
+        part.why(f"""That applies the rate to all {roc.size:,} cases. Only a negative can be a false
+            positive.""")
+        part.trap(matrix.FPR_AS_SPECIFICITY, roc.negatives - fp)
+        part.why("Those are the negatives that are rightly left alone.")
+
+    def _precision(self, page: Page, roc: Roc, cutoff: Decimal, tp: Worked, fp: Worked) -> None:
+        fpr, tpr = roc.point(roc.at(cutoff))
+        precision = tp.result() / (tp.result() + fp.result())
+        part = page.share("precision", precision if tp or fp else None, places=2)
+        part.ask(f"What is the precision at the cutoff {fmt.num(cutoff)}?")
+        part.called(*matrix.CALLED["precision"])
+        part.hint("Precision is on neither axis. Find TP and FP as counts.")
+        part.step(self._finding_step(roc, cutoff))
+        if self.curve:
+            part.add(f"So TP is ${tp:=,}$ and FP is ${fp:=,}$.")
+        if tp or fp:
+            part.step(
+                f"Precision is the share of the flagged that are positive: ${precision:=2,}$."
+            )
+        else:
+            part.step("Nothing is flagged, so precision is undefined.")
+        part.trap(RATES_AS_COUNTS, exact.ratio(tpr, tpr + fpr))
+        part.why(f"""One rate is a share of {fmt.counted(roc.positives, "positive")} and the other
+            of {fmt.counted(roc.negatives, "negative")}. Turn them into counts first.""")
+        part.trap(matrix.WRONG_DENOMINATOR, tpr)
+        part.why("""That is the height of the point: TP over the positives. Precision is TP over the
+            flagged cases.""")
+
+    def _area(self, page: Page, roc: Roc) -> None:
+        strips = [(x0, x1, y0, y1) for (x0, y0), (x1, y1) in roc.strips]
+        areas = [worked(x1 - x0) * ((worked(y0) + y1) / 2) for x0, x1, y0, y1 in strips]
+        area = added([strip.shown(fmt.trimmed(strip.value, 3)) for strip in areas])
+        part = page.share("area", area, places=3, marks=2)
+        part.called(*AUC_CALLED)
+        if self.curve:
+            part.ask("What is the area under the curve?")
+        else:
+            part.ask("What is the area under the ROC curve of these scores?")
+            part.hint("Take each score in turn as the cutoff, from the highest down.")
+            part.step("""Start at (0, 0) and lower the cutoff through the scores. A positive moves
+                the curve up and a negative moves it across; a tie between the two does both at
+                once, on a slope.""")
+            stops = [[*map(fmt.num, stop), *map(_rate, roc.point(stop))] for stop in roc.stops]
+            part.step(table(["Cutoff", "TP", "FP", *AXES], stops))
+        part.hint("Cut the area into upright strips. Each is its width times its mean height.")
+        part.step("""Cut the area into upright strips. Each is its width times the mean of its two
+            heights.""")
+        rows = [
+            (f"{_rate(x0)} to {_rate(x1)}", _rate(y0), _rate(y1), fmt.trimmed(strip.value, 3))
+            for (x0, x1, y0, y1), strip in zip(strips, areas, strict=True)
+        ]
+        part.step(table(["Strip", "Left height", "Right height", "Area"], rows))
+        part.step(f"Add the strips to get the AUC: ${area:=3}$.")
+        # A strip's width may also come from the rounded rates at its two sides.
+        part.route(
+            added([(worked(x1) - x0) * ((worked(y0) + y1) / 2) for x0, x1, y0, y1 in strips])
+        )
+        why = "Under a sloping segment the strip is a trapezoid: use the mean of its two heights."
+        part.trap(TALL_STRIPS, exact.total([(x1 - x0) * y1 for x0, x1, _, y1 in strips]), why)
+        part.trap(SHORT_STRIPS, exact.total([(x1 - x0) * y0 for x0, x1, y0, _ in strips]), why)
+        part.trap(AREA_ABOVE, 1 - area)
+        part.why("""That is the rest of the square. The true positive rate goes up the plot, and the
+            area lies below the curve.""")
+        if 2 * area.value > 1:
+            part.trap(FROM_DIAGONAL, area - Fraction(1, 2))
+            part.why("""The area goes down to the axis, so it includes the triangle under the
+                diagonal.""")
+
+    def _best_accuracy(self, page: Page, roc: Roc) -> None:
+        most, balanced = roc.right(roc.most_accurate), roc.most_balanced
+        accuracy, (fpr, tpr) = worked(most) / roc.size, roc.point(balanced)
+        part = page.share("accuracy", accuracy, places=3, marks=2)
+        part.ask("What is the highest accuracy at any point of the curve, including its two ends?")
+        part.called(*matrix.CALLED["accuracy"], "highest accuracy", "best accuracy", "max accuracy")
+        part.hint("At each point, turn the two rates into counts of TP and TN, and add them.")
+        part.step("""At each point, TP is the sensitivity times the positives, and TN is the
+            specificity times the negatives. Their sum is the number of right labels.""")
+        ends = {FLAG_NONE: "flag none", FLAG_ALL: "flag all"}
+        rows = []
+        for cutoff, tp, fp in roc.path:
+            tn = roc.negatives - fp
+            rows.append([ends.get(cutoff, fmt.num(cutoff)), *map(fmt.grouped, (tp, tn, tp + tn))])
+        part.step(table(["Cutoff", "TP", "TN", "TP + TN"], rows, align="rrrr"))
+        part.step(f"The largest sum is {most:,}, so the highest accuracy is ${accuracy:=3,}$.")
+        part.trap(BEST_LOOKING, Fraction(roc.right(balanced), roc.size))
+        part.why(f"""That is at the point farthest above the diagonal. With {roc.class_sizes}, the
+            two rates do not weigh the same.""")
+        part.trap(matrix.UNWEIGHTED, (tpr + 1 - fpr) / 2)
+        part.why(f"""That weighs the two classes alike. Accuracy counts cases, and there are
+            {roc.class_sizes}.""")
+
+    def _review(self, page: Page, roc: Roc, asks: tuple[Ask, ...]) -> None:
+        page.review(roc.chart())
         if self.cutoff is not None and "area" not in asks:
             fp = roc.at(self.cutoff).fp
-            return (
-                f"At {num(self.cutoff)}, the false positives and the true negatives must make up "
-                f"the negatives: ${grouped(fp)} + {grouped(roc.negatives - fp)} = "
-                f"{grouped(roc.negatives)}$."
-            )
-        x, y = roc.point(roc.most_balanced)
-        return (
-            f"The curve passes through ({num(x)}, {num(y)}) and never falls, so the area under it "
-            rf"is at least the rectangle to the right of that point: ${num(1 - x)} \times {num(y)} "
-            f"= {num((1 - x) * y)}$."
-        )
+            page.check(f"""At {fmt.num(self.cutoff)}, the false positives and the true negatives
+                must make up the negatives: ${worked(fp) + (roc.negatives - fp):=,}$.""")
+        else:
+            x, y = map(worked, roc.point(roc.most_balanced))
+            page.check(f"""The curve passes through ({x}, {y}) and never falls, so the area under it
+                is at least the rectangle to the right of that point:
+                ${(1 - x).result() * y:=}$.""")
 
-    def _possible(self) -> list[str]:
-        return list(get_args(Ask)) if self.cutoff is not None else ["area", "accuracy"]
+    def _possible(self) -> tuple[Ask, ...]:
+        return ("area", "accuracy") if self.cutoff is None else get_args(Ask)
 
-    def _roc(self) -> Roc:
+    def _finding_step(self, roc: Roc, cutoff: Decimal) -> str:
+        stop, at = roc.at(cutoff), fmt.num(cutoff)
         if self.curve:
-            return Roc.from_rates(self.curve, self.positives, self.negatives)
-        stops = rankings.sweep(self.scores or {}, self.outcomes or {})
-        return Roc(stops, stops[-1].tp, stops[-1].fp)
+            across, up = map(fmt.num, roc.point(stop))
+            return f"The point for {at} is {across} across and {up} up."
+        return f"""The scores of at least {at} belong to {stop.tp} of the
+            {fmt.counted(roc.positives, "positive")} and {stop.fp} of the
+            {fmt.counted(roc.negatives, "negative")}."""
 
-    def _stem(self, roc: Roc) -> list[Block]:
-        setting = SETTINGS[self.setting]
-        rule = f"{a(setting.case).capitalize()} is flagged when its score is at least the cutoff."
-        if self.scores and self.outcomes:
-            joins = "The ROC curve joins the points of successive cutoffs with straight lines."
-            return [
-                *cases_stem(setting, self.scale, self.scores, self.outcomes, f"{rule} {joins}"),
-                roc.empty_grid(),
-            ]
-        return [
-            f"{opening(setting, self.scale)} {rule} The "
-            f"ROC curve comes from {counted(roc.positives, 'positive')} and "
-            f"{counted(roc.negatives, 'negative')}, and is straight between its points.",
-            *roc.to_read(),
-        ]
 
-    def _point(self, roc: Roc) -> tuple[str, rankings.Stop, Fraction, Fraction]:
-        """The cutoff as printed, its counts, and its false and true positive rates."""
-        assert self.cutoff is not None
-        stop = roc.at(self.cutoff)
-        return num(self.cutoff), stop, *roc.point(stop)
-
-    def _finding(self, roc: Roc) -> str:
-        cutoff, stop, fpr, tpr = self._point(roc)
-        if self.curve:
-            return f"The point for {cutoff} is {num(fpr)} across and {num(tpr)} up."
-        return (
-            f"The scores of at least {cutoff} belong to {stop.tp} of the "
-            f"{counted(roc.positives, 'positive')} and {stop.fp} of the "
-            f"{counted(roc.negatives, 'negative')}."
-        )
-
-    def _strictly_above(self, roc: Roc) -> tuple[Fraction, Fraction] | None:
-        """The point reached by leaving out the cases that are exactly at the cutoff."""
-        if self.curve or self.cutoff is None:
-            return None
-        return roc.point(roc.at(self.cutoff, strictly=True))
-
-    def _sensitivity(self, roc: Roc) -> AnyPart:
-        cutoff, stop, fpr, tpr = self._point(roc)
-        strict = self._strictly_above(roc)
-        return ask.number(
-            "sensitivity",
-            f"What is the sensitivity at the cutoff {cutoff}?",
-            answer=tpr,
-            places=2,
-            unit="",
-            called=CALLED["sensitivity"],
-            within=(0, 1),
-            traps=[
-                WRONG_SIDE.gives(strict and strict[1], f"A score of exactly {cutoff} is flagged."),
-                SWAPPED_AXES.gives(
-                    fpr, "That is the share of the negatives flagged, which runs across the plot."
-                ),
-                CUTOFF_AS_RATE.gives(
-                    self.cutoff if self.curve and self.scale == "probability" else None,
-                    f"The label {cutoff} is the cutoff that gives the point, and is on neither "
-                    "axis.",
-                ),
-                SHARE_OF_ALL_CASES.gives(
-                    None if self.curve else Fraction(stop.tp, roc.size),
-                    f"That divides by all {roc.size} cases, and not by the positives alone.",
-                ),
-            ],
-            hints=["Sensitivity is the true positive rate: the share of the positives flagged."],
-            steps=[
-                self._finding(roc),
-                "Sensitivity is the true positive rate, the height of the point: "
-                + (
-                    f"{num(tpr, 2)}."
-                    if self.curve
-                    else f"${frac(stop.tp, roc.positives)} {equals(tpr, 2)}$."
-                ),
-            ],
-        )
-
-    def _specificity(self, roc: Roc) -> AnyPart:
-        cutoff, stop, fpr, tpr = self._point(roc)
-        strict = self._strictly_above(roc)
-        across = num(fpr) if self.curve else frac(stop.fp, roc.negatives)
-        return ask.number(
-            "specificity",
-            f"What is the specificity at the cutoff {cutoff}?",
-            answer=1 - fpr,
-            places=2,
-            unit="",
-            called=CALLED["specificity"],
-            routes=[1 - worked(fpr)],
-            within=(0, 1),
-            traps=[
-                FPR_AS_SPECIFICITY.gives(
-                    fpr,
-                    "That is the share of the negatives that are flagged. Specificity is the "
-                    "share that are left alone.",
-                ),
-                WRONG_SIDE.gives(
-                    strict and 1 - strict[0], f"A score of exactly {cutoff} is flagged."
-                ),
-                SWAPPED_AXES.gives(
-                    1 - tpr, "That is the share of the positives missed. Use the other axis."
-                ),
-            ],
-            hints=["The axis across shows the share of the negatives that are wrongly flagged."],
-            steps=[
-                f"The false positive rate, across the plot, is ${across}$.",
-                f"Specificity is the rest of the negatives: $1 - {across} {equals(1 - fpr, 2)}$.",
-            ],
-        )
-
-    def _false_positives(self, roc: Roc) -> AnyPart:
-        cutoff, stop, fpr, _ = self._point(roc)
-        of_all = fpr * roc.size
-        return ask.count(
-            "false-positives",
-            f"How many false positives are there at the cutoff {cutoff}?",
-            answer=stop.fp,
-            unit=SETTINGS[self.setting].unit_of("false positives", "FPs", "false alarms"),
-            within=(0, roc.size),
-            traps=[
-                RATE_OF_EVERYONE.gives(
-                    int(of_all) if of_all.denominator == 1 else None,
-                    f"That applies the rate to all {grouped(roc.size)} cases. Only a negative can "
-                    "be a false positive.",
-                ),
-                FPR_AS_SPECIFICITY.gives(
-                    roc.negatives - stop.fp, "Those are the negatives that are rightly left alone."
-                ),
-            ],
-            carry=f"(1 - [specificity]) * {roc.negatives}"
-            if "specificity" in (self.asks or self._possible()) and not 100 * fpr % 1
-            else "",
-            hints=["The false positive rate is a share of the negatives."],
-            steps=[
-                rf"Apply the false positive rate to the negatives: ${num(fpr)} \times "
-                f"{grouped(roc.negatives)} = {grouped(stop.fp)}$."
-            ],
-        )
-
-    def _precision(self, roc: Roc) -> AnyPart:
-        cutoff, (_, tp, fp), fpr, tpr = self._point(roc)
-        precision = ratio(tp, tp + fp)
-        counts = (
-            rf"So TP is ${num(tpr)} \times {grouped(roc.positives)} = {grouped(tp)}$ and FP is "
-            rf"${num(fpr)} \times {grouped(roc.negatives)} = {grouped(fp)}$."
-        )
-        return ask.number(
-            "precision",
-            f"What is the precision at the cutoff {cutoff}?",
-            answer=precision,
-            places=2,
-            unit="",
-            called=CALLED["precision"],
-            within=(0, 1),
-            traps=[
-                RATES_AS_COUNTS.gives(
-                    ratio(tpr, tpr + fpr),
-                    f"One rate is a share of {counted(roc.positives, 'positive')} and the other of "
-                    f"{counted(roc.negatives, 'negative')}. Turn them into counts first.",
-                ),
-                WRONG_DENOMINATOR.gives(
-                    tpr,
-                    "That is the height of the point: TP over the positives. Precision is TP over "
-                    "the flagged cases.",
-                ),
-            ],
-            hints=["Precision is on neither axis. Find TP and FP as counts."],
-            steps=[
-                f"{self._finding(roc)} {counts}" if self.curve else self._finding(roc),
-                "Nothing is flagged, so precision is undefined."
-                if precision is None
-                else "Precision is the share of the flagged that are positive: "
-                f"${frac(grouped(tp), f'{grouped(tp)} + {grouped(fp)}')} {equals(precision, 2)}$.",
-            ],
-        )
+def _rate(rate: Fraction) -> str:
+    return fmt.trimmed(rate, 2)

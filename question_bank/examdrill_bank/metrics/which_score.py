@@ -1,58 +1,26 @@
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
 from typing import Self, get_args
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Code,
-    Exact,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Trap,
-    Worked,
-    added,
-    ask,
-    decimals,
-    draw_until,
-    equals,
-    frac,
-    given,
-    grid,
-    listing,
-    mean,
-    num,
-    require,
-    table,
-    worked,
-)
+from examdrill.author import Code, Exact, Level, Misconception, NumberDraft, Page, Problem, Question
+from examdrill.author import Unit, Worked, added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import UNEXPLAINED_SHARE
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, draw_names
+from examdrill_bank.common.scenarios.confusion_matrix import CALLED, ERROR_RATE
+from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName
 from examdrill_bank.common.statistics.labels import Rule, Scores, flagged
 from examdrill_bank.common.statistics.squared_error import squared_error, total_squares
 from examdrill_bank.common.wording import a
-from examdrill_bank.metrics._display import CALLED, how_many
-from examdrill_bank.metrics._misconceptions import ERROR_RATE
-from examdrill_bank.metrics._scikit_learn import (
-    CALLS,
-    ESTIMATORS,
-    METRIC_AS_CASE,
-    PER_CASE,
-    Call,
-    Estimator,
-    Output,
-    Quantity,
-    odd_one_part,
-    size_part,
-)
+from examdrill_bank.metrics._scikit_learn import CALLS, ESTIMATORS, FOLDS, PER_CASE, QUANTITIES
+from examdrill_bank.metrics._scikit_learn import Call, Estimator, Output, Quantity
 
+METRIC_AS_CASE = Misconception("metric-as-case-score", "Taking a model's metric for a case's score")
+CASE_AS_METRIC = Misconception("case-score-as-metric", "Taking a case's score for a model's metric")
+ONE_COLUMN = Misconception("one-probability-column", "Miscounting the columns of probabilities")
+FOLDS_AVERAGED = Misconception("folds-averaged", "Expecting the folds to be averaged")
 WRONG_KIND = Misconception(
     "swapped-default-metric", "Swapping a classifier's and a regressor's score"
 )
@@ -64,8 +32,7 @@ OWN_CUTOFF = Misconception("score-method-own-cutoff", "Mixing up your cutoff wit
 MARGIN_AT_HALF = Misconception("margin-cut-at-half", "Cutting the margins at one half")
 
 MAX_CASES = 30
-R_SQUARED = ("R squared", "R^2", "R2", "coefficient of determination")
-
+HEADINGS = {"probability": "Probability of 1", "margin": "Margin", "value": "Prediction"}
 # Each follows "to predict".
 AMOUNTS: dict[SettingName, str] = {
     "general": "an amount for each case",
@@ -83,7 +50,11 @@ class WhichScore(Question):
     catches = (WRONG_KIND,)
 
     estimator: Estimator = given("The scikit-learn class.", default="LogisticRegression")
-    outcomes: Scores | None = given("Each test case's outcome: 1 or 0, or an amount.", default=None)
+    outcomes: Scores | None = given(
+        f"The outcome of each of 2 to {MAX_CASES} test cases: 1 or 0, or an amount. They must not "
+        "all be the same.",
+        default=None,
+    )
     predictions: Scores | None = given(
         "Each case's probability, or its margin (LinearSVC) or prediction (a regressor).",
         default=None,
@@ -92,16 +63,16 @@ class WhichScore(Question):
     call: Call | None = given("Ask how many numbers this call returns.", default=None)
     rows: int = given("How many test cases there are, if they are not listed.", default=200)
     quantities: tuple[Quantity, ...] = given(
-        "Quantities to tell apart: one per-case among per-model ones, or the reverse.", default=()
+        "Three or more to tell apart: one per-case quantity among per-model ones, or the reverse.",
+        default=(),
     )
     setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         is_regressor, setting = rng.random() < 0.45, draw_setting(rng, SETTINGS)
-        estimator = rng.choice(
-            [name for name, output in ESTIMATORS.items() if (output == "value") == is_regressor]
-        )
+        estimators = [name for name, out in ESTIMATORS.items() if (out == "value") == is_regressor]
+        estimator = rng.choice(estimators)
         output = ESTIMATORS[estimator]
         calls = [name for name, call in CALLS.items() if output in call.outputs]
         if level == "easy":
@@ -116,44 +87,53 @@ class WhichScore(Question):
                 quantities=tuple(rng.sample([rng.choice(odd), *rng.sample(rest, 3)], 4)),
                 setting=setting,
             )
-        own = "-0.8 -0.6 -0.4 0.4 0.8" if output == "margin" else "0.20 0.25 0.30 0.35 0.70"
-        cutoff = rng.choice(decimals(own)) if level == "hard" else None
-        question = cls(
-            estimator=estimator,
-            cutoff=cutoff,
-            call=rng.choice(calls) if level == "medium" else None,
-            setting=setting,
-        )
-        return draw_until(lambda: question._with_table(rng), cls._teaches)
+        if level == "medium":
+            question = cls(estimator=estimator, call=rng.choice(calls), setting=setting)
+        else:
+            own = "-0.8 -0.6 -0.4 0.4 0.8" if output == "margin" else "0.20 0.25 0.30 0.35 0.70"
+            cutoff = rng.choice(pick.decimals(own))
+            question = cls(estimator=estimator, cutoff=cutoff, setting=setting)
+        return pick.draw_until(lambda: question._with_test_set(rng), cls._teaches)
 
-    def _with_table(self, rng: Random) -> Self:
-        outcomes, predictions = (
-            _draw_classes(rng, self._output) if self._is_two_class else _draw_amounts(rng)
-        )
-        return replace(self, outcomes=outcomes, predictions=predictions)
+    @property
+    def output(self) -> Output:
+        return ESTIMATORS[self.estimator]
 
-    def _teaches(self) -> bool:
-        outcomes, predictions = self._table
-        actual = list(outcomes.values())
-        if len(set(actual)) < 2 or {self.cutoff, self._built_in} & set(predictions.values()):
-            return False
-        accuracy = self._accuracy(self._built_in, ">")
-        differs = self.cutoff is None or self._accuracy(self.cutoff) != accuracy
-        if self._output == "value":
-            errors = squared_error(actual, list(predictions.values()))
-            return differs and 0 < errors < 2 * total_squares(actual) and mean(actual) * 10 % 1 == 0
-        return differs and Fraction(1, 2) < accuracy < 1
+    @property
+    def is_regressor(self) -> bool:
+        return self.output == "value"
+
+    @property
+    def is_two_class(self) -> bool:
+        return not self.is_regressor or self.cutoff is not None
+
+    @property
+    def actual(self) -> Scores:
+        return self.outcomes or {}
+
+    @property
+    def predicted(self) -> Scores:
+        """In the order of the outcomes."""
+        return {name: (self.predictions or {})[name] for name in self.actual}
+
+    @property
+    def size(self) -> int:
+        return len(self.actual) or self.rows
+
+    @property
+    def built_in(self) -> Decimal:
+        """A classifier's `predict` gives 1 strictly above this."""
+        return Decimal(0) if self.output == "margin" else Decimal("0.5")
 
     def validate(self) -> None:
         require(self.rows > 1, "rows", "must be at least 2")
         if self.call:
-            offered = self._output in CALLS[self.call].outputs
+            offered = self.output in CALLS[self.call].outputs
             require(offered, "call", f"does not suit a {self.estimator}")
-        if self.quantities:
-            per_case = sum(name in PER_CASE for name in self.quantities)
+        if names := self.quantities:
+            per_case = sum(name in PER_CASE for name in names)
             require(
-                len(set(self.quantities)) == len(self.quantities) > 2
-                and per_case in (1, len(self.quantities) - 1),
+                len(set(names)) == len(names) > 2 and per_case in (1, len(names) - 1),
                 "quantities",
                 "needs three or more different ones, of which just one is, or is not, per-case",
             )
@@ -163,251 +143,234 @@ class WhichScore(Question):
         require(self.outcomes, "outcomes", "is needed with 'predictions'")
         require(self.predictions, "predictions", "is needed with 'outcomes'")
         scored.require_cases(outcomes=self.outcomes, predictions=self.predictions)
-        outcomes, predictions = self._table
-        require(2 <= len(outcomes) <= MAX_CASES, "outcomes", f"must have 2 to {MAX_CASES} cases")
-        require(len(set(outcomes.values())) > 1, "outcomes", "must not all be the same")
-        if self._is_two_class:
-            require(set(outcomes.values()) == {0, 1}, "outcomes", "must each be 1 or 0")
-        if self._output == "probability":
-            valid = all(0 <= p <= 1 for p in predictions.values())
+        require(2 <= self.size <= MAX_CASES, "outcomes", f"must have 2 to {MAX_CASES} cases")
+        require(len(set(self.actual.values())) > 1, "outcomes", "must not all be the same")
+        if self.is_two_class:
+            require(set(self.actual.values()) == {0, 1}, "outcomes", "must each be 1 or 0")
+        if self.output == "probability":
+            valid = all(0 <= p <= 1 for p in self.predicted.values())
             require(valid, "predictions", "must be probabilities, from 0 to 1")
 
     def pose(self) -> Problem:
-        setting, (outcomes, predictions) = SETTINGS[self.setting], self._table
-        story = (
-            f"{setting.story} {scored.positive_class(setting)} The model is fitted with "
-            "scikit-learn."
-            if self._is_two_class
-            else f"An analyst uses scikit-learn to predict {AMOUNTS[self.setting]}."
-        )
-        stem: list[Block] = [
-            story,
-            Code(f"model = {self.estimator}()\nmodel.fit(X_train, y_train)"),
-            f"The test set, `X_test` and `y_test`, has {how_many(self._size, setting)}.",
-        ]
-        parts = [odd_one_part(self.quantities)] if self.quantities else []
-        parts += [size_part(self.call, self._size)] if self.call else []
-        parts.append(self._meaning_part())
-        if outcomes:
-            heading = {"probability": "Probability of 1", "margin": "Margin", "value": "Prediction"}
-            columns: scored.Columns = {"Outcome": outcomes, heading[self._output]: predictions}
-            stem.append(scored.case_table(setting, columns))
-            parts.append(self._r_squared_part() if self._output == "value" else self._labels_part())
+        s = SETTINGS[self.setting]
+        cases = fmt.counted(self.size, s.case, s.cases)
+        page = Page()
+        if self.is_two_class:
+            page.say(f"{s.story} {scored.positive_class(s)} The model is fitted with scikit-learn.")
+        else:
+            page.say(f"An analyst uses scikit-learn to predict {AMOUNTS[self.setting]}.")
+        page.say(Code(f"model = {self.estimator}()\nmodel.fit(X_train, y_train)"))
+        page.say(f"The test set, `X_test` and `y_test`, has {cases}.")
+        if self.quantities:
+            self._odd_one(page)
+        if self.call:
+            self._result_size(page, self.call)
+        self._meaning(page)
+        if self.outcomes:
+            heading = HEADINGS[self.output]
+            page.say(scored.case_table(s, {"Outcome": self.actual, heading: self.predicted}))
+            self._value(page)
         if self.cutoff is not None:
-            parts.append(self._own_cutoff_part(self.cutoff))
-        return Problem(stem=stem, parts=parts, check=self._check())
+            self._own_accuracy(page, self.cutoff)
+        page.check(f"`score` needs `y_test`, so it judges the model on all {cases} at once.")
+        if self.is_regressor:
+            page.add("As an $R^2$ it is at most 1, and is 0 for predicting the test set's mean.")
+        else:
+            page.add(f"As an accuracy it is a multiple of ${fmt.frac(1, self.size)}$, from 0 to 1.")
+        return page.problem()
 
-    @property
-    def _output(self) -> Output:
-        return ESTIMATORS[self.estimator]
+    def _odd_one(self, page: Page) -> None:
+        per_case = [name for name in self.quantities if name in PER_CASE]
+        per_model = [name for name in self.quantities if name not in PER_CASE]
+        (odd,), (other, *_) = sorted((per_case, per_model), key=len)
+        part = page.choice("odd-one", odd, {n: QUANTITIES[n].title for n in self.quantities})
+        part.ask("For classifiers in general, which of these has")
+        part.wording("auc", "AUC", "ROC AUC")
+        part.wording("sensitivity", "recall", "TPR")
+        part.wording("f1-score", "F1")
+        part.hint("Which could a model report for one new case, before its outcome is known?")
+        part.step(QUANTITIES[odd].meaning)
+        if odd in PER_CASE:
+            part.ask("its own value for each case?")
+            part.step("""The others each compare many predictions with their outcomes, to judge the
+                model.""")
+            part.trap(METRIC_AS_CASE, other, QUANTITIES[other].meaning)
+        else:
+            part.ask("a single value for a whole test set?")
+            part.step("The others are what a model says about one case, and need no outcome.")
+            part.trap(CASE_AS_METRIC, other, QUANTITIES[other].meaning)
 
-    @property
-    def _is_two_class(self) -> bool:
-        return self._output != "value" or self.cutoff is not None
+    def _result_size(self, page: Page, name: Call) -> None:
+        call, rows = CALLS[name], self.size
+        size = FOLDS if name == "folds" else call.per_row * rows or 1
+        part = page.count("size", size, unit=Unit("numbers", also=("values",)), within=(1, None))
+        part.ask(f"How many numbers does `{call.code}` return?")
+        part.hint("Does the call describe each case, or judge the model against the outcomes?")
+        part.step(f"It returns {call.returns}: {fmt.counted(size, 'number')}.")
+        if call.per_row:
+            part.trap(CASE_AS_METRIC, 1)
+            part.why("This call is given no outcomes, so it cannot judge the model.")
+        else:
+            part.trap(METRIC_AS_CASE, rows)
+            part.why("This call is given the outcomes: it judges the model, not each case.")
+        if name == "both-classes":
+            part.trap(ONE_COLUMN, rows, "Without `[:, 1]`, each class has its own column.")
+        elif name == "probabilities":
+            part.trap(ONE_COLUMN, 2 * rows, "`[:, 1]` keeps the column of one class only.")
+        elif name == "folds":
+            part.trap(FOLDS_AVERAGED, 1, "It leaves the averaging over folds to you.")
 
-    @property
-    def _table(self) -> tuple[Scores, Scores]:
-        outcomes, predictions = self.outcomes or {}, self.predictions or {}
-        return outcomes, {name: predictions[name] for name in outcomes}
-
-    @property
-    def _size(self) -> int:
-        return len(self.outcomes) if self.outcomes else self.rows
-
-    @property
-    def _built_in(self) -> Decimal:
-        """A classifier's `predict` gives 1 strictly above this."""
-        return Decimal(0) if self._output == "margin" else Decimal("0.5")
-
-    def _wrong(self, cutoff: Exact, rule: Rule) -> list[str]:
-        outcomes, predictions = self._table
-        flags = flagged(predictions, cutoff, rule)
-        return [name for name in outcomes if (name in flags) != outcomes[name]]
-
-    def _accuracy(self, cutoff: Exact, rule: Rule = ">=") -> Fraction:
-        return 1 - Fraction(len(self._wrong(cutoff, rule)), self._size)
-
-    def _accuracy_steps(self, lead: str, cutoff: Exact, rule: Rule) -> list[str]:
-        wrong = self._wrong(cutoff, rule)
-        errors = f"The label is wrong for {listing(wrong)}" if wrong else "Every label is right"
-        return [
-            f"{lead}, which holds for {listing(flagged(self._table[1], cutoff, rule), 'no case')}.",
-            f"{errors}, so the accuracy is "
-            f"${frac(self._size - len(wrong), self._size)} "
-            f"{equals(self._accuracy(cutoff, rule), 3)}$.",
-        ]
-
-    def _meaning_part(self) -> AnyPart:
-        is_regressor = self._output == "value"
-        kind = f"`{self.estimator}` is a {'regressor' if is_regressor else 'classifier'}"
+    def _meaning(self, page: Page) -> None:
+        kind = f"`{self.estimator}` is a {'regressor' if self.is_regressor else 'classifier'}"
         if self.estimator == "LogisticRegression":
             kind += ", despite its name"
-        elif is_regressor and self._is_two_class:
+        elif self.is_regressor and self.is_two_class:
             kind += ", even when the outcomes are 1 and 0"
         options = {"accuracy": "Accuracy", "r-squared": "R squared", "auc": "AUC"}
         # A later part that asks for the value would rule out a score for each case.
         options |= {"error": "RMSE"} if self.outcomes else {"each": "Each row's score"}
-        return ask.choice(
-            "meaning",
-            "What does `model.score(X_test, y_test)` report?",
-            options=self.shuffled(options),
-            answer="r-squared" if is_regressor else "accuracy",
-            wordings={
-                "accuracy": ("mean accuracy",),
-                "r-squared": ("coefficient of determination",),
-                "auc": ("area under the curve", "ROC AUC"),
-                "error": ("root mean squared error",),
-            },
-            traps=[
-                WRONG_KIND.gives("accuracy" if is_regressor else "r-squared", f"{kind}."),
-                SCORE_AS_AUC.gives("auc", "AUC has a function of its own, `roc_auc_score`."),
-                SCORE_AS_ERROR.gives(
-                    "error", "For `score`, higher is always better, so it cannot be an error."
-                )
-                if self.outcomes
-                else METRIC_AS_CASE.gives("each", "It is given `y_test`, so it judges the model."),
-            ],
-            hints=["It depends only on whether the estimator is a classifier or a regressor."],
-            steps=[
-                f"{kind}, so `score` reports "
-                + (
-                    "$R^2$: one minus the residual sum of squares over the total sum of squares."
-                    if is_regressor
-                    else "accuracy: the share of the labels from `predict` that are right."
-                )
-            ],
+        key = "r-squared" if self.is_regressor else "accuracy"
+        part = page.choice("meaning", key, self.shuffled(options))
+        part.ask("What does `model.score(X_test, y_test)` report?")
+        part.wording("accuracy", "mean accuracy")
+        part.wording("r-squared", "coefficient of determination")
+        part.wording("auc", "area under the curve", "ROC AUC")
+        part.wording("error", "root mean squared error")
+        part.hint("It depends only on whether the estimator is a classifier or a regressor.")
+        if self.is_regressor:
+            part.step(f"""{kind}, so `score` reports $R^2$: one minus the residual sum of squares
+                over the total sum of squares.""")
+            part.trap(WRONG_KIND, "accuracy", f"{kind}.")
+        else:
+            part.step(f"""{kind}, so `score` reports accuracy: the share of the labels from
+                `predict` that are right.""")
+            part.trap(WRONG_KIND, "r-squared", f"{kind}.")
+        part.trap(SCORE_AS_AUC, "auc", "AUC has a function of its own, `roc_auc_score`.")
+        if self.outcomes:
+            part.trap(SCORE_AS_ERROR, "error")
+            part.why("For `score`, higher is always better, so it cannot be an error.")
+        else:
+            part.trap(METRIC_AS_CASE, "each", "It is given `y_test`, so it judges the model.")
+
+    def _value(self, page: Page) -> None:
+        value, lowest = (self._r_squared(), None) if self.is_regressor else (self._accuracy(), 0)
+        part = page.number("value", value, places=3, unit="", within=(lowest, 1), marks=2)
+        part.ask("What value does `model.score(X_test, y_test)` return?")
+        part.called("score")
+        part.hint(
+            "`score` calls `predict` on the test set, and compares the results with `y_test`."
         )
+        part.hint("""Does this estimator's `predict` give labels or amounts? If labels, at what
+            cutoff?""")
+        if self.is_regressor:
+            self._score_regressor(part)
+        else:
+            self._score_classifier(part)
 
-    def _value_part(
-        self,
-        answer: Fraction,
-        traps: list[Trap[Exact]],
-        steps: list[Block],
-        routes: Sequence[Worked] = (),
-    ) -> AnyPart:
-        return ask.number(
-            "value",
-            "What value does `model.score(X_test, y_test)` return?",
-            answer=answer,
-            places=3,
-            unit="",
-            called=("score", *(R_SQUARED if self._output == "value" else CALLED["accuracy"])),
-            routes=routes,
-            within=(None if self._output == "value" else 0, 1),
-            traps=traps,
-            hints=[
-                "`score` calls `predict` on the test set, and compares the results with `y_test`.",
-                "Does this estimator's `predict` give labels or amounts? If labels, at what "
-                "cutoff?",
-            ],
-            steps=steps,
-            marks=2,
-        )
+    def _score_classifier(self, part: NumberDraft) -> None:
+        part.called(*CALLED["accuracy"])
+        rule = f"`predict` gives 1 where the {self.output} is above {self.built_in}"
+        self._work_out_accuracy(part, rule, self.built_in, ">")
+        if self.cutoff is not None:
+            part.trap(OWN_CUTOFF, self._accuracy_at(self.cutoff, ">="))
+            part.why(f"`score` knows nothing of the team's cutoff of ${fmt.num(self.cutoff)}$.")
+        if self.output == "margin":
+            part.trap(MARGIN_AT_HALF, self._accuracy_at(Decimal("0.5"), ">"))
+            part.why("These are margins, not probabilities: their sign decides the label.")
+        else:
+            part.trap(WRONG_KIND, self._r_squared())
+            part.why(f"That is $R^2$, but `{self.estimator}` is a classifier.")
+        part.trap(ERROR_RATE, 1 - self._accuracy(), "`score` counts the labels that are right.")
 
-    def _labels_part(self) -> AnyPart:
-        accuracy, (outcomes, predictions) = self._accuracy(self._built_in, ">"), self._table
-        actual = list(outcomes.values())
-        unexplained = squared_error(actual, list(predictions.values())) / total_squares(actual)
-        is_margin = self._output == "margin"
-        lead = f"`predict` gives 1 where the {self._output} is above {self._built_in}"
-        traps: list[Trap[Exact]] = [
-            OWN_CUTOFF.gives(
-                None if self.cutoff is None else self._accuracy(self.cutoff),
-                f"`score` knows nothing of the team's cutoff of ${num(self.cutoff)}$.",
-            ),
-            MARGIN_AT_HALF.gives(
-                self._accuracy(Decimal("0.5"), ">") if is_margin else None,
-                "These are margins, not probabilities: their sign decides the label.",
-            ),
-            WRONG_KIND.gives(
-                None if is_margin else 1 - unexplained,
-                f"That is $R^2$, but `{self.estimator}` is a classifier.",
-            ),
-            ERROR_RATE.gives(1 - accuracy, "`score` counts the labels that are right."),
+    def _score_regressor(self, part: NumberDraft) -> None:
+        r_squared, (errors, spread) = self._r_squared(), self._sums_of_squares()
+        centre, predicted = exact.mean(self.actual.values()), self.predicted
+        rows = [
+            (name, squared_error([y], [predicted[name]]), squared_error([y], [centre]))
+            for name, y in self.actual.items()
         ]
-        return self._value_part(accuracy, traps, [*self._accuracy_steps(lead, self._built_in, ">")])
-
-    def _r_squared_part(self) -> AnyPart:
-        outcomes, predictions = self._table
-        actual, centre = list(outcomes.values()), mean(outcomes.values())
-        errors, spread = squared_error(actual, list(predictions.values())), total_squares(actual)
-        answer = 1 - errors / spread
-        traps: list[Trap[Exact]] = [
-            WRONG_KIND.gives(
-                self._accuracy(self._built_in, ">") if self._is_two_class else None,
-                f"That is an accuracy, but `{self.estimator}` is a regressor and makes no labels.",
-            ),
-            UNEXPLAINED_SHARE.gives(
-                1 - answer, "That is the ratio of the two sums. Take it from 1."
-            ),
-            SCORE_AS_ERROR.gives(
-                errors / self._size,
-                "That is the mean squared error. `score` sets it against predicting the mean.",
-            ),
-        ]
-        squares: list[list[str | Exact]] = [
-            [name, squared_error([y], [predictions[name]]), squared_error([y], [centre])]
-            for name, y in outcomes.items()
-        ]
-        steps: list[Block] = [
-            f"The mean outcome is {num(centre)}. An error is an outcome less its prediction, and "
-            "a deviation is an outcome less that mean. Square both.",
-            table(
-                [SETTINGS[self.setting].case.capitalize(), "Squared error", "Squared deviation"],
-                [*squares, ["Sum", errors, spread]],
-            ),
-            f"So $R^2 = 1 - {frac(errors, spread)} {equals(answer, 3)}$."
-            + (" It is negative: the mean would have predicted better." if answer < 0 else ""),
-        ]
-        deviations = added([(y - worked(centre)) ** 2 for y in actual])
+        header = [SETTINGS[self.setting].case.capitalize(), "Squared error", "Squared deviation"]
+        part.called("R squared", "R^2", "R2", "coefficient of determination")
+        part.step(f"""The mean outcome is {fmt.num(centre)}. An error is an outcome less its
+            prediction, and a deviation is an outcome less that mean. Square both.""")
+        part.step(table(header, [*rows, ("Sum", errors, spread)]), f"So $R^2 = {r_squared:=3}$.")
+        if r_squared.value < 0:
+            part.add("It is negative: the mean would have predicted better.")
         # Four places of very small squares are too few to work with.
-        routes = [1 - (errors / deviations if 2 * spread >= 1 else worked(errors / spread))]
-        return self._value_part(answer, traps, steps, routes)
+        if 2 * spread >= 1:
+            part.route(
+                1 - errors / added([(y - worked(centre)) ** 2 for y in self.actual.values()])
+            )
+        if self.is_two_class:
+            part.trap(WRONG_KIND, self._accuracy())
+            part.why(f"""That is an accuracy, but `{self.estimator}` is a regressor and makes no
+                labels.""")
+        part.trap(UNEXPLAINED_SHARE, errors / spread)
+        part.why("That is the ratio of the two sums. Take it from 1.")
+        part.trap(SCORE_AS_ERROR, errors / self.size)
+        part.why("That is the mean squared error. `score` sets it against predicting the mean.")
 
-    def _own_cutoff_part(self, cutoff: Decimal) -> AnyPart:
-        noun = "prediction" if self._output == "value" else self._output
-        accuracy, rule = self._accuracy(cutoff), f"is at least ${num(cutoff)}$"
-        return ask.number(
-            "own-accuracy",
-            f"In daily use, the team flags {a(SETTINGS[self.setting].case)} when its {noun} "
-            f"{rule}. What is the accuracy of that rule on the test set?",
-            answer=accuracy,
-            places=3,
-            unit="",
-            called=CALLED["accuracy"],
-            within=(0, 1),
-            traps=[
-                OWN_CUTOFF.gives(
-                    self._accuracy(self._built_in, ">"),
-                    f"That cuts at {self._built_in}. Label the cases again at ${num(cutoff)}$.",
-                ),
-                ERROR_RATE.gives(1 - accuracy, "Accuracy counts the labels that are right."),
-            ],
-            hints=["Label each case by the team's rule, and compare with its outcome."],
-            steps=self._accuracy_steps(f"The rule flags where the {noun} {rule}", cutoff, ">="),
-        )
+    def _own_accuracy(self, page: Page, cutoff: Decimal) -> None:
+        noun = "prediction" if self.is_regressor else self.output
+        accuracy, rule = self._accuracy_at(cutoff, ">="), f"{noun} is at least ${fmt.num(cutoff)}$"
+        part = page.share("own-accuracy", accuracy, places=3)
+        part.ask(f"""In daily use, the team flags {a(SETTINGS[self.setting].case)} when its {rule}.
+            What is the accuracy of that rule on the test set?""")
+        part.called(*CALLED["accuracy"])
+        part.hint("Label each case by the team's rule, and compare with its outcome.")
+        self._work_out_accuracy(part, f"The rule flags where the {rule}", cutoff, ">=")
+        part.trap(OWN_CUTOFF, self._accuracy())
+        part.why(f"That cuts at {self.built_in}. Label the cases again at ${fmt.num(cutoff)}$.")
+        part.trap(ERROR_RATE, 1 - accuracy, "Accuracy counts the labels that are right.")
 
-    def _check(self) -> str:
-        cases = how_many(self._size, SETTINGS[self.setting])
-        bounds = (
-            "As an $R^2$ it is at most 1, and is 0 for predicting the test set's mean."
-            if self._output == "value"
-            else f"As an accuracy it is a multiple of ${frac(1, self._size)}$, from 0 to 1."
-        )
-        return f"`score` needs `y_test`, so it judges the model on all {cases} at once. {bounds}"
+    def _work_out_accuracy(self, part: NumberDraft, lead: str, cutoff: Exact, rule: Rule) -> None:
+        flags, wrong = flagged(self.predicted, cutoff, rule), self._mislabelled(cutoff, rule)
+        errors = f"The label is wrong for {fmt.listing(wrong)}" if wrong else "Every label is right"
+        part.step(f"{lead}, which holds for {fmt.listing(flags, 'no case')}.")
+        part.step(f"{errors}, so the accuracy is ${self._accuracy_at(cutoff, rule):=3}$.")
 
+    def _mislabelled(self, cutoff: Exact, rule: Rule) -> list[str]:
+        flags = flagged(self.predicted, cutoff, rule)
+        return [name for name, outcome in self.actual.items() if (name in flags) != outcome]
 
-def _draw_amounts(rng: Random) -> tuple[Scores, Scores]:
-    outcomes = {name: Decimal(rng.randint(4, 20)) for name in draw_names(rng, 5)}
-    return outcomes, {name: y + rng.randint(-3, 4) for name, y in outcomes.items()}
+    def _accuracy_at(self, cutoff: Exact, rule: Rule) -> Worked:
+        return worked(self.size - len(self._mislabelled(cutoff, rule))) / self.size
 
+    def _accuracy(self) -> Worked:
+        """Of the labels that a classifier's `predict` gives."""
+        return self._accuracy_at(self.built_in, ">")
 
-def _draw_classes(rng: Random, output: Output) -> tuple[Scores, Scores]:
-    """Outcomes of 1 and 0, with 1 more common at the higher predictions."""
-    values = grid("-1.8", "1.8", "0.2") if output == "margin" else grid("0.05", "0.95", "0.05")
-    size = 5 if output == "value" else rng.randint(7, 10)
-    notches = dict(zip(draw_names(rng, size), rng.sample(range(len(values)), size), strict=True))
-    return (
-        {name: Decimal(rng.randrange(-1, len(values)) < at) for name, at in notches.items()},
-        {name: values[at] for name, at in notches.items()},
-    )
+    def _sums_of_squares(self) -> tuple[Fraction, Fraction]:
+        """Of the errors, and of the deviations from the mean."""
+        actual = list(self.actual.values())
+        return squared_error(actual, list(self.predicted.values())), total_squares(actual)
+
+    def _r_squared(self) -> Worked:
+        errors, spread = self._sums_of_squares()
+        return 1 - worked(errors) / spread
+
+    def _with_test_set(self, rng: Random) -> Self:
+        if not self.is_two_class:
+            outcomes = {name: Decimal(rng.randint(4, 20)) for name in scored.draw_names(rng, 5)}
+            predictions = {name: y + rng.randint(-3, 4) for name, y in outcomes.items()}
+            return replace(self, outcomes=outcomes, predictions=predictions)
+        values = pick.grid("0.05", "0.95", "0.05")
+        if self.output == "margin":
+            values = pick.grid("-1.8", "1.8", "0.2")
+        names = scored.draw_names(rng, 5 if self.is_regressor else rng.randint(7, 10))
+        places = dict(zip(names, rng.sample(range(len(values)), len(names)), strict=True))
+        # An outcome of 1 is more common at the higher predictions.
+        outcomes = {n: Decimal(rng.randrange(-1, len(values)) < at) for n, at in places.items()}
+        predictions = {name: values[at] for name, at in places.items()}
+        return replace(self, outcomes=outcomes, predictions=predictions)
+
+    def _teaches(self) -> bool:
+        actual = self.actual.values()
+        if len(set(actual)) < 2 or {self.cutoff, self.built_in} & set(self.predicted.values()):
+            return False
+        accuracy = self._accuracy().value
+        if self.cutoff is not None and self._accuracy_at(self.cutoff, ">=").value == accuracy:
+            return False
+        if self.is_regressor:
+            return -1 < self._r_squared().value < 1 and exact.mean(actual) * 10 % 1 == 0
+        return Fraction(1, 2) < accuracy < 1

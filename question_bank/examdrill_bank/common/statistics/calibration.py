@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from examdrill.author import Exact, fraction, total
+from examdrill.author import Exact, exact
 
 # Rows of predicted probability, cases and positives.
 Groups = tuple[tuple[Decimal, int, int], ...]
@@ -23,13 +23,23 @@ class Group(NamedTuple):
         return Fraction(self.positives, self.size)
 
     @property
+    def bias(self) -> int:
+        """1 if the probability is above the observed rate, -1 if it is below, and otherwise 0."""
+        return (self.predicted > self.observed) - (self.predicted < self.observed)
+
+    @property
+    def absolute_error(self) -> Fraction:
+        p = exact.fraction(self.predicted)
+        return self.positives * (1 - p) + (self.size - self.positives) * p
+
+    @property
     def squared_error(self) -> Fraction:
-        p = fraction(self.predicted)
+        p = exact.fraction(self.predicted)
         return self.positives * (1 - p) ** 2 + (self.size - self.positives) * p**2
 
 
 def brier(groups: Sequence[Group]) -> Fraction:
-    return total([group.squared_error for group in groups]) / sum([group.size for group in groups])
+    return exact.total([g.squared_error for g in groups]) / sum([g.size for g in groups])
 
 
 def recalibrated(groups: Sequence[Group]) -> list[Group]:

@@ -4,24 +4,25 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from examdrill.author import Exact, Worked, exp, fraction, ln, worked
+from examdrill.author import Exact, Worked
+from examdrill.author import exact, worked
 
 
 def odds(probability: Exact) -> Fraction:
-    return fraction(probability) / (1 - fraction(probability))
+    return exact.fraction(probability) / (1 - exact.fraction(probability))
 
 
 def from_odds(value: Exact) -> Fraction:
-    return fraction(value) / (1 + fraction(value))
+    return exact.fraction(value) / (1 + exact.fraction(value))
 
 
 def logit(probability: Exact) -> Fraction:
-    return ln(odds(probability))
+    return exact.ln(odds(probability))
 
 
 @lru_cache(maxsize=4096)
 def logistic(log_odds: Exact) -> Fraction:
-    return from_odds(exp(log_odds))
+    return from_odds(exact.exp(log_odds))
 
 
 def logistic_routes(log_odds: Worked) -> list[Worked]:

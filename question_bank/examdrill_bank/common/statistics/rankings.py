@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from examdrill.author import total
+from examdrill.author import exact
 
 Ranking = list[list[str]]
 # Rows of cutoff, false positive rate and true positive rate.
@@ -73,7 +73,7 @@ def sweep(scores: Mapping[str, Decimal], outcomes: Mapping[str, int]) -> list[St
 
 def trapezoids(points: Sequence[tuple[Fraction, Fraction]]) -> Fraction:
     """The area under straight lines through the points, taken from left to right."""
-    return total([(x1 - x0) * (y0 + y1) for (x0, y0), (x1, y1) in pairwise(points)]) / 2
+    return exact.total([(x1 - x0) * (y0 + y1) for (x0, y0), (x1, y1) in pairwise(points)]) / 2
 
 
 def finds(stops: Sequence[Stop]) -> list[Stop]:
@@ -87,4 +87,4 @@ def precision(stop: Stop) -> Fraction:
 
 
 def average_precision(stops: Sequence[Stop]) -> Fraction:
-    return total(map(precision, finds(stops))) / stops[-1].tp
+    return exact.total(map(precision, finds(stops))) / stops[-1].tp
