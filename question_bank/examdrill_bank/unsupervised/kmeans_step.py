@@ -5,47 +5,16 @@ from functools import cached_property
 from random import Random
 from typing import Literal
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Exact,
-    Level,
-    Math,
-    Misconception,
-    Plot,
-    Problem,
-    Question,
-    Trap,
-    ask,
-    axis_over,
-    chart,
-    dots,
-    draw_until,
-    equals,
-    exactly,
-    frac,
-    fraction,
-    given,
-    label,
-    listing,
-    mean,
-    num,
-    paren,
-    require,
-    sqrt,
-    table,
-    total,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
+from examdrill.author import added, exact, fmt, given, pick, plot, require, table, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import NOT_SQUARED
-from examdrill_bank.common.scenarios import points as show
+from examdrill_bank.common.scenarios import points as scenario
 from examdrill_bank.common.scenarios.points import SETTINGS, Points, SettingName, braced
-from examdrill_bank.common.statistics import clustering
 from examdrill_bank.common.statistics.clustering import Cluster, Point
+from examdrill_bank.common.statistics.clustering import assign, centroid, squared_distance
 from examdrill_bank.common.statistics.squared_error import squares_routes
-from examdrill_bank.unsupervised._kmeans_doubts import Doubt, doubt_part
-
-Measure = Literal["none", "squares", "pairwise"]
 
 CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 ONE_SCORE = Misconception("one-coordinate-distance", "Comparing only one coordinate")
@@ -55,7 +24,11 @@ WITH_CENTRE = Misconception("averaged-in-old-centre", "Averaging the old centre 
 ALL_POINTS = Misconception("centre-of-all-points", "Averaging the points of every cluster")
 CONVENTION = Misconception("other-variation-formula", "Using the other formula for the variation")
 
-SQUARES = ("WSS", "WCSS", "SSE", "sum of squares", "within-cluster sum of squares", "inertia")
+Measure = Literal["none", "squares", "pairwise"]
+Doubt = Literal["none", "starts", "clusters", "scale"]
+Shape = Literal["dot", "ring", "square", "triangle"]
+
+SHAPES: tuple[Shape, ...] = ("dot", "ring", "square", "triangle")
 
 
 class KmeansStep(Question):
@@ -81,10 +54,8 @@ class KmeansStep(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "KmeansStep":
-        measures: list[Measure] = ["squares", "pairwise"]
-        doubts: list[Doubt] = ["starts", "clusters", "scale"]
-        measure: Measure = "none" if level == "easy" else rng.choice(measures)
-        doubt: Doubt = rng.choice(doubts) if level == "hard" else "none"
+        measure: Measure = "none" if level == "easy" else rng.choice(["squares", "pairwise"])
+        doubt: Doubt = rng.choice(["starts", "clusters", "scale"]) if level == "hard" else "none"
         setting = draw_setting(rng, SETTINGS)
 
         def make() -> "KmeansStep":
@@ -105,299 +76,263 @@ class KmeansStep(Question):
             moves = assigned != list(question.clusters)
             return min(map(len, assigned)) >= 2 and moves and question._closest_call() >= 2
 
-        return draw_until(make, teaches)
+        return pick.draw_until(make, teaches)
+
+    @property
+    def context(self) -> Setting[Amount]:
+        return SETTINGS[self.setting]
 
     def validate(self) -> None:
-        show.require_cases("points", self.points)
-        require(
-            bool(self.centres) != bool(self.clusters),
-            "centres",
-            "or 'clusters' is needed, but not both",
-        )
-        field = "clusters" if self.clusters else "centres"
+        scenario.require_cases("points", self.points)
+        has_one = bool(self.centres) != bool(self.clusters)
+        require(has_one, "centres", "or 'clusters' is needed, but not both")
         if self.clusters:
-            show.require_partition(self.clusters, self.points)
+            scenario.require_partition(self.clusters, self.points)
+        field = "clusters" if self.clusters else "centres"
         require(2 <= len(self._start) <= 4, field, "needs 2 to 4 entries")
         require(all(self._assigned), field, "would leave a cluster with no case nearest to it")
 
     def pose(self) -> Problem:
-        setting = SETTINGS[self.setting]
-        if self.clusters:
-            start = listing(f"Cluster {n} is {braced(c)}" for n, c in enumerate(self.clusters, 1))
-            rule = (
-                f"At the start, {start}. One round finds each cluster's centre (its mean), and "
-                f"then moves every {setting.case} to the nearest centre."
-            )
-        else:
-            start = listing(f"${_pair(c)}$ for Cluster {n}" for n, c in enumerate(self.centres, 1))
-            rule = (
-                f"The starting centres are {start}. One round assigns every {setting.case} to a "
-                "cluster, and then updates the centres."
-            )
-        if not self._closest_call():
-            rule += " A tie goes to the cluster with the lower number."
-        stem: list[Block] = [
-            f"{show.rated(setting, len(self.points))} It uses k-means with Euclidean distance, on "
-            "the scores as they are.",
-            show.point_table(setting, self.points),
-            rule,
-        ]
-        parts = [self._assignment()]
+        page = Page()
+        self._stem(page)
         if self.measure == "none":
-            parts += [self._centre(0), self._centre(1)]
+            in_first = self._assign(page)
+            self._centre(page, in_first, 0)
+            self._centre(page, in_first, 1)
+        elif self.clusters:
+            self._variation(page, self.clusters)
+            self._variation(page, self._assigned, self._assign(page))
         else:
-            stem += self._definition()
-            if self.clusters:
-                parts.insert(0, self._variation(self.clusters, after=False))
-            else:
-                parts.append(self._centre(0))
-            parts.append(self._variation(self._assigned, after=True))
+            in_first = self._assign(page)
+            self._centre(page, in_first, 0)
+            self._variation(page, self._assigned, in_first)
         if self.doubt != "none":
-            parts.append(doubt_part(self.doubt, setting))
-        before = total(total(row) for row in self._squares(self._assigned, self._start))
-        after = total(total(row) for row in self._squares(self._assigned))
-        return Problem(
-            stem=stem,
-            parts=parts,
-            review=[self._plot()],
-            check="Moving each centre to its cluster's mean never raises the sum of squared "
-            f"distances to the centres: here it goes from {num(before, 2)} to {num(after, 2)}.",
+            self._explain(page)
+        self._review(page)
+        return page.problem()
+
+    def _stem(self, page: Page) -> None:
+        s = self.context
+        page.say(scenario.rated(s, len(self.points)))
+        page.add("It uses k-means with Euclidean distance, on the scores as they are.")
+        page.say(scenario.point_table(s, self.points))
+        if self.clusters:
+            start = [f"Cluster {n} is {braced(c)}" for n, c in enumerate(self.clusters, 1)]
+            page.say(f"""At the start, {fmt.listing(start)}. One round finds each cluster's centre
+                (its mean), and then moves every {s.case} to the nearest centre.""")
+        else:
+            start = [f"{_pair(c)} for Cluster {n}" for n, c in enumerate(self.centres, 1)]
+            page.say(f"""The starting centres are {fmt.listing(start)}. One round assigns every
+                {s.case} to a cluster, and then updates the centres.""")
+        if not self._closest_call():
+            page.add("A tie goes to the cluster with the lower number.")
+        if self.measure == "squares":
+            page.say(f"""The total within-cluster variation is the sum of the squared distances from
+                each {s.case} to the mean of its own cluster.""")
+        elif self.measure == "pairwise":
+            page.say("""The total within-cluster variation is the sum of $W$ over the clusters. For
+                a cluster of size $n$, with $d_{ij}$ the distance between its members $i$ and $j$,
+                and each pair counted in both orders,""")
+            page.say(Math(r"W = \frac{1}{n} \sum_{i} \sum_{j} d_{ij}^2."))
+
+    def _assign(self, page: Page) -> list[Worked]:
+        """Returns 1 for each case that the answer puts in Cluster 1, and 0 for the others."""
+        s, members = self.context, self._assigned[0]
+        part = page.cases("assigned", members, self.points, unit=s.cases)
+        part.ask(f"Which {s.cases} are in Cluster 1 after one round?")
+        part.called("Cluster 1", "in Cluster 1", "Cluster 1 has", "members")
+        part.hint("Compare squared distances to the centres; there is no need for square roots.")
+        part.step(f"""Find each squared distance to the centres,
+            {fmt.listing(map(_pair, self._start))}, and take the least.""")
+        places = 2 if self.clusters else None
+        columns = [f"To centre {n + 1}" for n in range(len(self._start))]
+        rows = [
+            [name, *(fmt.num(square, places) for square in row), str(row.index(min(row)) + 1)]
+            for name, row in self._distances.items()
+        ]
+        part.step(table([s.case.title(), *columns, "Cluster"], rows))
+        part.step(f"Cluster 1 is {braced(members)}.")
+        if self.clusters:
+            part.trap(NOT_MOVED, self.clusters[0])
+            part.why(
+                f"Those are the starting members. Measure every {s.case} against every centre."
+            )
+        part.trap(CITY_BLOCK, self._first_by(_city_block))
+        part.why("Euclidean distance squares the gaps in $x$ and $y$ before adding them.")
+        part.trap(ONE_SCORE, self._first_by(lambda a, b: _city_block(a[:1], b[:1])))
+        part.why("That goes by $x$ alone. The gap in $y$ counts too.")
+        return [part.has(name) for name in self.points]
+
+    def _centre(self, page: Page, in_first: Sequence[Worked], axis: int) -> None:
+        letter, old, everyone = "xy"[axis], self._start[0][axis], self._column(axis)
+        values = [self.points[name][axis] for name in self._assigned[0]]
+        mean = _total_over(in_first, everyone) / added(in_first)
+        least = 0 if min(everyone) >= 0 else None
+        part = page.number(f"centre-{letter}", mean, places=2, unit="", within=(least, None))
+        part.ask(f"What is the ${letter}$ coordinate of the centre of Cluster 1 after that round?")
+        part.called(f"{letter} coordinate", f"{letter} bar", f"mean {letter}")
+        part.called("mean", "centre", "center", "centroid")
+        part.hint("A centre moves to the mean of the cases now in its cluster.")
+        part.step(f"""Average ${letter}$ over {fmt.listing(self._assigned[0])}:
+            ${added(values) / len(values):=2}$.""")
+        part.trap(OLD_CENTRE, old, "That is the old centre. It moves to the mean of its members.")
+        part.trap(WITH_CENTRE, exact.mean([*values, old]))
+        part.why(f"""The old centre, at ${letter} = {fmt.num(old)}$, is not one of the cluster's
+            members, so leave it out of the mean.""")
+        part.trap(ALL_POINTS, exact.mean(everyone))
+        part.why(f"That is the mean of all {len(everyone)}. Use Cluster 1 alone.")
+
+    def _variation(
+        self, page: Page, clusters: Sequence[Cluster], in_first: Sequence[Worked] = ()
+    ) -> None:
+        """At the start, or with `in_first` after the round."""
+        factor = 2 if self.measure == "pairwise" else 1
+        means = self._means(clusters)
+        squares = self._squares(clusters, means)
+        sums = list(map(exact.total, squares))
+        total, terms = exact.total(sums), " + ".join(map(fmt.exactly, sums))
+        name, when = (
+            ("variation", "after that round") if in_first else ("variation-before", "at the start")
         )
+        # Only with two clusters does Cluster 1 settle where every case is.
+        key = self._squares_of_two(in_first) if in_first and len(clusters) == 2 else total
+        part = page.number(name, factor * key, places=2, unit="", within=(0, None), marks=2)
+        part.ask(f"What is the total within-cluster variation {when}?")
+        part.called("variation", "within-cluster variation", "WCV")
+        columns = [[self.points[name][axis] for name in c] for c in clusters for axis in (0, 1)]
+        part.route(*[factor * route for route in squares_routes(columns)])
+        part.hint("Find each cluster's mean, and its members' squared distances from that mean.")
+        for n, (cluster, mean, row) in enumerate(zip(clusters, means, squares, strict=True)):
+            part.step(f"""Cluster {n + 1}, {braced(cluster)}, has mean {_pair(mean)}. The squared
+                distances to it add up to
+                ${" + ".join(map(fmt.exactly, row))} = {fmt.exactly(sums[n])}$.""")
+        if self.measure == "pairwise":
+            part.hint("$W$ is a fixed multiple of their sum. Try a cluster of two.")
+            part.step(rf"""$W$ is always twice a cluster's sum of squares about its mean, so the
+                total is $2 \times \left({terms}\right) {fmt.equals(2 * total, 2)}$.""")
+            part.trap(CONVENTION, total)
+            part.why("""That is what you get by counting each pair once, or from the sum of squares
+                about the means. $W$ counts each pair in both orders.""")
+        else:
+            part.called("WSS", "WCSS", "SSE", "sum of squares")
+            part.called("within-cluster sum of squares", "inertia")
+            part.step(f"The total is ${terms} {fmt.equals(total, 2)}$.")
+            part.trap(CONVENTION, 2 * total)
+            part.why("""That is the pairwise form, which some books use. The definition here
+                measures each case once, from its cluster's mean.""")
+        if in_first:
+            part.trap(OLD_CENTRE, factor * self._total_squares(clusters, self._start))
+            part.why("That measures from the old centres. Use the means of the new clusters.")
+        if self.measure == "squares":
+            part.trap(NOT_SQUARED, exact.total(exact.sqrt(d) for row in squares for d in row))
+            part.why("The distances stay squared: take no square roots.")
+
+    def _explain(self, page: Page) -> None:
+        s = self.context
+        part = page.written("explain")
+        part.ask(f"Answer this question from {s.reader}, in two or three plain sentences:")
+        part.hint("Say what the method does that causes this, and then what you would do.")
+        if self.doubt == "starts":
+            part.ask('"Why did we get different groups when we ran it again?"')
+            part.model("""The method starts from a random guess and improves it step by step, so it
+                can settle on a grouping that is good but not the best. A different guess can end
+                somewhere else. We run it from many starts and keep the grouping whose members are
+                most alike.""")
+            part.point("Says that the result depends on a random start.")
+            part.point("Advises many starts, keeping the tightest result.")
+        elif self.doubt == "clusters":
+            part.ask('"More groups always seem to fit better, so why not use as many as we can?"')
+            part.model("""The best fit improves with every extra group, even when the new group
+                means nothing, and one group each would fit perfectly and tell us nothing. We stop
+                where another group brings little improvement. Each group should also be large and
+                distinct enough to act on.""")
+            part.point("Says that the best fit always improves with more groups.")
+            part.point("Advises stopping where the gain becomes small.")
+        else:
+            part.ask(
+                f'"Can we add {s.target.words}, in dollars, as a third measure just as it is?"'
+            )
+            part.model(f"""The method groups by differences in the numbers, whatever their units.
+                The {s.target.words} varies by hundreds of dollars or more and the scores by a few
+                points, so it would decide the groups almost alone. We should first put all three
+                measures on a common scale.""")
+            part.point("Says that the measure with the largest spread would dominate.")
+            part.point("Advises putting the measures on a common scale.")
+        part.point("Avoids terms such as centroid and variance, or explains them.")
+
+    def _review(self, page: Page) -> None:
+        means = self._means(self._assigned)
+        marks: list[plot.Mark] = [plot.dots([(x, y) for x, y in means], "cross", "mean")]
+        for n, cluster in enumerate(self._assigned):
+            spots = [self.points[name] for name in cluster]
+            marks.append(plot.dots(spots, SHAPES[n], f"Cluster {n + 1}"))
+        marks += [plot.label(point, name, "above-right") for name, point in self.points.items()]
+        x, y = (plot.axis_over(t, [0, *self._column(0), *self._column(1)], 10) for t in "xy")
+        page.review(plot.chart("The clusters after one round.", x, y, marks, square=True))
+        before, after = (self._total_squares(self._assigned, at) for at in (self._start, means))
+        page.check(f"""Moving each centre to its cluster's mean never raises the sum of squared
+            distances to the centres: here it goes from {fmt.num(before, 2)} to
+            {fmt.num(after, 2)}.""")
 
     @cached_property
     def _start(self) -> Sequence[Point]:
-        return self.centres or self._centroids(self.clusters)
-
-    @cached_property
-    def _assigned(self) -> list[Cluster]:
-        return clustering.assign(self._distances)
-
-    def _centroids(self, clusters: Sequence[Cluster]) -> list[Point]:
-        return [clustering.centroid(self.points[name] for name in cluster) for cluster in clusters]
+        return self.centres or self._means(self.clusters)
 
     @cached_property
     def _distances(self) -> dict[str, list[Fraction]]:
         """Each case's squared distance to each starting centre."""
-        return {
-            name: [clustering.squared_distance(point, centre) for centre in self._start]
-            for name, point in self.points.items()
-        }
+        return self._measured(squared_distance)
+
+    @cached_property
+    def _assigned(self) -> list[Cluster]:
+        return assign(self._distances)
+
+    def _measured(self, distance: Callable[[Point, Point], Fraction]) -> dict[str, list[Fraction]]:
+        return {name: [distance(at, c) for c in self._start] for name, at in self.points.items()}
+
+    def _first_by(self, distance: Callable[[Point, Point], Fraction]) -> Cluster | None:
+        """Cluster 1 by another distance, or None if that hangs on a tie."""
+        rows = self._measured(distance)
+        return None if any(row[0] == min(row[1:]) for row in rows.values()) else assign(rows)[0]
 
     def _closest_call(self) -> Fraction:
         """The least lead, in squared distance, of a case's nearest centre over the next."""
         return min(row[1] - row[0] for row in map(sorted, self._distances.values()))
 
-    def _squares(
-        self, clusters: Sequence[Cluster], centres: Sequence[Point] = ()
-    ) -> list[list[Fraction]]:
+    def _column(self, axis: int) -> list[Decimal]:
+        return [point[axis] for point in self.points.values()]
+
+    def _means(self, clusters: Sequence[Cluster]) -> list[Point]:
+        return [centroid(self.points[name] for name in cluster) for cluster in clusters]
+
+    def _squares(self, clusters: Sequence[Cluster], at: Sequence[Point]) -> list[list[Fraction]]:
+        """Each cluster's squared distances to a centre of its own."""
         return [
-            [clustering.squared_distance(self.points[name], centre) for name in cluster]
-            for cluster, centre in zip(clusters, centres or self._centroids(clusters), strict=True)
+            [squared_distance(self.points[name], centre) for name in cluster]
+            for cluster, centre in zip(clusters, at, strict=True)
         ]
 
-    def _definition(self) -> list[Block]:
-        if self.measure == "squares":
-            return [
-                "The total within-cluster variation is the sum of the squared distances from each "
-                f"{SETTINGS[self.setting].case} to the mean of its own cluster."
-            ]
-        return [
-            "The total within-cluster variation is the sum of $W$ over the clusters. For a cluster "
-            "of size $n$, with $d_{ij}$ the distance between its members $i$ and $j$, and each "
-            "pair counted in both orders,",
-            Math(r"W = \frac{1}{n} \sum_{i} \sum_{j} d_{ij}^2."),
-        ]
+    def _total_squares(self, clusters: Sequence[Cluster], at: Sequence[Point]) -> Fraction:
+        return exact.total(map(exact.total, self._squares(clusters, at)))
 
-    def _assignment(self) -> AnyPart:
-        setting, members = SETTINGS[self.setting], self._assigned[0]
-        numbers = range(1, len(self._start) + 1)
-        home = {name: n for n, cluster in enumerate(self._assigned, 1) for name in cluster}
-        rows = [
-            [name, *(num(d, 2) if self.clusters else d for d in self._distances[name]), home[name]]
-            for name in self.points
-        ]
-        return ask.cases(
-            "assigned",
-            f"Which {setting.cases} are in Cluster 1 after one round?",
-            names=self.points,
-            answer=members,
-            unit=setting.cases,
-            called=("Cluster 1", "in Cluster 1", "Cluster 1 has", "members"),
-            traps=[
-                NOT_MOVED.gives(
-                    self.clusters[0] if self.clusters else None,
-                    f"Those are the starting members. Measure every {setting.case} against every "
-                    "centre.",
-                ),
-                CITY_BLOCK.gives(
-                    self._first_by(_city_block),
-                    "Euclidean distance squares the gaps in $x$ and $y$ before adding them.",
-                ),
-                ONE_SCORE.gives(
-                    self._first_by(lambda point, centre: _city_block(point[:1], centre[:1])),
-                    "That goes by $x$ alone. The gap in $y$ counts too.",
-                ),
-            ],
-            hints=["Compare squared distances to the centres; there is no need for square roots."],
-            steps=[
-                "Find each squared distance to the centres, "
-                f"{listing(f'${_pair(centre)}$' for centre in self._start)}, and take the least.",
-                table(
-                    [setting.case.title(), *(f"To centre {n}" for n in numbers), "Cluster"], rows
-                ),
-                f"Cluster 1 is {braced(members)}.",
-            ],
-        )
+    def _squares_of_two(self, in_first: Sequence[Worked]) -> Worked:
+        """The sum of squares about the means of Cluster 1 and of the rest."""
+        size, total = added(in_first), worked(0)
+        for values in map(self._column, (0, 1)):
+            first = _total_over(in_first, values)
+            total += sum(value**2 for value in values) - first**2 / size
+            total -= (sum(values) - first) ** 2 / (len(values) - size)
+        return total
 
-    def _first_by(self, distance: Callable[[Point, Point], Fraction]) -> Cluster | None:
-        """Cluster 1 by another distance, or None if that hangs on a tie."""
-        rows = {name: [distance(at, c) for c in self._start] for name, at in self.points.items()}
-        is_tied = any(row[0] == min(row[1:]) for row in rows.values())
-        return None if is_tied else clustering.assign(rows)[0]
 
-    def _sum_over_first(self, axis: int | None) -> str:
-        """For `carry`: a coordinate's total over the learner's Cluster 1, or with None its size."""
-        terms = (
-            f"[assigned.{index}]" + ("" if axis is None else f" * ({fraction(point[axis])})")
-            for index, point in enumerate(self.points.values())
-        )
-        return f"({' + '.join(terms)})"
-
-    def _centre(self, axis: int) -> AnyPart:
-        letter, old = "xy"[axis], self._start[0][axis]
-        values = [self.points[name][axis] for name in self._assigned[0]]
-        everyone = [point[axis] for point in self.points.values()]
-        return ask.number(
-            f"centre-{letter}",
-            f"What is the ${letter}$ coordinate of the centre of Cluster 1 after that round?",
-            answer=mean(values),
-            places=2,
-            unit="",
-            called=(
-                f"{letter} coordinate",
-                f"{letter} bar",
-                f"mean {letter}",
-                "mean",
-                "centre",
-                "center",
-                "centroid",
-            ),
-            within=(0 if min(everyone) >= 0 else None, None),
-            traps=[
-                OLD_CENTRE.gives(
-                    old, "That is the old centre. It moves to the mean of its members."
-                ),
-                WITH_CENTRE.gives(
-                    mean([*values, old]),
-                    f"The old centre, at ${letter} = {num(old)}$, is not one of the cluster's "
-                    "members, so leave it out of the mean.",
-                ),
-                ALL_POINTS.gives(
-                    mean(everyone), f"That is the mean of all {len(everyone)}. Use Cluster 1 alone."
-                ),
-            ],
-            carry=f"{self._sum_over_first(axis)} / {self._sum_over_first(None)}",
-            hints=["A centre moves to the mean of the cases now in its cluster."],
-            steps=[
-                f"Average ${letter}$ over {listing(self._assigned[0])}: "
-                f"${frac(' + '.join(map(paren, values)), len(values))} {equals(mean(values), 2)}$."
-            ],
-        )
-
-    def _variation(self, clusters: Sequence[Cluster], *, after: bool) -> AnyPart:
-        pairwise = self.measure == "pairwise"
-        factor, squares = 1 + pairwise, self._squares(clusters)
-        sums = [total(row) for row in squares]
-        steps: list[Block] = [
-            f"Cluster {n}, {braced(cluster)}, has mean ${_pair(centre)}$. The squared distances to "
-            f"it add up to ${' + '.join(map(exactly, row))} = {exactly(total(row))}$."
-            for n, (cluster, centre, row) in enumerate(
-                zip(clusters, self._centroids(clusters), squares, strict=True), 1
-            )
-        ]
-        coordinates = [[self.points[name][axis] for name in c] for c in clusters for axis in (0, 1)]
-        added, answer = " + ".join(map(exactly, sums)), factor * total(sums)
-        steps.append(
-            r"$W$ is always twice a cluster's sum of squares about its mean, so the total is "
-            rf"$2 \times \left({added}\right) {equals(answer, 2)}$."
-            if pairwise
-            else f"The total is ${added} {equals(answer, 2)}$."
-        )
-        traps: list[Trap[Exact]] = [
-            CONVENTION.gives(
-                total(sums) * (3 - factor),
-                "That is what you get by counting each pair once, or from the sum of squares about "
-                "the means. $W$ counts each pair in both orders."
-                if pairwise
-                else "That is the pairwise form, which some books use. The definition here "
-                "measures each case once, from its cluster's mean.",
-            ),
-            OLD_CENTRE.gives(
-                factor * total(map(total, self._squares(clusters, self._start))) if after else None,
-                "That measures from the old centres. Use the means of the new clusters.",
-            ),
-            NOT_SQUARED.gives(
-                None if pairwise else total(sqrt(square) for row in squares for square in row),
-                "The distances stay squared: take no square roots.",
-            ),
-        ]
-        return ask.number(
-            "variation" if after else "variation-before",
-            "What is the total within-cluster variation "
-            f"{'after that round' if after else 'at the start'}?",
-            answer=answer,
-            places=2,
-            unit="",
-            called=("variation", "within-cluster variation", "WCV", *(() if pairwise else SQUARES)),
-            routes=[2 * route if pairwise else route for route in squares_routes(coordinates)],
-            within=(0, None),
-            traps=traps,
-            carry=f"{factor} * ({self._carried_squares()})" if after and len(clusters) == 2 else "",
-            marks=2,
-            hints=[
-                "Find each cluster's mean, and its members' squared distances from that mean.",
-                *(
-                    ["$W$ is a fixed multiple of their sum. Try a cluster of two."]
-                    if pairwise
-                    else []
-                ),
-            ],
-            steps=steps,
-        )
-
-    def _carried_squares(self) -> str:
-        """The sum of squares of two clusters, from the totals over the learner's Cluster 1."""
-        size, formula = self._sum_over_first(None), []
-        for axis, values in enumerate(zip(*self.points.values(), strict=True)):
-            first = self._sum_over_first(axis)
-            formula.append(
-                f"{total(value * value for value in values)} - {first}^2 / {size}"
-                f" - (({total(values)}) - {first})^2 / ({len(values)} - {size})"
-            )
-        return " + ".join(formula)
-
-    def _plot(self) -> Plot:
-        everything = [Decimal(0), *(value for point in self.points.values() for value in point)]
-        x, y = (axis_over(title, everything, 10) for title in "xy")
-        centres = [(centre[0], centre[1]) for centre in self._centroids(self._assigned)]
-        shapes: tuple[Literal["dot", "ring", "square", "triangle"], ...] = (
-            "dot",
-            "ring",
-            "square",
-            "triangle",
-        )
-        groups = [
-            dots([self.points[name] for name in cluster], shape, f"Cluster {n}")
-            for n, (cluster, shape) in enumerate(zip(self._assigned, shapes, strict=False), 1)
-        ]
-        names = [label(point, name, "above-right") for name, point in self.points.items()]
-        groups.insert(0, dots(centres, "cross", "mean"))
-        return chart("The clusters after one round.", x, y, [*groups, *names], square=True)
+def _total_over(chosen: Sequence[Worked], values: Sequence[Decimal]) -> Worked:
+    return added(is_in * value for is_in, value in zip(chosen, values, strict=True))
 
 
 def _city_block(first: Point, second: Point) -> Fraction:
-    return total(abs(fraction(a) - fraction(b)) for a, b in zip(first, second, strict=True))
+    gaps = (exact.fraction(a) - exact.fraction(b) for a, b in zip(first, second, strict=True))
+    return exact.total(map(abs, gaps))
 
 
 def _pair(point: Point) -> str:
-    return rf"\left({', '.join(map(exactly, point))}\right)"
+    return rf"$\left({', '.join(map(fmt.exactly, point))}\right)$"

@@ -1,61 +1,49 @@
+from collections.abc import Callable
 from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, permutations, product
 from random import Random
+from typing import Self, TypeVar
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Level,
-    Merge,
-    Misconception,
-    Plot,
-    Problem,
-    Question,
-    Unit,
-    ask,
-    axis_over,
-    counted,
-    dendrogram,
-    draw_until,
-    given,
-    listing,
-    num,
-    require,
-    rounded,
-    table,
-    trimmed,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
-from examdrill_bank.common.scenarios import points as show
+from examdrill.author import Exact, KeyedDraft, Level, Misconception, Page, Problem, Question, Unit
+from examdrill.author import NumberDraft
+from examdrill.author import added, exact, fmt, given, pick, plot, require, table
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Amount
+from examdrill_bank.common.scenarios import points as scenario
 from examdrill_bank.common.scenarios.points import SETTINGS, Matrix, Points, SettingName, braced
-from examdrill_bank.common.statistics import clustering
-from examdrill_bank.common.statistics.clustering import Cluster, Method
-from examdrill_bank.unsupervised import _linkage_draws as draws
-from examdrill_bank.unsupervised._hierarchy import MISTAKEN, Hierarchy, both
-from examdrill_bank.unsupervised._next_merge import (
-    distance_part,
-    linkage_distance,
-    merge_part,
-    next_merge,
-)
+from examdrill_bank.common.statistics.clustering import LINKAGES, Cluster, Hierarchy, Method, Pair
+from examdrill_bank.common.statistics.clustering import centroid, closest, squared_distance
 
-OWN_DISTANCE = Misconception(
-    "own-distance-as-height", "Taking two cases' own distance as the height"
-)
+OTHER_LINKAGE: dict[Method, Misconception] = {
+    "single": Misconception("used-single-linkage", "Using the nearest members of two clusters"),
+    "complete": Misconception(
+        "used-complete-linkage", "Using the furthest members of two clusters"
+    ),
+    "average": Misconception(
+        "used-average-linkage", "Using the mean distance between two clusters"
+    ),
+}
+NO_ROOT = Misconception("squared-linkage-distance", "Leaving the distance squared")
+CENTROIDS = Misconception("used-centroid-linkage", "Measuring between the clusters' means")
+FURTHEST = Misconception("merged-furthest-clusters", "Merging the clusters that are furthest apart")
+OWN_GAP = Misconception("own-distance-as-height", "Taking two cases' own distance as the height")
 FIRST_MERGE = Misconception("first-merge-as-height", "Stopping at a case's first merge")
 TOP = Misconception("top-of-dendrogram", "Going on to the last merge")
 MERGES_ABOVE = Misconception("counted-merges-above-cut", "Counting the merges above the cut")
 NO_SINGLES = Misconception("ignored-lone-cases", "Not counting a lone case as a cluster")
 PAST_CUT = Misconception("merged-past-cut", "Making a merge above the cut")
 
+TAKES = {"single": "smallest", "complete": "largest", "average": "mean"}
+
+T = TypeVar("T")
+
 
 class Linkage(Question):
     """Compute linkage distances and the next merge, and cut a dendrogram."""
 
     title = "Hierarchical clustering"
-    catches = (*MISTAKEN.values(), MERGES_ABOVE)
+    catches = (*OTHER_LINKAGE.values(), MERGES_ABOVE)
 
     points: Points | None = given(
         'Each case\'s two coordinates: {"A": [1, 3], "B": [0, 4]}.', default=None
@@ -79,36 +67,20 @@ class Linkage(Question):
     setting: SettingName = setting_field()
 
     @classmethod
-    def draw(cls, rng: Random, level: Level) -> "Linkage":
-        method, setting = rng.choice(list(MISTAKEN)), draw_setting(rng, SETTINGS)
+    def draw(cls, rng: Random, level: Level) -> Self:
+        method, setting = rng.choice(list(LINKAGES)), draw_setting(rng, SETTINGS)
         if level == "medium":
-            points, clusters = draws.two_pairs_and_one(rng, method)
+            points, clusters = scenario.two_pairs_and_one(rng, method)
             return cls(points=points, clusters=clusters, method=method, setting=setting)
-
-        def make() -> Hierarchy:
-            matrix = draws.nested_matrix(rng) if level == "easy" else draws.scattered_matrix(rng)
-            return Hierarchy({}, matrix, method)
-
+        make = scenario.nested_matrix if level == "easy" else scenario.scattered_matrix
         above = rng.randint(1, 4 if level == "easy" else 3)
-
-        def cuts(data: Hierarchy) -> list[int]:
-            fusions = data.fusions(method)
-            heights = [fusion.height for fusion in fusions]
-            if any(f.contested for f in fusions) or any(b - a < 1 for a, b in pairwise(heights)):
-                return []
-            return [h for h in range(1, 30) if heights[-above - 1] + 1 <= h <= heights[-above] - 1]
-
-        data = draw_until(make, cuts)
-        cut, fusions = rng.choice(cuts(data)), data.fusions(method)
-        grouped = [
-            name for c in clustering.cut(fusions, data.names, cut) if len(c) > 1 for name in c
-        ]
-        first = rng.choice(grouped)
-        distant = [
-            n for n in data.names if len(clustering.joining(fusions, (first, n)).members) > 2
-        ]
+        matrix = pick.draw_until(lambda: make(rng), lambda m: _cuts(Hierarchy(m), method, above))
+        tree = Hierarchy(matrix)
+        cut = rng.choice(_cuts(tree, method, above))
+        first = rng.choice([name for c in tree.cut(cut, method) if len(c) > 1 for name in c])
+        distant = [n for n in matrix if len(tree.joining((first, n), method).members) > 2]
         return cls(
-            distances=data.matrix,
+            distances=matrix,
             method=method,
             cut=Decimal(cut),
             pair=(first, rng.choice([name for name in distant if name != first])),
@@ -117,252 +89,279 @@ class Linkage(Question):
             setting=setting,
         )
 
+    @property
+    def context(self) -> Setting[Amount]:
+        return SETTINGS[self.setting]
+
     def validate(self) -> None:
-        require(
-            bool(self.points) != bool(self.distances),
-            "points",
-            "or 'distances' is needed, but not both",
-        )
+        has_one = bool(self.points) != bool(self.distances)
+        require(has_one, "points", "or 'distances' is needed, but not both")
         field = "points" if self.points else "distances"
-        show.require_cases(field, self.points or self.distances or {})
+        scenario.require_cases(field, self.points or self.distances or {})
         if self.distances:
-            rows = list(self.distances.values())
-            require(
-                {len(row) for row in rows} == {len(rows)} and rows == list(zip(*rows, strict=True)),
-                field,
-                "must be a square, symmetric matrix",
-            )
-            is_distance = all(row[i] == 0 <= min(row) for i, row in enumerate(rows))
-            require(is_distance, field, "needs 0 on the diagonal, and no negative entry")
-        require(
-            bool(self.clusters) != (self.cut is not None),
-            "clusters",
-            "or 'cut' is needed, but not both",
-        )
+            scenario.require_distances(field, self.distances)
+        has_one = bool(self.clusters) != (self.cut is not None)
+        require(has_one, "clusters", "or 'cut' is needed, but not both")
+        tree = self._tree
         if self.cut is None:
-            show.require_partition(self.clusters, self._data.names)
-            require(
-                next_merge(self._data, self.clusters, self.method),
-                "clusters",
-                "has a tie for the next merge",
-            )
+            scenario.require_partition(self.clusters, tree.names)
+            require(self._next_merge(self.method), "clusters", "has a tie for the next merge")
             return
-        fusions = self._data.fusions(self.method)
-        require(
-            self._data.is_settled(self.method), field, "has a tie that could change the dendrogram"
-        )
+        require(tree.is_settled(self.method), field, "has a tie that could change the dendrogram")
         require(self.cut > 0, "cut", "must be positive")
-        heights = {height for f in fusions for height in (f.height, rounded(f.height, 2))}
-        require(self.cut not in heights, "cut", "must not be at the height of a merge")
-        require(
-            len(set(self._pair) & set(self._data.names)) == 2, "pair", "must name two of the cases"
-        )
+        heights = [fusion.height for fusion in tree.fusions(self.method)]
+        is_clear = all(self.cut not in (height, exact.rounded(height, 2)) for height in heights)
+        require(is_clear, "cut", "must not be at the height of a merge")
+        require(len(set(self._pair) & set(tree.names)) == 2, "pair", "must name two of the cases")
 
     def pose(self) -> Problem:
-        setting = SETTINGS[self.setting]
-        uses = f"It uses hierarchical clustering with {self.method} linkage"
-        opening = f"{setting.owner} groups {len(self._data.names)} {setting.cases}. {uses}"
-        stem: list[Block]
-        if self._data.is_drawn:
-            stem = [f"{opening}.", self._tree("Each merge is labelled with its height.")]
-        elif self.points:
-            stem = [
-                f"{show.rated(setting, len(self.points))} {uses} and Euclidean distance, on the "
-                "scores as they are.",
-                show.point_table(setting, self.points),
-            ]
-        else:
-            rows = [[f"**{name}**", *map(num, row)] for name, row in (self.distances or {}).items()]
-            stem = [f"{opening}, on these distances.", table(["", *self._data.names], rows)]
-        if self.method == "average" and not self._data.is_drawn:
-            stem.append("The average is over every pair with one member from each cluster.")
+        page = Page()
+        self._stem(page)
         if self.cut is None:
-            return self._pose_next_merge(stem)
-        parts = [self._height(), self._count(self.cut), self._members(self.cut)]
-        if self.explain:
-            parts.append(self._explain(self.cut))
-        sizes = [str(len(cluster)) for cluster in self._data.cut(self.method, self.cut)]
-        return Problem(
-            stem=stem,
-            parts=parts,
-            review=[self._tree(f"The dashed line is the cut at {num(self.cut)}.", self.cut)],
-            check=f"Every {setting.case} is in exactly one cluster after the cut: "
-            f"${' + '.join(sizes)} = {len(self._data.names)}$.",
-        )
+            page.say(f"So far the clusters are {fmt.listing(map(braced, self.clusters))}.")
+            self._distance(page, (self.clusters[0], self.clusters[1]))
+            if len(self.clusters) > 2:
+                self._merge(page)
+        else:
+            self._height(page)
+            self._count(page, self.cut)
+            self._members(page, self.cut)
+            if self.explain:
+                self._explain(page, self.cut)
+            self._review(page, self.cut)
+        return page.problem()
 
-    def _pose_next_merge(self, stem: list[Block]) -> Problem:
-        pair = self.clusters[0], self.clusters[1]
-        low, middle, high = (
-            num(linkage_distance(self._data, pair, m), 2) for m in ("single", "average", "complete")
+    def _stem(self, page: Page) -> None:
+        s, names = self.context, self._tree.names
+        uses = f"It uses hierarchical clustering with {self.method} linkage"
+        if self._is_drawn:
+            page.say(f"{s.owner} groups {len(names)} {s.cases}. {uses}.")
+            page.say(self._dendrogram("Each merge is labelled with its height."))
+            return
+        if self.points:
+            page.say(scenario.rated(s, len(names)))
+            page.add(f"{uses} and Euclidean distance, on the scores as they are.")
+            page.say(scenario.point_table(s, self.points))
+        elif self.distances:
+            page.say(f"{s.owner} groups {len(names)} {s.cases}. {uses}, on these distances.")
+            page.say(table(["", *names], [[f"**{n}**", *self.distances[n]] for n in names]))
+        if self.method == "average":
+            page.say("The average is over every pair with one member from each cluster.")
+
+    def _distance(self, page: Page, pair: Pair) -> None:
+        by = {method: self._tree.linkage(pair, method) for method in LINKAGES}
+        key = by[self.method]
+        part = page.number("distance", key, places=2, unit="", within=(0, None), marks=2)
+        part.ask(f"What is the linkage distance between {_both(pair)}?")
+        part.called("distance", "linkage", "dissimilarity", f"{self.method} linkage")
+        part.hint("Find the distance from each member of one cluster to each member of the other.")
+        self._allow_for_roots(part, pair)
+        self._trap_other_linkages(part, by.get)
+        if points := self.points:
+            squares = {(a, b): squared_distance(points[a], points[b]) for a, b in product(*pair)}
+            each = fmt.listing(f"{fmt.num(d)} from {a} to {b}" for (a, b), d in squares.items())
+            part.step(f"The squared distances between the two clusters' members are {each}.")
+            part.trap(NO_ROOT, LINKAGES[self.method](squares.values()))
+            part.why("That uses squared distances. Take the square root of each.")
+            means = [centroid(points[name] for name in cluster) for cluster in pair]
+            part.trap(CENTROIDS, exact.sqrt(squared_distance(*means)))
+            part.why("That is centroid linkage. Measure from member to member.")
+        part.step(f"""{self.method.title()} linkage takes the {TAKES[self.method]} distance:
+            ${self._working(pair)}$.""")
+        low, middle, high = (fmt.num(distance, 2) for distance in sorted(by.values()))
+        page.check(f"""Average linkage lies between single and complete linkage: for {_both(pair)}
+            it is {middle}, between {low} and {high}.""")
+
+    def _merge(self, page: Page) -> None:
+        gaps = self._tree.linkages(self.clusters, self.method)
+        key = _both(closest(gaps)[0])
+        part = page.choice("merge", key, {_both(pair): _both(pair) for pair in gaps}, marks=2)
+        part.ask("Which two clusters merge next?")
+        part.hint("Find the linkage distance between every two clusters, and compare them.")
+        for pair in gaps:
+            part.wording(_both(pair), *self._wordings(pair))
+            part.step(f"For {_both(pair)} the distance is ${self._working(pair)}$.")
+        part.step(f"The least is between {key}, so they merge.")
+        self._trap_other_linkages(part, self._next_merge)
+        furthest, *tied = closest({pair: -gap for pair, gap in gaps.items()})
+        part.trap(FURTHEST, None if tied else _both(furthest))
+        part.why("Whatever the linkage, the two clusters with the least linkage distance merge.")
+
+    def _height(self, page: Page) -> None:
+        tree, (first, second) = self._tree, self._pair
+        fusions, joined = tree.fusions(self.method), tree.joining(self._pair, self.method)
+        key, marks = joined.height, 1 if self.show_tree else 3
+        places = None if self.show_tree and exact.rounded(key, 2) == key else 2
+        part = page.number("height", key, places=places, unit="", within=(0, None), marks=marks)
+        part.ask(f"At what height in the dendrogram do {first} and {second} first share a cluster?")
+        part.called("height", "merge height", "linkage distance")
+        if self.show_tree:
+            part.hint("Go up from both leaves until the branches meet.")
+            part.step(f"""Follow {first} and {second} up until their branches meet. That is where
+                {_both(joined.pair)} merge, at {_label(key)}.""")
+        else:
+            part.hint("Merge the two closest clusters, update the distances, and repeat.")
+            for fusion in fusions:
+                part.step(f"The closest clusters are {_both(fusion.pair)}.")
+                part.add(f"They merge at ${self._working(fusion.pair)}$.")
+            part.step(f"""{first} and {second} first share a cluster in merge
+                {fusions.index(joined) + 1}, at {_label(key)}.""")
+            self._allow_for_roots(part, joined.pair)
+            self._trap_other_linkages(part, lambda method: tree.joining(self._pair, method).height)
+            part.trap(OWN_GAP, tree.distances[self._pair])
+            part.why(f"""That is the distance from {first} to {second} alone. The height is the
+                linkage distance between the clusters that hold them.""")
+        part.trap(FIRST_MERGE, tree.joining([first], self.method).height)
+        part.why(f"That is where {first} first merges, but that cluster does not hold {second}.")
+        part.trap(TOP, fusions[-1].height, "That is the last merge. They are together before it.")
+
+    def _count(self, page: Page, cut: Decimal) -> None:
+        tree, at = self._tree, fmt.num(cut)
+        clusters, size = tree.cut(cut, self.method), len(tree.names)
+        unit = Unit("clusters", also=("groups",))
+        part = page.count("count", len(clusters), unit=unit, within=(1, size))
+        part.ask(f"The dendrogram is cut at height {at}. How many clusters are there?")
+        part.hint("Keep the merges below the cut, and undo those above it.")
+        part.step(f"""Start from {size} clusters. Each merge below {at} leaves one fewer:
+            ${size} - {size - len(clusters)} = {len(clusters)}$.""")
+        part.trap(MERGES_ABOVE, len(clusters) - 1 or None)
+        part.why("That is the number of merges above the cut. Count the branches that it crosses.")
+        part.trap(NO_SINGLES, sum(len(cluster) > 1 for cluster in clusters) or None)
+        part.why(
+            f"A {self.context.case} that has not merged by height {at} is a cluster of its own."
         )
-        parts = [distance_part(self._data, pair)]
-        if len(self.clusters) > 2:
-            parts.append(merge_part(self._data, self.clusters))
-        return Problem(
-            stem=[*stem, f"So far the clusters are {listing(map(braced, self.clusters))}."],
-            parts=parts,
-            check="Average linkage lies between single and complete linkage: for "
-            f"{both(pair)} it is {middle}, between {low} and {high}.",
+        self._trap_other_linkages(part, lambda method: len(tree.cut(cut, method)))
+
+    def _members(self, page: Page, cut: Decimal) -> None:
+        tree, name, cases, at = self._tree, self._pair[0], self.context.cases, fmt.num(cut)
+
+        def companions(method: Method) -> set[str]:
+            return set(next(c for c in tree.cut(cut, method) if name in c)) - {name}
+
+        others = [other for other in tree.names if other != name]
+        part = page.cases("members", companions(self.method), others, unit=cases)
+        part.ask(f"After that cut, which other {cases} are in the same cluster as {name}?")
+        part.called("with", f"with {name}", f"{name} is with", "in the same cluster")
+        part.hint(f"Follow {name} up to the cut. Which other leaves hang from that branch?")
+        clusters = fmt.listing(map(braced, tree.cut(cut, self.method)))
+        part.step(f"The merges below {at} leave {clusters}.")
+        self._trap_other_linkages(part, companions)
+        own = [fusion for fusion in tree.fusions(self.method) if name in fusion.members]
+        if later := [fusion for fusion in own if fusion.height > cut]:
+            part.trap(PAST_CUT, set(later[0].members) - {name})
+            part.why(f"Some of those join {name} only above height {at}.")
+        if own[0].height < cut:
+            part.trap(FIRST_MERGE, set(own[0].members) - {name})
+            part.why(f"The cluster of {name} grows again below height {at}.")
+
+    def _explain(self, page: Page, cut: Decimal) -> None:
+        s, clusters, at = self.context, self._tree.cut(cut, self.method), fmt.num(cut)
+        groups = "; ".join(fmt.listing(c) if len(c) > 1 else f"{c[0]} alone" for c in clusters)
+        part = page.written("explain")
+        part.ask(f"""Tell {s.reader} what the groups from that cut are, how alike their members are,
+            and what a lower cut would do. Use three or four plain sentences.""")
+        part.hint("What must be true of the distances inside a cluster formed below the cut?")
+        part.model(f"The {s.cases} fall into {fmt.counted(len(clusters), 'group')}: {groups}.")
+        part.model("In any group of two or more,")
+        if self.method == "single":
+            part.add(f"""each member is within {at} of at least one other, but a chain of such links
+                can join two that are quite unlike.""")
+        elif self.method == "complete":
+            part.add(f"no two members are more than {at} apart.")
+        else:
+            part.add(f"""members are less than {at} apart on average, though a particular two may be
+                further apart.""")
+        part.model("""A low enough cut would divide these into more and smaller groups, whose
+            members are more alike. Where to cut is our choice, and depends on how many groups we
+            can treat differently.""")
+        part.point("Lists the groups.")
+        part.point(f"Says in plain words what {self.method} linkage ensures within a group.")
+        part.point("Says that a lower cut gives more groups, with members that are more alike.")
+
+    def _review(self, page: Page, cut: Decimal) -> None:
+        page.review(self._dendrogram(f"The dashed line is the cut at {fmt.num(cut)}.", cut))
+        sizes = added(map(len, self._tree.cut(cut, self.method)))
+        page.check(
+            f"Every {self.context.case} is in exactly one cluster after the cut: ${sizes:=}$."
         )
 
     @cached_property
-    def _data(self) -> Hierarchy:
-        is_drawn = self.show_tree and self.cut is not None
-        return Hierarchy(self.points or {}, self.distances or {}, self.method, is_drawn)
+    def _tree(self) -> Hierarchy:
+        return (
+            Hierarchy(self.distances) if self.distances else Hierarchy.of_points(self.points or {})
+        )
+
+    @property
+    def _is_drawn(self) -> bool:
+        return self.show_tree and self.cut is not None
 
     @property
     def _pair(self) -> tuple[str, str]:
-        return self.pair or (self._data.names[0], self._data.names[1])
+        return self.pair or (self._tree.names[0], self._tree.names[1])
 
-    def _height(self) -> AnyPart:
-        (first, second), fusions = self._pair, self._data.fusions(self.method)
-        joined = clustering.joining(fusions, self._pair)
-        steps: list[Block] = [
-            f"Follow {first} and {second} up until their branches meet. That is where "
-            f"{both(joined.pair)} merge, at {_label(joined.height)}."
-        ]
-        if not self.show_tree:
-            steps = [
-                *(
-                    f"The closest clusters are {both(f.pair)}. They merge at "
-                    f"${self._data.worked(f.pair)}$."
-                    for f in fusions
-                ),
-                f"{first} and {second} first share a cluster in merge {fusions.index(joined) + 1}, "
-                f"at {_label(joined.height)}.",
-            ]
-        return ask.number(
-            "height",
-            f"At what height in the dendrogram do {first} and {second} first share a cluster?",
-            answer=joined.height,
-            places=None if self.show_tree and rounded(joined.height, 2) == joined.height else 2,
-            unit="",
-            called=("height", "merge height", "linkage distance"),
-            routes=self._data.routes(joined.pair),
-            within=(0, None),
-            traps=[
-                *self._data.other_methods(
-                    lambda m: clustering.joining(self._data.fusions(m), self._pair).height
-                ),
-                OWN_DISTANCE.gives(
-                    None if self.show_tree else self._data.distances[self._pair],
-                    f"That is the distance from {first} to {second} alone. The height is the "
-                    "linkage distance between the clusters that hold them.",
-                ),
-                FIRST_MERGE.gives(
-                    clustering.joining(fusions, [first]).height,
-                    f"That is where {first} first merges, but that cluster does not hold {second}.",
-                ),
-                TOP.gives(
-                    fusions[-1].height, "That is the last merge. They are together before it."
-                ),
-            ],
-            marks=1 if self.show_tree else 3,
-            hints=[
-                "Go up from both leaves until the branches meet."
-                if self.show_tree
-                else "Merge the two closest clusters, update the distances, and repeat."
-            ],
-            steps=steps,
-        )
+    def _next_merge(self, method: Method) -> str | None:
+        """None if there is a tie."""
+        pair, *tied = closest(self._tree.linkages(self.clusters, method))
+        return None if tied else _both(pair)
 
-    def _count(self, cut: Decimal) -> AnyPart:
-        clusters, size = self._data.cut(self.method, cut), len(self._data.names)
-        return ask.count(
-            "count",
-            f"The dendrogram is cut at height {num(cut)}. How many clusters are there?",
-            answer=len(clusters),
-            unit=Unit("clusters", also=("groups",)),
-            within=(1, size),
-            traps=[
-                MERGES_ABOVE.gives(
-                    len(clusters) - 1 or None,
-                    "That is the number of merges above the cut. Count the branches that it "
-                    "crosses.",
-                ),
-                NO_SINGLES.gives(
-                    sum(len(cluster) > 1 for cluster in clusters) or None,
-                    f"A {SETTINGS[self.setting].case} that has not merged by height {num(cut)} is "
-                    "a cluster of its own.",
-                ),
-                *self._data.other_methods(lambda method: len(self._data.cut(method, cut))),
-            ],
-            hints=["Keep the merges below the cut, and undo those above it."],
-            steps=[
-                f"Start from {size} clusters. Each merge below {num(cut)} leaves one fewer: "
-                f"${size} - {size - len(clusters)} = {len(clusters)}$."
-            ],
-        )
+    def _trap_other_linkages(self, part: KeyedDraft[T], by: Callable[[Method], T | None]) -> None:
+        for method, mistake in OTHER_LINKAGE.items():
+            if method != self.method and not self._is_drawn:
+                part.trap(mistake, by(method))
+                part.why(f"""That takes the {TAKES[method]} distance between two clusters' members,
+                    which is {method} linkage. {self.method.title()} linkage takes the
+                    {TAKES[self.method]}.""")
 
-    def _members(self, cut: Decimal) -> AnyPart:
-        name, fusions = self._pair[0], self._data.fusions(self.method)
+    def _allow_for_roots(self, part: NumberDraft, pair: Pair) -> None:
+        """Only an average of square roots has values to round on the way."""
+        roots = [self._tree.distances[ends] for ends in product(*pair)]
+        if self.points and self.method == "average" and len(roots) > 1:
+            part.route(added(roots) / len(roots))
 
-        def companions(method: Method) -> set[str]:
-            return set(next(c for c in self._data.cut(method, cut) if name in c)) - {name}
+    def _working(self, pair: Pair) -> str:
+        """The linkage distance between two clusters, in math."""
+        if points := self.points:
+            squares = [squared_distance(points[a], points[b]) for a, b in product(*pair)]
+            terms = [rf"\sqrt{{{fmt.num(square)}}}" for square in squares]
+        else:
+            terms = [fmt.num(self._tree.distances[ends]) for ends in product(*pair)]
+        value = self._tree.linkage(pair, self.method)
+        result = f"= {_label(value)}" if exact.rounded(value, 2) == value else fmt.equals(value, 2)
+        if len(terms) == 1:
+            return f"{terms[0]} {result}" if points else terms[0]
+        if self.method == "average":
+            return f"{fmt.frac(' + '.join(terms), len(terms))} {result}"
+        extreme = r"\min" if self.method == "single" else r"\max"
+        return f"{extreme}({', '.join(terms)}) {result}"
 
-        own = [fusion for fusion in fusions if name in fusion.members]
-        later = [set(fusion.members) - {name} for fusion in own if fusion.height > cut]
-        return ask.cases(
-            "members",
-            f"After that cut, which other {SETTINGS[self.setting].cases} are in the same cluster "
-            f"as {name}?",
-            names=[other for other in self._data.names if other != name],
-            answer=companions(self.method),
-            unit=SETTINGS[self.setting].cases,
-            called=("with", f"with {name}", f"{name} is with", "in the same cluster"),
-            traps=[
-                *self._data.other_methods(companions),
-                PAST_CUT.gives(
-                    later[0] if later else None,
-                    f"Some of those join {name} only above height {num(cut)}.",
-                ),
-                FIRST_MERGE.gives(
-                    set(own[0].members) - {name} if own[0].height < cut else None,
-                    f"The cluster of {name} grows again below height {num(cut)}.",
-                ),
-            ],
-            hints=[f"Follow {name} up to the cut. Which other leaves hang from that branch?"],
-            steps=[
-                f"The merges below {num(cut)} leave "
-                f"{listing(map(braced, self._data.cut(self.method, cut)))}."
-            ],
-        )
+    def _wordings(self, pair: Pair) -> list[str]:
+        """Either cluster first, and two letters run together, as in "E with AB"."""
+        spellings = list(permutations(map(braced, pair)))
+        if max(map(len, self._tree.names)) == 1 and max(map(len, pair)) == 2:
+            spellings += permutations(map("".join, pair))
+        return [f"`{a}` {link} `{b}`" for a, b in spellings for link in ("and", "with", "+", "&")]
 
-    def _explain(self, cut: Decimal) -> AnyPart:
-        setting, clusters = SETTINGS[self.setting], self._data.cut(self.method, cut)
-        groups = "; ".join(listing(c) if len(c) > 1 else f"{c[0]} alone" for c in clusters)
-        promise = {
-            "single": f"each member is within {num(cut)} of at least one other, but a chain of "
-            "such links can join two that are quite unlike",
-            "complete": f"no two members are more than {num(cut)} apart",
-            "average": f"members are less than {num(cut)} apart on average, though a particular "
-            "two may be further apart",
-        }[self.method]
-        return ask.written(
-            "explain",
-            f"Tell {setting.reader} what the groups from that cut are, how alike their members "
-            "are, and what a lower cut would do. Use three or four plain sentences.",
-            answer=f"The {setting.cases} fall into {counted(len(clusters), 'group')}: {groups}. In "
-            f"any group of two or more, {promise}. A low enough cut would divide these into more "
-            "and smaller groups, whose members are more alike. Where to cut is our choice, and "
-            "depends on how many groups we can treat differently.",
-            checklist=[
-                "Lists the groups.",
-                f"Says in plain words what {self.method} linkage ensures within a group.",
-                "Says that a lower cut gives more groups, with members that are more alike.",
-            ],
-            hints=["What must be true of the distances inside a cluster formed below the cut?"],
-        )
-
-    def _tree(self, caption: str, *cuts: Decimal) -> Plot:
-        nodes: dict[Cluster, Merge | str] = {(name,): name for name in self._data.names}
-        for fusion in self._data.fusions(self.method):
-            root = Merge(
-                Decimal(_label(fusion.height)), *(nodes[cluster] for cluster in fusion.pair)
-            )
-            nodes[fusion.members] = root
-        return dendrogram(caption, root, axis_over("Height", [0, root.height, *cuts]), cuts)
+    def _dendrogram(self, caption: str, *cuts: Decimal) -> plot.Plot:
+        nodes: dict[Cluster, plot.Merge | str] = {(name,): name for name in self._tree.names}
+        for fusion in self._tree.fusions(self.method):
+            left, right = (nodes[cluster] for cluster in fusion.pair)
+            root = nodes[fusion.members] = plot.Merge(Decimal(_label(fusion.height)), left, right)
+        heights = plot.axis_over("Height", [0, root.height, *cuts])
+        return plot.dendrogram(caption, root, heights, cuts)
 
 
-def _label(height: Fraction) -> str:
-    return trimmed(rounded(height, 2))
+def _cuts(tree: Hierarchy, method: Method, above: int) -> list[int]:
+    """The whole heights with so many merges above, if these and all merges are well apart."""
+    fusions = tree.fusions(method)
+    heights = [fusion.height for fusion in fusions]
+    if any(f.contested for f in fusions) or any(b - a < 1 for a, b in pairwise(heights)):
+        return []
+    return [h for h in range(1, 30) if heights[-above - 1] + 1 <= h <= heights[-above] - 1]
+
+
+def _both(pair: Pair) -> str:
+    return " and ".join(map(braced, pair))
+
+
+def _label(height: Exact) -> str:
+    return fmt.trimmed(exact.rounded(height, 2))

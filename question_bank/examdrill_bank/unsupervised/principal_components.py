@@ -3,72 +3,33 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 from random import Random
+from typing import Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Exact,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    added,
-    ask,
-    draw_until,
-    equals,
-    frac,
-    fraction,
-    given,
-    grid,
-    listing,
-    num,
-    paren,
-    require,
-    rounded,
-    table,
-    total,
-    worked,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Cell, Exact, Level, Misconception, Page, Problem, Unit, Worked
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.printouts.prcomp import printed
-from examdrill_bank.common.scenarios.components import (
-    SETTINGS,
-    Loadings,
-    SettingName,
-    draw_components,
-)
-from examdrill_bank.unsupervised._variance import DEVIATIONS, Spread
-
-Values = dict[str, Decimal]
+from examdrill_bank.common.scenarios.components import SETTINGS, Components, SettingName, Values
+from examdrill_bank.common.scenarios.components import Fit, draw_components
 
 RAW = Misconception("scored-raw-values", "Applying the loadings to the raw values")
 UNSCALED = Misconception("centred-not-scaled", "Centring the values without scaling them")
 OTHER_COMPONENT = Misconception("wrong-component", "Using another component's loadings")
 UNSIGNED = Misconception("dropped-loading-signs", "Ignoring the signs of the loadings")
+DEVIATIONS = Misconception("sdev-for-variance", "Using standard deviations as variances")
+SHOWN_ONLY = Misconception("total-of-shown-components", "Totalling only the components shown")
+NOT_CUMULATIVE = Misconception("one-component-share", "Counting only the last component")
+SQUARED_TWICE = Misconception("squared-variances", "Squaring values that are already variances")
+STOPPED_SHORT = Misconception("stopped-below-target", "Stopping just short of the target")
+ABOVE_AVERAGE = Misconception("kept-above-average", "Keeping the components above the average")
 
 
-class PrincipalComponents(Question):
+class PrincipalComponents(Components):
     """Compute a score from loadings, and the variance explained; read a scree plot."""
 
     title = "Reading principal components"
     catches = (RAW, DEVIATIONS)
 
-    loadings: Loadings = given(
-        'Every variable\'s loadings on PC1, PC2 and so on: {"x": [0.6, -0.8], "y": [0.8, 0.6]}.'
-    )
-    case: Values = given("One case's value of each variable.")
-    center: Values | None = given(
-        "Each variable's mean, unless the case is already standardised.", default=None
-    )
-    scale: Values | None = given(
-        "Each variable's standard deviation, to scale the case by.", default=None
-    )
-    sdev: tuple[Decimal, ...] = given(
-        "The components' standard deviations; with `scale`, the first few will do.", default=()
-    )
-    variances: tuple[Decimal, ...] = given(
-        "In place of `sdev`: every component's variance, shown as a scree plot.", default=()
-    )
     component: int = given("The component whose score is asked for.", default=1)
     first: int = given("How many components' share of the variance is asked for.", default=1)
     target: int | None = given("A percentage of the variance to reach.", default=None)
@@ -76,238 +37,220 @@ class PrincipalComponents(Question):
     setting: SettingName = setting_field()
 
     @classmethod
-    def draw(cls, rng: Random, level: Level) -> "PrincipalComponents":
+    def draw(cls, rng: Random, level: Level) -> Self:
         setting = draw_setting(rng, SETTINGS)
-        variables = SETTINGS[setting].variables
-        zs = {
-            v.name: rng.choice(grid("0.5", "2.0", "0.5")) * rng.choice([1, -1]) for v in variables
-        }
-        raw, component = level != "easy", rng.randint(1, 2)
-        needed, first = rng.randint(2, 4), 2 if level == "hard" else rng.randint(1, 2)
+        variables, sizes = SETTINGS[setting].variables, pick.grid("0.5", "2.0", "0.5")
+        case = {v.name: rng.choice(sizes) * rng.choice([1, -1]) for v in variables}
+        component, needed = rng.randint(1, 2), rng.randint(2, 4)
+        first = 2 if level == "hard" else rng.randint(1, 2)
 
-        def make() -> "PrincipalComponents | None":
-            loadings, exact = draw_components(rng, list(zs))
-            variances = [Decimal(round(100 * value)).scaleb(-2) for value in exact]
-            sdev = [Decimal(round(1000 * value**0.5)).scaleb(-3) for value in exact]
-            reached = [20 * value for value in accumulate(variances)]
-            targets = [
-                t for t in range(60, 96, 5) if reached[needed - 2] + 1 < t < reached[needed - 1] - 1
-            ]
-            squares = [fraction(value) ** 2 for value in sdev]
-            # The total may be taken as 5 or from the rounded values, so both must give the key.
-            shares = {rounded(total(squares[:first]) / whole, 3) for whole in (5, total(squares))}
-            fits = {
-                "easy": len(shares) == 1,
-                "medium": sum(variances) == 5 and bool(targets),
-                # A written answer should not hang on which loadings count as large.
-                "hard": len(_large({v: row[component - 1] for v, row in loadings.items()})) == 5,
-            }
-            if not fits[level]:
-                return None
-            return cls(
-                loadings=loadings,
-                case={v.name: v.at(zs[v.name]).to_integral_exact() for v in variables}
-                if raw
-                else zs,
-                center={v.name: Decimal(v.mean) for v in variables} if raw else None,
-                scale={v.name: Decimal(v.deviation) for v in variables} if raw else None,
-                sdev={"easy": tuple(sdev), "medium": (), "hard": tuple(sdev[:3])}[level],
-                variances=tuple(variances) if level == "medium" else (),
-                component=component,
-                first=first,
-                target=rng.choice(targets) if level == "medium" else None,
-                explain=level == "hard",
-                setting=setting,
-            )
+        def suits(fit: Fit) -> bool:
+            if level == "easy":
+                # The total may be taken as 5 or from the rounded values, so both must give the key.
+                squares = [deviation**2 for deviation in fit.sdev]
+                shares = [exact.total(squares[:first]) / t for t in (5, exact.total(squares))]
+                return exact.rounded(shares[0], 3) == exact.rounded(shares[1], 3)
+            if level == "medium":
+                return sum(fit.variances) == 5 and bool(_targets(fit.variances, needed))
+            # A written answer should not hang on which loadings count as large.
+            return len(_large({v: row[component - 1] for v, row in fit.loadings.items()})) == 5
 
-        question = draw_until(make, bool)
-        assert question
-        return question
+        fit = pick.draw_until(lambda: draw_components(rng, list(case)), suits)
+        center = scale = None
+        if level != "easy":
+            case = {v.name: v.at(case[v.name]).to_integral_exact() for v in variables}
+            center = {v.name: Decimal(v.mean) for v in variables}
+            scale = {v.name: Decimal(v.deviation) for v in variables}
+        return cls(
+            loadings=fit.loadings,
+            case=case,
+            center=center,
+            scale=scale,
+            sdev={"easy": fit.sdev, "medium": (), "hard": fit.sdev[:3]}[level],
+            variances=fit.variances if level == "medium" else (),
+            component=component,
+            first=first,
+            target=rng.choice(_targets(fit.variances, needed)) if level == "medium" else None,
+            explain=level == "hard",
+            setting=setting,
+        )
+
+    @property
+    def context(self) -> Setting[None]:
+        return SETTINGS[self.setting]
 
     def validate(self) -> None:
-        size = len(self.loadings)
-        require(2 <= size <= 6, "loadings", "needs 2 to 6 variables")
-        require(
-            max(map(len, self.loadings)) <= 14,
-            "loadings",
-            "may have names of at most 14 characters",
-        )
-        columns, *uneven = {len(row) for row in self.loadings.values()}
-        require(
-            not uneven and 1 <= columns <= size,
-            "loadings",
-            f"needs rows of one length, 1 to {size}",
-        )
-        require(
-            all(abs(x) <= 1 and rounded(x, 7) == x for row in self.loadings.values() for x in row),
-            "loadings",
-            "needs values from -1 to 1, with at most 7 decimal places",
-        )
-        for field, values in (("case", self.case), ("center", self.center), ("scale", self.scale)):
-            require(
-                not values or values.keys() == self.loadings.keys(),
-                field,
-                "must name the variables in 'loadings'",
-            )
-        require(self.center or not self.scale, "center", "is needed with 'scale'")
-        require(not self.scale or min(self.scale.values()) > 0, "scale", "must be positive")
+        super().validate()
+        columns, shown = self.columns, len(self.spread)
         require(1 <= self.component <= columns, "component", f"must be from 1 to {columns}")
-        require(not (self.sdev and self.variances), "sdev", "cannot be given with 'variances'")
-        field, spread = ("sdev", self.sdev) if self.sdev else ("variances", self.variances)
-        if spread:
-            is_falling = list(spread) == sorted(spread, reverse=True)
-            require(is_falling and spread[-1] > 0, field, "needs positive values, largest first")
-            may_stop = self.sdev and self.scale and len(spread) < size
-            require(len(spread) == size or may_stop, field, f"needs {size} values, one a variable")
-            require(
-                total(self._spread.variances) <= self._spread.whole,
-                field,
-                f"gives variances that total over {size}",
-            )
-            require(1 <= self.first <= len(spread), "first", f"must be from 1 to {len(spread)}")
+        require(not shown or 1 <= self.first <= shown, "first", f"must be from 1 to {shown}")
         if self.target is not None:
-            require(len(spread) == size, "target", "needs every component's 'sdev' or 'variances'")
+            require(not self.is_partial, "target", "needs every component's 'sdev' or 'variances'")
             require(0 < self.target <= 100, "target", "must be a percentage from 1 to 100")
 
     def pose(self) -> Problem:
-        setting, size = SETTINGS[self.setting], len(self.loadings)
-        columns = {"Mean": self.center, "SD": self.scale, "Value": self.case}
-        shown = {heading: values for heading, values in columns.items() if values}
-        if self.scale:
-            prepared, values = "Each variable was standardised first.", "values"
-        elif self.center:
-            prepared, values = "Each variable was centred, but not scaled.", "values"
-        else:
-            prepared, values = "Each variable was standardised first.", "standardised values"
-        stem: list[Block] = [
-            f"{setting.owner} finds the principal components of {size} variables measured on its "
-            f"{setting.cases}. {prepared}",
-            printed(self.loadings, self.sdev, len(self.sdev) == size),
-            *([self._spread.scree()] if self.variances else []),
-            f"The table gives one {setting.case}'s {values}.",
-            table(
-                ["Variable", *(["Meaning"] if self._described else []), *shown],
-                [
-                    [
-                        f"`{name}`",
-                        *([setting.variable(name).words] if self._described else []),
-                        *(column[name] for column in shown.values()),
-                    ]
-                    for name in self.loadings
-                ],
-            ),
-        ]
-        parts = [self._score()]
-        if self._spread.variances:
-            parts.append(self._spread.share_part(self.first))
-        if self.target:
-            parts.append(self._spread.needed_part(self.target))
+        page = Page()
+        self._stem(page)
+        self._score(page)
+        if self.spread:
+            self._share(page)
+            if self.target:
+                self._needed(page, self.target)
         if self.explain:
-            parts.append(self._meaning())
-        length = total(loading**2 for loading in self._column(self.component).values())
-        return Problem(
-            stem=stem,
-            parts=parts,
-            check=f"A component's squared loadings should total 1, rounding aside. For "
-            f"PC{self.component} they total {num(length, 2)}.",
-        )
+            self._meaning(page)
+        length = added(loading**2 for loading in self.column(self.component).values())
+        page.check(f"""A component's squared loadings should total 1, rounding aside. For
+            PC{self.component} they total {length:2}.""")
+        return page.problem()
 
-    @property
-    def _described(self) -> bool:
-        return any(SETTINGS[self.setting].variable(name).words != name for name in self.loadings)
+    def _stem(self, page: Page) -> None:
+        s = self.context
+        page.say(f"""{s.owner} finds the principal components of {self.size} variables measured on
+            its {s.cases}.""")
+        if self.center and not self.scale:
+            page.add("Each variable was centred, but not scaled.")
+        else:
+            page.add("Each variable was standardised first.")
+        page.say(printed(self.loadings, self.sdev, not self.is_partial))
+        if self.variances:
+            page.say(self.scree())
+        page.say(f"The table gives one {s.case}'s")
+        page.add("values." if self.center else "standardised values.")
+        meanings = {name: s.variable(name).words for name in self.loadings}
+        columns: dict[str, Mapping[str, Cell] | None] = {
+            "Meaning": meanings if list(meanings.values()) != list(meanings) else None,
+            "Mean": self.center,
+            "SD": self.scale,
+            "Value": self.case,
+        }
+        shown = {heading: column for heading, column in columns.items() if column}
+        rows = [[f"`{name}`", *(column[name] for column in shown.values())] for name in meanings]
+        page.say(table(["Variable", *shown], rows))
 
-    @property
-    def _spread(self) -> Spread:
-        return Spread(len(self.loadings), self.sdev, self.variances)
-
-    def _column(self, component: int) -> Values:
-        return {name: row[component - 1] for name, row in self.loadings.items()}
-
-    def _centred(self, name: str) -> Decimal:
-        return self.case[name] - (self.center[name] if self.center else 0)
-
-    def _prepared(self, name: str) -> Fraction:
-        return fraction(self._centred(name)) / fraction(self.scale[name] if self.scale else 1)
-
-    def _score(self) -> AnyPart:
-        name, loadings = f"PC{self.component}", self._column(self.component)
-        prepared = {variable: self._prepared(variable) for variable in loadings}
-        other = 2 if self.component == 1 else 1
-        has_other = len(next(iter(self.loadings.values()))) > 1
-        score, treated = _dot(loadings, prepared), "standardised" if self.scale else "centred"
-        steps: list[Block] = []
+    def _score(self, page: Page) -> None:
+        name, loadings = f"PC{self.component}", self.column(self.component)
+        prepared = {v: exact.fraction(self._prepared(v).value) for v in loadings}
+        score = added(loadings[v] * worked(z) for v, z in prepared.items())
+        part = page.number("score", score, places=2, unit="", marks=2 if self.center else 1)
+        part.ask(f"What is this {self.context.case}'s score on {name}?")
+        part.called("score", name, f"score on {name}", f"z{self.component}")
         if self.center:
-            working = listing(
-                f"${self._preparation(v)} = {num(z)}$ for `{v}`" for v, z in prepared.items()
-            )
+            treated = "standardised" if self.scale else "centred"
             also = " and divide by the standard deviation" if self.scale else ""
-            steps.append(f"Subtract the mean{also}: {working}.")
-        terms = " + ".join(rf"{paren(loadings[v])} \times {paren(z)}" for v, z in prepared.items())
-        return ask.number(
-            "score",
-            f"What is this {SETTINGS[self.setting].case}'s score on {name}?",
-            answer=score,
-            places=2,
-            unit="",
-            called=("score", name, f"score on {name}", f"z{self.component}"),
-            routes=[added(loadings[v] * worked(z) for v, z in prepared.items())],
-            traps=[
-                RAW.gives(
-                    _dot(loadings, self.case) if self.center else None,
-                    f"The loadings apply to the {treated} values. Start by subtracting each mean.",
-                ),
-                UNSCALED.gives(
-                    _dot(loadings, {v: self._centred(v) for v in loadings}) if self.scale else None,
-                    "After subtracting the mean, divide by the standard deviation.",
-                ),
-                OTHER_COMPONENT.gives(
-                    _dot(self._column(other), prepared) if has_other else None,
-                    f"That is the score on PC{other}. Use the column {name}.",
-                ),
-                UNSIGNED.gives(
-                    _dot({v: abs(loading) for v, loading in loadings.items()}, prepared),
-                    "A negative loading keeps its sign in the sum.",
-                ),
-            ],
-            marks=2 if self.center else 1,
-            hints=[
-                *([f"Find the {treated} values first."] if self.center else []),
-                f"A score is a weighted sum, and the weights are the column {name}.",
-            ],
-            steps=[*steps, f"Multiply by the loadings, and add: ${terms} {equals(score, 2)}$."],
-        )
+            each = [
+                f"${self._prepared(v):tex} = {fmt.num(z)}$ for `{v}`" for v, z in prepared.items()
+            ]
+            part.hint(f"Find the {treated} values first.")
+            part.step(f"Subtract the mean{also}: {fmt.listing(each)}.")
+            part.trap(RAW, _dot(loadings, self.case))
+            part.why(f"The loadings apply to the {treated} values. Start by subtracting each mean.")
+            if self.scale:
+                centred = {v: self.case[v] - mean for v, mean in self.center.items()}
+                part.trap(UNSCALED, _dot(loadings, centred))
+                part.why("After subtracting the mean, divide by the standard deviation.")
+        part.hint(f"A score is a weighted sum, and the weights are the column {name}.")
+        terms = [rf"{fmt.paren(loadings[v])} \times {fmt.paren(z)}" for v, z in prepared.items()]
+        part.step(f"""Multiply by the loadings, and add:
+            ${" + ".join(terms)} {fmt.equals(score.value, 2)}$.""")
+        if self.columns > 1:
+            other = 2 if self.component == 1 else 1
+            part.trap(OTHER_COMPONENT, _dot(self.column(other), prepared))
+            part.why(f"That is the score on PC{other}. Use the column {name}.")
+        part.trap(UNSIGNED, _dot({v: abs(loading) for v, loading in loadings.items()}, prepared))
+        part.why("A negative loading keeps its sign in the sum.")
 
-    def _preparation(self, name: str) -> str:
-        gap = f"{num(self.case[name])} - {paren(self.center[name] if self.center else 0)}"
-        return frac(gap, self.scale[name]) if self.scale else gap
+    def _share(self, page: Page) -> None:
+        first, size = self.first, self.size
+        variances = [worked(s) ** 2 for s in self.sdev] or list(map(worked, self.variances))
+        whole = worked(size) if self.is_partial else added(variances)
+        total = fmt.trimmed(whole.value)
+        share = added(variances[:first]) / whole.shown(total)
+        part = page.number("share", 100 * share, places=1, percent=True, within=(0, 100))
+        subject = "does PC1" if first == 1 else f"do the first {first} components together"
+        part.ask(f"What percentage of the total variance {subject} explain?")
+        part.called("PVE", "share", "proportion", "explained", "explains", "variance explained")
+        part.called("of variance", "of the variance", "of the total variance")
+        part.called("cumulative" if first > 1 else "PC1")
+        part.route(100 * added(variance / whole for variance in variances[:first]))
+        if self.is_partial:
+            part.hint("What is the variance of one standardised variable, and so of all of them?")
+            part.step(
+                f"Each standardised variable has variance 1, so the total variance is {size}."
+            )
+        else:
+            part.hint("Work with variances, and divide by the total over all components.")
+            part.step(f"The total variance is ${whole:tex} = {total}$.")
+            if 0 < 100 * abs(whole.value - size) < 1:
+                part.add(f"Rounding aside, that is {size}: 1 for each standardised variable.")
+        part.step(f"The share is ${share:=3}$, or {fmt.percent(share.value, 1)}.")
+        if self.sdev:
+            deviations = whole if self.is_partial else added(self.sdev)
+            part.trap(DEVIATIONS, 100 * added(self.sdev[:first]) / deviations)
+            part.why(f"""`sdev` holds standard deviations. Square them: PC1's variance is
+                ${variances[0]:tex}$.""")
+        else:
+            squares = [variance**2 for variance in variances]
+            part.trap(SQUARED_TWICE, 100 * added(squares[:first]) / added(squares))
+            part.why("The plot shows variances, so they need no squaring.")
+        if self.is_partial:
+            part.trap(SHOWN_ONLY, 100 * added(variances[:first]) / added(variances))
+            part.why(
+                f"There are {size} components, and the total includes those that are not shown."
+            )
+        if first > 1:
+            part.trap(NOT_CUMULATIVE, 100 * variances[first - 1] / whole)
+            part.why(f"That is the share of PC{first} alone.")
 
-    def _meaning(self) -> AnyPart:
-        setting, name = SETTINGS[self.setting], f"PC{self.component}"
-        large = _large(self._column(self.component))
-        more, fewer = (
-            listing((setting.variable(v).words for v, x in large.items() if x * sign > 0), empty="")
-            for sign in (1, -1)
-        )
-        sides = (("above", more), ("below", fewer))
-        pattern = (
-            ", but ".join(f"{side} average for {words}" for side, words in sides if words)
-            or "close to average"
-        )
+    def _needed(self, page: Page, target: int) -> None:
+        whole, running = self.total_variance, list(accumulate(self.spread))
+        shares = [exact.fraction(variance) / whole for variance in running]
+        needed = 1 + sum(100 * share < target for share in shares)
+        unit = Unit("components", also=("PCs", "principal components"))
+        part = page.count("needed", needed, unit=unit, within=(1, self.size))
+        part.ask(f"""What is the smallest number of components needed to explain at least {target}%
+            of the total variance?""")
+        part.called("needed", "are needed", "first")
+        part.hint("Keep a running total of the variances, from the largest.")
+        rows = [(n + 1, running[n], fmt.percent(share, 1)) for n, share in enumerate(shares)]
+        part.step(f"Keep a running total, and divide it by {fmt.num(whole)}.")
+        part.step(table(["Components", "Variance", "Share"], rows))
+        part.step(f"The share first reaches {target}% with {fmt.counted(needed, 'component')}.")
+        part.trap(STOPPED_SHORT, needed - 1 or None)
+        part.why(f"Their share together is still below {target}%.")
+        part.trap(ABOVE_AVERAGE, sum(self.size * v > whole for v in self.spread) or None)
+        part.why(f"""That keeps the components of above-average variance, which is another rule. Add
+            shares until they reach {target}%.""")
+
+    def _meaning(self, page: Page) -> None:
+        s, large = self.context, _large(self.column(self.component))
+        more = fmt.listing((s.variable(v).words for v, x in large.items() if x > 0), empty="")
+        fewer = fmt.listing((s.variable(v).words for v, x in large.items() if x < 0), empty="")
+        sides = [f"{side} average for {v}" for side, v in (("above", more), ("below", fewer)) if v]
+        pattern = ", but ".join(sides) or "close to average"
         kind = "sets some measures against others" if more and fewer else "blends related measures"
-        return ask.written(
-            "meaning",
-            f"Explain to {setting.reader} what {name} measures and what a high score says about a "
-            f"{setting.case}, in two or three sentences without technical terms.",
-            answer=f"This score {kind}, to give a single number. A {setting.case} with a high "
-            f"score tends to be {pattern}; a low score means the reverse. It describes how "
-            f"{setting.cases} differ, and does not by itself predict any outcome.",
-            checklist=[
-                "Names the variables with the largest loadings, in plain words.",
-                f"Gets the direction right: a high score means {pattern}.",
-                "Does not treat the score as a prediction of claims or profit.",
-            ],
-            hints=["Look at which loadings are large, and whether their signs agree."],
-        )
+        part = page.written("meaning")
+        part.ask(f"""Explain to {s.reader} what PC{self.component} measures and what a high score
+            says about a {s.case}, in two or three sentences without technical terms.""")
+        part.hint("Look at which loadings are large, and whether their signs agree.")
+        part.model(f"""This score {kind}, to give a single number. A {s.case} with a high score
+            tends to be {pattern}; a low score means the reverse. It describes how {s.cases} differ,
+            and does not by itself predict any outcome.""")
+        part.point("Names the variables with the largest loadings, in plain words.")
+        part.point(f"Gets the direction right: a high score means {pattern}.")
+        part.point("Does not treat the score as a prediction of claims or profit.")
+
+    def _prepared(self, name: str) -> Worked:
+        """The case's value of a variable, as the loadings need it."""
+        value = worked(self.case[name])
+        if self.center:
+            value -= self.center[name]
+        return value / self.scale[name] if self.scale else value
+
+
+def _targets(variances: tuple[Decimal, ...], needed: int) -> list[int]:
+    """The round percentages that clearly take so many of five components to reach."""
+    reached = [20 * variance for variance in accumulate(variances)]
+    return [t for t in range(60, 96, 5) if reached[needed - 2] + 1 < t < reached[needed - 1] - 1]
 
 
 def _large(loadings: Values) -> Values:
@@ -317,4 +260,4 @@ def _large(loadings: Values) -> Values:
 
 
 def _dot(loadings: Values, values: Mapping[str, Exact]) -> Fraction:
-    return total(fraction(loading) * fraction(values[name]) for name, loading in loadings.items())
+    return exact.total(exact.fraction(x) * exact.fraction(values[v]) for v, x in loadings.items())

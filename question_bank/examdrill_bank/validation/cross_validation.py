@@ -1,56 +1,70 @@
+import tomllib
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache, cached_property
+from importlib.resources import files
 from random import Random
-from typing import Self
+from typing import Any, Literal, NamedTuple, Self, get_args
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Code,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Unit,
-    added,
-    ask,
-    axis,
-    axis_over,
-    chart,
-    dots,
-    draw_until,
-    equals,
-    frac,
-    given,
-    grid,
-    grouped,
-    line,
-    listing,
-    mean,
-    num,
-    places_shown,
-    require,
-    rounded,
-    table,
-    worked,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Code, Exact, Level, Misconception, Page, Problem, Question, Unit
+from examdrill.author import added, exact, fmt, given, pick, plot, require, table, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
 from examdrill_bank.common.printouts.tables import column, frame
 from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
 from examdrill_bank.common.statistics.squared_error import pooled_error
-from examdrill_bank.validation._leaks import LEAKS, LeakName, leak_parts
-from examdrill_bank.validation._tunings import TUNINGS, TuningName
 
 ONE_FOLD = Misconception("best-single-fold", "Judging by the best single fold")
 SUMMED = Misconception("summed-fold-errors", "Adding the fold errors without averaging")
 UNWEIGHTED = Misconception("unweighted-folds", "Giving unequal folds equal weight")
 HELD_OUT = Misconception("trained-on-one-fold", "Swapping the training and held-out rows")
 ALL_ROWS = Misconception("trained-on-every-fold", "Training on the held-out fold too")
-GAP_AS_FAULT = Misconception(
-    "any-gap-as-overfitting", "Taking any gap from training for overfitting"
-)
+ANY_GAP = Misconception("any-gap-as-overfitting", "Taking any gap from training for overfitting")
 BACKWARDS = Misconception("flexibility-backwards", "Reading flexibility the wrong way round")
+FIXED_RULE = Misconception("fixed-rule-as-leak", "Taking a row-by-row rule for leakage")
+IN_FOLDS = Misconception("training-step-as-leak", "Taking work on the training folds for leakage")
+
+LeakName = Literal["selection", "encoding", "hindsight", "copies", "imputation"]
+TuningName = Literal["depth", "degree", "lambda", "minbucket"]
+
+
+class Tuning(NamedTuple):
+    """`values` run from the least flexible model to the most."""
+
+    meaning: str
+    values: tuple[Decimal, ...]
+    direction: str
+
+
+TUNINGS: dict[TuningName, Tuning] = {
+    "depth": Tuning(
+        "a regression tree's greatest depth",
+        pick.decimals("1 2 3 4 6 8 10"),
+        "A deeper tree is more flexible.",
+    ),
+    "degree": Tuning(
+        "the degree of a polynomial regression",
+        pick.decimals("1 2 3 4 5 6 8"),
+        "A higher degree is more flexible.",
+    ),
+    "lambda": Tuning(
+        "the weight of a lasso's penalty",
+        pick.decimals("5 2 1 0.5 0.2 0.1 0.01"),
+        "A larger penalty makes the model less flexible.",
+    ),
+    "minbucket": Tuning(
+        "the fewest rows allowed in a leaf of a regression tree",
+        pick.decimals("80 50 30 20 10 5 2"),
+        "Larger leaves make a tree less flexible.",
+    ),
+}
+FITS = {
+    "under": "It underfits: it is too rigid",
+    "over": "It overfits: it follows noise",
+    "neither": "Neither: it is the best value",
+}
 
 
 class CrossValidation(Question):
@@ -76,44 +90,15 @@ class CrossValidation(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        count, folds = (
-            4 if level == "medium" else 3,
-            rng.randint(3, 4) if level == "hard" else rng.randint(4, 5),
-        )
+        count = 4 if level == "medium" else 3
+        folds = rng.randint(3, 4) if level == "hard" else rng.randint(4, 5)
         tuning = rng.choice(list(TUNINGS))
         values = [TUNINGS[tuning].values[i] for i in sorted(rng.sample(range(7), count))]
         best = rng.randrange(count)
         sizes = [rng.randrange(60, 410, 10)] * folds
         if level == "hard":
             sizes = rng.sample([100, 150, 250, 300, 400, 500], folds)
-        floor, step = rng.choice(grid("18.0", "40.0", "0.1")), rng.choice(grid("0.6", "1.6", "0.1"))
-
-        def make() -> list[tuple[Decimal, ...]]:
-            # A hard fold is hard for every value, as in a real run.
-            folds_own = [rng.choice(grid("-3.0", "3.0", "0.1")) for _ in sizes]
-            return [
-                tuple(
-                    floor + step * abs(i - best) + own + rng.choice(grid("-2.0", "2.0", "0.1"))
-                    for own in folds_own
-                )
-                for i in range(count)
-            ]
-
-        def is_clear(errors: list[tuple[Decimal, ...]]) -> bool:
-            cv = [pooled_error(row, sizes) for row in errors]
-            rises = all(
-                cv[i] - cv[i + (1 if i < best else -1)] >= Fraction(3, 10)
-                for i in range(count)
-                if i != best
-            )
-            return rises and min(errors[best]) > min(map(min, errors))
-
-        errors = draw_until(make, is_clear)
-        # Training error keeps falling as the model grows more flexible, past the best value too.
-        training = [
-            rounded(mean(row), 1) - 1 - step * i for i, row in enumerate(errors[: best + 1])
-        ]
-        training += [training[-1] - 2 * step * i for i in range(1, count - best)]
+        errors, training = _draw_errors(rng, count, best, sizes)
         order = sorted(range(count), key=values.__getitem__)
         return cls(
             values=tuple(values[i] for i in order),
@@ -122,284 +107,279 @@ class CrossValidation(Question):
             training=tuple(training[i] for i in order) if level == "medium" else None,
             asked=rng.randint(1, count),
             tuning=tuning,
-            leak=rng.choice(list(LEAKS)) if level == "hard" else None,
+            leak=rng.choice(get_args(LeakName)) if level == "hard" else None,
             setting=draw_setting(rng, SETTINGS),
         )
+
+    @property
+    def context(self) -> Setting[Amount]:
+        return SETTINGS[self.setting]
 
     def validate(self) -> None:
         count = len(self.values)
         require(2 <= len(set(self.values)) == count <= 8, "values", "needs 2 to 8 different values")
         require(len(self.errors) == count, "errors", "needs a list for each tuning value")
         folds = len(self.errors[0])
-        require(
-            2 <= folds <= 10 and all(len(row) == folds for row in self.errors),
-            "errors",
-            "needs lists of one length, from 2 to 10",
-        )
+        is_even = all(2 <= len(row) == folds <= 10 for row in self.errors)
+        require(is_even, "errors", "needs lists of one length, from 2 to 10")
         require(min(map(min, self.errors)) >= 0, "errors", "may not be negative")
         if self.sizes is not None:
-            require(
-                len(self.sizes) == folds and min(self.sizes) > 0,
-                "sizes",
-                f"needs {folds} positive counts",
-            )
+            fit = len(self.sizes) == folds and min(self.sizes) > 0
+            require(fit, "sizes", f"needs {folds} positive counts")
         if self.training is not None:
-            require(
-                len(self.training) == count and min(self.training) >= 0,
-                "training",
-                f"needs {count} errors, none negative",
-            )
+            fit = len(self.training) == count and min(self.training) >= 0
+            require(fit, "training", f"needs {count} errors, none negative")
         require(1 <= self.asked <= count, "asked", f"must be from 1 to {count}")
 
     def pose(self) -> Problem:
-        setting, sizes, row = SETTINGS[self.setting], self._sizes(), self.errors[self.asked - 1]
-        output = {
-            self.tuning: column(self.values),
-            **({"train": column(self.training)} if self.training else {}),
-        }
-        output |= {
-            f"fold{k}": column(errors) for k, errors in enumerate(zip(*self.errors, strict=True), 1)
-        }
-        if self._is_uneven():
-            folds = f"The folds hold {listing(map(grouped, sizes))} rows, in that order."
-        else:
-            folds = (
-                f"The {grouped(sum(sizes))} rows are split evenly."
-                if self.sizes
-                else "The folds are of equal size."
-            )
-        training = (
-            " The column `train` is the training MSE of the model fitted to all the rows."
-            if self.training
-            else ""
-        )
-        parts = [self._error_part(), self._best_part()]
+        page = Page()
+        self._stem(page)
+        if self.sizes and not (self.training or self.leak):
+            self._rows(page, self.sizes)
+        self._error(page)
+        self._best(page)
         if self.training:
-            parts.append(self._fit_part(self.training))
+            self._fit(page, self.training)
         if self.leak:
-            parts += leak_parts(self.leak, setting, Random(repr(self)))
-        if self.sizes and len(parts) == 2:
-            parts.insert(0, self._rows_part(self.sizes))
-        return Problem(
-            stem=[
-                f"{setting.story} An analyst tunes `{self.tuning}`, {TUNINGS[self.tuning].model}, "
-                f"by {len(sizes)}-fold cross-validation. {folds} The output gives the mean squared "
-                f"error (MSE) on each fold when it is held out.{training}",
-                Code(f"> results\n{frame(output)}"),
-                "The cross-validation (CV) error is the MSE over all the rows, each predicted "
-                "while its fold is held out.",
-            ],
-            parts=parts,
-            check=(
-                "An average lies within the range of what is averaged: "
-                f"{num(self._cv()[self.asked - 1], self._places())} is between {num(min(row))} and "
-                f"{num(max(row))}."
-            ),
+            self._find_leak(page, self.leak)
+            self._warn(page, self.leak)
+        return page.problem()
+
+    def _stem(self, page: Page) -> None:
+        page.say(f"""{self.context.story} An analyst tunes `{self.tuning}`,
+            {TUNINGS[self.tuning].meaning}, by {len(self._weights)}-fold cross-validation.""")
+        if self._is_uneven:
+            sizes = fmt.listing(map(fmt.grouped, self._weights))
+            page.add(f"The folds hold {sizes} rows, in that order.")
+        elif self.sizes:
+            page.add(f"The {fmt.grouped(sum(self.sizes))} rows are split evenly.")
+        else:
+            page.add("The folds are of equal size.")
+        page.add("The output gives the mean squared error (MSE) on each fold when it is held out.")
+        output: dict[str, list[str]] = {self.tuning: column(self.values)}
+        if self.training:
+            page.add("The column `train` is the training MSE of the model fitted to all the rows.")
+            output["train"] = column(self.training)
+        for fold, errors in enumerate(zip(*self.errors, strict=True), 1):
+            output[f"fold{fold}"] = column(errors)
+        page.say(Code(f"> results\n{frame(output)}"))
+        page.say("""The cross-validation (CV) error is the MSE over all the rows, each predicted
+            while its fold is held out.""")
+
+    def _rows(self, page: Page, sizes: Sequence[int]) -> None:
+        rows, held = sum(sizes), sizes[0]
+        trained = worked(rows) - held
+        unit = Unit("rows", also=("cases", "observations", "records", self.context.cases))
+        part = page.count("rows", trained, unit=unit, within=(0, rows))
+        part.ask("When fold 1 is held out, how many rows is the model trained on?")
+        part.called("training", "training rows", "trained on")
+        part.hint("Which rows are kept back to measure that error?")
+        part.step(f"""Fold 1 holds {fmt.grouped(held)} rows. The model is trained on all the others:
+            ${trained:=}$.""")
+        part.trap(HELD_OUT, held, "Those are the rows of fold 1, which are held out for testing.")
+        part.trap(ALL_ROWS, rows, "The model must not see the rows on which it is tested.")
+
+    def _error(self, page: Page) -> None:
+        index, weights, places = self.asked - 1, self._weights, self._places
+        row, cv = self.errors[index], self._cv[index]
+        part = page.number("cv-error", cv, places=places, unit="", within=(0, None))
+        part.ask(f"What is the CV error for {self._named(index)}?")
+        part.called("CV", "CV error", "cross-validation error", "MSE", "mean squared error")
+        part.hint("Every row is held out once, and every row counts the same.")
+        if self._is_uneven:
+            folds = list(zip(weights, map(worked, row), strict=True))
+            total, counted = added(size * error for size, error in folds), "rows"
+            part.step(f"""A fold's size times its MSE is its total squared error. Add these:
+                ${total:tex} = {fmt.trimmed(total.value)}$.""")
+            # Nobody keeps four places on the way to an answer that needs as many.
+            if places < 4:
+                part.route(added(error * Fraction(size, sum(weights)) for size, error in folds))
+            part.trap(UNWEIGHTED, exact.mean(row))
+            part.why(f"That counts a fold of {min(weights)} rows as much as one of {max(weights)}.")
+        else:
+            total, counted = added(row), "folds"
+            part.step(f"""The folds are equal, so they count alike. Add their errors:
+                ${total:tex} = {fmt.trimmed(total.value)}$.""")
+        mean = total.shown(fmt.trimmed(total.value)) / sum(weights)
+        part.step(f"Divide by the number of {counted}: ${mean:={places}}$.")
+        part.trap(ONE_FOLD, min(row), "That is only the lowest of the folds. Every fold counts.")
+        part.trap(SUMMED, sum(row), f"That is the total of {len(row)} means, not a mean.")
+        if self.training:
+            part.trap(BY_TRAINING_ERROR, self.training[index])
+            part.why("That is the error on rows that the model has seen.")
+        page.check(f"""An average lies within the range of what is averaged: {mean:{places}} is
+            between {fmt.num(min(row))} and {fmt.num(max(row))}.""")
+
+    def _best(self, page: Page) -> None:
+        cv, names, divisor = self._cv, list(map(fmt.num, self.values)), sum(self._weights)
+        best = self._lowest(cv)
+        part = page.choice("best", names[best], {n: self._named(i) for i, n in enumerate(names)})
+        part.ask(f"Which value of `{self.tuning}` has the lowest CV error?")
+        if cv.count(cv[best]) > 1:
+            part.ask("Of values that tie, take the least flexible.")
+        for name in names:
+            part.wording(name, f"{self.tuning} {name}", f"{self.tuning} of {name}")
+            if self.tuning == "lambda":
+                part.wording(name, f"λ {name}", f"λ = {name}")
+        part.hint("Work out the CV error for every value.")
+        rows = [
+            [name, f"${fmt.num(error * divisor)} / {divisor} {fmt.equals(error, self._places)}$"]
+            for name, error in zip(names, cv, strict=True)
+        ]
+        part.step("Do the same for every value.", table([f"`{self.tuning}`", "CV error"], rows))
+        part.step(f"The lowest CV error is at {self._named(best)}.")
+        if self.training:
+            part.trap(BY_TRAINING_ERROR, names[self._lowest(self.training)])
+            part.why("""It has the lowest training error, but a model can fit its own rows closely
+                and still predict new ones badly.""")
+        if self._is_uneven:
+            part.trap(UNWEIGHTED, names[self._lowest(list(map(exact.mean, self.errors)))])
+            part.why("It wins on a plain average of the folds, but larger folds count for more.")
+        luckiest = [min(row) for row in self.errors]
+        part.trap(ONE_FOLD, names[self._lowest(luckiest)])
+        part.why(f"""It has the lowest single error, {fmt.num(min(luckiest))}, but one fold can be
+            lucky.""")
+
+    def _fit(self, page: Page, training: Sequence[Decimal]) -> None:
+        index, best, direction = (
+            self.asked - 1,
+            self._lowest(self._cv),
+            TUNINGS[self.tuning].direction,
         )
+        key, named = self._fit_beside(best), self._named(index)
+        part = page.choice("fit", key, FITS)
+        part.ask(f"Relative to the best value tried, does {named} underfit or overfit?")
+        part.wording("under", "too rigid", "too simple", "high bias")
+        part.wording("over", "too flexible", "too complex", "follows noise", "high variance")
+        part.wording("neither", "best", "best value", "neither, it is the best")
+        part.hint("Is this value more or less flexible than the one with the lowest CV error?")
+        if key == "neither":
+            part.step("No value tried has a lower CV error, so there is no sign of either fault.")
+            part.trap(ANY_GAP, "over" if training[index] < self._cv[index] else None)
+            part.why(f"""Its training error, {fmt.num(training[index])}, is below its CV error, but
+                that is usual even for a good model. Compare the CV errors.""")
+        else:
+            more, opposite = ("more", "under") if key == "over" else ("less", "over")
+            part.step(direction)
+            part.step(f"""So {named} is {more} flexible than the best value,
+                {fmt.num(self.values[best])}, and it predicts new rows worse.""")
+            part.add("It is fitting noise." if key == "over" else "It is missing real pattern.")
+            part.trap(BACKWARDS, opposite, direction)
+        part.step(self._curves(training))
 
-    def _sizes(self) -> tuple[int, ...]:
-        return self.sizes or (1,) * len(self.errors[0])
+    def _find_leak(self, page: Page, name: LeakName) -> None:
+        rng, pool = Random(repr(self)), _pool()
+        fixed, inside = rng.choice(pool["row_by_row"]), rng.choice(pool["within_training"])
+        safe = [*pool["row_by_row"], *pool["within_training"]]
+        other = rng.choice([step for step in safe if step not in (fixed, inside)])
+        steps = {name: self._of_leak("step"), "fixed": fixed, "inside": inside, "other": other}
+        part = page.choice("leak", name, dict(rng.sample(list(steps.items()), 4)))
+        part.ask("""Each round of cross-validation holds out one fold and trains on the rest. Which
+            of these steps in preparing the data causes leakage?""")
+        if wordings := pool["leaks"][name].get("wordings"):
+            part.wording(name, *wordings)
+        part.hint("Which step lets a held-out row's outcome shape its own prediction?")
+        part.step("""A step is safe if it applies a fixed rule to what is known in advance, or
+            learns only from the training rows.""")
+        part.step(f"Here {self._of_leak('harm')}.")
+        part.trap(FIXED_RULE, "fixed")
+        part.why("""That applies a fixed rule to each row by itself. It learns nothing from other
+            rows or from the target.""")
+        part.trap(IN_FOLDS, "inside")
+        part.why("""That learns only from the round's training rows, so the held-out fold stays
+            unseen.""")
 
+    def _warn(self, page: Page, name: LeakName) -> None:
+        s, harm, remedy = self.context, self._of_leak("harm"), self._of_leak("remedy")
+        part = page.written("warning")
+        part.ask(f"""In three or four sentences for {s.reader}, explain what that leakage means for
+            the reported errors, and what should be done.""")
+        part.hint(f"Would the model have the same help when it meets a new {s.case}?")
+        part.model(f"""The reported errors are probably too low, so expect the model to do worse on
+            new {s.cases}. The test was not a fair one: {harm}. We should {remedy}. Then we should
+            run the comparison again, since a different model may come out best.""")
+        part.point("Says that the reported errors are likely to be too optimistic.")
+        part.point("Explains in everyday words how the outcomes reached the model.")
+        part.point(f"Gives the remedy: {remedy}.")
+        part.point("Asks for the cross-validation to be run again.")
+
+    @property
     def _is_uneven(self) -> bool:
-        return len(set(self._sizes())) > 1
+        return len(set(self.sizes or ())) > 1
 
+    @property
+    def _weights(self) -> tuple[int, ...]:
+        """How much each fold counts."""
+        return self.sizes if self.sizes and self._is_uneven else (1,) * len(self.errors[0])
+
+    @cached_property
     def _cv(self) -> list[Fraction]:
-        return [pooled_error(row, self._sizes()) for row in self.errors]
+        return [pooled_error(row, self._weights) for row in self.errors]
 
+    @cached_property
     def _places(self) -> int:
-        return min(12, 1 + max(places_shown(e) for row in self.errors for e in row))
+        return min(12, 1 + max(fmt.places_shown(error) for row in self.errors for error in row))
 
     def _flexibility(self, index: int) -> Decimal:
         values = TUNINGS[self.tuning].values
         return self.values[index] if values[0] < values[-1] else -self.values[index]
 
-    def _lowest(self, errors: list[Fraction] | list[Decimal]) -> int:
+    def _lowest(self, errors: Sequence[Exact]) -> int:
         """The index of the lowest error; of several, the least flexible."""
         return min(range(len(errors)), key=lambda i: (errors[i], self._flexibility(i)))
 
+    def _fit_beside(self, best: int) -> str:
+        """The verdict on the value that is asked about, if this one is the best."""
+        index = self.asked - 1
+        if self._cv[index] == self._cv[best]:
+            return "neither"
+        return "over" if self._flexibility(index) > self._flexibility(best) else "under"
+
     def _named(self, index: int) -> str:
-        return f"`{self.tuning}` = {num(self.values[index])}"
+        return f"`{self.tuning}` = {fmt.num(self.values[index])}"
 
-    def _rows_part(self, sizes: tuple[int, ...]) -> AnyPart:
-        rows, held = sum(sizes), sizes[0]
-        return ask.count(
-            "rows",
-            "When fold 1 is held out, how many rows is the model trained on?",
-            answer=rows - held,
-            unit=Unit(
-                "rows", also=("cases", "observations", "records", SETTINGS[self.setting].cases)
-            ),
-            called=("training", "training rows", "trained on"),
-            within=(0, rows),
-            traps=[
-                HELD_OUT.gives(
-                    held, "Those are the rows of fold 1, which are held out for testing."
-                ),
-                ALL_ROWS.gives(rows, "The model must not see the rows on which it is tested."),
-            ],
-            hints=["Which rows are kept back to measure that error?"],
-            steps=[
-                f"Fold 1 holds {grouped(held)} rows. The model is trained on all the others: "
-                f"${rows} - {held} = {rows - held}$."
-            ],
-        )
+    def _of_leak(self, piece: str) -> str:
+        text: str = _pool()["leaks"][self.leak][piece]
+        return text.format(hindsight=self.context.target.hindsight)
 
-    def _error_part(self) -> AnyPart:
-        row, sizes, cv = self.errors[self.asked - 1], self._sizes(), self._cv()[self.asked - 1]
-        if self._is_uneven():
-            terms, divisor = (
-                [rf"{size} \times {num(e)}" for e, size in zip(row, sizes, strict=True)],
-                sum(sizes),
-            )
-            adding = "A fold's size times its MSE is its total squared error. Add these"
-        else:
-            terms, divisor, adding = (
-                list(map(num, row)),
-                len(row),
-                "The folds are equal, so they count alike. Add their errors",
-            )
-        weighted = added(
-            e * worked(Fraction(n, sum(sizes))) for e, n in zip(row, sizes, strict=True)
-        )
-        return ask.number(
-            "cv-error",
-            f"What is the CV error for {self._named(self.asked - 1)}?",
-            answer=cv,
-            places=self._places(),
-            unit="",
-            called=("CV", "CV error", "cross-validation error", "MSE", "mean squared error"),
-            # Nobody keeps four places on the way to an answer that needs as many.
-            routes=[weighted] if self._is_uneven() and self._places() < 4 else [],
-            within=(0, None),
-            traps=[
-                UNWEIGHTED.gives(
-                    mean(row) if self._is_uneven() else None,
-                    f"That counts a fold of {min(sizes)} rows as much as one of {max(sizes)}.",
-                ),
-                ONE_FOLD.gives(
-                    min(row), "That is only the lowest of the folds. Every fold counts."
-                ),
-                SUMMED.gives(sum(row), f"That is the total of {len(row)} means, not a mean."),
-                BY_TRAINING_ERROR.gives(
-                    self.training[self.asked - 1] if self.training else None,
-                    "That is the error on rows that the model has seen.",
-                ),
-            ],
-            hints=["Every row is held out once, and every row counts the same."],
-            steps=[
-                f"{adding}: ${' + '.join(terms)} = {num(cv * divisor)}$.",
-                f"Divide by the number of {'rows' if self._is_uneven() else 'folds'}: "
-                f"${frac(cv * divisor, divisor)} {equals(cv, self._places())}$.",
-            ],
-        )
-
-    def _best_part(self) -> AnyPart:
-        cv, names = self._cv(), [num(value) for value in self.values]
-        best, divisor = (
-            self._lowest(cv),
-            sum(self._sizes()) if self._is_uneven() else len(self._sizes()),
-        )
-        tie = " Of values that tie, take the least flexible." if cv.count(cv[best]) > 1 else ""
-        rows = [
-            [name, f"${num(error * divisor)} / {divisor} {equals(error, self._places())}$"]
-            for name, error in zip(names, cv, strict=True)
-        ]
-        words = [
-            self.tuning,
-            f"{self.tuning} of",
-            *(["λ", "λ ="] if self.tuning == "lambda" else []),
-        ]
-        return ask.choice(
-            "best",
-            f"Which value of `{self.tuning}` has the lowest CV error?{tie}",
-            options={name: self._named(index) for index, name in enumerate(names)},
-            wordings={name: [f"{word} {name}" for word in words] for name in names},
-            answer=names[best],
-            traps=[
-                BY_TRAINING_ERROR.gives(
-                    names[self._lowest(list(self.training))] if self.training else None,
-                    "It has the lowest training error, but a model can fit its own rows closely "
-                    "and still predict new ones badly.",
-                ),
-                UNWEIGHTED.gives(
-                    names[self._lowest([mean(row) for row in self.errors])]
-                    if self._is_uneven()
-                    else None,
-                    "It wins on a plain average of the folds, but larger folds count for more.",
-                ),
-                ONE_FOLD.gives(
-                    names[self._lowest([min(row) for row in self.errors])],
-                    f"It has the lowest single error, {num(min(map(min, self.errors)))}, but one "
-                    "fold can be lucky.",
-                ),
-            ],
-            hints=["Work out the CV error for every value."],
-            steps=[
-                "Do the same for every value.",
-                table([f"`{self.tuning}`", "CV error"], rows),
-                f"The lowest CV error is at {self._named(best)}.",
-            ],
-        )
-
-    def _fit_part(self, training: tuple[Decimal, ...]) -> AnyPart:
-        cv, index = self._cv(), self.asked - 1
-        best = self._lowest(cv)
-        gap = self._flexibility(index) - self._flexibility(best)
-        answer = "neither" if cv[index] == cv[best] else "over" if gap > 0 else "under"
-        verdict = {
-            "neither": "No value tried has a lower CV error, so there is no sign of either fault.",
-            "over": (
-                f"So {self._named(index)} is more flexible than the best value, "
-                f"{num(self.values[best])}, and it predicts new rows worse. It is fitting noise."
-            ),
-            "under": (
-                f"So {self._named(index)} is less flexible than the best value, "
-                f"{num(self.values[best])}, and it predicts new rows worse. It is missing real "
-                "pattern."
-            ),
-        }[answer]
-        direction = TUNINGS[self.tuning].direction
-        return ask.choice(
-            "fit",
-            f"Relative to the best value tried, does {self._named(index)} underfit or overfit?",
-            options={
-                "under": "It underfits: it is too rigid",
-                "over": "It overfits: it follows noise",
-                "neither": "Neither: it is the best value",
-            },
-            wordings={
-                "under": ("too rigid", "too simple", "high bias"),
-                "over": ("too flexible", "too complex", "follows noise", "high variance"),
-                "neither": ("best", "best value", "neither, it is the best"),
-            },
-            answer=answer,
-            traps=[
-                BACKWARDS.gives({"over": "under", "under": "over"}.get(answer), direction),
-                GAP_AS_FAULT.gives(
-                    "over" if answer == "neither" and training[index] < cv[index] else None,
-                    f"Its training error, {num(training[index])}, is below its CV error, but that "
-                    "is usual even for a good model. Compare the CV errors.",
-                ),
-            ],
-            hints=["Is this value more or less flexible than the one with the lowest CV error?"],
-            steps=[*([] if answer == "neither" else [direction]), verdict, self._curves(training)],
-        )
-
-    def _curves(self, training: tuple[Decimal, ...]) -> Block:
+    def _curves(self, training: Sequence[Decimal]) -> plot.Plot:
         order = sorted(range(len(self.values)), key=self._flexibility)
-        held_out, seen = (
-            [(rank, errors[i]) for rank, i in enumerate(order, 1)]
-            for errors in (self._cv(), training)
-        )
-        return chart(
-            f"From left to right, `{self.tuning}` is "
-            f"{listing(num(self.values[i]) for i in order)}.",
-            axis("Rank by flexibility", 1, len(order), 1),
-            axis_over("MSE", [*self._cv(), *training]),
-            [
-                line(held_out, legend="CV error"),
-                dots(held_out),
-                line(seen, "dashed", "training error"),
-                dots(seen, "ring"),
-            ],
-        )
+        held_out = [(rank, self._cv[i]) for rank, i in enumerate(order, 1)]
+        seen = [(rank, training[i]) for rank, i in enumerate(order, 1)]
+        marks: list[plot.Mark] = [plot.line(held_out, legend="CV error"), plot.dots(held_out)]
+        marks += [plot.line(seen, "dashed", "training error"), plot.dots(seen, "ring")]
+        x = plot.axis("Rank by flexibility", 1, len(order), 1)
+        y = plot.axis_over("MSE", [*self._cv, *training])
+        values = fmt.listing(fmt.num(self.values[i]) for i in order)
+        return plot.chart(f"From left to right, `{self.tuning}` is {values}.", x, y, marks)
+
+
+def _draw_errors(
+    rng: Random, count: int, best: int, sizes: Sequence[int]
+) -> tuple[list[tuple[Decimal, ...]], list[Decimal]]:
+    """Fold errors and training errors, from the least flexible value to the most."""
+    floor = rng.choice(pick.grid("18.0", "40.0", "0.1"))
+    step, noise = rng.choice(pick.grid("0.6", "1.6", "0.1")), pick.grid("-2.0", "2.0", "0.1")
+
+    def make() -> list[tuple[Decimal, ...]]:
+        # A hard fold is hard for every value, as in a real run.
+        folds = [floor + rng.choice(pick.grid("-3.0", "3.0", "0.1")) for _ in sizes]
+        rises = [step * abs(i - best) for i in range(count)]
+        return [tuple(fold + rise + rng.choice(noise) for fold in folds) for rise in rises]
+
+    def is_clear(errors: list[tuple[Decimal, ...]]) -> bool:
+        cv = [pooled_error(row, sizes) for row in errors]
+        falls = [cv[i] - cv[i + 1] for i in range(best)]
+        rises = [cv[i + 1] - cv[i] for i in range(best, count - 1)]
+        return min(falls + rises) >= Fraction(3, 10) and min(errors[best]) > min(map(min, errors))
+
+    errors = pick.draw_until(make, is_clear)
+    # Training error keeps falling as the model grows more flexible, past the best value too.
+    training = [exact.rounded(exact.mean(errors[i]), 1) - 1 - step * i for i in range(best + 1)]
+    training += [training[-1] - 2 * step * i for i in range(1, count - best)]
+    return errors, training
+
+
+@cache
+def _pool() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "_leaks.toml").read_text("utf-8"))

@@ -1,38 +1,28 @@
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import compress, permutations
 from random import Random
 from typing import Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Code,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    ask,
-    draw_until,
-    fraction,
-    given,
-    listing,
-    num,
-    paren,
-    require,
-    table,
-    trimmed,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
-from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
-from examdrill_bank.common.statistics.squared_error import Pair, Sums, worsened
-from examdrill_bank.validation._measures import NO_ROOT, mae_part, r_squared_part, rmse_part
+from examdrill.author import Code, Level, Misconception, NumberDraft, Page, Problem, Question, Table
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Amount
+from examdrill_bank.common.mistakes import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, draw_predictions
+from examdrill_bank.common.statistics.squared_error import Pair, Sums, from_sums, worsened
 
+NO_ROOT = Misconception("mse-as-rmse", "Leaving out the square root")
+MIXED_UP = Misconception("mae-for-rmse", "Confusing MAE with RMSE")
+MIXED_SCALES = Misconception("mse-over-tss", "Setting a mean against a sum")
+OLD_BASE = Misconception("kept-the-old-base", "Changing the errors but not the divisor")
 HARMS_ALL = Misconception("outlier-harms-all", "Assuming that an outlier harms every measure")
 R_SQUARED_AS_ERROR = Misconception("r-squared-as-error", "Reading R squared as an error")
 
 MEASURES = ("MAE", "RMSE", "$R^2$")
-# Which of the measures a new case makes worse.
+# Which of the measures a new case makes worse. The first five are always among the options.
 EFFECTS = {
     (True, True, True): "all",
     (True, True, False): "mae-rmse",
@@ -61,240 +51,257 @@ class RegressionErrors(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        n = (
-            rng.choice([19, 24, 29, 39])
-            if level == "hard"
-            else rng.randint(4, 6 if level == "easy" else 5)
-        )
-        centre, spread = rng.randint(18, 40), rng.randint(4, 12)
-
-        def cases() -> list[Pair]:
-            # A whole mean keeps the squared deviations whole.
-            gaps = rng.choices(range(-spread, spread + 1), k=n)
-            while excess := sum(gaps):
-                index = rng.randrange(n)
-                gaps[index] = max(-spread, min(gaps[index] - excess, spread))
-            return [
-                (Decimal(centre + gap), Decimal(centre + gap + rng.randint(-5, 5))) for gap in gaps
-            ]
-
-        def is_usable(pairs: list[Pair]) -> bool:
-            sums = Sums.of(pairs)
-            mixed = min(y - p for y, p in pairs) < 0 < max(y - p for y, p in pairs)
-            if not (mixed and sums.mae > 1 and 10 * sums.sse < 9 * sums.tss):
-                return False
-            # An R squared halfway between two roundings would have two right answers.
-            return (200 * sums.r_squared) % 2 != 1
-
-        pairs, outlier = draw_until(cases, is_usable), None
         if level == "hard":
-            far = centre + (n + 1) * (2 if n < 25 else 1) + (n + 1) * rng.randint(0, 1)
+            n = rng.choice([19, 24, 29, 39])
+        else:
+            n = rng.randint(4, 6 if level == "easy" else 5)
+        centre, spread = rng.randint(18, 40), rng.randint(4, 12)
+        pairs, outlier = draw_predictions(rng, n, centre, spread), None
+        if level == "medium":
+            pairs, outlier = _draw_with_extra(rng, n, centre, spread)
+        elif level == "hard":
+            far = centre + (n + 1) * ((2 if n < 25 else 1) + rng.randint(0, 1))
             outlier = Decimal(far), Decimal(centre + rng.randint(0, spread))
-        elif level == "medium":
-            effect = rng.choice(["all", "all", "mae-rmse", "mae-rmse", "none"])
-
-            def extra() -> tuple[list[Pair], Pair]:
-                far = centre + (n + 1) * rng.randint(4, 9)
-                miss = rng.randint(*{"all": (14, 30), "mae-rmse": (7, 14), "none": (0, 1)}[effect])
-                return draw_until(cases, is_usable), (Decimal(far), Decimal(far - miss))
-
-            def has_effect(drawn: tuple[list[Pair], Pair]) -> bool:
-                old, new = Sums.of(drawn[0]), Sums.of([*drawn[0], drawn[1]])
-                clear = min(
-                    abs(old.r_squared - new.r_squared), abs(old.mae - new.mae) / 3
-                ) > Fraction(3, 100)
-                return clear and EFFECTS[worsened(old, new)] == effect
-
-            pairs, outlier = draw_until(extra, has_effect)
         actual, predicted = zip(*pairs, strict=True)
-        return cls(
-            actual=actual, predicted=predicted, outlier=outlier, setting=draw_setting(rng, SETTINGS)
-        )
+        setting = draw_setting(rng, SETTINGS)
+        return cls(actual=actual, predicted=predicted, outlier=outlier, setting=setting)
+
+    @property
+    def context(self) -> Setting[Amount]:
+        return SETTINGS[self.setting]
 
     def validate(self) -> None:
-        require(
-            len(set(self.actual)) > 1,
-            "actual",
-            "needs values that differ, or R squared is undefined",
-        )
+        differ = len(set(self.actual)) > 1
+        require(differ, "actual", "needs values that differ, or R squared is undefined")
         require(len(self.predicted) == len(self.actual), "predicted", "must be as long as 'actual'")
 
     def pose(self) -> Problem:
-        setting, pairs = SETTINGS[self.setting], list(zip(self.actual, self.predicted, strict=True))
-        usual = Sums.of(pairs)
-        full = Sums.of([*pairs, self.outlier]) if self.outlier else usual
-        listed = len(pairs) <= MOST_LISTED
-        stem: list[Block] = [
-            f"{setting.story} The model is tested on {(usual if listed else full).n} "
-            f"{setting.cases}. MAE is the mean absolute error and RMSE the root mean squared "
-            f"error. Take $R^2 = 1 - \\text{{SSE}} / \\text{{TSS}}$, where SSE is the sum of the "
-            "squared errors, and TSS is the sum of the squared deviations of the actual values "
-            "from their own mean."
-        ]
-        if listed:
-            stem.append(
-                table(
-                    [setting.case.capitalize(), *range(1, usual.n + 1)],
-                    [["Actual", *self.actual], ["Predicted", *self.predicted]],
-                )
-            )
-            errors = [y - guess for y, guess in pairs]
-            absolute = (
-                f"The errors, actual minus predicted, are {listing(map(num, errors))}. Their sizes "
-                f"add up to ${' + '.join(num(abs(e)) for e in errors)} = {num(usual.absolute)}$."
-            )
-            squared = (
-                f"The squared errors add up to $\\text{{SSE}} = "
-                f"{' + '.join(num(e * e) for e in errors)} = {num(usual.sse)}$."
-            )
-            first = usual
+        page, cases, full = Page(), self.context.cases, self._full
+        self._stem(page)
+        if self.outlier and not self._is_listed:
+            self._rmse(page, full)
+            self._rmse_without(page, self.outlier)
+            self._r_squared_without(page, self.outlier)
+            self._explain(page, self.outlier)
+            page.review(self._comparison())
         else:
-            stem += [
-                "In R, `y` holds the actual values and `pred` the predictions.",
-                _summary(full),
-            ]
-            absolute = f"The sizes of the errors add up to {num(full.absolute)}."
-            squared = f"The squared errors add up to $\\text{{SSE}} = {num(full.sse)}$."
-            first = full
-        scope = f"these {first.n} {setting.cases}"
-        if self.outlier and not listed:
-            parts = [
-                rmse_part(setting, "rmse", f"What is the RMSE on {scope}", full, [squared]),
-                *self._removal_parts(self.outlier, usual, full),
-            ]
-        else:
-            parts = [
-                mae_part(setting, scope, first, absolute, usual.actual - sum(self.predicted)),
-                rmse_part(setting, "rmse", f"What is the RMSE on {scope}", first, [squared]),
-                r_squared_part(
-                    "r-squared",
-                    f"What is $R^2$ on {scope}?",
-                    first,
-                    [],
-                    actual=self.actual if listed else (),
-                ),
-            ]
+            self._mae(page)
+            self._rmse(page, self._usual)
+            self._r_squared(page)
             if self.outlier:
-                parts += self._addition_parts(self.outlier, usual, full)
-        return Problem(
-            stem=stem,
-            parts=parts,
-            review=[_comparison(setting.cases, usual, full)] if self.outlier and not listed else [],
-            check=(
-                "RMSE is never below MAE, since squaring gives large errors more weight. On all "
-                f"{full.n} {setting.cases} they are {num(full.rmse, 2)} and {num(full.mae, 2)}."
-            ),
+                self._rmse_with(page, self.outlier)
+                self._worse(page, self.outlier)
+        page.check(f"""RMSE is never below MAE, since squaring gives large errors more weight. On
+            all {full.n} {cases} they are {fmt.num(full.rmse, 2)} and {fmt.num(full.mae, 2)}.""")
+        return page.problem()
+
+    def _stem(self, page: Page) -> None:
+        s, shown = self.context, self._usual if self._is_listed else self._full
+        page.say(rf"""{s.story} The model is tested on {shown.n} {s.cases}. MAE is the mean absolute
+            error and RMSE the root mean squared error. Take $R^2 = 1 - \text{{SSE}} /
+            \text{{TSS}}$, where SSE is the sum of the squared errors, and TSS is the sum of the
+            squared deviations of the actual values from their own mean.""")
+        if self._is_listed:
+            header = [s.case.capitalize(), *map(str, range(1, shown.n + 1))]
+            page.say(table(header, [["Actual", *self.actual], ["Predicted", *self.predicted]]))
+        else:
+            page.say("In R, `y` holds the actual values and `pred` the predictions.", _in_r(shown))
+
+    def _mae(self, page: Page) -> None:
+        s, sums, errors = self.context, self._usual, self._errors
+        mae = worked(sums.absolute) / sums.n
+        part = page.number("mae", mae, places=2, unit=s.target.unit, within=(0, None))
+        part.ask(f"What is the MAE on these {sums.n} {s.cases}{s.target.in_unit}?")
+        part.called("MAE", "mean absolute error")
+        part.hint("Average the sizes of the errors, ignoring their signs.")
+        if self._is_listed:
+            part.step(f"""The errors, actual minus predicted, are
+                {fmt.listing(map(fmt.num, errors))}. Their sizes add up to
+                ${added(map(abs, errors)):=}$.""")
+        else:
+            part.step(f"The sizes of the errors add up to {fmt.num(sums.absolute)}.")
+        part.step(f"So MAE is ${mae:=2}$.")
+        part.trap(ERRORS_CANCELLED, abs(exact.mean(errors)))
+        part.why("""A prediction that is too high does not make up for one that is too low. Drop the
+            signs before adding.""")
+        part.trap(NOT_AVERAGED, sums.absolute, f"That is the total over the {sums.n} errors.")
+        part.trap(MIXED_UP, sums.rmse, "That is the RMSE. MAE squares nothing.")
+
+    def _rmse(self, page: Page, sums: Sums) -> None:
+        s, sse = self.context, fmt.num(sums.sse)
+        if self._is_listed:
+            sse = f"{added(error**2 for error in self._errors):=}"
+        step = rf"The squared errors add up to $\text{{SSE}} = {sse}$."
+        part = self._rmse_part(page, "rmse", sums, step)
+        part.ask(f"What is the RMSE on these {sums.n} {s.cases}{s.target.in_unit}?")
+
+    def _r_squared(self, page: Page) -> None:
+        part = self._r_squared_part(page, "r-squared")
+        part.ask(f"What is $R^2$ on these {self._usual.n} {self.context.cases}?")
+
+    def _rmse_with(self, page: Page, outlier: Pair) -> None:
+        s, (y, guess) = self.context, map(worked, outlier)
+        error = (y - guess).result()
+        step = f"Its error is {error}, so SSE becomes ${self._usual.sse + error**2:=}$."
+        part = self._rmse_part(page, "rmse-with", self._full, step, old_n=self._usual.n)
+        part.ask(f"""One more {s.case} joins the test set, with an actual value of {y} and a
+            prediction of {guess}. What is the RMSE now{s.target.in_unit}?""")
+
+    def _worse(self, page: Page, outlier: Pair) -> None:
+        new, worse = self._full, worsened(self._usual, self._full)
+        effects = {EFFECTS[effect]: effect for effect in [*list(EFFECTS)[:5], worse]}
+        options = {name: _option(effect) for name, effect in effects.items()}
+        part = page.choice("worse", EFFECTS[worse], options)
+        part.ask(f"Which of MAE, RMSE and $R^2$ does that extra {self.context.case} make worse?")
+        for name, effect in effects.items():
+            part.wording(name, *_wordings(effect))
+        part.hint("Work out all three again. The new actual value changes TSS as well as SSE.")
+        part.step(f"""The absolute errors now total {fmt.num(new.absolute)}. About the new mean,
+            {fmt.num(new.mean)}, TSS is {fmt.num(new.tss)}.""")
+        part.step("Worse means a higher MAE or RMSE, or a lower $R^2$.", self._comparison())
+        part.trap(HARMS_ALL, "all")
+        part.why(f"""$R^2$ sets the errors against the spread of the actual values, and a value of
+            {fmt.num(outlier[0])} changes that spread too. Work out each measure.""")
+        misread = EFFECTS[worse[0], worse[1], not worse[2]]
+        part.trap(R_SQUARED_AS_ERROR, misread if misread in options else None)
+        part.why("Lower is better for MAE and RMSE, but higher is better for $R^2$.")
+
+    def _rmse_without(self, page: Page, outlier: Pair) -> None:
+        s, (y, guess) = self.context, map(worked, outlier)
+        error = (y - guess).result()
+        sse = self._full.sse - error**2
+        step = (
+            f"Its error is {error}, so without it SSE is ${sse:tex} = {fmt.num(self._usual.sse)}$."
+        )
+        part = self._rmse_part(page, "rmse-without", self._usual, step, old_n=self._full.n)
+        part.ask(f"""One of the {s.cases} has an actual value of {y} and a prediction of {guess}.
+            What is the RMSE on the other {self._usual.n}{s.target.in_unit}?""")
+
+    def _r_squared_without(self, page: Page, outlier: Pair) -> None:
+        full, y = self._full, worked(outlier[0])
+        step = rf"""Take it out of the other sums too: $\sum y = {full.actual - y:=}$ and
+            $\sum y^2 = {full.actual_squared - y**2:=}$."""
+        part = self._r_squared_part(page, "r-squared-without", step, old_tss=full.tss)
+        part.ask(f"What is $R^2$ on those other {self._usual.n}?")
+
+    def _explain(self, page: Page, outlier: Pair) -> None:
+        s, usual, full, said = self.context, self._usual, self._full, self.context.target.spoken
+        maes = f"from {said(usual.mae)} to {said(full.mae)}"
+        rmses = f"from {said(usual.rmse)} to {said(full.rmse)}"
+        part = page.written("meaning", marks=3)
+        part.ask(f"""In four or five sentences for {s.reader}, explain what that one {s.case} does
+            to MAE and to RMSE, and whether it should be left out of the report.""")
+        part.hint("Work out the MAE with and without it too. Is an unusual value a wrong one?")
+        part.model(f"""The model missed this {s.case} by {said(abs(outlier[0] - outlier[1]))}.
+            Including it takes the average miss (MAE) {maes}, and RMSE {rmses}. RMSE reacts more to
+            a large miss because it squares each one, so it is the better guide if large misses are
+            especially costly, while MAE is closer to the usual miss. We should check the record,
+            and drop it only if it is an error or outside the model's purpose. If it is real, such
+            {s.cases} will come again, so we should keep it and show the figures both ways.""")
+        part.point(f"Gives the effect on both: MAE {maes}, and RMSE {rmses}.")
+        part.point("Explains that squaring gives a large miss more weight in RMSE.")
+        part.point(
+            "Advises checking the record, and not dropping it just because it is missed badly."
         )
 
-    def _addition_parts(self, outlier: Pair, old: Sums, new: Sums) -> list[AnyPart]:
-        setting, (y, guess) = SETTINGS[self.setting], outlier
-        worse = worsened(old, new)
-        shown = dict.fromkeys([*list(EFFECTS)[:4], (False, False, True), worse])
-        options = {EFFECTS[effect]: _wording(effect) for effect in shown}
-        misread = EFFECTS[worse[0], worse[1], not worse[2]]
-        return [
-            rmse_part(
-                setting,
-                "rmse-with",
-                f"One more {setting.case} joins the test set, with an actual value of {num(y)} and "
-                f"a prediction of {num(guess)}. What is the RMSE now",
-                new,
-                [
-                    f"Its error is {num(y - guess)}, so SSE becomes ${num(old.sse)} + "
-                    f"{paren(y - guess)}^2 = {num(new.sse)}$."
-                ],
-                old_n=old.n,
-            ),
-            ask.choice(
-                "worse",
-                f"Which of MAE, RMSE and $R^2$ does that extra {setting.case} make worse?",
-                options=options,
-                wordings={EFFECTS[effect]: _other_wordings(effect) for effect in shown},
-                answer=EFFECTS[worse],
-                traps=[
-                    HARMS_ALL.gives(
-                        "all",
-                        "$R^2$ sets the errors against the spread of the actual values, and a "
-                        f"value of {num(y)} changes that spread too. Work out each measure.",
-                    ),
-                    R_SQUARED_AS_ERROR.gives(
-                        misread if misread in options else None,
-                        "Lower is better for MAE and RMSE, but higher is better for $R^2$.",
-                    ),
-                ],
-                hints=[
-                    "Work out all three again. The new actual value changes TSS as well as SSE."
-                ],
-                steps=[
-                    f"The absolute errors now total {num(new.absolute)}. About the new mean, "
-                    f"{num(fraction(new.actual) / new.n)}, TSS is {num(new.tss)}.",
-                    "Worse means a higher MAE or RMSE, or a lower $R^2$.",
-                    _comparison(setting.cases, old, new),
-                ],
-            ),
+    def _rmse_part(
+        self, page: Page, name: str, sums: Sums, step: str, old_n: int = 0
+    ) -> NumberDraft:
+        """All but the prompt. `step` finds the SSE."""
+        rmse = (worked(sums.sse) / sums.n).sqrt()
+        part = page.number(name, rmse, places=2, unit=self.context.target.unit, within=(0, None))
+        part.called("RMSE", "root mean squared error", "root mean square error", "root MSE")
+        part.hint("Square the errors, take their mean, and then take its square root.")
+        part.step(step, f"So RMSE is ${rmse:=2}$.")
+        part.trap(NO_ROOT, sums.mse, "That is the mean squared error, which is in squared units.")
+        if old_n:
+            part.trap(OLD_BASE, (worked(sums.sse) / old_n).sqrt())
+            part.why(f"That divides by {old_n}, but there are now {sums.n} errors.")
+        part.trap(NOT_AVERAGED, exact.sqrt(sums.sse))
+        part.why(f"Divide the sum of squares by {sums.n} before taking the root.")
+        part.trap(MIXED_UP, sums.mae, "That is the MAE. RMSE squares each error before averaging.")
+        return part
+
+    def _r_squared_part(
+        self, page: Page, name: str, *steps: str, old_tss: Fraction | None = None
+    ) -> NumberDraft:
+        """All but the prompt, for the cases other than the outlier."""
+        sums = self._usual
+        key = 1 - worked(sums.sse) / sums.tss
+        least = None if sums.r_squared < 0 else 0
+        part = page.number(name, key, places=2, unit="", within=(least, 1))
+        part.called("R^2", "R2", "R-squared", "Rsq", "coefficient of determination")
+        part.route(1 - worked(sums.mse) / (sums.tss / sums.n))
+        part.route(*[1 - sums.sse / t for t in from_sums(sums.actual, sums.actual_squared, sums.n)])
+        part.hint("Compare the model's squared errors with those of always predicting the mean.")
+        part.hint(r"From sums, $\text{TSS} = \sum y^2 - (\sum y)^2 / n$.")
+        part.step(*steps)
+        if self._is_listed and "/" not in fmt.num(sums.mean):
+            squares = added((exact.fraction(y) - sums.mean) ** 2 for y in self.actual)
+            part.step(rf"""The mean actual value is {fmt.num(sums.mean)}. The squared deviations
+                from it add up to $\text{{TSS}} = {squares:=}$.""")
+        else:
+            part.step(rf"""$\text{{TSS}} = \sum y^2 - (\sum y)^2 / n =
+                {fmt.num(sums.actual_squared)} - {fmt.paren(sums.actual)}^2 / {sums.n} =
+                {fmt.num(sums.tss)}$.""")
+        part.step(f"So $R^2 = {key:=2}$.")
+        part.trap(UNEXPLAINED_SHARE, 1 - sums.r_squared)
+        part.why("""That is SSE over TSS, the share of the variation that the model leaves
+            unexplained.""")
+        if old_tss:
+            part.trap(OLD_BASE, 1 - worked(sums.sse) / old_tss)
+            part.why("""That keeps the old TSS. Removing a case changes the spread of the actual
+                values too.""")
+        part.trap(MIXED_SCALES, 1 - sums.mse / sums.tss)
+        part.why("That divides a mean of squares by a sum of squares. Use sums for both.")
+        return part
+
+    @property
+    def _is_listed(self) -> bool:
+        return len(self.actual) <= MOST_LISTED
+
+    @property
+    def _pairs(self) -> list[Pair]:
+        return list(zip(self.actual, self.predicted, strict=True))
+
+    @property
+    def _errors(self) -> list[Decimal]:
+        return [y - guess for y, guess in self._pairs]
+
+    @cached_property
+    def _usual(self) -> Sums:
+        return Sums.of(self._pairs)
+
+    @cached_property
+    def _full(self) -> Sums:
+        return Sums.of([*self._pairs, self.outlier]) if self.outlier else self._usual
+
+    def _comparison(self) -> Table:
+        rows = [
+            [str(s.n), *(fmt.num(measure, 2) for measure in (s.mae, s.rmse, s.r_squared))]
+            for s in (self._usual, self._full)
         ]
-
-    def _removal_parts(self, outlier: Pair, usual: Sums, full: Sums) -> list[AnyPart]:
-        setting, (y, guess) = SETTINGS[self.setting], outlier
-
-        def change(before: Fraction, after: Fraction) -> str:
-            return " to ".join(map(setting.target.spoken, (before, after)))
-
-        maes, rmses = change(usual.mae, full.mae), change(usual.rmse, full.rmse)
-        return [
-            rmse_part(
-                setting,
-                "rmse-without",
-                f"One of the {setting.cases} has an actual value of {num(y)} and a prediction of "
-                f"{num(guess)}. What is the RMSE on the other {usual.n}",
-                usual,
-                [
-                    f"Its error is {num(y - guess)}, so without it SSE is ${num(full.sse)} - "
-                    f"{paren(y - guess)}^2 = {num(usual.sse)}$."
-                ],
-                old_n=full.n,
-            ),
-            r_squared_part(
-                "r-squared-without",
-                f"What is $R^2$ on those other {usual.n}?",
-                usual,
-                [
-                    rf"Take it out of the other sums too: $\sum y = {num(full.actual)} - "
-                    rf"{paren(y)} = {num(usual.actual)}$ and $\sum y^2 = "
-                    rf"{num(full.actual_squared)} - {paren(y)}^2 = {num(usual.actual_squared)}$."
-                ],
-                old_tss=full.tss,
-            ),
-            ask.written(
-                "meaning",
-                f"In four or five sentences for {setting.reader}, explain what that one "
-                f"{setting.case} does to MAE and to RMSE, and whether it should be left out of the "
-                "report.",
-                answer=(
-                    f"The model missed this {setting.case} by "
-                    f"{setting.target.spoken(abs(y - guess))}. Including it takes the average miss "
-                    f"(MAE) from {maes}, and RMSE from {rmses}. RMSE reacts more to a large miss "
-                    "because it squares each one, so it is the better guide if large misses are "
-                    "especially costly, while MAE is closer to the usual miss. We should check the "
-                    "record, and drop it only if it is an error or outside the model's purpose. If "
-                    f"it is real, such {setting.cases} will come again, so we should keep it and "
-                    "show the figures both ways."
-                ),
-                checklist=[
-                    f"Gives the effect on both: MAE from {maes}, and RMSE from {rmses}.",
-                    "Explains that squaring gives a large miss more weight in RMSE.",
-                    "Advises checking the record, and not dropping it just because it is missed "
-                    "badly.",
-                ],
-                hints=[
-                    "Work out the MAE with and without it too. Is an unusual value a wrong one?"
-                ],
-                marks=3,
-            ),
-        ]
+        return table([self.context.cases.capitalize(), *MEASURES], rows)
 
 
-def _summary(sums: Sums) -> Code:
+def _draw_with_extra(rng: Random, n: int, centre: int, spread: int) -> tuple[list[Pair], Pair]:
+    """Some cases, and one far above them whose effect on each measure is clear."""
+    effect = rng.choice(["all", "all", "mae-rmse", "mae-rmse", "none"])
+    least, most = {"all": (14, 30), "mae-rmse": (7, 14), "none": (0, 1)}[effect]
+
+    def make() -> tuple[list[Pair], Pair]:
+        far, miss = Decimal(centre + (n + 1) * rng.randint(4, 9)), rng.randint(least, most)
+        return draw_predictions(rng, n, centre, spread), (far, far - miss)
+
+    def has_effect(drawn: tuple[list[Pair], Pair]) -> bool:
+        old, new = Sums.of(drawn[0]), Sums.of([*drawn[0], drawn[1]])
+        change = min(abs(old.r_squared - new.r_squared), abs(old.mae - new.mae) / 3)
+        return change > Fraction(3, 100) and EFFECTS[worsened(old, new)] == effect
+
+    return pick.draw_until(make, has_effect)
+
+
+def _in_r(sums: Sums) -> Code:
     results: dict[str, int | Decimal] = {
         "length(y)": sums.n,
         "sum(y)": sums.actual,
@@ -302,21 +309,19 @@ def _summary(sums: Sums) -> Code:
         "sum(abs(y - pred))": sums.absolute,
         "sum((y - pred)^2)": sums.sse,
     }
-    return Code("\n".join(f"> {call}\n[1] {trimmed(value)}" for call, value in results.items()))
+    return Code("\n".join(f"> {call}\n[1] {fmt.trimmed(value)}" for call, value in results.items()))
 
 
-def _comparison(cases: str, *both: Sums) -> Block:
-    rows = [[str(s.n), num(s.mae, 2), num(s.rmse, 2), num(s.r_squared, 2)] for s in both]
-    return table([cases.capitalize(), *MEASURES], rows)
+def _option(worse: Sequence[bool]) -> str:
+    if not any(worse):
+        return "None of the three"
+    return "All three" if all(worse) else f"{fmt.listing(compress(MEASURES, worse))} only"
 
 
-def _wording(worse: tuple[bool, bool, bool]) -> str:
-    named = [measure for measure, is_worse in zip(MEASURES, worse, strict=True) if is_worse]
-    return {0: "None of the three", 3: "All three"}.get(len(named), f"{listing(named)} only")
-
-
-def _other_wordings(worse: tuple[bool, bool, bool]) -> list[str]:
+def _wordings(worse: Sequence[bool]) -> list[str]:
     """The measures in any order."""
-    named = list(compress(("MAE", "RMSE", "R squared"), worse))
-    lists = [text for order in permutations(named) for text in (listing(order), ", ".join(order))]
-    return {0: ["none of them"], 3: ["all of them", "all 3", *lists]}.get(len(named), lists)
+    if not any(worse):
+        return ["none of them"]
+    orders = permutations(compress(("MAE", "RMSE", "R squared"), worse))
+    lists = [text for order in orders for text in (fmt.listing(order), ", ".join(order))]
+    return ["all of them", "all 3", *lists] if all(worse) else lists

@@ -1,55 +1,50 @@
-from collections.abc import Callable
+from collections.abc import Sequence
 from decimal import Decimal
-from itertools import pairwise
+from itertools import product
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Block,
-    Code,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    ask,
-    decimals,
-    draw_until,
-    equals,
-    frac,
-    fraction,
-    given,
-    grid,
-    num,
-    paren,
-    ratio,
-    require,
-    rounded,
-    table,
-    trimmed,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import ChoiceDraft, Code, Level, Misconception, Page, Problem, Question
+from examdrill.author import Worked
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BEST_FIT_WINS
 from examdrill_bank.common.printouts.tables import named_vector, sparse_matrix
-from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, feature_names
+from examdrill_bank.common.scenarios import regression
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, Slopes
 from examdrill_bank.common.statistics.penalties import elastic_net, penalty_route
-from examdrill_bank.validation._shrinkage import (
-    METHODS,
-    MODEL_WORDINGS,
-    SWAPPED,
-    Method,
-    Slopes,
-    advice_part,
-    effect_part,
-    identify_part,
-    methods_of,
-    model_options,
-)
 
+SWAPPED = Misconception("swapped-penalties", "Swapping the ridge and lasso penalties")
 KEPT_SIGNS = Misconception("signed-penalty", "Letting negative slopes reduce the penalty")
 INTERCEPT = Misconception("penalised-intercept", "Penalising the intercept")
 NO_WEIGHT = Misconception("penalty-without-lambda", "Leaving out the penalty's weight")
 PENALTY_ALONE = Misconception("smallest-penalty-wins", "Choosing by the penalty alone")
+WRONG_WAY = Misconception("penalty-backwards", "Thinking that a larger penalty frees the model")
+TRADE_OFF = Misconception("swapped-bias-variance", "Swapping bias and variance")
+UNSHRUNK = Misconception("shrunk-or-unshrunk", "Confusing ridge with least squares")
+
+Method = Literal["least-squares", "ridge", "lasso"]
+
+METHODS: dict[Method, str] = {
+    "least-squares": "least squares",
+    "ridge": "ridge regression",
+    "lasso": "the lasso",
+}
+# What happens to the slopes, to the bias and to the variance.
+EFFECTS = {
+    "stiffer": ("shrink", "rises", "falls"),
+    "stiffer-swapped": ("shrink", "falls", "rises"),
+    "freer": ("grow", "falls", "rises"),
+    "freer-swapped": ("grow", "rises", "falls"),
+}
+# Other ways to say what happens to the slopes, and to the bias with the variance.
+WORDINGS = {
+    "shrink": ("shrink", "slopes shrink", "smaller slopes"),
+    "grow": ("grow", "slopes grow", "larger slopes"),
+    "rises": ("bias up, variance down", "more bias, less variance", "bias rises, variance falls"),
+    "falls": ("bias down, variance up", "less bias, more variance", "bias falls, variance rises"),
+}
 
 
 class RidgeLasso(Question):
@@ -77,36 +72,21 @@ class RidgeLasso(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        size, weight = 4 if level == "hard" else 3, Decimal(rng.choice([2, 3, 4, 5, 6, 8, 10]))
-        # Each story's third feature is one that lowers the target.
-        signs = [1, 1, -1, rng.choice([1, -1])][:size]
+        weight = Decimal(rng.choice([2, 3, 4, 5, 6, 8, 10]))
+        signs = regression.draw_signs(rng)[: 4 if level == "hard" else 3]
         floor, alpha, identify = rng.randrange(120, 480), Decimal(rng.randint(0, 1)), None
-
-        def some_slopes() -> Slopes:
-            return tuple(sign * rng.choice(grid("0.2", "3.0", "0.1")) for sign in signs)
-
         if level == "easy":
-            slopes, rss = [some_slopes()], [Decimal(floor)]
+            fits = [(regression.draw_slopes(rng, signs), Decimal(floor))]
         elif level == "medium":
-            slopes, rss = _draw_rivals(rng, some_slopes, weight, alpha, floor)
+            fits = regression.draw_rivals(rng, signs, floor, weight, alpha)
         else:
-            full = draw_until(
-                some_slopes,
-                lambda bs: min(map(abs, bs)) < 1 and sorted(map(abs, bs))[2] > Decimal("1.5"),
-            )
-            # With uncorrelated features, ridge scales every slope and the lasso takes a slice off.
-            keep, cut = rng.choice(grid("0.6", "0.8", "0.1")), min(map(abs, full)) + Decimal("0.1")
-            ridge = tuple(rounded(keep * b, 1) for b in full)
-            lasso = tuple(b - max(-cut, min(b, cut)) for b in full)
-            slopes = rng.sample([full, ridge, lasso], 3)
-            rss = [
-                floor + rounded(40 * sum((a - b) ** 2 for a, b in zip(fit, full, strict=True)), 0)
-                for fit in slopes
-            ]
-            alpha, identify = rng.choice(decimals("0.2 0.3 0.4 0.6 0.7 0.8")), rng.choice(METHODS)
+            fits = regression.draw_three_methods(rng, signs, floor)
+            alpha = rng.choice(pick.decimals("0.2 0.3 0.4 0.6 0.7 0.8"))
+            identify = rng.choice(list(METHODS))
+        slopes, rss = zip(*fits, strict=True)
         return cls(
-            slopes=tuple(slopes),
-            rss=tuple(rss),
+            slopes=slopes,
+            rss=rss,
             weight=weight,
             intercept=Decimal(rng.randint(12, 30)),
             alpha=alpha,
@@ -115,268 +95,252 @@ class RidgeLasso(Question):
             setting=draw_setting(rng, SETTINGS),
         )
 
+    @property
+    def context(self) -> Setting[Amount]:
+        return SETTINGS[self.setting]
+
     def validate(self) -> None:
-        sizes = set(map(len, self.slopes))
-        require(
-            1 <= len(self.slopes) <= 4 and len(sizes) == 1 and 1 <= min(sizes) <= 8,
-            "slopes",
-            "needs 1 to 4 lists of one length, from 1 to 8",
-        )
-        require(
-            len(self.rss) == len(self.slopes) and min(self.rss) >= 0,
-            "rss",
-            "needs an entry for each model, and none negative",
-        )
+        count, sizes = len(self.slopes), set(map(len, self.slopes))
+        fit = 1 <= count <= 4 and len(sizes) == 1 and 1 <= min(sizes) <= 8
+        require(fit, "slopes", "needs 1 to 4 lists of one length, from 1 to 8")
+        fit = len(self.rss) == count and min(self.rss) >= 0
+        require(fit, "rss", "needs an entry for each model, and none negative")
         require(self.weight > 0, "weight", "must be positive")
         require(0 <= self.alpha <= 1, "alpha", "must be from 0 to 1")
-        require(
-            not self.identify or methods_of(self.slopes, self.rss),
-            "identify",
-            "needs three models: one alone with a zero slope, and another alone with the lowest "
-            "RSS",
-        )
+        needs = "one alone with a zero slope, and another alone with the lowest RSS"
+        require(not self.identify or self._numbers, "identify", f"needs three models: {needs}")
 
     def pose(self) -> Problem:
-        setting, count = SETTINGS[self.setting], len(self.slopes)
-        stem: list[Block] = [
-            rf"{setting.story} The features are standardised. A penalised regression minimises the "
-            r"objective RSS + $\lambda \times$ penalty, where RSS is the residual sum of squares "
-            r"on the "
-            r"training data. No other factor, such as 1/2, is used, and the intercept is not "
-            r"penalised.",
-            *self._models(),
-        ]
-        if count == 1:
-            parts = [
-                self._objective_part("ridge", Decimal(0)),
-                self._objective_part("lasso", Decimal(1)),
-            ]
+        page = Page()
+        self._stem(page)
+        if len(self.slopes) == 1:
+            self._objective(page, "ridge", Decimal(0))
+            self._objective(page, "lasso", Decimal(1))
             if 0 < self.alpha < 1:
-                parts.append(self._objective_part("objective", self.alpha))
+                self._objective(page, "objective", self.alpha)
         elif self.identify:
-            parts = [
-                identify_part(self.identify, methods_of(self.slopes, self.rss)),
-                self._objective_part("objective", self.alpha),
-            ]
+            self._identify(page, self.identify)
+            self._objective(page, "objective", self.alpha)
         else:
-            parts = [self._objective_part("objective", self.alpha), *self._comparing_parts()]
-        parts.append(effect_part(self.weight, self.change, self.shuffled))
+            self._objective(page, "objective", self.alpha)
+            self._prefer(page)
+            self._break_even(page)
+        self._effect(page)
         if self.identify:
-            parts.append(advice_part(setting, self.slopes, self.rss))
-        shown = self.alpha if count > 1 else 1
-        objective = self._objectives(shown)[0]
-        return Problem(
-            stem=stem,
-            parts=parts,
-            check=(
-                "A penalty is never negative, so an objective is never below its RSS: "
-                f"${trimmed(objective)} \\ge {num(self.rss[0])}$."
-            ),
+            self._advise(page)
+        objective = self._objectives(self.alpha if self.slopes[1:] else 1)[0]
+        page.check(rf"""A penalty is never negative, so an objective is never below its RSS:
+            ${fmt.trimmed(objective)} \ge {fmt.num(self.rss[0])}$.""")
+        return page.problem()
+
+    def _stem(self, page: Page) -> None:
+        page.say(rf"""{self.context.story} The features are standardised. A penalised regression
+            minimises the objective RSS + $\lambda \times$ penalty, where RSS is the residual sum of
+            squares on the training data. No other factor, such as 1/2, is used, and the intercept
+            is not penalised.""")
+        if self.identify:
+            page.say("""Least squares, ridge regression and the lasso are each fitted to the same
+                data. Their rounded results follow, in no particular order. R prints an exact zero
+                as a dot.""")
+            fits = {f"model{n}": [self.intercept, *bs] for n, bs in enumerate(self.slopes, 1)}
+            coefs = sparse_matrix(fits, ["(Intercept)", *self._features])
+            rss = named_vector(dict(zip(fits, self.rss, strict=True)))
+            page.say(Code(f"> coefs\n{coefs}\n> rss\n{rss}"))
+            return
+        if len(self.slopes) == 1:
+            page.say("One candidate set of coefficients follows, with its RSS.")
+            header = ["Value"]
+        else:
+            page.say("Some candidate sets of coefficients follow, each with its RSS.")
+            header = [f"Model {n + 1}" for n in range(len(self.slopes))]
+        terms = ["Intercept", *(f"`{name}`" for name in self._features), "**RSS**"]
+        columns = [
+            [self.intercept, *bs, rss] for bs, rss in zip(self.slopes, self.rss, strict=True)
+        ]
+        page.say(table(["Term", *header], zip(terms, *columns, strict=True)))
+
+    def _objective(self, page: Page, name: str, alpha: Decimal) -> None:
+        slopes, rss, weight = self.slopes[0], worked(self.rss[0]), worked(self.weight)
+        penalty, sizes, squares = (_tidy(elastic_net(slopes, share)) for share in (alpha, 1, 0))
+        key, is_mixed = rss + weight * penalty, 0 < alpha < 1
+        places = 2 if is_mixed else None
+        part = page.number(
+            name, exact.fraction(key.value), places=places, unit="", within=(0, None)
         )
+        if is_mixed:
+            part.ask(f"""An elastic net's penalty is {fmt.num(alpha)} times the lasso's plus
+                {fmt.num(1 - alpha)} times ridge's.""")
+        whose = "Model 1's" if self.slopes[1:] else "these"
+        part.ask(rf"""With $\lambda = {weight}$, what is the {_kind(alpha)} objective at {whose}
+            coefficients?""")
+        part.called("objective", _kind(alpha), "penalised RSS", "penalized RSS")
+        part.route(rss + weight * penalty_route(slopes, alpha))
+        part.hint("Which penalty squares the slopes, and which takes their absolute values?")
+        if alpha > 0:
+            part.step(f"""The lasso penalty adds the slopes' sizes:
+                ${added(map(abs, slopes)):tex} = {sizes}$.""")
+        if alpha < 1:
+            part.step(f"""The ridge penalty adds the squared slopes:
+                ${added(worked(b) ** 2 for b in slopes):tex} = {squares}$.""")
+        if is_mixed:
+            part.step(f"Mix them: ${alpha * sizes + (1 - alpha) * squares:tex} = {penalty}$.")
+            part.step(f"The objective is ${key:=2}$.")
+        else:
+            part.step(f"The objective is ${key:=}$.")
+        part.trap(SWAPPED, self._objectives(1 - alpha)[0])
+        part.why("Ridge squares the slopes, and the lasso takes their absolute values.")
+        if alpha > 0:
+            part.trap(KEPT_SIGNS, key + weight * alpha * (sum(slopes) - sizes))
+            part.why(f"""A slope of {fmt.num(min(slopes))} is penalised by its size, like a positive
+                one.""")
+        part.trap(INTERCEPT, key + weight * elastic_net([self.intercept], alpha))
+        part.why(f"""The intercept, {fmt.num(self.intercept)}, only sets the overall level, so it is
+            left out.""")
+        part.trap(NO_WEIGHT, rss + penalty, rf"The penalty is multiplied by $\lambda = {weight}$.")
+
+    def _prefer(self, page: Page) -> None:
+        penalties, objectives = self._penalties(self.alpha), self._objectives(self.alpha)
+        if objectives.count(min(objectives)) > 1:
+            return
+        part = self._model_choice(page, "preferred", _lowest(objectives))
+        part.ask(rf"""With $\lambda = {fmt.num(self.weight)}$, which model does the
+            {_kind(self.alpha)} objective prefer?""")
+        part.hint("Work out the objective for each. The method minimises it.")
+        figures = enumerate(zip(self.rss, penalties, objectives, strict=True), 1)
+        rows = [[str(n), *map(fmt.trimmed, row)] for n, row in figures]
+        part.step("Work out every objective, and take the lowest.")
+        part.step(table(["Model", "RSS", "Penalty", "Objective"], rows))
+        part.trap(BEST_FIT_WINS, _lowest(self.rss))
+        part.why(f"Its RSS of {fmt.num(min(self.rss))} is the lowest, but the penalty counts too.")
+        part.trap(PENALTY_ALONE, _lowest(penalties))
+        part.why("Its penalty is the lowest, but the RSS counts too.")
+
+    def _break_even(self, page: Page) -> None:
+        rss1, rss2 = map(worked, self.rss[:2])
+        p1, p2 = map(_tidy, self._penalties(self.alpha)[:2])
+        gain = rss2 - rss1
+        if (gain * (p1 - p2)).value <= 0:
+            return
+        even = gain / (p1 - p2)
+        part = page.number("break-even", even, places=2, unit="", within=(0, None))
+        part.ask(rf"""At what $\lambda$ would Model 1 and Model 2 have the same {_kind(self.alpha)}
+            objective?""")
+        part.called("lambda", "break-even")
+        one, other = (penalty_route(slopes, self.alpha) for slopes in self.slopes[:2])
+        part.route(gain / (one - other))
+        part.hint(r"Write both objectives with $\lambda$ unknown, and set them equal.")
+        part.step(rf"Set ${rss1} + {p1}\lambda = {rss2} + {p2}\lambda$.")
+        part.step(rf"Then $\lambda = {even:=2}$.")
+        part.add("Above that, the model with the smaller penalty wins.")
+        first, second = self._penalties(1 - self.alpha)[:2]
+        if (gain * (first - second)).value > 0:
+            part.trap(SWAPPED, gain / (first - second))
+            part.why("That is where they tie under the other penalty.")
+
+    def _identify(self, page: Page, method: Method) -> None:
+        number = self._numbers
+        part = self._model_choice(page, "method", f"model-{number[method]}")
+        part.ask(f"Which model was fitted by {METHODS[method]}?")
+        part.hint("Which method can drop a feature? Which must fit the training data best?")
+        part.step(f"Model {number['lasso']} has a slope of exactly zero, which marks the lasso.")
+        part.step(f"""Model {number["least-squares"]} has the lowest RSS, so it is least squares.
+            That leaves Model {number["ridge"]} as ridge.""")
+        if method != "least-squares":
+            part.trap(SWAPPED, f"model-{number['ridge' if method == 'lasso' else 'lasso']}")
+            part.why("""Ridge shrinks slopes towards zero, but it is the lasso that sets some to
+                exactly zero.""")
+        if method != "lasso":
+            part.trap(
+                UNSHRUNK, f"model-{number['least-squares' if method == 'ridge' else 'ridge']}"
+            )
+            part.why("Least squares minimises RSS alone, so no penalised fit can have a lower RSS.")
+
+    def _effect(self, page: Page) -> None:
+        is_raised, weight = self.change == "raised", worked(self.weight)
+        key, opposite = ("stiffer", "freer") if is_raised else ("freer", "stiffer")
+        claim = "The slopes {}, bias {} and variance {}"
+        options = {name: claim.format(*effect) for name, effect in EFFECTS.items()}
+        part = page.choice("effect", key, self.shuffled(options))
+        part.ask(rf"""A penalised regression is refitted with $\lambda$ {self.change} from {weight}
+            to {_tidy(4 * self.weight) if is_raised else weight / 4}. What usually happens to the
+            slopes' overall size, and to the squared bias and the variance of the predictions?""")
+        for name, (slopes, bias, _) in EFFECTS.items():
+            part.wording(name, *map(", ".join, product(WORDINGS[slopes], WORDINGS[bias])))
+        part.hint(r"""Think of the two extremes: $\lambda = 0$, and a $\lambda$ so large that only
+            the intercept is left.""")
+        if is_raised:
+            part.step("Large slopes now cost more, so the fit pulls them towards zero.")
+            part.step("""The model follows its training sample less closely. That lowers the
+                variance, and raises the bias.""")
+        else:
+            part.step("Large slopes now cost less, so the fit moves towards least squares.")
+            part.step("""The model follows its training sample more closely. That raises the
+                variance, and lowers the bias.""")
+        part.trap(WRONG_WAY, opposite, r"The larger $\lambda$ is, the more a large slope costs.")
+        part.trap(TRADE_OFF, f"{key}-swapped")
+        part.why("""Slopes that are held near zero change less from sample to sample, but lie
+            further from the truth on average.""")
+
+    def _advise(self, page: Page) -> None:
+        s, lasso = self.context, self._numbers["lasso"]
+        slopes = zip(self._features, self.slopes[lasso - 1], strict=True)
+        dropped = fmt.listing(f"`{name}`" for name, slope in slopes if not slope)
+        part = page.written("advice", marks=3)
+        part.ask(f"""Every feature costs money to collect, and {s.reader} would like to collect
+            fewer. In four or five sentences, recommend one of the three models, and explain whether
+            its RSS should count against it.""")
+        part.hint("Does a small slope save any cost? What data was the RSS measured on?")
+        part.model(f"""Model {lasso}, the lasso, is the one to try, since it alone lets us stop
+            collecting {dropped}. It holds every effect back towards zero, and drops those that add
+            too little. That makes it fit our past data less closely than the unrestricted model,
+            with an error score of {fmt.num(self.rss[lasso - 1])} against {fmt.num(min(self.rss))},
+            but a close fit to the past can be a fit to noise. Its predictions should be steadier,
+            and may be better on new {s.cases}. We should confirm that on data that the models have
+            not seen.""")
+        part.point(f"Recommends Model {lasso}, because it drops {dropped}.")
+        part.point("""Explains the trade in everyday words: a looser fit to past data for steadier
+            predictions.""")
+        part.point(
+            "Says that held-out data or cross-validation, not training RSS, should settle it."
+        )
+
+    @property
+    def _features(self) -> list[str]:
+        return regression.feature_names(self.context, len(self.slopes[0]))
+
+    @property
+    def _numbers(self) -> dict[Method, int]:
+        """The number of each method's model, or nothing if the three cannot be told apart."""
+        sparse = [n for n, slopes in enumerate(self.slopes, 1) if not all(slopes)]
+        closest = [n for n, rss in enumerate(self.rss, 1) if rss == min(self.rss)]
+        if len(self.slopes) != 3 or len(sparse) != 1 or len(closest) != 1 or sparse == closest:
+            return {}
+        [ridge] = {1, 2, 3} - {*sparse, *closest}
+        return {"least-squares": closest[0], "ridge": ridge, "lasso": sparse[0]}
+
+    def _penalties(self, alpha: Decimal | int) -> list[Decimal]:
+        return [elastic_net(slopes, alpha) for slopes in self.slopes]
 
     def _objectives(self, alpha: Decimal | int) -> list[Decimal]:
-        return [
-            rss + self.weight * elastic_net(slopes, alpha)
-            for rss, slopes in zip(self.rss, self.slopes, strict=True)
-        ]
+        fits = zip(self.rss, self._penalties(alpha), strict=True)
+        return [rss + self.weight * penalty for rss, penalty in fits]
 
-    def _models(self) -> list[Block]:
-        features = feature_names(SETTINGS[self.setting], len(self.slopes[0]))
-        if self.identify:
-            names = ["model1", "model2", "model3"]
-            columns = {
-                name: [self.intercept, *slopes]
-                for name, slopes in zip(names, self.slopes, strict=True)
-            }
-            return [
-                "Least squares, ridge regression and the lasso are each fitted to the same data. "
-                "Their rounded results follow, in no particular order. R prints an exact zero as a "
-                "dot.",
-                Code(
-                    f"> coefs\n{sparse_matrix(columns, ['(Intercept)', *features])}\n> "
-                    f"rss\n{named_vector(dict(zip(names, self.rss, strict=True)))}"
-                ),
-            ]
-        count = len(self.slopes)
-        header = [
-            "Term",
-            *(["Value"] if count == 1 else (f"Model {i}" for i in range(1, count + 1))),
-        ]
-        rows = [
-            [f"`{name}`", *map(num, row)]
-            for name, row in zip(features, zip(*self.slopes, strict=True), strict=True)
-        ]
-        return [
-            "One candidate set of coefficients follows, with its RSS."
-            if count == 1
-            else "Some candidate sets of coefficients follow, each with its RSS.",
-            table(
-                header,
-                [
-                    ["Intercept", *[num(self.intercept)] * count],
-                    *rows,
-                    ["**RSS**", *map(num, self.rss)],
-                ],
-            ),
-        ]
-
-    def _objective_part(self, name: str, alpha: Decimal) -> AnyPart:
-        slopes, rss, weight = self.slopes[0], self.rss[0], self.weight
-        penalty, absolute, squares = (elastic_net(slopes, share) for share in (alpha, 1, 0))
-        sizes = (
-            f"The lasso penalty adds the slopes' sizes: ${' + '.join(num(abs(b)) for b in slopes)} "
-            f"= {trimmed(absolute)}$."
-        )
-        squared = (
-            "The ridge penalty adds the squared slopes: "
-            f"${' + '.join(f'{paren(b)}^2' for b in slopes)} = {trimmed(squares)}$."
-        )
-        mixed = (
-            rf"Mix them: ${num(alpha)} \times {trimmed(absolute)} + {num(1 - alpha)} \times "
-            rf"{trimmed(squares)} = {trimmed(penalty)}$."
-        )
-        steps = [sizes] if alpha == 1 else [squared] if alpha == 0 else [sizes, squared, mixed]
-        meaning = (
-            f"An elastic net's penalty is {num(alpha)} times the lasso's plus {num(1 - alpha)} "
-            "times ridge's. "
-            if 0 < alpha < 1
-            else ""
-        )
-        whose = "these coefficients" if len(self.slopes) == 1 else "Model 1's coefficients"
-        answer = rss + weight * penalty
-        result = equals(answer, 2) if 0 < alpha < 1 else f"= {trimmed(answer)}"
-        return ask.number(
-            name,
-            rf"{meaning}With $\lambda = {num(weight)}$, what is the {_kind(alpha)} objective at "
-            rf"{whose}?",
-            answer=fraction(answer),
-            places=2 if 0 < alpha < 1 else None,
-            unit="",
-            called=("objective", _kind(alpha), "penalised RSS", "penalized RSS"),
-            routes=[rss + weight * penalty_route(slopes, alpha)],
-            within=(0, None),
-            traps=[
-                SWAPPED.gives(
-                    rss + weight * elastic_net(slopes, 1 - alpha),
-                    "Ridge squares the slopes, and the lasso takes their absolute values.",
-                ),
-                KEPT_SIGNS.gives(
-                    answer + weight * alpha * (sum(slopes) - absolute) if alpha else None,
-                    f"A slope of {num(min(slopes))} is penalised by its size, like a positive one.",
-                ),
-                INTERCEPT.gives(
-                    answer + weight * elastic_net([self.intercept], alpha),
-                    f"The intercept, {num(self.intercept)}, only sets the overall level, so it is "
-                    "left out.",
-                ),
-                NO_WEIGHT.gives(
-                    rss + penalty, rf"The penalty is multiplied by $\lambda = {num(weight)}$."
-                ),
-            ],
-            hints=["Which penalty squares the slopes, and which takes their absolute values?"],
-            steps=[
-                *steps,
-                rf"The objective is ${num(rss)} + {num(weight)} \times {trimmed(penalty)} "
-                f"{result}$.",
-            ],
-        )
-
-    def _comparing_parts(self) -> list[AnyPart]:
-        penalties = [elastic_net(slopes, self.alpha) for slopes in self.slopes]
-        objectives = self._objectives(self.alpha)
-        parts: list[AnyPart] = []
-
-        def lowest(values: list[Decimal]) -> str:
-            return f"model-{values.index(min(values)) + 1}"
-
-        if objectives.count(min(objectives)) == 1:
-            rows = [
-                [str(i), *map(trimmed, row)]
-                for i, row in enumerate(zip(self.rss, penalties, objectives, strict=True), 1)
-            ]
-            parts.append(
-                ask.choice(
-                    "preferred",
-                    rf"With $\lambda = {num(self.weight)}$, which model does the "
-                    rf"{_kind(self.alpha)} objective prefer?",
-                    options=model_options(len(rows)),
-                    wordings=MODEL_WORDINGS,
-                    answer=lowest(objectives),
-                    traps=[
-                        BEST_FIT_WINS.gives(
-                            lowest(list(self.rss)),
-                            f"Its RSS of {num(min(self.rss))} is the lowest, but the penalty "
-                            "counts too.",
-                        ),
-                        PENALTY_ALONE.gives(
-                            lowest(penalties), "Its penalty is the lowest, but the RSS counts too."
-                        ),
-                    ],
-                    hints=["Work out the objective for each. The method minimises it."],
-                    steps=[
-                        "Work out every objective, and take the lowest.",
-                        table(["Model", "RSS", "Penalty", "Objective"], rows),
-                    ],
-                )
-            )
-        gain = self.rss[1] - self.rss[0]
-        even = ratio(gain, penalties[0] - penalties[1])
-        if even is not None and even > 0:
-            first, second = (elastic_net(slopes, 1 - self.alpha) for slopes in self.slopes[:2])
-            swapped, (p1, p2) = ratio(gain, first - second), map(trimmed, penalties[:2])
-            one, other = (penalty_route(slopes, self.alpha) for slopes in self.slopes[:2])
-            parts.append(
-                ask.number(
-                    "break-even",
-                    rf"At what $\lambda$ would Model 1 and Model 2 have the same "
-                    f"{_kind(self.alpha)} objective?",
-                    answer=even,
-                    places=2,
-                    unit="",
-                    called=("lambda", "break-even"),
-                    routes=[gain / (one - other)],
-                    within=(0, None),
-                    traps=[
-                        SWAPPED.gives(
-                            swapped if swapped and swapped > 0 else None,
-                            "That is where they tie under the other penalty.",
-                        )
-                    ],
-                    hints=[r"Write both objectives with $\lambda$ unknown, and set them equal."],
-                    steps=[
-                        rf"Set ${num(self.rss[0])} + {p1}\lambda = {num(self.rss[1])} + "
-                        rf"{p2}\lambda$.",
-                        r"Then $\lambda = "
-                        rf"{frac(f'{num(self.rss[1])} - {num(self.rss[0])}', f'{p1} - {p2}')} "
-                        rf"{equals(even, 2)}$. Above that, the model with the smaller penalty "
-                        r"wins.",
-                    ],
-                )
-            )
-        return parts
+    def _model_choice(self, page: Page, name: str, key: str) -> ChoiceDraft:
+        nths = dict(enumerate(("first", "second", "third", "fourth")[: len(self.slopes)], 1))
+        part = page.choice(name, key, {f"model-{n}": f"Model {n}" for n in nths})
+        for n, nth in nths.items():
+            part.wording(f"model-{n}", nth, f"{nth} model")
+        return part
 
 
 def _kind(alpha: Decimal) -> str:
-    return "lasso" if alpha == 1 else "ridge" if alpha == 0 else "elastic net"
+    return {Decimal(0): "ridge", Decimal(1): "lasso"}.get(alpha, "elastic net")
 
 
-def _draw_rivals(
-    rng: Random, some_slopes: Callable[[], Slopes], weight: Decimal, alpha: Decimal, floor: int
-) -> tuple[list[Slopes], list[Decimal]]:
-    """Three candidates in which a closer fit costs a larger penalty; any of them may win."""
-    best = rng.choice([0, 1, 1, 2])
+def _lowest(values: Sequence[Decimal]) -> str:
+    return f"model-{values.index(min(values)) + 1}"
 
-    def make() -> list[tuple[Slopes, Decimal, Decimal]]:
-        fits = sorted((some_slopes() for _ in range(3)), key=lambda bs: -elastic_net(bs, alpha))
-        penalties = [weight * elastic_net(slopes, alpha) for slopes in fits]
-        rss = [
-            rounded(floor - p + (0 if i == best else rng.randint(2, 9)), 0) + 200
-            for i, p in enumerate(penalties)
-        ]
-        return list(zip(fits, rss, penalties, strict=True))
 
-    drawn = draw_until(
-        make, lambda rows: all(a[1] < b[1] and a[2] - b[2] >= weight / 2 for a, b in pairwise(rows))
-    )
-    rng.shuffle(drawn)
-    return [slopes for slopes, _, _ in drawn], [rss for _, rss, _ in drawn]
+def _tidy(value: Decimal) -> Worked:
+    """A Fraction prints without the zeros that multiplying decimals leaves at the end."""
+    return worked(exact.fraction(value))

@@ -16,9 +16,9 @@ def printed(
         for number, values in enumerate(zip(*loadings.values(), strict=True), 1)
     }
     places, shown = common_places(x for row in loadings.values() for x in row), len(columns)
-    which = (
-        "" if shown == len(loadings) else f"[, 1:{shown}]" if shown > 1 else "[, 1, drop = FALSE]"
-    )
+    which = ""
+    if shown < len(loadings):
+        which = f"[, 1:{shown}]" if shown > 1 else "[, 1, drop = FALSE]"
     lines = [f"> round(pca$rotation{which}, {places})", frame(columns, list(loadings), None)]
     if sdev:
         cells = column(sdev)

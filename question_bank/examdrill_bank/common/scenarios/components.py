@@ -1,16 +1,20 @@
-"""Five correlated variables, and their principal components."""
+"""The principal components of some correlated variables, and one case to score."""
 
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from examdrill.author import Question
+from examdrill.author import exact, fmt, given, plot, require
 from examdrill_bank.common.businesses import general, health, home, life, motor
 from examdrill_bank.common.businesses.setting import Setting
 
 SettingName = Literal["general", "drivers", "hospitals", "brokers", "districts"]
 
 Loadings = dict[str, tuple[Decimal, ...]]
+Values = dict[str, Decimal]
 
 # The first three variables move together, and so do the last two.
 SETTINGS: dict[SettingName, Setting[None]] = {
@@ -34,8 +38,102 @@ SETTINGS: dict[SettingName, Setting[None]] = {
 }
 
 
-def draw_components(rng: Random, names: Sequence[str]) -> tuple[Loadings, list[float]]:
-    """Two components' loadings, and all five variances, of variables in groups of three and two."""
+class Components(Question):
+    """A fitted analysis, as R's `prcomp` gives it."""
+
+    loadings: Loadings = given(
+        'Every variable\'s loadings on PC1, PC2 and so on: {"x": [0.6, -0.8], "y": [0.8, 0.6]}.'
+    )
+    case: Values = given("One case's value of each variable.")
+    center: Values | None = given(
+        "Each variable's mean, unless the case is already standardised.", default=None
+    )
+    scale: Values | None = given(
+        "Each variable's standard deviation, to scale the case by.", default=None
+    )
+    sdev: tuple[Decimal, ...] = given(
+        "The components' standard deviations; with `scale`, the first few will do.", default=()
+    )
+    variances: tuple[Decimal, ...] = given(
+        "In place of `sdev`: every component's variance, shown as a scree plot.", default=()
+    )
+
+    @property
+    def size(self) -> int:
+        return len(self.loadings)
+
+    @property
+    def columns(self) -> int:
+        """How many components have their loadings shown."""
+        return len(next(iter(self.loadings.values())))
+
+    @property
+    def spread(self) -> Sequence[Decimal]:
+        """The variances of the components that are shown."""
+        return self.variances or [deviation**2 for deviation in self.sdev]
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.spread) < self.size
+
+    @property
+    def total_variance(self) -> Fraction:
+        return Fraction(self.size) if self.is_partial else exact.total(self.spread)
+
+    def column(self, component: int) -> Values:
+        return {name: row[component - 1] for name, row in self.loadings.items()}
+
+    def validate(self) -> None:
+        self._validate_loadings()
+        for field, values in (("case", self.case), ("center", self.center), ("scale", self.scale)):
+            is_matched = not values or values.keys() == self.loadings.keys()
+            require(is_matched, field, "must name the variables in 'loadings'")
+        require(self.center or not self.scale, "center", "is needed with 'scale'")
+        require(not self.scale or min(self.scale.values()) > 0, "scale", "must be positive")
+        require(not (self.sdev and self.variances), "sdev", "cannot be given with 'variances'")
+        if self.sdev:
+            self._validate_spread("sdev", self.sdev, may_stop=bool(self.scale))
+        elif self.variances:
+            self._validate_spread("variances", self.variances, may_stop=False)
+
+    def _validate_loadings(self) -> None:
+        size, rows = self.size, self.loadings.values()
+        require(2 <= size <= 6, "loadings", "needs 2 to 6 variables")
+        longest = max(map(len, self.loadings))
+        require(longest <= 14, "loadings", "may have names of at most 14 characters")
+        is_even = all(1 <= len(row) == self.columns <= size for row in rows)
+        require(is_even, "loadings", f"needs rows of one length, 1 to {size}")
+        fit = all(abs(x) <= 1 and exact.rounded(x, 7) == x for row in rows for x in row)
+        require(fit, "loadings", "needs values from -1 to 1, with at most 7 decimal places")
+
+    def _validate_spread(self, field: str, values: Sequence[Decimal], *, may_stop: bool) -> None:
+        is_falling = list(values) == sorted(values, reverse=True)
+        require(is_falling and values[-1] > 0, field, "needs positive values, largest first")
+        is_enough = len(values) == self.size or (may_stop and self.is_partial)
+        require(is_enough, field, f"needs {self.size} values, one a variable")
+        fits = exact.total(self.spread) <= self.total_variance
+        require(fits, field, f"gives variances that total over {self.size}")
+
+    def scree(self) -> plot.Plot:
+        points = list(enumerate(self.variances, 1))
+        labels = [plot.label(point, fmt.num(point[1]), "above-right") for point in points]
+        # From 0, so that the first label stays clear of the vertical axis.
+        x = plot.axis("Component", 0, len(points), 1)
+        y = plot.axis_over("Variance", [0, self.variances[0] * Decimal("1.1")], 4)
+        marks: list[plot.Mark] = [plot.line(points), plot.dots(points), *labels]
+        return plot.chart("Scree plot: the variance of each component.", x, y, marks)
+
+
+class Fit(NamedTuple):
+    """Two components' loadings, and the spread of all five, each rounded for the page."""
+
+    loadings: Loadings
+    sdev: tuple[Decimal, ...]
+    variances: tuple[Decimal, ...]
+
+
+def draw_components(rng: Random, names: Sequence[str]) -> Fit:
+    """For five variables, in groups of three and two."""
     # numpy is slow to import, and only this draw needs it.
     import numpy as np
 
@@ -47,8 +145,10 @@ def draw_components(rng: Random, names: Sequence[str]) -> tuple[Loadings, list[f
     variances, vectors = np.linalg.eigh(correlations)
     # A component's sign is arbitrary, so the seed decides it and not the linear algebra library.
     leading = vectors[:, :-3:-1] * np.sign(vectors[-1, :-3:-1]) * rng.choices([1, -1], k=2)
-    loadings = {
-        name: tuple(Decimal(round(100 * value)).scaleb(-2) for value in row)
-        for name, row in zip(names, leading.tolist(), strict=True)
-    }
-    return loadings, variances[::-1].tolist()
+    loadings = {name: _rounded(row, 2) for name, row in zip(names, leading.tolist(), strict=True)}
+    falling = variances[::-1].tolist()
+    return Fit(loadings, _rounded([value**0.5 for value in falling], 3), _rounded(falling, 2))
+
+
+def _rounded(values: Sequence[float], places: int) -> tuple[Decimal, ...]:
+    return tuple(Decimal(round(10**places * value)).scaleb(-places) for value in values)

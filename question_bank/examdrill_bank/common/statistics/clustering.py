@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import combinations
-from typing import Literal, NamedTuple
+from itertools import combinations, product
+from typing import Literal, NamedTuple, Self
 
-from examdrill.author import Exact, mean, settled
+from examdrill.author import Exact, exact
 from examdrill_bank.common.statistics.squared_error import squared_error
 
 Point = Sequence[Exact]
 Cluster = tuple[str, ...]
 Pair = tuple[Cluster, Cluster]
-Distances = Mapping[tuple[str, str], Fraction]
 Method = Literal["single", "complete", "average"]
 
 LINKAGES: dict[Method, Callable[[Iterable[Fraction]], Fraction]] = {
     "single": min,
     "complete": max,
-    "average": mean,
+    "average": exact.mean,
 }
 
 
@@ -26,7 +25,7 @@ def squared_distance(first: Point, second: Point) -> Fraction:
 
 
 def centroid(points: Iterable[Point]) -> tuple[Fraction, ...]:
-    return tuple(map(mean, zip(*points, strict=True)))
+    return tuple(map(exact.mean, zip(*points, strict=True)))
 
 
 def assign(distances: Mapping[str, Sequence[Fraction]]) -> list[Cluster]:
@@ -34,20 +33,6 @@ def assign(distances: Mapping[str, Sequence[Fraction]]) -> list[Cluster]:
     nearest = {name: row.index(min(row)) for name, row in distances.items()}
     centres = range(max(map(len, distances.values())))
     return [tuple(name for name in nearest if nearest[name] == centre) for centre in centres]
-
-
-def between(distances: Distances, pair: Pair) -> list[Fraction]:
-    return [distances[first, second] for first in pair[0] for second in pair[1]]
-
-
-def linkages(
-    distances: Distances, clusters: Iterable[Cluster], method: Method
-) -> dict[Pair, Fraction]:
-    """The distance between each two clusters."""
-    return {
-        pair: settled(LINKAGES[method](between(distances, pair)))
-        for pair in combinations(clusters, 2)
-    }
 
 
 def closest(gaps: Mapping[Pair, Fraction]) -> list[Pair]:
@@ -68,32 +53,59 @@ class Fusion(NamedTuple):
         return tuple(sorted(self.pair[0] + self.pair[1]))
 
 
-def agglomerate(distances: Distances, names: Iterable[str], method: Method) -> list[Fusion]:
-    clusters: list[Cluster] = [(name,) for name in names]
-    fusions = []
-    while len(clusters) > 1:
-        gaps = linkages(distances, clusters, method)
-        pair, *tied = closest(gaps)
-        fusions.append(Fusion(pair, gaps[pair], any(set(pair) & set(other) for other in tied)))
-        clusters = _after(clusters, fusions[-1])
-    return fusions
+class Hierarchy:
+    """Named cases with the distances between them, and how each linkage merges them."""
 
+    def __init__(self, rows: Mapping[str, Sequence[Exact]]) -> None:
+        self.names = list(rows)
+        self.distances = {
+            (first, second): exact.fraction(distance)
+            for first, row in rows.items()
+            for second, distance in zip(rows, row, strict=True)
+        }
+        self._fusions: dict[Method, list[Fusion]] = {}
 
-def cut(fusions: Iterable[Fusion], names: Iterable[str], height: Exact) -> list[Cluster]:
-    clusters: list[Cluster] = [(name,) for name in names]
-    for fusion in fusions:
-        if fusion.height <= height:
-            clusters = _after(clusters, fusion)
-    return clusters
+    @classmethod
+    def of_points(cls, points: Mapping[str, Point]) -> Self:
+        rows = {a: [squared_distance(points[a], b) for b in points.values()] for a in points}
+        return cls({name: list(map(exact.sqrt, row)) for name, row in rows.items()})
 
+    def linkage(self, pair: Pair, method: Method) -> Fraction:
+        return exact.settled(LINKAGES[method](self.distances[ends] for ends in product(*pair)))
 
-def joining(fusions: Iterable[Fusion], names: Iterable[str]) -> Fusion:
-    """The first merge whose result holds all these names."""
-    wanted = set(names)
-    return next(fusion for fusion in fusions if wanted <= set(fusion.members))
+    def linkages(self, clusters: Iterable[Cluster], method: Method) -> dict[Pair, Fraction]:
+        """The distance between each two clusters."""
+        return {pair: self.linkage(pair, method) for pair in combinations(clusters, 2)}
+
+    def fusions(self, method: Method) -> list[Fusion]:
+        if method not in self._fusions:
+            clusters: list[Cluster] = [(name,) for name in self.names]
+            fusions = self._fusions[method] = []
+            while len(clusters) > 1:
+                gaps = self.linkages(clusters, method)
+                pair, *tied = closest(gaps)
+                is_contested = any(set(pair) & set(other) for other in tied)
+                fusions.append(Fusion(pair, gaps[pair], is_contested))
+                clusters = _after(clusters, fusions[-1])
+        return self._fusions[method]
+
+    def is_settled(self, method: Method) -> bool:
+        """Whether heights and cuts are the same however ties are broken."""
+        return method == "single" or not any(fusion.contested for fusion in self.fusions(method))
+
+    def cut(self, height: Exact, method: Method) -> list[Cluster]:
+        clusters: list[Cluster] = [(name,) for name in self.names]
+        for fusion in self.fusions(method):
+            if fusion.height <= height:
+                clusters = _after(clusters, fusion)
+        return clusters
+
+    def joining(self, names: Iterable[str], method: Method) -> Fusion:
+        """The first merge whose result holds all these names."""
+        wanted = set(names)
+        return next(fusion for fusion in self.fusions(method) if wanted <= set(fusion.members))
 
 
 def _after(clusters: list[Cluster], fusion: Fusion) -> list[Cluster]:
-    return sorted(
-        [*(cluster for cluster in clusters if cluster not in fusion.pair), fusion.members]
-    )
+    others = [cluster for cluster in clusters if cluster not in fusion.pair]
+    return sorted([*others, fusion.members])

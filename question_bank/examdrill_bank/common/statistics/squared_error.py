@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from examdrill.author import Exact, Worked, added, fraction, mean, rounded, sqrt, worked
+from examdrill.author import Exact, Worked
+from examdrill.author import added, exact, worked
 
 Pair = tuple[Decimal, Decimal]
 
@@ -25,7 +26,7 @@ def total_squares(values: Sequence[Decimal]) -> Fraction:
 
 
 def _about_mean(summed: Decimal | int, squares: Decimal | int, size: int) -> Fraction:
-    return fraction(size * squares - summed * summed) / size
+    return exact.fraction(size * squares - summed * summed) / size
 
 
 class Sums(NamedTuple):
@@ -43,16 +44,20 @@ class Sums(NamedTuple):
         return cls(len(pairs), *(sum(column, Decimal(0)) for column in zip(*terms, strict=True)))
 
     @property
+    def mean(self) -> Fraction:
+        return exact.fraction(self.actual) / self.n
+
+    @property
     def mae(self) -> Fraction:
-        return fraction(self.absolute) / self.n
+        return exact.fraction(self.absolute) / self.n
 
     @property
     def mse(self) -> Fraction:
-        return fraction(self.sse) / self.n
+        return exact.fraction(self.sse) / self.n
 
     @property
     def rmse(self) -> Fraction:
-        return sqrt(self.mse)
+        return exact.sqrt(self.mse)
 
     @property
     def tss(self) -> Fraction:
@@ -60,7 +65,7 @@ class Sums(NamedTuple):
 
     @property
     def r_squared(self) -> Fraction:
-        return 1 - fraction(self.sse) / self.tss
+        return 1 - exact.fraction(self.sse) / self.tss
 
 
 def worsened(before: Sums, after: Sums) -> tuple[bool, bool, bool]:
@@ -70,7 +75,7 @@ def worsened(before: Sums, after: Sums) -> tuple[bool, bool, bool]:
 
 def pooled_error(errors: Iterable[Decimal], sizes: Sequence[int]) -> Fraction:
     """The mean error over all rows, from each fold's mean error and size."""
-    return fraction(sum(e * size for e, size in zip(errors, sizes, strict=True))) / sum(sizes)
+    return exact.fraction(sum(e * size for e, size in zip(errors, sizes, strict=True))) / sum(sizes)
 
 
 def squares_routes(groups: Iterable[Sequence[Decimal]]) -> list[Worked]:
@@ -85,10 +90,10 @@ def from_sums(summed: Decimal, squares: Decimal, size: int) -> list[Worked]:
 
 def _of_group(values: Sequence[Decimal]) -> list[Worked]:
     summed, squares = sum(values, Decimal()), sum((y * y for y in values), Decimal())
-    centre = mean(values)
-    if all(100 % x.denominator == 0 for x in (centre, *map(fraction, values))):
+    centre = exact.mean(values)
+    if all(100 % x.denominator == 0 for x in (centre, *map(exact.fraction, values))):
         # Nothing passes four places, so every route is the same and none need be traced.
-        return [worked(squares - summed * rounded(centre, 2))] * 3
+        return [worked(squares - summed * exact.rounded(centre, 2))] * 3
     return [
         added((y - worked(centre)) ** 2 for y in values),
         *from_sums(summed, squares, len(values)),
