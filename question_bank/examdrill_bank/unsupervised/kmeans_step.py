@@ -291,9 +291,10 @@ class KmeansStep(Question):
         return {name: [distance(at, c) for c in self._start] for name, at in self.points.items()}
 
     def _first_by(self, distance: Callable[[Point, Point], Fraction]) -> Cluster | None:
-        """Cluster 1 by another distance, or None if that hangs on a tie."""
+        """Cluster 1 by another distance, unless that hangs on a tie or empties a cluster."""
         rows = self._measured(distance)
-        return None if any(row[0] == min(row[1:]) for row in rows.values()) else assign(rows)[0]
+        clusters, is_tied = assign(rows), any(row[0] == min(row[1:]) for row in rows.values())
+        return clusters[0] if all(clusters) and not is_tied else None
 
     def _closest_call(self) -> Fraction:
         """The least lead, in squared distance, of a case's nearest centre over the next."""

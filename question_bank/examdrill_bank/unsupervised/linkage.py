@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise, permutations, product
@@ -6,8 +6,8 @@ from random import Random
 from typing import Self, TypeVar
 
 from examdrill.author import Exact, KeyedDraft, Level, Misconception, Page, Problem, Question, Unit
-from examdrill.author import NumberDraft
-from examdrill.author import added, exact, fmt, given, pick, plot, require, table
+from examdrill.author import NumberDraft, Worked
+from examdrill.author import added, exact, fmt, given, pick, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.scenarios import points as scenario
@@ -37,6 +37,8 @@ PAST_CUT = Misconception("merged-past-cut", "Making a merge above the cut")
 TAKES = {"single": "smallest", "complete": "largest", "average": "mean"}
 
 T = TypeVar("T")
+# 1 for the linkage that an earlier answer was worked by, and 0 for the others.
+Used = dict[Method, Worked]
 
 
 class Linkage(Question):
@@ -119,13 +121,13 @@ class Linkage(Question):
         self._stem(page)
         if self.cut is None:
             page.say(f"So far the clusters are {fmt.listing(map(braced, self.clusters))}.")
-            self._distance(page, (self.clusters[0], self.clusters[1]))
+            distance = self._distance(page, (self.clusters[0], self.clusters[1]))
             if len(self.clusters) > 2:
-                self._merge(page)
+                self._merge(page, distance)
         else:
-            self._height(page)
-            self._count(page, self.cut)
-            self._members(page, self.cut)
+            used = self._height(page)
+            self._count(page, self.cut, used)
+            self._members(page, self.cut, used)
             if self.explain:
                 self._explain(page, self.cut)
             self._review(page, self.cut)
@@ -148,7 +150,7 @@ class Linkage(Question):
         if self.method == "average":
             page.say("The average is over every pair with one member from each cluster.")
 
-    def _distance(self, page: Page, pair: Pair) -> None:
+    def _distance(self, page: Page, pair: Pair) -> Worked:
         by = {method: self._tree.linkage(pair, method) for method in LINKAGES}
         key = by[self.method]
         part = page.number("distance", key, places=2, unit="", within=(0, None), marks=2)
@@ -171,12 +173,19 @@ class Linkage(Question):
         low, middle, high = (fmt.num(distance, 2) for distance in sorted(by.values()))
         page.check(f"""Average linkage lies between single and complete linkage: for {_both(pair)}
             it is {middle}, between {low} and {high}.""")
+        return part.answer
 
-    def _merge(self, page: Page) -> None:
+    def _merge(self, page: Page, distance: Worked) -> None:
         gaps = self._tree.linkages(self.clusters, self.method)
         key = _both(closest(gaps)[0])
         part = page.choice("merge", key, {_both(pair): _both(pair) for pair in gaps}, marks=2)
         part.ask("Which two clusters merge next?")
+        asked, *others = gaps
+        used = self._linkage_used(distance, {m: self._tree.linkage(asked, m) for m in LINKAGES})
+        merits = {_both(asked): -distance}
+        for pair in others:
+            merits[_both(pair)] = -added(used[m] * self._tree.linkage(pair, m) for m in used)
+        part.follows(merits)
         part.hint("Find the linkage distance between every two clusters, and compare them.")
         for pair in gaps:
             part.wording(_both(pair), *self._wordings(pair))
@@ -187,9 +196,10 @@ class Linkage(Question):
         part.trap(FURTHEST, None if tied else _both(furthest))
         part.why("Whatever the linkage, the two clusters with the least linkage distance merge.")
 
-    def _height(self, page: Page) -> None:
+    def _height(self, page: Page) -> Used:
         tree, (first, second) = self._tree, self._pair
         fusions, joined = tree.fusions(self.method), tree.joining(self._pair, self.method)
+        by = {method: tree.joining(self._pair, method).height for method in self._methods}
         key, marks = joined.height, 1 if self.show_tree else 3
         places = None if self.show_tree and exact.rounded(key, 2) == key else 2
         part = page.number("height", key, places=places, unit="", within=(0, None), marks=marks)
@@ -207,19 +217,21 @@ class Linkage(Question):
             part.step(f"""{first} and {second} first share a cluster in merge
                 {fusions.index(joined) + 1}, at {_label(key)}.""")
             self._allow_for_roots(part, joined.pair)
-            self._trap_other_linkages(part, lambda method: tree.joining(self._pair, method).height)
+            self._trap_other_linkages(part, by.get)
             part.trap(OWN_GAP, tree.distances[self._pair])
             part.why(f"""That is the distance from {first} to {second} alone. The height is the
                 linkage distance between the clusters that hold them.""")
         part.trap(FIRST_MERGE, tree.joining([first], self.method).height)
         part.why(f"That is where {first} first merges, but that cluster does not hold {second}.")
         part.trap(TOP, fusions[-1].height, "That is the last merge. They are together before it.")
+        return self._linkage_used(part.answer, by)
 
-    def _count(self, page: Page, cut: Decimal) -> None:
+    def _count(self, page: Page, cut: Decimal, used: Used) -> None:
         tree, at = self._tree, fmt.num(cut)
         clusters, size = tree.cut(cut, self.method), len(tree.names)
         unit = Unit("clusters", also=("groups",))
-        part = page.count("count", len(clusters), unit=unit, within=(1, size))
+        count = added(used[method] * len(tree.cut(cut, method)) for method in used)
+        part = page.count("count", count, unit=unit, within=(1, size))
         part.ask(f"The dendrogram is cut at height {at}. How many clusters are there?")
         part.hint("Keep the merges below the cut, and undo those above it.")
         part.step(f"""Start from {size} clusters. Each merge below {at} leaves one fewer:
@@ -227,25 +239,26 @@ class Linkage(Question):
         part.trap(MERGES_ABOVE, len(clusters) - 1 or None)
         part.why("That is the number of merges above the cut. Count the branches that it crosses.")
         part.trap(NO_SINGLES, sum(len(cluster) > 1 for cluster in clusters) or None)
-        part.why(
-            f"A {self.context.case} that has not merged by height {at} is a cluster of its own."
-        )
+        part.why(f"""A {self.context.case} that has not merged by height {at} is a cluster of its
+            own.""")
         self._trap_other_linkages(part, lambda method: len(tree.cut(cut, method)))
 
-    def _members(self, page: Page, cut: Decimal) -> None:
+    def _members(self, page: Page, cut: Decimal, used: Used) -> None:
         tree, name, cases, at = self._tree, self._pair[0], self.context.cases, fmt.num(cut)
-
-        def companions(method: Method) -> set[str]:
-            return set(next(c for c in tree.cut(cut, method) if name in c)) - {name}
-
+        by = {
+            m: set(next(c for c in tree.cut(cut, m) if name in c)) - {name} for m in self._methods
+        }
         others = [other for other in tree.names if other != name]
-        part = page.cases("members", companions(self.method), others, unit=cases)
+        part = page.cases("members", by[self.method], others, unit=cases)
         part.ask(f"After that cut, which other {cases} are in the same cluster as {name}?")
+        # The marker carries no answer of all or none, so such a linkage falls back on the key.
+        sets = {m: by[m] if 0 < len(by[m]) < len(others) else by[self.method] for m in used}
+        part.follows({other: added(used[m] for m in used if other in sets[m]) for other in others})
         part.called("with", f"with {name}", f"{name} is with", "in the same cluster")
         part.hint(f"Follow {name} up to the cut. Which other leaves hang from that branch?")
         clusters = fmt.listing(map(braced, tree.cut(cut, self.method)))
         part.step(f"The merges below {at} leave {clusters}.")
-        self._trap_other_linkages(part, companions)
+        self._trap_other_linkages(part, by.get)
         own = [fusion for fusion in tree.fusions(self.method) if name in fusion.members]
         if later := [fusion for fusion in own if fusion.height > cut]:
             part.trap(PAST_CUT, set(later[0].members) - {name})
@@ -281,9 +294,8 @@ class Linkage(Question):
     def _review(self, page: Page, cut: Decimal) -> None:
         page.review(self._dendrogram(f"The dashed line is the cut at {fmt.num(cut)}.", cut))
         sizes = added(map(len, self._tree.cut(cut, self.method)))
-        page.check(
-            f"Every {self.context.case} is in exactly one cluster after the cut: ${sizes:=}$."
-        )
+        page.check(f"""Every {self.context.case} is in exactly one cluster after the cut:
+            ${sizes:=}$.""")
 
     @cached_property
     def _tree(self) -> Hierarchy:
@@ -296,6 +308,11 @@ class Linkage(Question):
         return self.show_tree and self.cut is not None
 
     @property
+    def _methods(self) -> list[Method]:
+        """The linkages that a learner might use. There is no choice if the tree is drawn."""
+        return [self.method] if self._is_drawn else list(LINKAGES)
+
+    @property
     def _pair(self) -> tuple[str, str]:
         return self.pair or (self._tree.names[0], self._tree.names[1])
 
@@ -304,10 +321,20 @@ class Linkage(Question):
         pair, *tied = closest(self._tree.linkages(self.clusters, method))
         return None if tied else _both(pair)
 
+    def _linkage_used(self, answer: Worked, by: Mapping[Method, Exact]) -> Used:
+        """Another linkage counts as used if the answer is what it alone gives."""
+        labels = list(map(_label, by.values()))
+        used = {
+            method: worked(Decimal("0.005")).at_least(abs(answer - Decimal(label)))
+            for method, label in zip(by, labels, strict=True)
+            if method != self.method and labels.count(label) == 1
+        }
+        return used | {self.method: 1 - added(used.values())}
+
     def _trap_other_linkages(self, part: KeyedDraft[T], by: Callable[[Method], T | None]) -> None:
-        for method, mistake in OTHER_LINKAGE.items():
-            if method != self.method and not self._is_drawn:
-                part.trap(mistake, by(method))
+        for method in self._methods:
+            if method != self.method:
+                part.trap(OTHER_LINKAGE[method], by(method))
                 part.why(f"""That takes the {TAKES[method]} distance between two clusters' members,
                     which is {method} linkage. {self.method.title()} linkage takes the
                     {TAKES[self.method]}.""")

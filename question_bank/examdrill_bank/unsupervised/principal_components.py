@@ -46,7 +46,7 @@ class PrincipalComponents(Components):
 
         def suits(fit: Fit) -> bool:
             if level == "easy":
-                # The total may be taken as 5 or from the rounded values, so both must give the key.
+                # Whoever takes the total as 5 should still reach the key.
                 squares = [deviation**2 for deviation in fit.sdev]
                 shares = [exact.total(squares[:first]) / t for t in (5, exact.total(squares))]
                 return exact.rounded(shares[0], 3) == exact.rounded(shares[1], 3)
@@ -93,9 +93,9 @@ class PrincipalComponents(Components):
         self._stem(page)
         self._score(page)
         if self.spread:
-            self._share(page)
+            share = self._share(page)
             if self.target:
-                self._needed(page, self.target)
+                self._needed(page, self.target, share)
         if self.explain:
             self._meaning(page)
         length = added(loading**2 for loading in self.column(self.component).values())
@@ -149,9 +149,7 @@ class PrincipalComponents(Components):
                 part.trap(UNSCALED, _dot(loadings, centred))
                 part.why("After subtracting the mean, divide by the standard deviation.")
         part.hint(f"A score is a weighted sum, and the weights are the column {name}.")
-        terms = [rf"{fmt.paren(loadings[v])} \times {fmt.paren(z)}" for v, z in prepared.items()]
-        part.step(f"""Multiply by the loadings, and add:
-            ${" + ".join(terms)} {fmt.equals(score.value, 2)}$.""")
+        part.step(f"Multiply by the loadings, and add: ${score:=2}$.")
         if self.columns > 1:
             other = 2 if self.component == 1 else 1
             part.trap(OTHER_COMPONENT, _dot(self.column(other), prepared))
@@ -159,7 +157,7 @@ class PrincipalComponents(Components):
         part.trap(UNSIGNED, _dot({v: abs(loading) for v, loading in loadings.items()}, prepared))
         part.why("A negative loading keeps its sign in the sum.")
 
-    def _share(self, page: Page) -> None:
+    def _share(self, page: Page) -> Worked:
         first, size = self.first, self.size
         variances = [worked(s) ** 2 for s in self.sdev] or list(map(worked, self.variances))
         whole = worked(size) if self.is_partial else added(variances)
@@ -168,6 +166,8 @@ class PrincipalComponents(Components):
         part = page.number("share", 100 * share, places=1, percent=True, within=(0, 100))
         subject = "does PC1" if first == 1 else f"do the first {first} components together"
         part.ask(f"What percentage of the total variance {subject} explain?")
+        if self.is_standardised and whole.value != size:
+            part.ask(f"Take the total from the rounded figures that are shown, and not as {size}.")
         part.called("PVE", "share", "proportion", "explained", "explains", "variance explained")
         part.called("of variance", "of the variance", "of the total variance")
         part.called("cumulative" if first > 1 else "PC1")
@@ -180,11 +180,11 @@ class PrincipalComponents(Components):
         else:
             part.hint("Work with variances, and divide by the total over all components.")
             part.step(f"The total variance is ${whole:tex} = {total}$.")
-            if 0 < 100 * abs(whole.value - size) < 1:
+            if self.is_standardised and whole.value != size:
                 part.add(f"Rounding aside, that is {size}: 1 for each standardised variable.")
         part.step(f"The share is ${share:=3}$, or {fmt.percent(share.value, 1)}.")
         if self.sdev:
-            deviations = whole if self.is_partial else added(self.sdev)
+            deviations: Worked = whole if self.is_partial else added(self.sdev)
             part.trap(DEVIATIONS, 100 * added(self.sdev[:first]) / deviations)
             part.why(f"""`sdev` holds standard deviations. Square them: PC1's variance is
                 ${variances[0]:tex}$.""")
@@ -200,11 +200,15 @@ class PrincipalComponents(Components):
         if first > 1:
             part.trap(NOT_CUMULATIVE, 100 * variances[first - 1] / whole)
             part.why(f"That is the share of PC{first} alone.")
+        return part.answer
 
-    def _needed(self, page: Page, target: int) -> None:
+    def _needed(self, page: Page, target: int, earlier: Worked) -> None:
         whole, running = self.total_variance, list(accumulate(self.spread))
         shares = [exact.fraction(variance) / whole for variance in running]
-        needed = 1 + sum(100 * share < target for share in shares)
+        # From the share that was asked for, the running total goes on from the learner's answer.
+        reached = [worked(100 * share) for share in shares[:-1]]
+        reached[self.first - 1 :] = [r - earlier.value + earlier for r in reached[self.first - 1 :]]
+        needed = 1 + added(worked(target).above(percentage) for percentage in reached)
         unit = Unit("components", also=("PCs", "principal components"))
         part = page.count("needed", needed, unit=unit, within=(1, self.size))
         part.ask(f"""What is the smallest number of components needed to explain at least {target}%
@@ -214,7 +218,7 @@ class PrincipalComponents(Components):
         rows = [(n + 1, running[n], fmt.percent(share, 1)) for n, share in enumerate(shares)]
         part.step(f"Keep a running total, and divide it by {fmt.num(whole)}.")
         part.step(table(["Components", "Variance", "Share"], rows))
-        part.step(f"The share first reaches {target}% with {fmt.counted(needed, 'component')}.")
+        part.step(f"The share first reaches {target}% at PC{needed}, so the answer is {needed}.")
         part.trap(STOPPED_SHORT, needed - 1 or None)
         part.why(f"Their share together is still below {target}%.")
         part.trap(ABOVE_AVERAGE, sum(self.size * v > whole for v in self.spread) or None)

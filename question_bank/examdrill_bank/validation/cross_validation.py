@@ -3,17 +3,19 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
-from importlib.resources import files
+from pathlib import Path
 from random import Random
-from typing import Any, Literal, NamedTuple, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from examdrill.author import Code, Exact, Level, Misconception, Page, Problem, Question, Unit
-from examdrill.author import added, exact, fmt, given, pick, plot, require, table, worked
+from examdrill.author import Worked
+from examdrill.author import added, exact, fmt, given, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
 from examdrill_bank.common.printouts.tables import column, frame
 from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
+from examdrill_bank.common.scenarios.tuning import TUNINGS, TuningName, draw_errors
 from examdrill_bank.common.statistics.squared_error import pooled_error
 
 ONE_FOLD = Misconception("best-single-fold", "Judging by the best single fold")
@@ -27,39 +29,7 @@ FIXED_RULE = Misconception("fixed-rule-as-leak", "Taking a row-by-row rule for l
 IN_FOLDS = Misconception("training-step-as-leak", "Taking work on the training folds for leakage")
 
 LeakName = Literal["selection", "encoding", "hindsight", "copies", "imputation"]
-TuningName = Literal["depth", "degree", "lambda", "minbucket"]
 
-
-class Tuning(NamedTuple):
-    """`values` run from the least flexible model to the most."""
-
-    meaning: str
-    values: tuple[Decimal, ...]
-    direction: str
-
-
-TUNINGS: dict[TuningName, Tuning] = {
-    "depth": Tuning(
-        "a regression tree's greatest depth",
-        pick.decimals("1 2 3 4 6 8 10"),
-        "A deeper tree is more flexible.",
-    ),
-    "degree": Tuning(
-        "the degree of a polynomial regression",
-        pick.decimals("1 2 3 4 5 6 8"),
-        "A higher degree is more flexible.",
-    ),
-    "lambda": Tuning(
-        "the weight of a lasso's penalty",
-        pick.decimals("5 2 1 0.5 0.2 0.1 0.01"),
-        "A larger penalty makes the model less flexible.",
-    ),
-    "minbucket": Tuning(
-        "the fewest rows allowed in a leaf of a regression tree",
-        pick.decimals("80 50 30 20 10 5 2"),
-        "Larger leaves make a tree less flexible.",
-    ),
-}
 FITS = {
     "under": "It underfits: it is too rigid",
     "over": "It overfits: it follows noise",
@@ -98,7 +68,7 @@ class CrossValidation(Question):
         sizes = [rng.randrange(60, 410, 10)] * folds
         if level == "hard":
             sizes = rng.sample([100, 150, 250, 300, 400, 500], folds)
-        errors, training = _draw_errors(rng, count, best, sizes)
+        errors, training = draw_errors(rng, count, best, sizes)
         order = sorted(range(count), key=values.__getitem__)
         return cls(
             values=tuple(values[i] for i in order),
@@ -136,13 +106,12 @@ class CrossValidation(Question):
         self._stem(page)
         if self.sizes and not (self.training or self.leak):
             self._rows(page, self.sizes)
-        self._error(page)
-        self._best(page)
+        chosen = self._best(page, self._error(page))
         if self.training:
-            self._fit(page, self.training)
+            self._fit(page, self.training, chosen)
         if self.leak:
             self._find_leak(page, self.leak)
-            self._warn(page, self.leak)
+            self._warn(page)
         return page.problem()
 
     def _stem(self, page: Page) -> None:
@@ -179,7 +148,7 @@ class CrossValidation(Question):
         part.trap(HELD_OUT, held, "Those are the rows of fold 1, which are held out for testing.")
         part.trap(ALL_ROWS, rows, "The model must not see the rows on which it is tested.")
 
-    def _error(self, page: Page) -> None:
+    def _error(self, page: Page) -> Worked:
         index, weights, places = self.asked - 1, self._weights, self._places
         row, cv = self.errors[index], self._cv[index]
         part = page.number("cv-error", cv, places=places, unit="", within=(0, None))
@@ -190,7 +159,7 @@ class CrossValidation(Question):
             folds = list(zip(weights, map(worked, row), strict=True))
             total, counted = added(size * error for size, error in folds), "rows"
             part.step(f"""A fold's size times its MSE is its total squared error. Add these:
-                ${total:tex} = {fmt.trimmed(total.value)}$.""")
+                ${total:=}$.""")
             # Nobody keeps four places on the way to an answer that needs as many.
             if places < 4:
                 part.route(added(error * Fraction(size, sum(weights)) for size, error in folds))
@@ -199,8 +168,8 @@ class CrossValidation(Question):
         else:
             total, counted = added(row), "folds"
             part.step(f"""The folds are equal, so they count alike. Add their errors:
-                ${total:tex} = {fmt.trimmed(total.value)}$.""")
-        mean = total.shown(fmt.trimmed(total.value)) / sum(weights)
+                ${total:=}$.""")
+        mean = total.result() / sum(weights)
         part.step(f"Divide by the number of {counted}: ${mean:={places}}$.")
         part.trap(ONE_FOLD, min(row), "That is only the lowest of the folds. Every fold counts.")
         part.trap(SUMMED, sum(row), f"That is the total of {len(row)} means, not a mean.")
@@ -209,14 +178,20 @@ class CrossValidation(Question):
             part.why("That is the error on rows that the model has seen.")
         page.check(f"""An average lies within the range of what is averaged: {mean:{places}} is
             between {fmt.num(min(row))} and {fmt.num(max(row))}.""")
+        return part.answer
 
-    def _best(self, page: Page) -> None:
+    def _best(self, page: Page, earlier: Worked) -> list[Worked]:
+        """Returns 1 for the value that the answer picks, and 0 for the others."""
         cv, names, divisor = self._cv, list(map(fmt.num, self.values)), sum(self._weights)
         best = self._lowest(cv)
         part = page.choice("best", names[best], {n: self._named(i) for i, n in enumerate(names)})
         part.ask(f"Which value of `{self.tuning}` has the lowest CV error?")
         if cv.count(cv[best]) > 1:
             part.ask("Of values that tie, take the least flexible.")
+        else:
+            errors = dict(zip(names, map(worked, cv), strict=True))
+            errors[names[self.asked - 1]] = earlier
+            part.follows({name: -error for name, error in errors.items()})
         for name in names:
             part.wording(name, f"{self.tuning} {name}", f"{self.tuning} of {name}")
             if self.tuning == "lambda":
@@ -239,16 +214,18 @@ class CrossValidation(Question):
         part.trap(ONE_FOLD, names[self._lowest(luckiest)])
         part.why(f"""It has the lowest single error, {fmt.num(min(luckiest))}, but one fold can be
             lucky.""")
+        return [part.chose(name) for name in names]
 
-    def _fit(self, page: Page, training: Sequence[Decimal]) -> None:
-        index, best, direction = (
-            self.asked - 1,
-            self._lowest(self._cv),
-            TUNINGS[self.tuning].direction,
-        )
+    def _fit(self, page: Page, training: Sequence[Decimal], chosen: Sequence[Worked]) -> None:
+        index, best = self.asked - 1, self._lowest(self._cv)
+        direction = TUNINGS[self.tuning].direction
         key, named = self._fit_beside(best), self._named(index)
         part = page.choice("fit", key, FITS)
         part.ask(f"Relative to the best value tried, does {named} underfit or overfit?")
+        fits = dict.fromkeys(FITS, worked(0))
+        for place, is_chosen in enumerate(chosen):
+            fits[self._fit_beside(place)] += is_chosen
+        part.follows(fits)
         part.wording("under", "too rigid", "too simple", "high bias")
         part.wording("over", "too flexible", "too complex", "follows noise", "high variance")
         part.wording("neither", "best", "best value", "neither, it is the best")
@@ -289,7 +266,7 @@ class CrossValidation(Question):
         part.why("""That learns only from the round's training rows, so the held-out fold stays
             unseen.""")
 
-    def _warn(self, page: Page, name: LeakName) -> None:
+    def _warn(self, page: Page) -> None:
         s, harm, remedy = self.context, self._of_leak("harm"), self._of_leak("remedy")
         part = page.written("warning")
         part.ask(f"""In three or four sentences for {s.reader}, explain what that leakage means for
@@ -354,32 +331,6 @@ class CrossValidation(Question):
         return plot.chart(f"From left to right, `{self.tuning}` is {values}.", x, y, marks)
 
 
-def _draw_errors(
-    rng: Random, count: int, best: int, sizes: Sequence[int]
-) -> tuple[list[tuple[Decimal, ...]], list[Decimal]]:
-    """Fold errors and training errors, from the least flexible value to the most."""
-    floor = rng.choice(pick.grid("18.0", "40.0", "0.1"))
-    step, noise = rng.choice(pick.grid("0.6", "1.6", "0.1")), pick.grid("-2.0", "2.0", "0.1")
-
-    def make() -> list[tuple[Decimal, ...]]:
-        # A hard fold is hard for every value, as in a real run.
-        folds = [floor + rng.choice(pick.grid("-3.0", "3.0", "0.1")) for _ in sizes]
-        rises = [step * abs(i - best) for i in range(count)]
-        return [tuple(fold + rise + rng.choice(noise) for fold in folds) for rise in rises]
-
-    def is_clear(errors: list[tuple[Decimal, ...]]) -> bool:
-        cv = [pooled_error(row, sizes) for row in errors]
-        falls = [cv[i] - cv[i + 1] for i in range(best)]
-        rises = [cv[i + 1] - cv[i] for i in range(best, count - 1)]
-        return min(falls + rises) >= Fraction(3, 10) and min(errors[best]) > min(map(min, errors))
-
-    errors = pick.draw_until(make, is_clear)
-    # Training error keeps falling as the model grows more flexible, past the best value too.
-    training = [exact.rounded(exact.mean(errors[i]), 1) - 1 - step * i for i in range(best + 1)]
-    training += [training[-1] - 2 * step * i for i in range(1, count - best)]
-    return errors, training
-
-
 @cache
 def _pool() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "_leaks.toml").read_text("utf-8"))
+    return tomllib.loads(Path(__file__).with_name("leaks.toml").read_text("utf-8"))

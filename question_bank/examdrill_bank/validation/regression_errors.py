@@ -7,6 +7,7 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Code, Level, Misconception, NumberDraft, Page, Problem, Question, Table
+from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
@@ -80,17 +81,17 @@ class RegressionErrors(Question):
         self._stem(page)
         if self.outlier and not self._is_listed:
             self._rmse(page, full)
-            self._rmse_without(page, self.outlier)
-            self._r_squared_without(page, self.outlier)
+            self._r_squared_without(page, self.outlier, self._rmse_without(page, self.outlier))
             self._explain(page, self.outlier)
             page.review(self._comparison())
         else:
-            self._mae(page)
-            self._rmse(page, self._usual)
-            self._r_squared(page)
+            mae = self._mae(page)
+            rmse = self._rmse(page, self._usual)
+            r_squared = self._r_squared(page, rmse)
             if self.outlier:
-                self._rmse_with(page, self.outlier)
-                self._worse(page, self.outlier)
+                new_rmse = self._rmse_with(page, self.outlier, rmse)
+                verdicts = worked(full.mae).above(mae), new_rmse.above(rmse)
+                self._worse(page, self.outlier, [*verdicts, r_squared.above(full.r_squared)])
         page.check(f"""RMSE is never below MAE, since squaring gives large errors more weight. On
             all {full.n} {cases} they are {fmt.num(full.rmse, 2)} and {fmt.num(full.mae, 2)}.""")
         return page.problem()
@@ -107,7 +108,7 @@ class RegressionErrors(Question):
         else:
             page.say("In R, `y` holds the actual values and `pred` the predictions.", _in_r(shown))
 
-    def _mae(self, page: Page) -> None:
+    def _mae(self, page: Page) -> Worked:
         s, sums, errors = self.context, self._usual, self._errors
         mae = worked(sums.absolute) / sums.n
         part = page.number("mae", mae, places=2, unit=s.target.unit, within=(0, None))
@@ -126,33 +127,39 @@ class RegressionErrors(Question):
             signs before adding.""")
         part.trap(NOT_AVERAGED, sums.absolute, f"That is the total over the {sums.n} errors.")
         part.trap(MIXED_UP, sums.rmse, "That is the RMSE. MAE squares nothing.")
+        return part.answer
 
-    def _rmse(self, page: Page, sums: Sums) -> None:
-        s, sse = self.context, fmt.num(sums.sse)
-        if self._is_listed:
-            sse = f"{added(error**2 for error in self._errors):=}"
-        step = rf"The squared errors add up to $\text{{SSE}} = {sse}$."
-        part = self._rmse_part(page, "rmse", sums, step)
+    def _rmse(self, page: Page, sums: Sums) -> Worked:
+        s, sse = self.context, worked(sums.sse)
+        squares = f"{added(error**2 for error in self._errors):=}" if self._is_listed else sse
+        step = rf"The squared errors add up to $\text{{SSE}} = {squares}$."
+        part = self._rmse_part(page, "rmse", sums, sse, step)
         part.ask(f"What is the RMSE on these {sums.n} {s.cases}{s.target.in_unit}?")
+        return part.answer
 
-    def _r_squared(self, page: Page) -> None:
-        part = self._r_squared_part(page, "r-squared")
+    def _r_squared(self, page: Page, rmse: Worked) -> Worked:
+        part = self._r_squared_part(page, "r-squared", rmse)
         part.ask(f"What is $R^2$ on these {self._usual.n} {self.context.cases}?")
+        return part.answer
 
-    def _rmse_with(self, page: Page, outlier: Pair) -> None:
+    def _rmse_with(self, page: Page, outlier: Pair, rmse: Worked) -> Worked:
         s, (y, guess) = self.context, map(worked, outlier)
         error = (y - guess).result()
-        step = f"Its error is {error}, so SSE becomes ${self._usual.sse + error**2:=}$."
-        part = self._rmse_part(page, "rmse-with", self._full, step, old_n=self._usual.n)
+        sse = self._sse_behind(rmse) + error**2
+        step = f"Its error is {error}, so SSE becomes ${sse:tex} = {fmt.num(self._full.sse)}$."
+        part = self._rmse_part(page, "rmse-with", self._full, sse, step, old_n=self._usual.n)
         part.ask(f"""One more {s.case} joins the test set, with an actual value of {y} and a
             prediction of {guess}. What is the RMSE now{s.target.in_unit}?""")
+        return part.answer
 
-    def _worse(self, page: Page, outlier: Pair) -> None:
+    def _worse(self, page: Page, outlier: Pair, verdicts: Sequence[Worked]) -> None:
+        """`verdicts` has a 1 for each measure that is worse by the earlier answers."""
         new, worse = self._full, worsened(self._usual, self._full)
         effects = {EFFECTS[effect]: effect for effect in [*list(EFFECTS)[:5], worse]}
         options = {name: _option(effect) for name, effect in effects.items()}
         part = page.choice("worse", EFFECTS[worse], options)
         part.ask(f"Which of MAE, RMSE and $R^2$ does that extra {self.context.case} make worse?")
+        part.follows({name: _agreement(effect, verdicts) for name, effect in effects.items()})
         for name, effect in effects.items():
             part.wording(name, *_wordings(effect))
         part.hint("Work out all three again. The new actual value changes TSS as well as SSE.")
@@ -166,22 +173,21 @@ class RegressionErrors(Question):
         part.trap(R_SQUARED_AS_ERROR, misread if misread in options else None)
         part.why("Lower is better for MAE and RMSE, but higher is better for $R^2$.")
 
-    def _rmse_without(self, page: Page, outlier: Pair) -> None:
+    def _rmse_without(self, page: Page, outlier: Pair) -> Worked:
         s, (y, guess) = self.context, map(worked, outlier)
         error = (y - guess).result()
         sse = self._full.sse - error**2
-        step = (
-            f"Its error is {error}, so without it SSE is ${sse:tex} = {fmt.num(self._usual.sse)}$."
-        )
-        part = self._rmse_part(page, "rmse-without", self._usual, step, old_n=self._full.n)
+        step = f"Its error is {error}, so without it SSE is ${sse:=}$."
+        part = self._rmse_part(page, "rmse-without", self._usual, sse, step, old_n=self._full.n)
         part.ask(f"""One of the {s.cases} has an actual value of {y} and a prediction of {guess}.
             What is the RMSE on the other {self._usual.n}{s.target.in_unit}?""")
+        return part.answer
 
-    def _r_squared_without(self, page: Page, outlier: Pair) -> None:
+    def _r_squared_without(self, page: Page, outlier: Pair, rmse: Worked) -> None:
         full, y = self._full, worked(outlier[0])
         step = rf"""Take it out of the other sums too: $\sum y = {full.actual - y:=}$ and
             $\sum y^2 = {full.actual_squared - y**2:=}$."""
-        part = self._r_squared_part(page, "r-squared-without", step, old_tss=full.tss)
+        part = self._r_squared_part(page, "r-squared-without", rmse, step, old_tss=full.tss)
         part.ask(f"What is $R^2$ on those other {self._usual.n}?")
 
     def _explain(self, page: Page, outlier: Pair) -> None:
@@ -205,10 +211,10 @@ class RegressionErrors(Question):
         )
 
     def _rmse_part(
-        self, page: Page, name: str, sums: Sums, step: str, old_n: int = 0
+        self, page: Page, name: str, sums: Sums, sse: Worked, step: str, old_n: int = 0
     ) -> NumberDraft:
         """All but the prompt. `step` finds the SSE."""
-        rmse = (worked(sums.sse) / sums.n).sqrt()
+        rmse = (sse.shown(fmt.num(sums.sse)) / sums.n).sqrt()
         part = page.number(name, rmse, places=2, unit=self.context.target.unit, within=(0, None))
         part.called("RMSE", "root mean squared error", "root mean square error", "root MSE")
         part.hint("Square the errors, take their mean, and then take its square root.")
@@ -223,11 +229,11 @@ class RegressionErrors(Question):
         return part
 
     def _r_squared_part(
-        self, page: Page, name: str, *steps: str, old_tss: Fraction | None = None
+        self, page: Page, name: str, rmse: Worked, *steps: str, old_tss: Fraction | None = None
     ) -> NumberDraft:
         """All but the prompt, for the cases other than the outlier."""
         sums = self._usual
-        key = 1 - worked(sums.sse) / sums.tss
+        key = 1 - self._sse_behind(rmse) / sums.tss
         least = None if sums.r_squared < 0 else 0
         part = page.number(name, key, places=2, unit="", within=(least, 1))
         part.called("R^2", "R2", "R-squared", "Rsq", "coefficient of determination")
@@ -276,6 +282,10 @@ class RegressionErrors(Question):
     def _full(self) -> Sums:
         return Sums.of([*self._pairs, self.outlier]) if self.outlier else self._usual
 
+    def _sse_behind(self, rmse: Worked) -> Worked:
+        """The SSE of the cases other than the outlier, from the answer for their RMSE."""
+        return (self._usual.n * rmse**2).shown(fmt.num(self._usual.sse))
+
     def _comparison(self) -> Table:
         rows = [
             [str(s.n), *(fmt.num(measure, 2) for measure in (s.mae, s.rmse, s.r_squared))]
@@ -310,6 +320,12 @@ def _in_r(sums: Sums) -> Code:
         "sum((y - pred)^2)": sums.sse,
     }
     return Code("\n".join(f"> {call}\n[1] {fmt.trimmed(value)}" for call, value in results.items()))
+
+
+def _agreement(worse: Sequence[bool], verdicts: Sequence[Worked]) -> Worked:
+    """1 if every verdict is as `worse` says, and 0 if not."""
+    agreed = added(v if is_worse else 1 - v for is_worse, v in zip(worse, verdicts, strict=True))
+    return agreed.at_least(len(worse))
 
 
 def _option(worse: Sequence[bool]) -> str:

@@ -11,8 +11,9 @@ from examdrill_bank.common.businesses.setting import Setting, draw_setting, sett
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BEST_FIT_WINS
 from examdrill_bank.common.printouts.tables import named_vector, sparse_matrix
-from examdrill_bank.common.scenarios import regression
-from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, Slopes
+from examdrill_bank.common.scenarios import penalised_fits
+from examdrill_bank.common.scenarios.penalised_fits import Slopes
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, feature_names
 from examdrill_bank.common.statistics.penalties import elastic_net, penalty_route
 
 SWAPPED = Misconception("swapped-penalties", "Swapping the ridge and lasso penalties")
@@ -73,14 +74,14 @@ class RidgeLasso(Question):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         weight = Decimal(rng.choice([2, 3, 4, 5, 6, 8, 10]))
-        signs = regression.draw_signs(rng)[: 4 if level == "hard" else 3]
+        signs = penalised_fits.draw_signs(rng)[: 4 if level == "hard" else 3]
         floor, alpha, identify = rng.randrange(120, 480), Decimal(rng.randint(0, 1)), None
         if level == "easy":
-            fits = [(regression.draw_slopes(rng, signs), Decimal(floor))]
+            fits = [(penalised_fits.draw_slopes(rng, signs), Decimal(floor))]
         elif level == "medium":
-            fits = regression.draw_rivals(rng, signs, floor, weight, alpha)
+            fits = penalised_fits.draw_rivals(rng, signs, floor, weight, alpha)
         else:
-            fits = regression.draw_three_methods(rng, signs, floor)
+            fits = penalised_fits.draw_three_methods(rng, signs, floor)
             alpha = rng.choice(pick.decimals("0.2 0.3 0.4 0.6 0.7 0.8"))
             identify = rng.choice(list(METHODS))
         slopes, rss = zip(*fits, strict=True)
@@ -114,17 +115,18 @@ class RidgeLasso(Question):
         page = Page()
         self._stem(page)
         if len(self.slopes) == 1:
-            self._objective(page, "ridge", Decimal(0))
-            self._objective(page, "lasso", Decimal(1))
+            ridge = self._objective(page, "ridge", Decimal(0))
+            lasso = self._objective(page, "lasso", Decimal(1))
             if 0 < self.alpha < 1:
-                self._objective(page, "objective", self.alpha)
+                mixed = self.alpha * lasso + (1 - self.alpha) * ridge
+                self._objective(page, "objective", self.alpha, mixed)
         elif self.identify:
             self._identify(page, self.identify)
             self._objective(page, "objective", self.alpha)
         else:
-            self._objective(page, "objective", self.alpha)
-            self._prefer(page)
-            self._break_even(page)
+            first = self._objective(page, "objective", self.alpha)
+            self._prefer(page, first)
+            self._break_even(page, first)
         self._effect(page)
         if self.identify:
             self._advise(page)
@@ -159,14 +161,15 @@ class RidgeLasso(Question):
         ]
         page.say(table(["Term", *header], zip(terms, *columns, strict=True)))
 
-    def _objective(self, page: Page, name: str, alpha: Decimal) -> None:
+    def _objective(
+        self, page: Page, name: str, alpha: Decimal, earlier: Worked | None = None
+    ) -> Worked:
+        """For the first model. `earlier` is the same number, from earlier answers."""
         slopes, rss, weight = self.slopes[0], worked(self.rss[0]), worked(self.weight)
         penalty, sizes, squares = (_tidy(elastic_net(slopes, share)) for share in (alpha, 1, 0))
         key, is_mixed = rss + weight * penalty, 0 < alpha < 1
         places = 2 if is_mixed else None
-        part = page.number(
-            name, exact.fraction(key.value), places=places, unit="", within=(0, None)
-        )
+        part = page.number(name, earlier or key, places=places, unit="", within=(0, None))
         if is_mixed:
             part.ask(f"""An elastic net's penalty is {fmt.num(alpha)} times the lasso's plus
                 {fmt.num(1 - alpha)} times ridge's.""")
@@ -197,14 +200,17 @@ class RidgeLasso(Question):
         part.why(f"""The intercept, {fmt.num(self.intercept)}, only sets the overall level, so it is
             left out.""")
         part.trap(NO_WEIGHT, rss + penalty, rf"The penalty is multiplied by $\lambda = {weight}$.")
+        return part.answer
 
-    def _prefer(self, page: Page) -> None:
+    def _prefer(self, page: Page, first: Worked) -> None:
         penalties, objectives = self._penalties(self.alpha), self._objectives(self.alpha)
         if objectives.count(min(objectives)) > 1:
             return
         part = self._model_choice(page, "preferred", _lowest(objectives))
         part.ask(rf"""With $\lambda = {fmt.num(self.weight)}$, which model does the
             {_kind(self.alpha)} objective prefer?""")
+        merits = {f"model-{n}": -worked(objective) for n, objective in enumerate(objectives, 1)}
+        part.follows(merits | {"model-1": -first})
         part.hint("Work out the objective for each. The method minimises it.")
         figures = enumerate(zip(self.rss, penalties, objectives, strict=True), 1)
         rows = [[str(n), *map(fmt.trimmed, row)] for n, row in figures]
@@ -215,9 +221,10 @@ class RidgeLasso(Question):
         part.trap(PENALTY_ALONE, _lowest(penalties))
         part.why("Its penalty is the lowest, but the RSS counts too.")
 
-    def _break_even(self, page: Page) -> None:
+    def _break_even(self, page: Page, objective: Worked) -> None:
         rss1, rss2 = map(worked, self.rss[:2])
-        p1, p2 = map(_tidy, self._penalties(self.alpha)[:2])
+        p1 = ((objective - rss1) / self.weight).result()
+        p2 = _tidy(self._penalties(self.alpha)[1])
         gain = rss2 - rss1
         if (gain * (p1 - p2)).value <= 0:
             return
@@ -250,9 +257,8 @@ class RidgeLasso(Question):
             part.why("""Ridge shrinks slopes towards zero, but it is the lasso that sets some to
                 exactly zero.""")
         if method != "lasso":
-            part.trap(
-                UNSHRUNK, f"model-{number['least-squares' if method == 'ridge' else 'ridge']}"
-            )
+            other: Method = "least-squares" if method == "ridge" else "ridge"
+            part.trap(UNSHRUNK, f"model-{number[other]}")
             part.why("Least squares minimises RSS alone, so no penalised fit can have a lower RSS.")
 
     def _effect(self, page: Page) -> None:
@@ -306,7 +312,7 @@ class RidgeLasso(Question):
 
     @property
     def _features(self) -> list[str]:
-        return regression.feature_names(self.context, len(self.slopes[0]))
+        return feature_names(self.context, len(self.slopes[0]))
 
     @property
     def _numbers(self) -> dict[Method, int]:

@@ -68,12 +68,8 @@ def test_components_to_four_places():
                 z = kept((z - Decimal(g["center"][name])) / Decimal(g["scale"][name]))
             score += kept(z * Decimal(row[int(g["component"]) - 1]))
         variances = [kept(s * s) for s in decimals(g.get("sdev", []))] or decimals(g["variances"])
-        wholes, first = (
-            [5, sum(variances)] if len(variances) == 5 else [5],
-            variances[: int(g["first"])],
-        )
-        shares = [kept(sum(first) / whole) for whole in wholes]
-        shares += [sum(kept(v / whole) for v in first) for whole in wholes]
+        whole, first = sum(variances) if len(variances) == 5 else 5, variances[: int(g["first"])]
+        shares = [kept(sum(first) / whole), sum(kept(v / whole) for v in first)]
         assert_right(exercise, score=[score], share=[100 * share for share in shares])
 
 

@@ -80,6 +80,12 @@ class Components(Question):
     def total_variance(self) -> Fraction:
         return Fraction(self.size) if self.is_partial else exact.total(self.spread)
 
+    @property
+    def is_standardised(self) -> bool:
+        """If so, the variances total 1 for each variable, rounding aside."""
+        may_be = bool(self.scale) or not self.center
+        return may_be and 50 * abs(self.total_variance - self.size) < self.size
+
     def column(self, component: int) -> Values:
         return {name: row[component - 1] for name, row in self.loadings.items()}
 
