@@ -251,7 +251,8 @@ class RocCurve(Question):
             part.step("""Start at (0, 0) and lower the cutoff through the scores. A positive moves
                 the curve up and a negative moves it across; a tie between the two does both at
                 once, on a slope.""")
-            stops = [[*map(fmt.num, stop), *map(_rate, roc.point(stop))] for stop in roc.stops]
+            points = [(stop, roc.point(stop)) for stop in roc.stops]
+            stops = [(s.cutoff, s.tp, s.fp, _rate(x), _rate(y)) for s, (x, y) in points]
             part.step(table(["Cutoff", "TP", "FP", *AXES], stops))
         part.hint("Cut the area into upright strips. Each is its width times its mean height.")
         part.step("""Cut the area into upright strips. Each is its width times the mean of its two
