@@ -9,6 +9,7 @@ from examdrill.author import Block, ChoiceDraft, Exact, Page, Table, Worked
 from examdrill.author import fmt, table
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Grade
+from examdrill_bank.common.scenarios.ordered_levels import subject
 from examdrill_bank.common.statistics import ordinal
 from examdrill_bank.common.statistics.odds import logistic_routes
 from examdrill_bank.common.wording import capitalised
@@ -53,7 +54,7 @@ def ask_likeliest(
     named = {f"level-{k}": setting.target.level(k, levels) for k in range(1, levels + 1)}
     options = {option: capitalised(level) for option, level in named.items()}
     part = page.choice("likeliest", f"level-{best}", options)
-    part.ask(f"Which single level is the likeliest for this {setting.case}?")
+    part.ask(f"Which single level is the likeliest for this {subject(setting)}?")
     for k, name in enumerate(setting.target.names(levels), 1):
         part.wording(f"level-{k}", str(k), f"level {k}", f"Y = {k}", name, f"{k} ({name})")
     # Rounding an earlier answer must not make another level right.

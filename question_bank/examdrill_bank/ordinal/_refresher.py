@@ -3,9 +3,9 @@ from examdrill.author import Block, Bullets, Math, table
 BLOCKS: list[Block] = [
     "An **ordered target** has levels 1 to $K$ with an order but no set distances. Its $K - 1$ "
     "**splits** each divide the levels into lower and higher.",
-    r"An **ordered logit** (proportional odds) model has a threshold $\theta_k$ for each split and "
-    r"one predictor $\eta$, the "
-    r"sum of each slope times its feature. As in R's `polr`:",
+    r"An **ordered logit** (proportional odds) model gives each case a hidden, or **latent**, "
+    r"score: a predictor $\eta$, the sum of each slope times its feature, plus logistic noise. A "
+    r"threshold $\theta_k$ for each split cuts the score into levels. As in R's `polr`:",
     Math(r"P(Y \le k) = \frac{1}{1 + e^{-(\theta_k - \eta)}}"),
     r"Then $P(Y = k) = P(Y \le k) - P(Y \le k - 1)$. One more unit of a feature with slope $b$ "
     r"multiplies the odds of $Y > k$ by $e^b$ at every split. **Above-k** models fit each $Y > k$ "

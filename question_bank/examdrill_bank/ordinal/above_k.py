@@ -8,12 +8,14 @@ from examdrill.author import Code, Level, Misconception, Page, Problem, Question
 from examdrill.author import added, exact, fmt, given, pick, require, require_names, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Grade
+from examdrill_bank.common.businesses.variables import Variable
 from examdrill_bank.common.printouts.tables import column, common_places, frame
 from examdrill_bank.common.scenarios.ordered_levels import MOST_LEVELS, SETTINGS, SettingName
-from examdrill_bank.common.scenarios.ordered_levels import features_for, introduction
+from examdrill_bank.common.scenarios.ordered_levels import features_for, introduction, noun, subject
+from examdrill_bank.common.scenarios.ordered_levels import worst_rarest
 from examdrill_bank.common.statistics import ordinal
 from examdrill_bank.common.statistics.odds import logistic
-from examdrill_bank.common.statistics.ordinal import PLACES, WORKING_PLACES
+from examdrill_bank.common.statistics.ordinal import PLACES, WORKING_PLACES, Estimate
 from examdrill_bank.ordinal import _chances as shared
 from examdrill_bank.ordinal._misconceptions import LOGIT_GAP, RUNNING_TOTAL, WRONG_SPLIT, WRONG_TAIL
 
@@ -22,7 +24,7 @@ MULTIPLIED = Misconception("multiplied-split-chances", "Treating the splits as i
 SAME_SIGN = Misconception("same-sign-one-slope", "Taking slopes of one sign for one slope")
 ANY_GAP = Misconception("ignored-slope-errors", "Comparing slopes without their standard errors")
 
-Estimates = tuple[tuple[Decimal, Decimal], ...]
+Estimates = tuple[Estimate, ...]
 
 
 class AboveK(Question):
@@ -31,7 +33,10 @@ class AboveK(Question):
     title = "A yes-or-no model for each split"
     catches = (RUNNING_TOTAL,)
 
-    above: tuple[Decimal, ...] = given("One case's predictions of Y > 1, Y > 2 and so on, falling.")
+    above: tuple[Decimal, ...] = given(
+        "One case's 2 to 6 predictions of Y > 1, Y > 2 and so on, which may not rise. Log-odds lie "
+        "from -20 to 20."
+    )
     scale: Literal["probability", "log-odds"] = given(
         "What the predictions are.", default="probability"
     )
@@ -40,10 +45,12 @@ class AboveK(Question):
         'The levels of up to 12 cases, to recode: {"A": 3, "B": 1}.', default=None
     )
     counts: tuple[int, ...] | None = given(
-        "How many training cases are at each level.", default=None
+        "How many training cases are at each level; at least 1.", default=None
     )
     slopes: tuple[Estimates, Estimates] | None = given(
-        "For each of two features, [slope, standard error] from each split's model.", default=None
+        "For exactly two features, [slope, standard error] from each split's model. Slopes lie "
+        "from -20 to 20.",
+        default=None,
     )
     setting: SettingName = setting_field()
 
@@ -54,7 +61,7 @@ class AboveK(Question):
         if level == "hard":
             log_odds = pick.draw_until(
                 lambda: sorted(rng.sample(pick.grid("-2.4", "2.4", "0.3"), 3), reverse=True),
-                lambda z: ordinal.rounds_safely(ordinal.from_above(map(logistic, z))[asked - 1]),
+                lambda z: ordinal.rounds_safely(ordinal.from_above([*map(logistic, z)])[asked - 1]),
             )
             slopes = _draw_slopes(rng, sign=1), _draw_slopes(rng, sign=-1)
             return cls(
@@ -71,7 +78,7 @@ class AboveK(Question):
             pick.draw_until(lambda: sorted(rng.sample(notches, levels - 1), reverse=True), is_clear)
         )
         if level == "medium":
-            counts = tuple(rng.sample(range(40, 400, 5), levels))
+            counts = worst_rarest(SETTINGS[setting], rng.sample(range(40, 400, 5), levels))
             return cls(above=above, level=asked, counts=counts, setting=setting)
         actual = [*range(1, levels + 1), *rng.choices(range(1, levels + 1), k=7 - levels)]
         named = dict(zip("ABCDEFG", rng.sample(actual, 7), strict=True))
@@ -114,12 +121,13 @@ class AboveK(Question):
                 "slopes",
                 f"needs {splits} pairs for each feature, with positive standard errors",
             )
+            require(all(abs(b) <= 20 for b, _ in estimates), "slopes", "must lie from -20 to 20")
 
     def pose(self) -> Problem:
         s, levels = self.context, len(self.above) + 1
         places = WORKING_PLACES if self.scale == "log-odds" else common_places(self.above)
         above = [exact.rounded(chance, places) for chance in self._above()]
-        chances = [exact.rounded(chance, places) for chance in ordinal.from_above(above)]
+        chances = ordinal.from_above(above)
         summary = shared.level_table({"$P(Y > k)$": [*above, 0], "$P(Y = k)$": chances})
         page = Page()
         page.say(f"""{introduction(s, levels)} For each $k$ from 1 to {levels - 1}, an analyst makes
@@ -134,10 +142,15 @@ class AboveK(Question):
         page.say(table(["Target", *targets], [[self.scale.capitalize(), *self.above]]))
         found = {self.level: self._one_level(page)}
         if self.slopes:
-            self._advise(page, self._compare_slopes(page, self.slopes))
+            features = features_for(s, [sum(b for b, _ in fits) > 0 for fits in self.slopes])
+            slopes = dict(zip(features, self.slopes, strict=True))
+            self._show_slopes(page, slopes)
+            self._compare_slopes(page, slopes)
+            self._advise(page, slopes)
         elif self.actual:
             self._lowest_level(page)
-        if self.slopes or self.actual or not ordinal.likeliest(chances):
+        lead = ordinal.ROUNDING_LEAD if self.scale == "log-odds" else 0
+        if self.slopes or self.actual or not ordinal.likeliest(chances, lead):
             page.review(summary)
         else:
             step = "Subtract each $P(Y > k)$ from the one before it, starting from 1."
@@ -192,7 +205,7 @@ class AboveK(Question):
             part = page.share("level", high - low, places=PLACES)
         else:
             part = page.share("level", gap)
-        part.ask(f"""What is the probability that the new {s.case} is at exactly
+        part.ask(f"""What is the probability that the new {subject(s)} is exactly
             {s.target.level(k, len(above) + 1)}?""")
         part.called(*shared.chance_names(f"Y = {k}"))
         part.hint(f"Which two targets tell level {k} from its neighbours?")
@@ -234,7 +247,7 @@ class AboveK(Question):
         else:
             part = page.share("lowest", 1 - prediction)
             working = f"{1 - prediction:=}"
-        part.ask(f"""What is the probability that the new {s.case} is at
+        part.ask(f"""What is the probability that the new {subject(s)} is
             {s.target.level(1, len(self.above) + 1)}?""")
         part.called(*shared.chance_names("Y = 1"))
         part.hint("Level 1 is all that is left when the higher levels are taken away.")
@@ -242,86 +255,90 @@ class AboveK(Question):
         part.trap(WRONG_TAIL, first, "That is the probability of every level except level 1.")
         part.trap(WRONG_SPLIT, first - second, "That is the probability of level 2.")
 
-    def _compare_slopes(self, page: Page, slopes: tuple[Estimates, Estimates]) -> list[bool]:
-        features, splits = features_for(self.context, [True, False]), len(self.above)
-        first, second = names = [feature.name for feature in features]
-        glossary = fmt.listing(f"`{f.name}` is {f.meaning}" for f in features)
-        estimates, errors = zip(*slopes[0], *slopes[1], strict=True)
-        output = {
-            "term": [first] * splits + [second] * splits,
-            "target": [f"above_{k}" for k in range(1, splits + 1)] * 2,
-            "estimate": column(estimates),
-            "std.error": column(errors),
-        }
-        page.say(f"""The models have two features: {glossary}. As a rough guide, the models can
-            share one slope for a feature if some value lies within two standard errors of each of
-            that feature's estimates.""")
-        page.say(Code(f"> slopes\n{frame(output)}"))
+    def _show_slopes(self, page: Page, slopes: dict[Variable, Estimates]) -> None:
+        rows = [
+            (feature.name, f"above_{k}", b, error)
+            for feature, fits in slopes.items()
+            for k, (b, error) in enumerate(fits, 1)
+        ]
+        terms, targets, estimates, errors = zip(*rows, strict=True)
+        output = {"term": terms, "target": targets}
+        numbers = {"estimate": column(estimates), "std.error": column(errors)}
+        glossary = fmt.listing(f"`{f.name}` is {f.meaning}" for f in slopes)
+        page.say(rf"""The models have two features: {glossary}. As a rough guide, two estimates with
+            standard errors $s$ and $t$ differ by more than chance if their gap is over
+            $2 \sqrt{{s^2 + t^2}}$. The models can share one slope for a feature if no two of its
+            estimates differ by that much.""")
+        page.say(Code(f"> slopes\n{frame({**output, **numbers})}"))
 
-        ends = [ordinal.overlap(fits) for fits in slopes]
-        agree = [low <= high for low, high in ends]
+    def _compare_slopes(self, page: Page, slopes: dict[Variable, Estimates]) -> None:
+        first, second = (feature.name for feature in slopes)
+        key = _which(*map(_can_share, slopes.values()))
         options = {
             "both": "For both features",
             "first": f"For `{first}` only",
             "second": f"For `{second}` only",
             "neither": "For neither feature",
         }
-        part = page.choice("one-slope", _which(*agree), options, marks=2)
+        part = page.choice("one-slope", key, options, marks=2)
         part.ask("By that guide, for which features can the models share one slope?")
         part.wording("both", "both", "both features")
         part.wording("both", f"{first} and {second}", f"{second} and {first}")
         part.wording("first", first)
         part.wording("second", second)
         part.wording("neither", "neither", "none", "neither feature")
-        part.hint("Put an interval of two standard errors either side of each estimate.")
-        part.step("Go two standard errors either side of each estimate.")
-        rows = [
-            [f"`above_{k}`", *(f"{fmt.num(b - 2 * e)} to {fmt.num(b + 2 * e)}" for b, e in fits)]
-            for k, fits in enumerate(zip(*slopes, strict=True), 1)
-        ]
-        part.step(table(["Target", f"`{first}`", f"`{second}`"], rows, align="lrr"))
-        for name, (low, high) in zip(names, ends, strict=True):
-            if low <= high:
-                part.step(f"""For `{name}`, every interval holds the values from {fmt.num(low)} to
-                    {fmt.num(high)}, so the models can share a slope.""")
+        part.hint("For each feature, start with the two estimates that are furthest apart.")
+        for feature, fits in slopes.items():
+            j, k = ordinal.furthest_apart(fits).splits
+            (low, s), (high, t) = sorted([fits[j - 1], fits[k - 1]])
+            limit = 2 * (worked(s) ** 2 + worked(t) ** 2).sqrt()
+            part.step(f"""For `{feature.name}`, `above_{j}` and `above_{k}` are the furthest apart
+                for their errors. Their gap is ${worked(high) - low:=}$, and the limit is
+                ${limit:={common_places([low, high, s, t]) + 1}}$.""")
+            if _can_share(fits):
+                part.add("The gap is within it, so the models can share a slope.")
             else:
-                part.step(f"""For `{name}`, one interval ends at {fmt.num(high)} and another starts
-                    at {fmt.num(low)}, so no value is in all of them.""")
-        part.trap(SAME_SIGN, _which(*(len({b > 0 for b, _ in fits}) == 1 for fits in slopes)))
+                part.add("The gap is over it, so one slope will not do.")
+        one_sign = (len({b > 0 for b, _ in fits}) == 1 for fits in slopes.values())
+        part.trap(SAME_SIGN, _which(*one_sign))
         part.why("""Slopes can point the same way and still differ in size by more than chance
             explains.""")
-        one, two = (max(fits)[0] - min(fits)[0] for fits in slopes)
-        part.trap(ANY_GAP, _which(not one, not two))
+        one, two = (max(fits)[0] - min(fits)[0] for fits in slopes.values())
+        closer = _which(one < two, two < one)
+        part.trap(ANY_GAP, _which(not one, not two) if closer == key else closer)
         part.why(f"""The estimates differ by up to {fmt.trimmed(one, 2)} for `{first}` and
-            {fmt.trimmed(two, 2)} for `{second}`, but separate fits always differ a little. Judge
-            each gap against the standard errors.""")
-        return agree
+            {fmt.trimmed(two, 2)} for `{second}`, but the size of a gap settles nothing. Judge each
+            against its own standard errors.""")
 
-    def _advise(self, page: Page, agree: list[bool]) -> None:
-        features = zip(features_for(self.context, [True, False]), agree, strict=True)
-        differing = [f"each extra {feature.increment}" for feature, same in features if not same]
+    def _advise(self, page: Page, slopes: dict[Variable, Estimates]) -> None:
+        s, differing = self.context, [f for f, fits in slopes.items() if not _can_share(fits)]
+        effects = ", and ".join(_effect(f, slopes[f]) for f in differing or slopes)
+        advice = "keep the separate models" if differing else "switch to the single model"
         part = page.written("advice")
         part.ask(f"""One ordered logit model, with one slope for each feature, could replace the
-            separate models. In three or four sentences, advise {self.context.reader} whether to
-            switch.""")
+            separate models. In four or five sentences, advise {s.reader} whether to switch. Give
+            the evidence, and a drawback of separate models.""")
         part.hint("""Say what the single model assumes, whether the slopes bear that out, and what
             it would gain.""")
+        part.model(f"""{advice.capitalize()}. Depending on where we draw the line between levels,
+            the odds that the {noun(s)} is above it are multiplied {effects}.""")
+        part.point(f"Gives the advice: {advice}.")
         if differing:
-            part.model(f"""Do not switch to the single model. The evidence is that the effect of
-                {fmt.listing(differing)} depends on where we draw the line between levels, by more
-                than chance would explain. One figure would overstate an effect at some levels and
-                understate it at others. The price of separate models is that they are harder to
-                explain and can contradict each other, so we should check that no level gets a
-                negative probability.""")
-            part.point("Gives the advice: do not switch to the single model.")
+            named = fmt.listing(f"`{feature.name}`" for feature in differing)
+            part.model("""That is more variation than we would expect from chance, so one figure
+                would overstate an effect at some levels and understate it at others. The price of
+                separate models is that they are harder to explain and can contradict each other, so
+                we should check that no level gets a negative probability.""")
+            part.point(f"Says that, for {named}, the effect differs between splits beyond chance.")
         else:
-            part.model("""Switch to the single model. The evidence is that each feature has about
-                the same effect wherever we draw the line between levels; the gaps are no more than
-                chance could explain. One model is easier to explain, has fewer numbers to estimate,
-                and can never give a level a negative probability, as separate models can.""")
-            part.point("Gives the advice: switch to the single model.")
-        part.point("""Says whether the effects differ between splits by more than chance would
-            explain.""")
+            part.model("""The estimates are so imprecise that chance could explain that much
+                variation, so there is no clear sign that one figure for each feature will not do.
+                One model is easier to explain, has fewer numbers to estimate, and can never give a
+                level a negative probability, as separate models can.""")
+            part.point("Says that chance could explain the differences between splits.")
+        # Between 1.5 and 3 standard errors, another test might well say otherwise.
+        if 9 < 4 * max(ordinal.furthest_apart(fits).z_squared for fits in slopes.values()) < 36:
+            part.model("The evidence is borderline, so a formal test should have the last word.")
         part.point("""Names a drawback of separate models: more to estimate and explain, or
             predictions that can cross.""")
 
@@ -334,24 +351,27 @@ def _which(first: bool, second: bool) -> str:
     return ("neither", "first", "second", "both")[first + 2 * second]
 
 
+def _can_share(fits: Estimates) -> bool:
+    return ordinal.furthest_apart(fits).z_squared <= 4
+
+
+def _effect(feature: Variable, fits: Estimates) -> str:
+    """How far the feature's odds ratio ranges over the splits."""
+    places = max(2, *(-error.adjusted() for _, error in fits))
+    low, high = (fmt.num(exact.exp(b), places) for b, _ in (min(fits), max(fits)))
+    factor = low if low == high else f"between {low} and {high}"
+    return f"by {factor} for each extra {feature.increment}"
+
+
 def _draw_slopes(rng: Random, sign: int) -> Estimates:
-    """Three estimates that plainly agree or plainly differ, so that no other rule would dissent."""
-    agree = rng.random() < 0.55
-    error = rng.choice(
-        pick.grid("0.05", "0.14", "0.01") if agree else pick.grid("0.03", "0.07", "0.01")
-    )
-    errors = [error + rng.choice(pick.grid("0.00", "0.02", "0.01")) for _ in range(3)]
-    if agree:
-        gaps = rng.sample(pick.grid("0.00", fmt.num(error), "0.01"), 3)
-    else:
-        widest = 6 * max(errors) + rng.choice(pick.grid("0.00", "0.15", "0.01"))
-        gaps = sorted(
-            [
-                Decimal(0),
-                exact.rounded(widest * rng.choice(pick.grid("0.2", "0.8", "0.1")), 2),
-                widest,
-            ],
-            reverse=rng.random() < 0.5,
-        )
-    least = rng.choice(pick.grid("0.10", "0.50", "0.01"))
+    """Three estimates that plainly agree or plainly differ, so that no other rule would dissent.
+
+    Their spread is drawn alike either way, so only their standard errors tell which.
+    """
+    spread = rng.choice(pick.grid("0.15", "0.35", "0.01"))
+    shares = pick.decimals("0.6 0.65 0.7" if rng.random() < 0.6 else "0.16 0.18 0.2")
+    errors = [exact.rounded(spread * rng.choice(shares), 2) for _ in range(3)]
+    middle = exact.rounded(spread * rng.choice(pick.grid("0.2", "0.8", "0.1")), 2)
+    gaps = sorted([Decimal(0), middle, spread], reverse=rng.random() < 0.5)
+    least = rng.choice(pick.grid("0.20", "0.55", "0.01"))
     return tuple((sign * (least + gap), error) for gap, error in zip(gaps, errors, strict=True))

@@ -1,19 +1,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import compress, permutations, product
+from itertools import compress, product
 from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Block, Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Grade
 from examdrill_bank.common.mistakes import ERRORS_CANCELLED
 from examdrill_bank.common.scenarios.ordered_levels import MOST_LEVELS, SETTINGS, SettingName
-from examdrill_bank.common.scenarios.ordered_levels import introduction
+from examdrill_bank.common.scenarios.ordered_levels import introduction, noun, worst_rarest
 from examdrill_bank.common.statistics import ordinal
 from examdrill_bank.common.statistics.ordinal import PLACES, Matrix, Misses
+from examdrill_bank.ordinal._predictions import PATTERNS, Wins, draw_lists, draw_matrices
 
 SHARE_WRONG = Misconception("share-of-wrong-levels", "Counting every miss alike")
 NEAR_AS_RIGHT = Misconception("near-miss-as-right", "Counting a near miss as right")
@@ -23,20 +24,10 @@ EXACTLY_TWO = Misconception("exactly-two-off", "Leaving out the misses of more t
 ACCURACY_DECIDES = Misconception("accuracy-decides-all", "Letting accuracy speak for every measure")
 MORE_ERROR = Misconception("more-level-error-better", "Taking a larger error for a better one")
 
-Wins = tuple[bool, ...]
 Goal = Literal["exact", "distance", "far"]
 
 MEASURES = ("accuracy", "mean absolute level error", "proportion far off")
 CALLED = (MEASURES[:1], (MEASURES[1], "MAE", "mean error"), (MEASURES[2], "far off"))
-# Where Model 2 wins: first the four ways in which the measures commonly disagree.
-PATTERNS: tuple[Wins, ...] = (
-    (True, False, False),
-    (False, True, True),
-    (True, True, False),
-    (False, False, True),
-    (True, True, True),
-    (False, False, False),
-)
 # In the order of the measures that they call for.
 GOALS: dict[Goal, str] = {
     "exact": "every wrong level costs the same to put right, however far off it is",
@@ -52,12 +43,16 @@ class LevelError(Question):
     title = "Scoring predicted levels"
     catches = (SHARE_WRONG,)
 
-    actual: tuple[int, ...] = given("Each case's level, numbered from 1.", default=())
+    actual: tuple[int, ...] = given(
+        "The level, from 1 to 7, of each of up to 200 cases.", default=()
+    )
     predicted: Matrix = given(
         "For each of one or two models, a list of its predicted levels.", default=()
     )
     matrices: tuple[Matrix, ...] = given(
-        "In place of the lists: for each model, a row of counts for each actual level.", default=()
+        "In place of the lists: for each model, a row of counts for each of 3 to 7 actual levels. "
+        "Transpose a table that has the predictions in its rows.",
+        default=(),
     )
     goal: Goal | None = given(
         "With two models, ask for advice when cost follows any miss ('exact'), its size "
@@ -68,24 +63,18 @@ class LevelError(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        levels = 4 if level == "hard" else rng.choice([4, 5])
-        cases = rng.choice(
-            [40, 50] if level == "hard" else [8, 10] if level == "easy" else [10, 12]
-        )
-        actual = [*range(1, levels + 1)] * (cases // 8)
-        actual += rng.choices(range(1, levels + 1), k=cases - len(actual))
-        rng.shuffle(actual)
-        pattern = rng.choice(PATTERNS[:4] if level == "hard" or rng.random() < 0.6 else PATTERNS)
-        pair = pick.draw_until(lambda: _draw_pair(rng, cases, pattern), bool)
-        predicted = tuple(_predictions(rng, actual, misses) for misses in pair)
-        setting = draw_setting(rng, SETTINGS)
         if level == "hard":
-            matrices = tuple(ordinal.matrix(tuple(actual), row, levels) for row in predicted)
-            return cls(matrices=matrices, goal=rng.choice(list(GOALS)), setting=setting)
+            setting, goal = draw_setting(rng, SETTINGS), rng.choice(list(GOALS))
+            sizes = Counter(rng.choices(range(4), (4, 3, 2, 1), k=rng.choice([400, 500])))
+            totals = worst_rarest(SETTINGS[setting], sizes.values())
+            matrices = draw_matrices(rng, totals, list(GOALS).index(goal))
+            return cls(matrices=matrices, goal=goal, setting=setting)
+        levels, cases = rng.choice([4, 5]), rng.choice([8, 10] if level == "easy" else [10, 12])
+        actual, predicted = draw_lists(rng, levels, cases)
         return cls(
-            actual=tuple(actual),
-            predicted=predicted[: 1 if level == "easy" else 2],
-            setting=setting,
+            actual=actual,
+            predicted=predicted[:1] if level == "easy" else predicted,
+            setting=draw_setting(rng, SETTINGS),
         )
 
     @property
@@ -94,9 +83,9 @@ class LevelError(Question):
 
     @property
     def models(self) -> tuple[str, ...]:
-        return (
-            ("Model 1", "Model 2") if len(self.matrices or self.predicted) > 1 else ("the model",)
-        )
+        if len(self.matrices or self.predicted) == 1:
+            return ("the model",)
+        return "Model 1", "Model 2"
 
     @property
     def is_listed(self) -> bool:
@@ -134,9 +123,8 @@ class LevelError(Question):
                 known = all(1 <= level <= MOST_LEVELS for row in lists for level in row)
                 require(known, field, f"must hold levels from 1 to {MOST_LEVELS}")
         models = len(self.matrices or self.predicted)
-        require(
-            models <= 2, "matrices" if self.matrices else "predicted", "may hold two models at most"
-        )
+        field = "matrices" if self.matrices else "predicted"
+        require(models <= 2, field, "may hold two models at most")
         require(models == 2 or not self.goal, "goal", "needs two models")
 
     def pose(self) -> Problem:
@@ -160,9 +148,8 @@ class LevelError(Question):
         s, levels, is_pair = self.context, len(matrices[0]), len(matrices) == 2
         cases = fmt.counted(sum(map(sum, matrices[0])), s.case, s.cases)
         page.say(introduction(s, levels))
-        page.add(
-            f"Two models are tested on {cases}." if is_pair else f"A model is tested on {cases}."
-        )
+        page.add("Two models are" if is_pair else "A model is")
+        page.add(f"tested on {cases}.")
         page.add("A prediction is *far off* if it misses by two levels or more.")
         if self.is_listed:
             names = ("Actual", *self.models) if is_pair else ("Actual", "Predicted")
@@ -182,7 +169,7 @@ class LevelError(Question):
         accuracy = worked(misses[0]) / n
         part = page.share("accuracy", accuracy, places=PLACES)
         part.ask(f"""What is the accuracy of {self.models[0]}, the proportion of
-            {self.context.cases} whose level it predicts exactly?""")
+            {self.context.cases} whose {noun(self.context)} it predicts exactly?""")
         part.called("accuracy", "acc", "proportion")
         part.hint("Count the predictions that equal the actual level.")
         part.step(*self._tally(0, misses))
@@ -233,7 +220,7 @@ class LevelError(Question):
     def _compare(self, page: Page, found: Sequence[Worked], first: Misses, second: Misses) -> None:
         n, old, new = first.total(), ordinal.measures(first), ordinal.measures(second)
         wins = ordinal.wins(new, old)
-        patterns = dict.fromkeys([*PATTERNS, wins])
+        patterns = PATTERNS if wins in PATTERNS else list(product([True, False], repeat=3))
         part = page.choice("better", _name(wins), {_name(p): _text(p) for p in patterns}, marks=2)
         part.ask(f"""Compare the models on three measures: {fmt.listing(MEASURES)}. On which is
             Model 2 strictly better than Model 1?""")
@@ -259,27 +246,58 @@ class LevelError(Question):
             part.why("Higher is better for accuracy alone. The other two measure error.")
 
     def _advise(self, page: Page, goal: Goal, first: Misses, second: Misses) -> None:
-        s, index = self.context, list(GOALS).index(goal)
-        old, new = ordinal.faults(first)[index], ordinal.faults(second)[index]
-        advice = "either model will do" if old == new else f"use Model {1 if old < new else 2}"
-        values = [ordinal.measures(misses)[index] for misses in (first, second)]
+        s, measure = self.context, list(GOALS).index(goal)
+        old, new = ordinal.faults(first)[measure], ordinal.faults(second)[measure]
+        gap, margin = abs(old - new), self._chance_gap(measure, first, second)
+        leader = "Model 1" if old < new else "Model 2"
+        cases, lead = (fmt.counted(n, s.case, s.cases) for n in (first.total(), gap))
+        if goal == "distance":
+            lead = fmt.counted(gap, "level")
+        values = [ordinal.measures(misses)[measure] for misses in (first, second)]
         a, b = (fmt.num(x, PLACES) if goal == "distance" else fmt.percent(x, 1) for x in values)
         evidence = {
-            "exact": f"gets the level exactly right for {a} of {s.cases}, and Model 2 for {b}",
-            "distance": f"is off by {a} levels on average, and Model 2 by {b}",
-            "far": f"is two or more levels off for {a} of {s.cases}, and Model 2 for {b}",
+            "exact": f"exactly right for {a} of them, and Model 2's for {b}",
+            "distance": f"off by {a} levels on average, and Model 2's by {b}",
+            "far": f"two or more levels off for {a} of them, and Model 2's for {b}",
         }
         part = page.written("advice")
-        part.ask(f"""Suppose that {GOALS[goal]}. In three or four sentences, recommend a model to
-            {s.reader}.""")
+        part.ask(f"""Suppose that {GOALS[goal]}. In three or four sentences, tell {s.reader} which
+            model the test favours, why, and how firm the evidence is.""")
         part.hint("Which of the three measures moves in step with the total cost?")
-        part.model(f"""{advice[0].upper()}{advice[1:]}. In our test, Model 1 {evidence[goal]}. That
-            is the figure that drives our cost, because {GOALS[goal]}. Other measures weigh near and
-            far misses differently and can favour another choice, so we should look again if the
-            costs change.""")
-        part.point(f"Gives the advice: {advice}.")
-        part.point(f"Rests it on the {MEASURES[index]}, with both figures ({a} and {b}).")
+        part.hint("Turn the gap back into a count. Could another sample easily reverse it?")
+        part.step(f"The total cost moves in step with the {MEASURES[measure]}.")
+        if gap:
+            part.step(f"""{leader} leads by {lead} in all. As a rough guide, at two standard errors,
+                chance could account for a lead of up to {margin:,}.""")
+        if gap > margin:
+            part.model(f"Use {leader}.")
+            part.point(f"Recommends {leader}, and says that its lead is too large to be chance.")
+        elif gap:
+            part.model(f"{leader} is ahead, but this test does not settle the choice.")
+            part.point(f"Says that {leader} is ahead, by so little that it could be chance.")
+        else:
+            part.model("This test favours neither model.")
+            part.point("Says that the test favours neither model.")
+        part.model(f"""In our test on {cases}, Model 1's prediction of the {noun(s)} is
+            {evidence[goal]}. That is the figure that drives our cost, because {GOALS[goal]}.""")
+        if gap > margin:
+            part.model(f"""A lead of {lead} in all is too large to put down to chance, but we should
+                look again if the costs change, since other measures can favour the other model.""")
+        elif gap:
+            part.model(f"""On these figures a lead of {lead} in all could be chance, so we should
+                test on more {s.cases} before committing to either.""")
+        part.point(f"Rests it on the {MEASURES[measure]}, with both figures ({a} and {b}).")
         part.point("Ties that measure to the cost of a miss, in everyday words.")
+
+    def _chance_gap(self, measure: int, first: Misses, second: Misses) -> int:
+        """Two matrices do not say which cases both models miss, so they leave more to chance."""
+        if self.matrices:
+            return ordinal.chance_gap(ordinal.unpaired_squares(first, second, measure))
+        squares = 0
+        for actual, *predicted in zip(self.actual, *self.predicted, strict=True):
+            old, new = (ordinal.miss_costs(abs(actual - p))[measure] for p in predicted)
+            squares += (old - new) ** 2
+        return ordinal.chance_gap(squares)
 
     def _matrices(self) -> tuple[Matrix, ...]:
         if self.matrices:
@@ -297,9 +315,8 @@ class LevelError(Question):
         else:
             how = f"""Tally the {cases} for {name}. The main diagonal is off by 0, the diagonals on
                 both sides of it by 1, and so on."""
-        return how, table(
-            ["Levels off", *sizes], [[cases.capitalize(), *(misses[s] for s in sizes)]]
-        )
+        tallies = [cases.capitalize(), *(str(misses[size]) for size in sizes)]
+        return how, table(["Levels off", *sizes], [tallies])
 
     def _among_all(self, wrong: int, n: int) -> str:
         return f"""That divides by the number of misses, {wrong}. Divide by all the
@@ -330,42 +347,3 @@ def _wordings(wins: Wins) -> list[str]:
     named = product(*compress(CALLED, wins))
     said = dict.fromkeys(join(names) for names in named for join in (fmt.listing, ", ".join))
     return [*said, "all", "all 3", "all of them"] if all(wins) else [*said]
-
-
-def _draw_pair(rng: Random, cases: int, pattern: Wins) -> list[Misses]:
-    """Two models' misses in which Model 2 wins as `pattern` says, or none if a pool has none."""
-    pool = [_draw_misses(rng, cases) for _ in range(10)]
-    for (first, old), (second, new) in permutations(
-        zip(pool, map(ordinal.faults, pool), strict=True), 2
-    ):
-        if first[2] and all(
-            a != b and (b < a) == won for a, b, won in zip(old, new, pattern, strict=True)
-        ):
-            return [first, second]
-    return []
-
-
-def _draw_misses(rng: Random, cases: int) -> Misses:
-    """How many predictions are off by each number of levels."""
-    misses = Counter(
-        {
-            1: rng.randint(cases // 8, cases // 2),
-            2: rng.randint(0, min(8, cases // 4)),
-            3: rng.randint(0, 1 + cases // 20),
-        }
-    )
-    misses[0] = cases - misses.total()
-    return +misses
-
-
-def _predictions(rng: Random, actual: list[int], misses: Misses) -> tuple[int, ...]:
-    predicted, top = list(actual), max(actual)
-    waiting = rng.sample(range(len(actual)), len(actual))
-    # The largest misses go first, since only cases near an end of the scale can take them.
-    for size in sorted(misses.elements(), reverse=True):
-        case = next(case for case in waiting if not top - size < actual[case] <= size)
-        waiting.remove(case)
-        predicted[case] = rng.choice(
-            [p for p in (actual[case] - size, actual[case] + size) if 1 <= p <= top]
-        )
-    return tuple(predicted)

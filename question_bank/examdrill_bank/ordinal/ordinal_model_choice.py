@@ -1,15 +1,16 @@
 import tomllib
 from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Literal, NamedTuple, Self, get_args
 
-from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit, Worked
-from examdrill.author import added, fmt, given, pick, require, table, worked
+from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit
+from examdrill.author import Worked, added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, COUNTED_EVERY_LEVEL, ONE_PER_TERM
-from examdrill_bank.common.scenarios.ordered_levels import SETTINGS, SettingName, introduction
+from examdrill_bank.common.scenarios.ordered_levels import SETTINGS, SettingName, introduction, noun
 from examdrill_bank.common.statistics.ordinal import own_slope_parameters, shared_slope_parameters
 
 ONE_INTERCEPT = Misconception("miscounted-intercepts", "Miscounting the intercepts")
@@ -25,6 +26,8 @@ ModelName = Literal["ordered-logit", "above-k", "multinomial", "regression"]
 Rival = Literal["multinomial", "above-k"]
 
 PARAMETERS = Unit("parameters", also=("coefficients", "params"))
+# The usual reading of a gap in AIC: up to 2 is no real evidence, and 10 or more is strong.
+CLOSE_GAP, CLEAR_GAP = 2, 10
 ONE_EACH = "A categorical feature needs a slope for every category but its baseline."
 
 
@@ -34,14 +37,16 @@ class OrdinalModelChoice(Question):
     title = "Models for a target with several levels"
     catches = (COUNTED_EVERY_LEVEL,)
 
-    levels: int = given("How many levels the target has.")
-    numeric: int = given("How many numeric features there are.")
+    levels: int = given("How many levels the target has, from 3 to 20.")
+    numeric: int = given("How many numeric features there are, up to 1,000.")
     factors: tuple[int, ...] = given(
-        "The number of categories of each categorical feature.", default=()
+        "The number of categories, from 2 to 100, of each of up to 8 categorical features.",
+        default=(),
     )
     rival: Rival = given("The model to count beside the ordered logit.", default="multinomial")
     deviances: tuple[Decimal, Decimal] | None = given(
-        "The deviances (-2 x log-likelihood) of the ordered and the multinomial logit, for AIC.",
+        "The deviances (-2 x log-likelihood) of the ordered and the multinomial logit, for AIC. "
+        "The rival must then be the multinomial.",
         default=None,
     )
     project: tuple[ModelName, int] | None = given(
@@ -68,7 +73,7 @@ class OrdinalModelChoice(Question):
                 setting=setting,
             )
         extra = (levels - 2) * (numeric + sum(factors) - len(factors))
-        # The larger model always fits better; whether by enough is a coin toss.
+        # The larger model fits better; whether by enough is a coin toss.
         gain = extra * rng.choice(
             pick.grid("0.6", "1.3", "0.1") if rng.random() < 0.5 else pick.grid("2.8", "4.5", "0.1")
         )
@@ -111,7 +116,7 @@ class OrdinalModelChoice(Question):
         rival = self._count_rival(page, ordered)
         if self.deviances:
             gap = self._compare_aic(page, self.deviances, ordered, rival)
-            self._advise(page, gap, rival - ordered)
+            self._advise(page, exact.fraction(gap.value), int((rival - ordered).value))
         if self.project:
             self._match_project(page, *self.project)
         self._review(page)
@@ -174,6 +179,8 @@ class OrdinalModelChoice(Question):
         part.trap(COUNTED_EVERY_LEVEL, k * (p + 1))
         part.why(f"""That is {k} equations, but the last level's probability is whatever the others
             leave.""")
+        if self.rival == "multinomial":
+            part.add(f"Softmax coding does write out all {k}, but one is not freely estimated.")
         part.trap(ONE_INTERCEPT, (k - 1) * p)
         part.why("Each equation has an intercept as well as its slopes.")
         if self.factors:
@@ -202,31 +209,45 @@ class OrdinalModelChoice(Question):
         part.step(f"The difference is ${gap:=}$. The lower AIC is the better.")
         part.trap(BEST_FIT_WINS, deviances[1] - deviances[0])
         part.why("That is the gap in deviance. AIC also charges each model for its parameters.")
-        part.trap(HALF_CHARGE, gap - extra, f"AIC adds 2 for each of the {extra} extra parameters.")
+        part.trap(HALF_CHARGE, gap - extra)
+        part.why(f"AIC adds 2 for each parameter, and the multinomial model has {extra} more.")
         return part.answer
 
-    def _advise(self, page: Page, gap: Worked, extra: Worked) -> None:
-        model = "ordered logit" if gap.value >= 0 else "multinomial model"
+    def _advise(self, page: Page, gap: Fraction, extra: int) -> None:
+        s, gain, is_ordered = SETTINGS[self.setting], 2 * extra - gap, gap >= -CLOSE_GAP
+        model = "ordered logit" if is_ordered else "multinomial model"
         part = page.written("advice", marks=3)
-        part.ask(f"""In four or five sentences for {SETTINGS[self.setting].reader}, recommend one of
-            the two models on this evidence. Say also why you would not just fit a linear regression
-            to the codes 1 to {self.levels}.""")
-        part.hint("""Start from the sign of the difference in AIC, and say what it means without the
-            term.""")
-        part.model(f"""Use the {model}. The multinomial model has {extra} more numbers to estimate,
-            and its gain in fit is""")
-        if gap.value >= 0:
-            part.add("""too small to justify them. The ordered model is also easier to explain,
-                since each feature has one effect up and down the scale, though that is an
-                assumption to keep checking.""")
+        part.ask(f"""In four or five sentences for {s.reader}, say which of the two models you would
+            use, how strong the evidence is, and what that model assumes or gives up. Say also why
+            you would not just fit a linear regression to the codes 1 to {self.levels}.""")
+        part.hint("""Start from the sign and size of the difference in AIC, and say what they mean
+            without the term.""")
+        part.step(f"""By the usual rule of thumb, a gap in AIC of up to {CLOSE_GAP} is too close to
+            call, and one of {CLEAR_GAP} or more is clear.""")
+        if abs(gap) <= CLOSE_GAP:
+            part.model(f"""The evidence is too close to call, so I would predict the {noun(s)} with
+                the simpler model, the ordered logit.""")
+            part.point("Says that it is too close to call, and chooses on other grounds.")
         else:
-            part.add("""large enough to justify them. That suggests that some feature does not act
-                alike up and down the scale. The price is a model that is harder to explain and
-                makes no use of the levels' order.""")
-        part.add("""A regression on the codes would treat every step between levels as the same
+            how = "clearly" if abs(gap) >= CLEAR_GAP else "moderately"
+            part.model(f"Predict the {noun(s)} with the {model}, which the data {how} favour.")
+            part.point(f"Recommends the {model}, and rates the evidence as moderate or better.")
+        part.model(f"""The multinomial model has {fmt.counted(extra, "more number")} to estimate, so
+            it must improve our measure of fit by {2 * extra} points to break even,""")
+        if gain > 0:
+            part.add(f"and it improves it by {fmt.trimmed(gain)}.")
+        else:
+            part.add("and it fits no better at all.")
+        if is_ordered:
+            part.model("""The ordered model is easier to explain, since each feature has one effect
+                up and down the scale, though that is an assumption to keep checking.""")
+        else:
+            part.model("""That suggests that some feature does not act alike up and down the scale.
+                The price is a model that is harder to explain and makes no use of the levels'
+                order.""")
+        part.model("""A regression on the codes would treat every step between levels as the same
             size, and would give an average code instead of the chance of each level.""")
-        part.point(f"Recommends the {model}.")
-        part.point("Weighs the gain in fit against the extra parameters, in everyday words.")
+        part.point("Weighs the difference in fit against the extra parameters, in everyday words.")
         part.point("Names what the chosen model assumes or gives up.")
         part.point("""Says that regression on the codes assumes equal steps, or gives no level
             probabilities.""")

@@ -5,13 +5,26 @@ import pytest
 from scipy.special import expit
 
 from examdrill.errors import UserError
+from examdrill.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
-def one_slope_will_do(estimates):
-    """Intervals on a line share a point exactly when every two of them do."""
+def widest_z(estimates):
     pairs = combinations(np.array(estimates, float), 2)
-    return all(abs(a[0] - b[0]) <= 2 * (a[1] + b[1]) for a, b in pairs)
+    return max(abs(a[0] - b[0]) / np.hypot(a[1], b[1]) for a, b in pairs)
+
+
+def one_slope_will_do(estimates):
+    return bool(widest_z(estimates) <= 2)
+
+
+def with_slopes(first, second=((-0.3, 0.1), (-0.3, 0.1))):
+    return parts(posed("above-k", above=[0.7, 0.25], slopes=[first, second], setting="injury"))
+
+
+def drawn_slopes():
+    exercises = (e for e in drawn("above-k", 100) if e.level == "hard")
+    return [(np.array(e.given["slopes"], float), parts(e)["one-slope"]) for e in exercises]
 
 
 def test_keys_match_a_linear_solve():
@@ -45,3 +58,45 @@ def test_the_predictions_alone_are_enough():
 def test_crossed_predictions_are_refused():
     with pytest.raises(UserError, match="'above' may not rise"):
         posed("above-k", above=[0.3, 0.4])
+
+
+@pytest.mark.parametrize(
+    ("other", "advice", "is_borderline"),
+    [(0.35, "Switch", False), (0.43, "Switch", True), (0.5, "Keep", True), (0.6, "Keep", False)],
+)
+def test_the_advice_is_as_firm_as_the_gap_in_standard_errors(other, advice, is_borderline):
+    part = with_slopes([[0.3, 0.05], [other, 0.05]])
+    assert part["one-slope"].answer == ("both" if advice == "Switch" else "second")
+    assert part["advice"].answer.startswith(advice)
+    assert ("borderline" in part["advice"].answer) == is_borderline
+
+
+def test_the_advice_gives_the_odds_ratios_of_the_feature_with_that_sign():
+    answer = with_slopes([[-0.3, 0.05], [-0.9, 0.05]], [[0.3, 0.1], [0.3, 0.1]])["advice"].answer
+    assert "between 0.41 and 0.74 for each extra safety star" in answer
+
+
+def test_drawn_slopes_plainly_agree_or_plainly_differ():
+    z = np.array([widest_z(fits) for slopes, _ in drawn_slopes() for fits in slopes])
+    assert ((z < 1.5) | (z > 3)).all()
+
+
+def test_no_size_of_gap_tells_which_slopes_can_be_shared():
+    features = [fits for slopes, _ in drawn_slopes() for fits in slopes]
+    gaps = np.array([np.ptp(fits[:, 0]) for fits in features])
+    shared = np.array([one_slope_will_do(fits) for fits in features])
+    assert max(np.mean((gaps <= limit) == shared) for limit in gaps) < 0.7
+    assert np.mean(["ignored-slope-errors" in part.traps for _, part in drawn_slopes()]) > 0.8
+
+
+def test_the_worst_level_is_the_rarest():
+    for g in (exercise.given for exercise in drawn("above-k") if "counts" in exercise.given):
+        assert g["counts"][0 if g["setting"] == "survey" else -1] == min(g["counts"])
+
+
+def test_the_likeliest_level_follows_from_a_mistaken_chance():
+    exercise = posed("above-k", above=[0.9, 0.6, 0.2], level=2)
+    likeliest = parts(exercise)["likeliest"]
+    assert likeliest.answer == "level-3"
+    assert mark(exercise, likeliest, "level 2", {"level": "0.9"}).verdict == "carried"
+    assert mark(exercise, likeliest, "level 2", {"level": "0.3"}).verdict == "wrong"

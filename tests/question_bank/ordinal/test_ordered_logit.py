@@ -1,10 +1,13 @@
+import subprocess
+
 import numpy as np
 import pytest
 from scipy.stats import logistic
 
+from examdrill.author import Code
 from examdrill.errors import UserError
 from examdrill.marker import mark
-from tests.support import drawn, keys, parts, posed, value
+from tests.support import drawn, keys, parts, posed, program, value
 
 
 def level_chances(given, first_value=None):
@@ -36,7 +39,8 @@ def test_keys_match_scipy():
                 expected |= {"at-most": chances[: k - 1].sum(), "above": chances[-1]}
             else:
                 expected["above"] = chances[k - 1 :].sum()
-        assert {name: value(p) for name, p in part.items()} == pytest.approx(expected)
+                expected["noise"] = logistic.isf(chances[k:].sum())
+        assert {name: value(p) for name, p in part.items()} == pytest.approx(expected, abs=1e-9)
 
 
 def test_published_polr_example():
@@ -54,6 +58,13 @@ def test_the_likeliest_level_is_not_asked_when_two_tie():
     )
 
 
+def test_the_likeliest_level_is_not_asked_when_four_places_would_mislead():
+    model = {"thresholds": [-0.40521, 1.38702], "slopes": [1], "values": [0]}
+    first, second, _ = level_chances(model)
+    assert 0 < abs(first - second) < 1e-4
+    assert "likeliest" not in keys(posed("ordered-logit", **model))
+
+
 def test_thresholds_must_rise():
     with pytest.raises(UserError, match="'thresholds' must rise"):
         posed("ordered-logit", thresholds=[2, 1], slopes=[1], values=[1])
@@ -67,3 +78,60 @@ def test_the_top_level_may_be_found_from_the_rounded_others():
         "right",
         "carried",
     )
+
+
+FIT_IN_R = """
+options(width = 72); set.seed(1)
+train <- setNames(data.frame(matrix(rnorm(3200), ncol = 8)), paste0("x", 1:8))
+score <- as.matrix(train) %*% seq(-0.8, 0.6, 0.2) + rlogis(400)
+labels <- strsplit("{levels}", " ")[[1]]
+train${target} <- cut(score, c(-Inf, -1, 0.2, 1.5, Inf), labels)
+fit <- MASS::polr({target} ~ x1 + x2 + x3 + x4 + x5 + x6 + x7 + x8, data = train)
+fit$call[[1]] <- quote(polr)
+fit$coefficients <- round(fit$coefficients, 6); fit$zeta <- round(fit$zeta, 6)
+cat(fit$coefficients, "\\n"); cat(fit$zeta, "\\n")
+cat(predict(fit, setNames(data.frame(t(8:1 / 4)), paste0("x", 1:8)), type = "probs"), "\\n")
+print(fit)
+"""
+
+
+@pytest.mark.parametrize(
+    ("setting", "target", "levels"),
+    [("injury", "severity", "Minor Moderate Serious Severe"), ("general", "level", "1 2 3 4")],
+)
+def test_a_fit_by_polr_prints_and_predicts_as_in_r(setting, target, levels):
+    script = FIT_IN_R.format(target=target, levels=levels)
+    output = subprocess.check_output([program("Rscript"), "-"], input=script, text=True)
+    slopes, thresholds, chances, *printed = (line.rstrip() for line in output.splitlines())
+    exercise = posed(
+        "ordered-logit",
+        slopes=slopes.split(),
+        thresholds=thresholds.split(),
+        values=[n / 4 for n in range(8, 0, -1)],
+        task="output",
+        setting=setting,
+    )
+    [listing] = (block.text for block in exercise.stem if isinstance(block, Code))
+    assert "\n".join(printed).startswith(f"{listing}\n\nResidual Deviance")
+    assert value(parts(exercise)["level"]) == pytest.approx(float(chances.split()[1]), abs=1e-6)
+
+
+def test_a_slope_of_zero_is_refused_only_where_it_is_to_be_explained():
+    model = {"thresholds": [0, 1], "slopes": [0, 1], "values": [3, 0]}
+    assert keys(posed("ordered-logit", **model))["at-most"] == "0.500"
+    with pytest.raises(UserError, match="'slopes' may not start with a zero"):
+        posed("ordered-logit", **model, task="interpret")
+
+
+def test_the_explanation_names_the_target_and_keeps_a_small_effect():
+    model = {"thresholds": [0, 1], "slopes": [0.004], "values": [3], "setting": "survey"}
+    answer = parts(posed("ordered-logit", **model, task="interpret"))["meaning"].answer
+    assert "the rating tends to be higher" in answer
+    assert "about 0.40% higher" in answer
+
+
+def test_the_likeliest_level_follows_from_mistaken_chances():
+    exercise = posed("ordered-logit", thresholds=[-1.9, -0.8], slopes=[-0.6], values=[3])
+    likeliest, added = parts(exercise)["likeliest"], {"at-most": "0.024", "level": "0.045"}
+    assert likeliest.answer == "level-1"
+    assert mark(exercise, likeliest, "level 3", added | {"above": "0.931"}).verdict == "carried"

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from statsmodels.discrete.discrete_model import MNLogit
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from tests.support import drawn, keys, parts, posed, value
+from tests.support import ROOT, drawn, keys, parts, posed, value
 
 
 def design(given, rng, rows=60):
@@ -28,7 +31,7 @@ def test_keys_match_the_models_that_statsmodels_builds():
             aic = np.array(g["deviances"], float) + 2 * np.array([ordered, rival])
             assert value(part["aic-gap"]) == pytest.approx(aic[1] - aic[0])
             winner = ["ordered", "multinomial"][aic.argmin()]
-            assert part["advice"].answer.startswith(f"Use the {winner}")
+            assert f"with the {winner}" in part["advice"].answer.split(".")[0]
         else:
             assert part["model"].answer == g["project"][0]
 
@@ -38,3 +41,26 @@ def test_the_textbook_counts():
         "ordered": "13",
         "rival": "33",
     }
+
+
+@pytest.mark.parametrize(
+    ("deviance", "said"),
+    [
+        (905, "fits no better at all"),
+        (875, "ordered logit, which the data clearly favour"),
+        (863, "ordered logit, which the data moderately favour"),
+        (860.1, "too close to call"),
+        (859.9, "too close to call"),
+        (857, "multinomial model, which the data moderately favour"),
+        (850, "by 40 points to break even, and it improves it by 50."),
+        (850, "multinomial model, which the data clearly favour"),
+    ],
+)
+def test_the_advice_is_as_firm_as_the_gap_in_aic(deviance, said):
+    exercise = posed("ordinal-model-choice", levels=4, numeric=10, deviances=[900, deviance])
+    assert said in parts(exercise)["advice"].answer
+
+
+def test_the_briefs_ship_in_the_wheel():
+    shipped = {file.distribution_path for file in WheelBuilder(str(ROOT)).recurse_included_files()}
+    assert Path("examdrill_bank/ordinal/projects.toml") in map(Path, shipped)

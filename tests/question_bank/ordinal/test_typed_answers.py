@@ -49,6 +49,7 @@ CASES = "above-k", SPLITS | {"actual": {"A": 1, "B": 3, "C": 2}}
 SLOPES = "above-k", SPLITS | {"slopes": [[[0.3, 0.1], [0.4, 0.1]], [[-0.1, 0.1], [-0.9, 0.1]]]}
 FIT = {"thresholds": [0.5, 1.8], "slopes": [0.5], "values": [2], "setting": "injury"}
 LOGIT, SPEED = ("ordered-logit", FIT), ("ordered-logit", FIT | {"task": "interpret"})
+LATENT = "ordered-logit", FIT | {"task": "output"}
 MISSES = "level-error", {"actual": [1, 2, 3, 4], "predicted": [[4, 2, 3, 4], [3, 2, 3, 4]]}
 SIZES = {"levels": 4, "numeric": 10, "deviances": [900, 850], "project": ["ordered-logit", 1]}
 MODELS = "ordinal-model-choice", SIZES
@@ -65,6 +66,10 @@ MODELS = "ordinal-model-choice", SIZES
         (SLOPES, "one-slope", "speed", "speed and stars"),
         (LOGIT, "at-most", "P(Y ≤ 1) = 0.378", "P(Y > 1) = 0.378"),
         (LOGIT, "above", "P(Y = 3) = 0.310", "P(Y = 2) = 0.310"),
+        (LATENT, "noise", "ε = 0.80", "ε = 1.80"),
+        (LATENT, "noise", "ϵ = 0.8", "noise < 0.8"),
+        (LATENT, "noise", "ε > 0.8", "ε ≤ 0.8"),
+        (SPEED, "odds-ratio", "factor = 1.65", "factor = 0.5"),
         (SPEED, "odds-ratio", "1.65 times", "1.65 km/h"),
         (SPEED, "even", "36 km/h", "3.60 km/h"),
         (SPEED, "even", "speed = 3.60", "stars = 3.60"),
@@ -72,6 +77,7 @@ MODELS = "ordinal-model-choice", SIZES
         (MISSES, "better", "MAE", "accuracy and MAE"),
         (MODELS, "ordered", "13 parameters", "13 slopes"),
         (MODELS, "aic-gap", "10 lower", "10 higher"),
+        (MODELS, "aic-gap", "the AIC falls by 10 points", "the AIC rises by 10 points"),
         (MODELS, "model", "proportional odds", "OLS"),
     ],
 )

@@ -1,7 +1,9 @@
 """A target that is one of a few ordered levels."""
 
+from collections.abc import Iterable
 from typing import Literal
 
+from examdrill.author import fmt
 from examdrill_bank.common.businesses import general, health, home, lender, motor
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Grade
@@ -48,13 +50,35 @@ SETTINGS: dict[SettingName, Setting[Grade]] = {
     ),
 }
 
+# Where a target's name in R is not what one would say.
+_NOUNS = {
+    general.LEVEL: "outcome",
+    health.NEED_FOR_CARE: "need for care",
+    lender.RISK_GRADE: "risk grade",
+}
+
+
+def noun(setting: Setting[Grade]) -> str:
+    """What has the levels: `rating`."""
+    return _NOUNS.get(setting.target, setting.target.name)
+
+
+def subject(setting: Setting[Grade]) -> str:
+    """`customer's rating`."""
+    return f"{setting.case}'s {noun(setting)}"
+
 
 def introduction(setting: Setting[Grade], levels: int) -> str:
-    names = setting.target.names(levels)
+    names, opening = setting.target.names(levels), f"{setting.story} The {noun(setting)} $Y$"
     if names[0].isdigit():
-        return f"{setting.story} The level $Y$ runs from 1 (lowest) to {levels} (highest)."
-    coded = ", ".join(f"{level} ({name})" for level, name in enumerate(names[:-1], 1))
-    return f"{setting.story} The level $Y$ is {coded} or {levels} ({names[-1]})."
+        return f"{opening} runs from level 1 (lowest) to level {levels} (highest)."
+    coded = (f"{level} ({name})" for level, name in enumerate(names, 1))
+    return f"{opening} is level {fmt.listing(coded, last='or')}."
+
+
+def worst_rarest(setting: Setting[Grade], counts: Iterable[int]) -> tuple[int, ...]:
+    """Numbers of cases, given out to the levels believably. Only a rating is better when higher."""
+    return tuple(sorted(counts, reverse=setting.target != home.RATING))
 
 
 def features_for(setting: Setting[Grade], rising: list[bool]) -> list[Variable]:

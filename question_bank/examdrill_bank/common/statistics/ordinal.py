@@ -4,18 +4,26 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import combinations
+from math import isqrt
+from operator import sub
+from typing import NamedTuple, TypeVar
 
 from examdrill.author import Exact, exact
 from examdrill_bank.common.statistics.odds import logistic
 
+Chance = TypeVar("Chance", Decimal, Fraction)
 Matrix = tuple[tuple[int, ...], ...]
 # How many cases are off by each number of levels.
 Misses = Counter[int]
+# A slope and its standard error.
+Estimate = tuple[Decimal, Decimal]
 
 PLACES = 3
 WORKING_PLACES = 4
+# Working to four places can turn a lead of this much between two levels the wrong way round.
+ROUNDING_LEAD = Fraction(2, 10**WORKING_PLACES)
 
 
 def predictor(slopes: Iterable[Decimal], values: Iterable[Decimal]) -> Decimal:
@@ -27,14 +35,14 @@ def cumulative(thresholds: Iterable[Decimal], eta: Decimal) -> list[Fraction]:
     return [logistic(threshold - eta) for threshold in thresholds]
 
 
-def from_cumulative(at_most: Iterable[Exact]) -> list[Fraction]:
+def from_cumulative(at_most: Sequence[Chance]) -> list[Chance]:
     """Each level's probability, from P(Y <= k)."""
-    return [high - low for low, high in pairwise(map(exact.fraction, [0, *at_most, 1]))]
+    return [at_most[0], *map(sub, at_most[1:], at_most[:-1]), 1 - at_most[-1]]
 
 
-def from_above(above: Iterable[Exact]) -> list[Fraction]:
+def from_above(above: Sequence[Chance]) -> list[Chance]:
     """Each level's probability, from P(Y > k)."""
-    return from_cumulative(1 - exact.fraction(chance) for chance in above)
+    return from_cumulative(above[::-1])[::-1]
 
 
 def likeliest(chances: Sequence[Exact], lead: Exact = 0) -> int | None:
@@ -99,10 +107,37 @@ def wins(model: Measures, rival: Measures) -> tuple[bool, bool, bool]:
     )
 
 
-def overlap(estimates: Iterable[tuple[Decimal, Decimal]]) -> tuple[Decimal, Decimal]:
-    """The highest lower end and the lowest upper end of the intervals estimate +- 2 errors."""
-    lows, highs = zip(*((b - 2 * error, b + 2 * error) for b, error in estimates), strict=True)
-    return max(lows), min(highs)
+def miss_costs(size: int) -> tuple[int, int, int]:
+    """What a miss of this many levels adds to each of the `faults`."""
+    return min(size, 1), size, int(size >= 2)
+
+
+def unpaired_squares(first: Misses, second: Misses, measure: int) -> int:
+    """The most that the squares of two models' case-by-case gaps in cost can add up to."""
+    return sum(miss_costs(size)[measure] ** 2 * n for size, n in (first + second).items())
+
+
+def chance_gap(squares: int) -> int:
+    """How far chance can part two models' total costs, from the squares of the cases' gaps.
+
+    It is two standard errors, and one more because totals are whole numbers.
+    """
+    return isqrt(4 * squares) + 1
+
+
+class Apart(NamedTuple):
+    """Two splits, and the square of the gap between their slopes in standard errors."""
+
+    z_squared: Fraction
+    splits: tuple[int, int]
+
+
+@lru_cache(maxsize=16)
+def furthest_apart(estimates: tuple[Estimate, ...]) -> Apart:
+    return max(
+        Apart(exact.fraction((a - b) ** 2) / exact.fraction(s**2 + t**2), (j, k))
+        for (j, (a, s)), (k, (b, t)) in combinations(enumerate(estimates, 1), 2)
+    )
 
 
 def shared_slope_parameters(levels: int, columns: int) -> int:
