@@ -1,3 +1,4 @@
+from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -29,18 +30,20 @@ class BoostingStep(Question):
     title = "Adding a tree to a boosted model"
     catches = (NO_RATE,)
 
-    actual: dict[str, Decimal] = given('Each case\'s actual value: {"A": 12, "B": 7}.')
+    actual: dict[str, Decimal] = given('The actual values of 2 to 30 cases: {"A": 12, "B": 7}.')
     trees: tuple[tuple[str, ...], ...] = given(
-        'For each of one or two new trees, the cases in its left leaf: [["A", "B"]].'
+        'For each of one or two new trees, the cases in the left of its two leaves: [["A", "B"]].'
     )
-    rate: Decimal = given("The learning rate.")
+    rate: Decimal = given("The learning rate, above 0 and at most 1.")
     current: dict[str, Decimal] | None = given(
         "Each case's prediction so far; by default the mean of the actual values.", default=None
     )
     case: str | None = given("The case to ask about; by default the first.", default=None)
     show_leaves: bool = given("State the values of the first tree's leaves.", default=False)
     doubt: Literal["none", "rate", "trees"] = given(
-        "A manager's doubt to answer in writing.", default="none"
+        "A manager's doubt to answer in writing: why the `rate` is below 1, or why not add `trees` "
+        "without end.",
+        default="none",
     )
     setting: SettingName = setting_field()
 
@@ -75,7 +78,7 @@ class BoostingStep(Question):
 
     def validate(self) -> None:
         names = self.actual.keys()
-        require(2 <= len(names) <= 12, "actual", "needs 2 to 12 cases")
+        require(2 <= len(names) <= 30, "actual", "needs 2 to 30 cases")
         require_names("actual", self.actual)
         require(1 <= len(self.trees) <= 2, "trees", "needs one or two trees")
         require(
@@ -84,6 +87,7 @@ class BoostingStep(Question):
             "needs some of the cases in 'actual', but not all, in each left leaf",
         )
         require(0 < self.rate <= 1, "rate", "must be above 0 and at most 1")
+        require(self.rate < 1 or self.doubt != "rate", "doubt", "needs a learning rate below 1")
         if self.current:
             require(self.current.keys() == names, "current", "must name the cases in 'actual'")
         require(self._name in names, "case", "must be one of the cases in 'actual'")
@@ -101,16 +105,19 @@ class BoostingStep(Question):
         else:
             leaf = self._leaf(page, 0, worked(self._rounds[0].outputs[self._name]))
             self._new_residual(page, self._predict(page, 0, start, leaf))
-        if self.doubt != "none":
-            self._answer_doubt(page)
+        if self.doubt == "rate":
+            self._defend_small_steps(page)
+        elif self.doubt == "trees":
+            self._defend_stopping(page)
         self._review(page)
         return page.problem()
 
     def _show_model(self, page: Page) -> None:
         s, is_pair = AMOUNTS[self.setting], len(self.trees) == 2
         columns = {"Actual": list(map(fmt.num, self.actual.values()))}
-        page.say(f"""{s.owner} fits a boosted model with squared-error loss to {len(self.actual)}
-            {s.cases}, to predict the {s.target.words}{s.target.in_unit}.""")
+        page.say(f"""{s.owner} fits a boosted model with squared-error loss to
+            {scenario.sample(s, self.actual.values())}, to predict the
+            {s.target.words}{s.target.in_unit}.""")
         if self.current:
             columns["Prediction"] = [fmt.num(self.current[name]) for name in self.actual]
             page.add("Its predictions so far are in the table.")
@@ -210,28 +217,38 @@ class BoostingStep(Question):
         part.trap(FITTED_TARGET, actual, "Each tree is fitted to what the model still gets wrong.")
         part.trap(REVERSED, -residual, f"Start from the actual value, {actual}.")
 
-    def _answer_doubt(self, page: Page) -> None:
-        s = AMOUNTS[self.setting]
+    def _defend_small_steps(self, page: Page) -> None:
+        s, mates = AMOUNTS[self.setting], self._mates(0)
+        output = worked(abs(self._rounds[0].outputs[self._name]))
+        full, taken = (s.target.spoken(step.value) for step in (output, self.rate * output))
         part = page.written("explain")
-        part.ask(f"{capitalised(s.reader)} asks:")
+        part.ask(f"""{capitalised(s.reader)} asks: "Why not apply each tree's correction in full,
+            and finish sooner?" Answer in three or four sentences without technical terms.""")
         part.hint("Which matters more: the errors on past data, or on data still to come?")
+        part.model(f"""Each correction is estimated from a few past {s.cases}, so part of it is
+            chance. In full, {self._tree(0)} would move the prediction for {self._subject} by {full}
+            on the evidence of {fmt.counted(len(mates), s.case, s.cases)}; we move it by {taken},
+            and later trees add more only if the errors still call for it. That takes longer, but
+            the predictions for new {s.cases} are usually better.""")
+        part.point("Says that part of each correction is chance in the past data.")
+        part.point("Says that small steps let later trees keep only what holds up.")
+        part.point(f"Says that accuracy on new {s.cases} is worth the extra time.")
+
+    def _defend_stopping(self, page: Page) -> None:
+        s, size = AMOUNTS[self.setting], len(self.actual)
+        part = page.written("explain")
+        part.ask(f"""{capitalised(s.reader)} asks: "Each tree shrinks the errors, so why not add
+            trees until no error is left? When would you stop?" Answer in three or four sentences
+            without technical terms.""")
+        part.hint("Which matters more: the errors on past data, or on data still to come?")
+        part.model(f"""The errors that keep shrinking are those on the {size} {s.cases} that the
+            model was built on. Enough trees could match every one, such as
+            {self._subject}'s {s.target.spoken(self.actual[self._name])}, but only by learning
+            their chance quirks, and predictions for new {s.cases} would get worse. I would hold
+            some {s.cases} back, and stop adding trees when the errors on them stop falling.""")
         part.point("Says that a close fit to past data picks up chance patterns.")
-        part.point(f"Makes accuracy on new {s.cases} the goal.")
-        if self.doubt == "rate":
-            part.ask('"Why not apply each tree\'s correction in full, and finish sooner?"')
-            part.model(f"""Each correction is estimated from past {s.cases}, so part of it is
-                chance. Taking it in full locks that chance into the model, while small steps let
-                later trees keep what holds up. Small steps need more trees and more time, but
-                usually predict new {s.cases} better.""")
-            part.point("Says that smaller steps need more trees.")
-        else:
-            part.ask('"Each tree shrinks the errors, so why not add trees until no error is left?"')
-            part.model(f"""The errors that keep shrinking are those on the {s.cases} that the model
-                was built on. After a point, new trees only learn the chance quirks of those, and
-                predictions for new {s.cases} get worse. We hold some {s.cases} back, and stop
-                adding trees when the errors on them stop falling.""")
-            part.point("Says to stop when the error on held-back data stops falling.")
-        part.ask("Answer in two or three sentences without technical terms.")
+        part.point(f"Says that predictions for new {s.cases} would get worse.")
+        part.point("Says to stop when the error on held-back data stops falling.")
 
     def _review(self, page: Page) -> None:
         header = [AMOUNTS[self.setting].case.title(), "Before", "Residual", "Leaf value", "After"]
@@ -263,11 +280,14 @@ class BoostingStep(Question):
         """The steps to the value of the case's leaf."""
         step, mates = self._rounds[index], self._mates(index)
         if index:
-            first, moves = self._rounds[0], []
-            for is_left, n in {n in self.trees[0]: n for n in mates}.items():
-                move = first.before[n] + worked(self.rate) * first.outputs[n]
-                moves.append(f"${move:=}$ in its {'left' if is_left else 'right'} leaf")
-            part.step(f"After Tree 1, the prediction is {fmt.listing(moves)}.")
+            first, sharing = self._rounds[0], defaultdict(list)
+            for n in mates:
+                sharing[first.before[n], first.outputs[n]].append(n)
+            moves = [
+                f"${old + worked(self.rate) * output:=}$ for {fmt.listing(names)}"
+                for (old, output), names in sharing.items()
+            ]
+            part.step(f"After Tree 1, the prediction is {'; '.join(moves)}.")
         elif not self.current:
             start = worked(exact.total(self.actual.values())) / len(self.actual)
             part.step(f"The starting prediction is ${start:=}$.")
@@ -280,7 +300,7 @@ class BoostingStep(Question):
     def _amount_part(self, page: Page, name: str, key: Worked) -> NumberDraft:
         """It wants the exact value if every number that it uses is printed as a short decimal."""
         is_printed = self.show_leaves and self.current and len(self.trees) == 1
-        is_exact = is_printed and all(map(_is_short, self._rounds[0].outputs.values()))
+        is_exact = is_printed and all(map(_is_short, set(self._rounds[0].outputs.values())))
         unit = AMOUNTS[self.setting].target.unit
         return page.number(name, key, places=None if is_exact else 2, unit=unit)
 

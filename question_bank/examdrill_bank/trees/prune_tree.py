@@ -5,9 +5,10 @@ from itertools import pairwise
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Level, Misconception, NumberDraft, Page, Problem, Question, Unit
+from examdrill.author import Level, Mark, Misconception, NumberDraft, Page, Problem, Question, Unit
 from examdrill.author import Worked, exact, fmt, given, plot, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
 from examdrill_bank.common.printouts import rpart
 from examdrill_bank.common.printouts.tables import common_places
@@ -35,16 +36,21 @@ class PruneTree(Question):
     title = "Pruning a tree"
     catches = (BY_TRAINING_ERROR,)
 
-    rows: tuple[Row, ...] = given("The table's rows: CP, nsplit, rel error, xerror and xstd.")
+    rows: tuple[Row, ...] = given("The table's 2 to 100 rows: CP, nsplit, rel error, xerror, xstd.")
     root: tuple[int, int] | None = given(
-        "A classification tree's root node error: [60, 200] for 60/200.", default=None
+        "A classification tree's root node error: [60, 200] for 60/200. Omit it for regression.",
+        default=None,
     )
     task: Literal["minimum", "one-se", "advise"] = given(
         "`minimum` asks about the least error, `one-se` about the one-standard-error rule, and "
         "`advise` adds an error rate and written advice to that rule.",
         default="one-se",
     )
-    cp: Decimal | None = given("A value to prune with, for one more part.", default=None)
+    cp: Decimal | None = given(
+        "A value to prune with, for one more part. It must lie above the last CP and equal none, "
+        "since R prints them rounded.",
+        default=None,
+    )
     setting: SettingName = setting_field()
 
     @classmethod
@@ -60,19 +66,19 @@ class PruneTree(Question):
             root=(wrong, size),
             task="minimum" if level == "easy" else "one-se" if level == "medium" else "advise",
             cp=cp if level == "hard" else None,
-            setting=draw_setting(rng, EVENTS),
+            setting=draw_setting(rng, EVENTS, lambda s: _is_typical(s.target, wrong, size)),
         )
 
     def validate(self) -> None:
-        require(2 <= len(self.rows) <= 20, "rows", "needs 2 to 20 rows")
+        require(2 <= len(self.rows) <= 100, "rows", "needs 2 to 100 rows")
         for cp, splits, *errors in self.rows:
             require(0 <= splits <= 10_000, "rows", "needs nsplit from 0 to 10,000")
             require(
-                all(0 <= x < 100 and exact.rounded(x, 10) == x for x in (cp, *errors)),
+                all(0 <= x < 100 and exact.rounded(x, 15) == x for x in (cp, *errors)),
                 "rows",
-                "needs CP and errors from 0 to below 100, with at most 10 decimal places",
+                "needs CP and errors from 0 to below 100, with at most 15 decimal places",
             )
-        in_order = all(a.cp > b.cp and a.splits < b.splits for a, b in pairwise(self._subtrees))
+        in_order = all(a.cp >= b.cp and a.splits < b.splits for a, b in pairwise(self._subtrees))
         require(
             in_order, "rows", "must have CP falling and nsplit rising from each row to the next"
         )
@@ -97,7 +103,7 @@ class PruneTree(Question):
             self._error_rate(page, self._simple_leaves(page, self._limit))
         if self.cp is not None:
             self._prune(page, self.cp)
-        if self.task == "advise":
+        if self.task == "advise" and self._simple != self._subtrees[-1]:
             self._advise(page)
         self._review(page)
         return page.problem()
@@ -110,7 +116,7 @@ class PruneTree(Question):
                 {s.target.happen}.""")
         else:
             page.say(f"{s.owner} grows a tree.")
-        page.add("The tree is `fit` in R, and `printcp(fit)` gives this table.")
+        page.add("The tree is `fit` in R, and `printcp(fit)` ends with this table.")
         page.say(rpart.complexity_listing(self._subtrees, self.root))
         if sum(row.xerror == self._best.xerror for row in self._subtrees) > 1:
             page.say("Of trees with equal errors, take the smallest.")
@@ -138,7 +144,8 @@ class PruneTree(Question):
     def _find_limit(self, page: Page) -> Worked:
         best, overgrown = self._best, self._overgrown
         part = page.number("limit", self._limit.value, places=3, cutoff="<=", within=(0, None))
-        part.ask("What is the highest `xerror` that the one-standard-error rule allows?")
+        part.ask("""The one-standard-error rule sets an upper limit on `xerror`, which need not be
+            an entry in the table. What is that limit?""")
         part.called("xerror", "limit", "upper limit", "threshold", "highest xerror", "max xerror")
         part.hint("Both numbers come from the row with the least `xerror`.")
         part.step(f"Start from the least `xerror`, in row {self._row(best)}.")
@@ -205,36 +212,50 @@ class PruneTree(Question):
         few, many = (fmt.counted(tree.leaves, "group") for tree in (simple, full))
         part = page.written("advice")
         part.ask(f"""Explain to {s.reader} why you would use the tree from the one-standard-error
-            rule, although the largest tree fits the past data best. Use three or four sentences
-            without technical terms.""")
+            rule, although the largest tree fits the past data best. Compare how often the two are
+            wrong, in three or four sentences without technical terms.""")
         part.hint("Contrast the fit to the data used with the errors on data held back.")
-        part.model(f"""A tree always fits the {s.cases} that it was built on better as it grows,
-            partly by learning their chance quirks. On {s.cases} held back as a test, the largest
-            tree, with {many}, gets {large} wrong, and the tree with {few} gets {small} wrong. No
-            tree beats that one by more than the test's own uncertainty. Fewer groups are also
-            easier to explain and to act on.""")
+        part.model(f"""As a tree grows it fits the {s.cases} that it was built on better, partly by
+            learning their chance quirks. On {s.cases} held back as a test, the largest tree, with
+            {many}, gets {large} wrong, and the tree with {few} gets {small} wrong.""")
         part.point("Says that a better fit to past data can come from chance patterns.")
         part.point(f"Compares the trees on held-back data: {small} against {large}.")
+        if full.xerror - simple.xerror > self._best.xstd:
+            part.model("""The largest tree is worse by more than the test's own uncertainty, so its
+                extra detail seems to do harm.""")
+            part.point("Concludes that the largest tree predicts worse, or at best no better.")
+        elif full.xerror < simple.xerror:
+            part.model("The largest tree's lead is within the test's own uncertainty.")
+            part.point("Says that the largest tree's lead is too small to rely on.")
+        else:
+            part.model("The test cannot tell them apart, so the extra detail buys us nothing.")
+            part.point("Concludes that the largest tree predicts no better.")
+        part.model(
+            "Fewer groups are easier to explain and to act on, so I would use the smaller tree."
+        )
         part.point("Gives a practical benefit of the smaller tree.")
 
     def _review(self, page: Page) -> None:
-        shown, best, limit = self._subtrees, self._best, self._limit.value
-        if len(shown) > 4 and self._simple in shown[1:]:
-            shown = shown[1:]
-        points, most = [(tree.leaves, tree.xerror) for tree in shown], shown[-1].leaves
-        marks = [plot.line(points)]
+        trees, best, limit = self._subtrees, self._best, self._limit.value
+        points, most = {tree: (tree.leaves, tree.xerror) for tree in trees}, trees[-1].leaves
+        marks: list[Mark] = [plot.line(points.values())]
         if self.task == "minimum":
-            page.check(f"""The largest tree fits the training data best, but does no better on other
-                data: its `xerror` is {self._printed(shown[-1])}, against {self._printed(best)}.""")
+            marked, legend = [best], "least xerror"
+            page.check(f"""The largest tree fits the training data best, but no tree has an `xerror`
+                below {self._printed(best)}. The largest tree's is {self._printed(trees[-1])}.""")
         else:
-            ends = [(shown[0].leaves, limit), (most, limit)]
+            # In characters a tree just over the limit shares its row, so the shape has to tell.
+            marked, legend = pruning.within_one_error(trees), "within the limit"
+            ends = [(trees[0].leaves, limit), (most, limit)]
             marks.append(plot.line(ends, "dashed", "minimum plus one standard error"))
             page.check(f"""The rule never chooses a larger tree than the minimum does: here
                 {_leaves(self._simple)} against {best.leaves}.""")
+        marks.append(plot.dots([points[tree] for tree in marked], "dot", legend))
+        if others := [points[tree] for tree in trees if tree not in marked]:
+            marks.append(plot.dots(others, "ring", "other trees"))
         x = plot.axis_over("Leaves", [0, 6, most], 10 if most > 5 else 6)
-        y = plot.axis_over("xerror", [limit, *(tree.xerror for tree in shown)])
-        caption = "The cross-validated error of the table's trees, by their size."
-        page.review(plot.chart(caption, x, y, [*marks, plot.dots(points)]))
+        y = plot.axis_over("xerror", [limit, *(tree.xerror for tree in trees)])
+        page.review(plot.chart("The cross-validated error of each tree, by its size.", x, y, marks))
 
     def _count_leaves(self, part: NumberDraft, tree: Subtree) -> None:
         """How each part that asks for a tree's leaves ends."""
@@ -254,7 +275,7 @@ class PruneTree(Question):
 
     def _printed(self, tree: Subtree) -> str:
         """Its `xerror`, as the table has it."""
-        return fmt.num(tree.xerror, common_places(row.xerror for row in self._subtrees))
+        return fmt.num(tree.xerror, self._places)
 
     def _as_rate(self, relative: Decimal) -> Fraction:
         assert self.root
@@ -263,6 +284,10 @@ class PruneTree(Question):
     @cached_property
     def _subtrees(self) -> list[Subtree]:
         return [Subtree(*row) for row in self.rows]
+
+    @cached_property
+    def _places(self) -> int:
+        return common_places(tree.xerror for tree in self._subtrees)
 
     @cached_property
     def _best(self) -> Subtree:
@@ -279,6 +304,11 @@ class PruneTree(Question):
     @property
     def _overgrown(self) -> Subtree:
         return min(self._subtrees, key=lambda tree: tree.training_error)
+
+
+def _is_typical(event: Event, positives: int, size: int) -> bool:
+    low, high = map(Decimal, event.typical)
+    return low * size <= positives <= high * size
 
 
 def _leaves(tree: Subtree) -> str:

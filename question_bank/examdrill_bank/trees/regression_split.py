@@ -38,11 +38,13 @@ class RegressionSplit(Question):
     catches = (MEAN_ERRORS,)
 
     predictors: dict[str, tuple[Decimal, ...]] = given(
-        'One or two predictors\' values, by name: {"age": [30, 40, 50]}.'
+        'Up to 4 numeric predictors, by names of up to 20 characters: {"age": [30, 40, 50]}.'
     )
-    target: tuple[Decimal, ...] = given("The target's values, in the same order.")
+    target: tuple[Decimal, ...] = given("The target's 2 to 30 values, in the same order.")
     split: Rule | None = given(
-        'A split to use, such as ["age", 45]. Without it the best one is asked for.', default=None
+        'A split to use, such as ["age", 45]. Without it the best one is asked for, which needs 2 '
+        "to 26 thresholds to try, and no tie.",
+        default=None,
     )
     explain: bool = given("Ask for the fall in error, and for an explanation.", default=False)
     setting: SettingName = setting_field()
@@ -87,8 +89,8 @@ class RegressionSplit(Question):
         )
 
     def validate(self) -> None:
-        require(2 <= len(self.target) <= 10, "target", "needs 2 to 10 values")
-        require(len(self.predictors) <= 2, "predictors", "may have at most 2 predictors")
+        require(2 <= len(self.target) <= 30, "target", "needs 2 to 30 values")
+        require(len(self.predictors) <= 4, "predictors", "may have at most 4 predictors")
         for name, values in self.predictors.items():
             require(len(name) <= 20, "predictors", "may have names of at most 20 characters")
             require(len(values) == len(self.target), "predictors", "needs a value for each target")
@@ -97,6 +99,7 @@ class RegressionSplit(Question):
             require(all(self._sides(self.split)), "split", "must leave cases on both sides")
         else:
             require(len(self._candidates) > 1, "predictors", "must allow at least two splits")
+            require(len(self._candidates) <= 26, "split", "is needed with over 26 splits to try")
             best = splitting.lowest(self._errors)
             require(best, "split", "is needed, as several splits tie for the best")
 
@@ -129,11 +132,15 @@ class RegressionSplit(Question):
             f"`{v.name}` ({v.meaning})" if v.needs_gloss else f"`{v.name}`"
             for v in map(s.variable, self.predictors)
         ]
-        page.say(f"""{s.owner} fits a regression tree with one split to {size} {s.cases}. It uses
-            {fmt.listing(inputs)} to predict the {s.target.words}{s.target.in_unit}.""")
-        rows = [[f"`{name}`", *map(fmt.num, xs)] for name, xs in self.predictors.items()]
+        page.say(f"""{s.owner} fits a regression tree with one split to
+            {scenario.sample(s, self.target)}. It uses {fmt.listing(inputs)} to predict the
+            {s.target.words}{s.target.in_unit}.""")
+        rows = [[s.case.title(), *map(str, range(1, size + 1))]]
+        rows += [[f"`{name}`", *map(fmt.num, xs)] for name, xs in self.predictors.items()]
         rows.append([s.target.words.capitalize(), *map(fmt.num, self.target)])
-        page.say(table([s.case.title(), *range(1, size + 1)], rows))
+        if size > 10:
+            rows = [list(column) for column in zip(*rows, strict=True)]
+        page.say(table(rows[0], rows[1:]))
 
     def _choose(self, page: Page) -> dict[Rule, Worked]:
         """The result has 1 for the split that is chosen, and 0 for the rest."""
@@ -232,14 +239,20 @@ class RegressionSplit(Question):
         part.ask(f"""Tell {s.reader} what the tree has found and how far to trust it, in two or
             three sentences without technical terms.""")
         part.hint("Say who is in each group, what each group averages, and on how much data.")
-        part.model(f"""Where {scenario.condition(s, name, "<", threshold)}, the {s.target.words}
-            averages {below}; otherwise it averages {above}.""")
-        part.model(f"""This rests on only {size}, so one unusual {s.case} could move both the
-            dividing line and the averages. We should test it on more data before acting on it.""")
-        part.point(f"""Says in plain words that the groups are divided by the
-            {s.variable(name).words}, and where.""")
-        part.point(f"Gives both groups' averages: {below} and {above}.")
-        part.point(f"Warns that {size} are too few to rely on.")
+        condition = scenario.condition(s, name, "<", threshold)
+        part.model(f"Where {condition}, the {s.target.words} averages {below};")
+        part.add(f"otherwise it averages {above}.")
+        part.point(f"Says in plain words that the groups depend on whether {condition}.")
+        part.point(f"Gives both groups' averages, {below} and {above}, in full or rounded.")
+        if min(map(len, sides)) == 1:
+            part.model(f"""One of those groups is a single {s.case} out of {len(self.target)}, so
+                the tree may have found one unusual {s.case} and no pattern at all. We should not
+                act on it without more data.""")
+            part.point(f"Warns that one group is a single {s.case}, or that {size} are too few.")
+        else:
+            part.model(f"""This rests on only {size}, so one unusual {s.case} could move both the
+                dividing line and the averages. We should test it on more data before acting.""")
+            part.point(f"Warns that {size} are too few to rely on.")
 
     def _error_about(self, mean: Worked) -> Worked:
         """The tree's SSE, if this is the mean of the new case's leaf."""

@@ -2,21 +2,22 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from examdrill.author import Exact, Level, Misconception, NumberDraft, Operand, Page, Problem
 from examdrill.author import Question, Unit, Worked
 from examdrill.author import added, exact, fmt, given, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios.candidate_splits import draw_rivals, draw_split
-from examdrill_bank.common.scenarios.tree import EVENTS, SettingName, node_names
+from examdrill_bank.common.scenarios.tree import EVENTS, SettingName
 from examdrill_bank.common.statistics import nodes, splitting
 from examdrill_bank.common.statistics.nodes import Children, Impurity, Node
 
 UNWEIGHTED = Misconception("unweighted-impurity", "Not weighting the nodes by their sizes")
 HALF_GINI = Misconception("half-gini", "Counting only one class in the Gini index")
 PURITY = Misconception("purity-for-gini", "Giving the sum of squared shares")
-BASE_TWO = Misconception("entropy-in-bits", "Using logarithms to base 2")
+IN_BITS = Misconception("entropy-in-bits", "Following another convention: entropy in bits")
+IN_NATS = Misconception("entropy-in-nats", "Following another convention: entropy in nats")
 ONE_TERM = Misconception("one-class-entropy", "Counting only one class in the entropy")
 NOT_GAIN = Misconception("impurity-for-gain", "Giving the impurity that remains as the gain")
 POSITIVES_WRONG = Misconception("positives-as-errors", "Counting every positive as an error")
@@ -25,11 +26,25 @@ BY_ERRORS = Misconception("split-by-errors", "Choosing the split by its errors")
 MOST_IMPURE = Misconception("most-impure-split", "Choosing the highest impurity")
 
 Measure = Literal["gini", "entropy"]
-IMPURITIES: dict[Measure, Impurity] = {"gini": nodes.gini, "entropy": nodes.entropy}
 NAMES = {"gini": "Gini index", "entropy": "entropy"}
 GINI = ("Gini", "Gini index", "Gini impurity", "impurity")
-NATS = Unit("", also=("nats",))
-ORDINALS = ("first", "second", "third")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+class Base(NamedTuple):
+    """A base for entropy's logarithms. `most` is a round bound on a node's entropy."""
+
+    entropy: Impurity
+    words: str
+    tex: str
+    unit: Unit
+    most: Exact
+
+
+NATURAL = Base(
+    nodes.entropy, "natural logarithms", r"\ln", Unit("", also=("nats",)), Fraction(7, 10)
+)
+BASE_TWO = Base(nodes.entropy_in_bits, "base 2", r"\log_2", Unit("", also=("bits",)), 1)
 
 
 class SplitImpurity(Question):
@@ -38,8 +53,9 @@ class SplitImpurity(Question):
     title = "Splitting a node"
     catches = (UNWEIGHTED,)
 
-    splits: tuple[tuple[Node, Node], ...] = given(
-        "Each candidate split's two nodes, each as positives and cases: [[[12, 20], [18, 80]]]."
+    splits: tuple[Children, ...] = given(
+        "Up to 6 splits of one node into 2 to 4 nodes, each as positives and cases: "
+        "[[[12, 20], [18, 80]]]. There are two classes, and no tie for the best split."
     )
     measure: Measure = given("What chooses among several splits.", default="gini")
     task: Literal["node", "measures", "gain"] = given(
@@ -47,26 +63,32 @@ class SplitImpurity(Question):
         "index, entropy and errors, and `gain` for its information gain and an explanation.",
         default="measures",
     )
+    bits: bool | None = given(
+        "Take entropy to base 2, as scikit-learn does. By default its logarithms are natural.",
+        default=None,
+    )
     setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         size = rng.choice([50, 80, 100, 120, 200])
         parent = rng.randint(size * 3 // 10, size * 11 // 20), size
-        measure: Measure = "entropy" if level == "hard" else "gini"
         if level == "easy":
             splits = [draw_split(rng, parent)]
+        elif level == "medium":
+            splits = draw_rivals(rng, parent, nodes.gini, deceptive=False)
         else:
-            splits = draw_rivals(rng, parent, IMPURITIES[measure], deceptive=level == "hard")
+            splits = draw_rivals(rng, parent, nodes.entropy, deceptive=True)
         return cls(
-            splits=tuple((left, right) for left, right in splits),
-            measure=measure,
+            splits=tuple(splits),
+            measure="entropy" if level == "hard" else "gini",
             task="node" if level == "easy" else "measures" if level == "medium" else "gain",
             setting=draw_setting(rng, EVENTS),
         )
 
     def validate(self) -> None:
-        require(1 <= len(self.splits) <= 3, "splits", "needs 1 to 3 splits")
+        require(1 <= len(self.splits) <= 6, "splits", "needs 1 to 6 splits")
+        require(all(2 <= len(s) <= 4 for s in self.splits), "splits", "needs 2 to 4 nodes in each")
         require(
             all(0 <= k <= n and 0 < n <= 10**6 for split in self.splits for k, n in split),
             "splits",
@@ -90,14 +112,14 @@ class SplitImpurity(Question):
             found["entropy"] = self._entropy(page)
             self._count_errors(page)
         else:
-            found["entropy"] = nodes.entropy(self._parent) - self._gain(page)
+            found["entropy"] = self._base.entropy(self._parent) - self._gain(page)
         if len(self.splits) > 1:
             self._choose(page, found.get(self.measure, self._values[0]))
         if self.task == "gain":
             self._explain(page)
         measure: Measure = "entropy" if self.task == "gain" else "gini"
-        before = IMPURITIES[measure](self._parent)
-        after = nodes.weighted(IMPURITIES[measure], self.splits[0])
+        before = self._impurity(measure)(self._parent)
+        after = nodes.weighted(self._impurity(measure), self.splits[0])
         page.check(f"""A split never raises the {NAMES[measure]}: it is {fmt.num(before, 3)} before
             {self._first} and {fmt.num(after, 3)} after.""")
         return page.problem()
@@ -105,7 +127,8 @@ class SplitImpurity(Question):
     def _show_splits(self, page: Page) -> None:
         s, (positives, size) = EVENTS[self.setting], self._parent
         page.say(f"""{s.owner} grows a tree to find the {s.cases} that {s.target.happen} (the
-            positives). One node holds {size:,} {s.cases}, {positives:,} of them positive.""")
+            positives). One node of the tree holds {size:,} {s.cases}, {positives:,} of them
+            positive.""")
         header, rows = ["Candidate", "Node", s.cases.title(), "Positives"], []
         for index in range(len(self.splits)):
             for place, (name, (k, n)) in enumerate(self._named(index)):
@@ -119,15 +142,15 @@ class SplitImpurity(Question):
 
     def _define_measures(self, page: Page) -> None:
         chosen_by = self.measure if len(self.splits) > 1 else None
-        formulas, zero = [], ""
+        formulas, zero, log = [], "", self._base.tex
         if self.task != "gain" or chosen_by == "gini":
             formulas.append("Gini index $2p(1-p)$")
         if self.task != "node" or chosen_by == "entropy":
-            formulas.append(r"entropy $-p \ln p - (1-p) \ln(1-p)$")
+            formulas.append(f"entropy $-p {log} p - (1-p) {log}(1-p)$")
             if not all(nodes.errors(node) for split in self.splits for node in split):
-                zero = r", where $0 \ln 0 = 0$"
+                zero = f", where $0 {log} 0 = 0$"
         page.say(f"""A node with a share $p$ of positives has {fmt.listing(formulas)}{zero}. For a
-            split, take the average over its two nodes, weighted by their sizes.""")
+            split, take the average over its nodes, weighted by their sizes.""")
 
     def _node_gini(self, page: Page) -> Worked:
         name, node = self._named(0)[0]
@@ -138,7 +161,7 @@ class SplitImpurity(Question):
         part.route(*others)
         part.hint("Find the share of positives among this node's own cases.")
         part.step(f"Here $p = {fmt.frac(*node)}$, so the index is ${gini:=3}$.")
-        part.trap(HALF_GINI, gini / 2, "That is $p(1-p)$. Each of the two classes adds as much.")
+        part.trap(HALF_GINI, gini / 2, "That is $p(1-p)$, for one class. The index here adds both.")
         part.trap(PURITY, 1 - gini, "That is $p^2 + (1-p)^2$, which must be taken from 1.")
         return part.answer
 
@@ -160,19 +183,19 @@ class SplitImpurity(Question):
         return part.answer
 
     def _entropy(self, page: Page) -> Worked:
-        split = self.splits[0]
-        entropy = nodes.weighted(nodes.entropy, split)
-        part = page.number("entropy", entropy, places=3, unit=NATS, within=(0, Fraction(7, 10)))
-        part.ask(f"What is the entropy of {self._first}?")
+        split, base = self.splits[0], self._base
+        entropy = nodes.weighted(base.entropy, split)
+        part = page.number("entropy", entropy, places=3, unit=base.unit, within=(0, base.most))
+        part.ask(f"What is the entropy of {self._first}, using {base.words}?")
         part.called("entropy", "cross-entropy", "weighted", self._first)
-        part.route(_weighted(split, map(_entropy_route, split)))
+        part.route(_weighted(split, map(self._entropy_route, split)))
         part.hint("Find each node's entropy to four places, then weight by the nodes' sizes.")
-        shown = self._work_nodes(part, nodes.working_places(nodes.entropy, split))
+        shown = self._work_nodes(part, nodes.working_places(base.entropy, split))
         part.step(f"Weight them: ${shown:=3}$.")
-        part.trap(UNWEIGHTED, exact.mean(map(nodes.entropy, split)), self._unequal_sizes())
-        part.trap(BASE_TWO, entropy / exact.ln(2), "The formula here uses natural logarithms.")
-        part.trap(ONE_TERM, nodes.weighted(_first_term, split))
-        part.why(r"That leaves out each node's second term, $-(1-p) \ln(1-p)$.")
+        part.trap(UNWEIGHTED, exact.mean(map(base.entropy, split)), self._unequal_sizes())
+        self._trap_other_base(part, entropy)
+        part.trap(ONE_TERM, nodes.weighted(_first_term, split) / (exact.ln(2) if self.bits else 1))
+        part.why(f"That leaves out each node's second term, $-(1-p) {base.tex}(1-p)$.")
         return part.answer
 
     def _count_errors(self, page: Page) -> None:
@@ -192,25 +215,26 @@ class SplitImpurity(Question):
         part.trap(MAJORITY, size - wrong, "A node is right about its more common class.")
 
     def _gain(self, page: Page) -> Worked:
-        split, parent = self.splits[0], self._parent
-        before, after = nodes.entropy(parent), nodes.weighted(nodes.entropy, split)
-        gain, within = before - after, (0, Fraction(7, 10))
-        part = page.number("gain", gain, places=3, unit=NATS, change="fall", within=within, marks=2)
-        part.ask(f"What is the information gain (the fall in entropy) from {self._first}?")
+        split, parent, base = self.splits[0], self._parent, self._base
+        before, after = base.entropy(parent), nodes.weighted(base.entropy, split)
+        gain, unit, within = before - after, base.unit, (0, base.most)
+        part = page.number("gain", gain, places=3, unit=unit, change="fall", within=within, marks=2)
+        part.ask(f"""What is the information gain (the fall in entropy) from {self._first}, using
+            {base.words}?""")
         part.called("gain", "information gain", "info gain", "IG", "fall in entropy", "entropy")
-        part.route(_entropy_route(parent) - _weighted(split, map(_entropy_route, split)))
+        part.route(self._entropy_route(parent) - _weighted(split, map(self._entropy_route, split)))
         part.hint("Find the entropy before the split, then the weighted entropy after it.")
-        places = nodes.working_places(nodes.entropy, split)
-        part.step(f"Before the split the entropy is {_entropy_working(parent, places)}.")
-        shown, start = self._work_nodes(part, places), worked(exact.rounded(before, places))
-        part.step(f"The gain is ${start - shown:=3}$.")
-        part.trap(UNWEIGHTED, before - exact.mean(map(nodes.entropy, split)), self._unequal_sizes())
+        places = nodes.working_places(base.entropy, split)
+        part.step(f"Before the split the entropy is {self._entropy_working(parent, places)}.")
+        shown = exact.rounded(before, places) - self._work_nodes(part, places)
+        part.step(f"The gain is ${shown:=3}$.")
+        part.trap(UNWEIGHTED, before - exact.mean(map(base.entropy, split)), self._unequal_sizes())
         part.trap(NOT_GAIN, after, "That is the entropy after the split, not the fall in it.")
-        part.trap(BASE_TWO, gain / exact.ln(2), "The formula here uses natural logarithms.")
+        self._trap_other_base(part, gain)
         return part.answer
 
     def _choose(self, page: Page, first: Operand) -> None:
-        impurity, name, values = IMPURITIES[self.measure], NAMES[self.measure], self._values
+        impurity, name, values = self._impurity(self.measure), NAMES[self.measure], self._values
         options = {f"split-{n}": f"Split {n}" for n in range(1, len(values) + 1)}
         best = list(options)[values.index(min(values))]
         part = page.choice("best", best, options, marks=2)
@@ -219,12 +243,13 @@ class SplitImpurity(Question):
             part.wording(option, nth, f"{nth} split")
         part.follows({o: -value for o, value in zip(options, [first, *values[1:]], strict=True)})
         part.hint(f"Find the weighted {name} of every split. Is a high or a low value better?")
-        rows = [
-            [option, *(fmt.num(impurity(node), 5) for node in split), fmt.num(value, 3)]
-            for option, split, value in zip(options.values(), self.splits, values, strict=True)
-        ]
+        most, rows = max(map(len, self.splits)), []
+        for option, split, value in zip(options.values(), self.splits, values, strict=True):
+            each = [fmt.num(impurity(node), 5) for node in split] + [""] * (most - len(split))
+            rows.append([option, *each, fmt.num(value, 3)])
+        headings = [f"{nth.title()} node" for nth in ORDINALS[:most]]
         part.step(f"Find the {name} of each node, and weight by size.")
-        part.step(table(["Candidate", "First node", "Second node", "Weighted"], rows))
+        part.step(table(["Candidate", *headings, "Weighted"], rows))
         part.step(f"{options[best]} leaves the lowest {name}, so it gains the most.")
         part.trap(UNWEIGHTED, _lowest(exact.mean(map(impurity, split)) for split in self.splits))
         part.why("That split wins on a plain average, but a large node should count for more.")
@@ -236,33 +261,84 @@ class SplitImpurity(Question):
 
     def _explain(self, page: Page) -> None:
         s, best = EVENTS[self.setting], self._values.index(min(self._values))
-        groups = sorted((Fraction(*node), name) for name, node in self._named(best))
-        (low, safer), (high, riskier) = ((fmt.percent(rate, 0), name) for rate, name in groups)
+        groups = sorted(self._named(best), key=lambda named: Fraction(*named[1]))
+        (safer, low), (riskier, high) = groups[0], groups[-1]
+        low_rate, high_rate = (fmt.percent(Fraction(*node), 0) for node in (low, high))
+        fewest = fmt.counted(min(low[1], high[1]), s.case, s.cases)
+        split = "the best split" if len(self.splits) > 1 else "the split"
         part = page.written("explain")
-        part.ask(f"""Tell {s.reader} what the chosen split shows and how it could be used, in two or
-            three sentences without technical terms.""")
-        part.hint("A manager wants each group's rate of positives, not its impurity.")
-        part.model(f"""Of the {s.cases} in the group "{riskier}", {high} {s.target.happen}, against
-            {low} in the group "{safer}". So the first group is the one to consider for
-            {s.target.action.noun}. The data show a link, not a cause, and it should be confirmed on
-            other {s.cases}.""")
-        part.point(f"Compares the two groups' rates, {high} and {low}.")
-        part.point("Suggests an action for the riskier group.")
-        part.point("Claims no cause, and avoids terms such as entropy and node.")
+        part.ask(f"""Tell {s.reader} what {split} shows, how far to rely on it, and what you would
+            do next. Use three or four sentences without technical terms.""")
+        part.hint("A manager wants each group's rate of positives and its size, not its impurity.")
+        part.model(f"""Among these {self._parent[1]:,} {s.cases}, {high_rate} of the group
+            "{riskier}" {s.target.happen}, against {low_rate} of the group "{safer}".""")
+        part.point(f'Compares {high_rate} for "{riskier}" with {low_rate} for "{safer}".')
+        if not nodes.differ(low, high):
+            part.model(f"""With {fewest} in the smaller group, a gap of that size could be chance. I
+                would gather more {s.cases} before treating the groups differently.""")
+            part.point("Warns that a gap of this size, in groups of this size, could be chance.")
+            part.point("Advises more data before any action.")
+        elif min(low[1], high[1]) < 30:
+            part.model(f"""The gap is wide, but one group has only {fewest}, so its rate is rough. I
+                would check it on other {s.cases}, and then consider the first group for
+                {s.target.action.noun}.""")
+            part.point(f"Notes that one of the rates rests on only {fewest}.")
+            part.point("Proposes a check on other data, or a trial on the riskier group.")
+        else:
+            part.model(f"""With {high[1]:,} and {low[1]:,} {s.cases} in the two groups, a gap so
+                wide is unlikely to be chance, though it may not hold for other kinds of {s.case}.
+                Among {s.cases} like these, I would consider the first group for
+                {s.target.action.noun}.""")
+            part.point("Judges how far to rely on the gap from its width or the groups' sizes.")
+            part.point("Proposes an action or a trial for the riskier group.")
 
     def _work_nodes(self, part: NumberDraft, places: int) -> Worked:
         """A step for each node's entropy. The result weights them as they are printed."""
         for name, node in self._named(0):
-            part.step(f'The node "{name}" has entropy {_entropy_working(node, places)}.')
+            part.step(f'The node "{name}" has entropy {self._entropy_working(node, places)}.')
         split = self.splits[0]
-        return _weighted(split, (exact.rounded(nodes.entropy(node), places) for node in split))
+        return _weighted(split, (exact.rounded(self._base.entropy(node), places) for node in split))
+
+    def _entropy_working(self, node: Node, places: int) -> str:
+        (positives, size), log = node, self._base.tex
+        if not nodes.errors(node):
+            return "0, as it holds one class only"
+        p, q = fmt.frac(positives, size), fmt.frac(size - positives, size)
+        return f"$- {p} {log} {p} - {q} {log} {q} {fmt.equals(self._base.entropy(node), places)}$"
+
+    def _entropy_route(self, node: Node) -> Worked:
+        positives, size = node
+        shares = [_share(count, size) for count in (positives, size - positives) if count]
+        logs = [share.ln() / worked(2).ln() if self.bits else share.ln() for share in shares]
+        return -added(share * log for share, log in zip(shares, logs, strict=True))
+
+    def _trap_other_base(self, part: NumberDraft, key: Fraction) -> None:
+        if self.bits:
+            part.trap(IN_NATS, key * exact.ln(2))
+            part.why(r"""That is right with natural logarithms, which the SOA uses. This part asks
+                for base 2, so divide by $\ln 2$. Both rank splits alike.""")
+        else:
+            part.trap(IN_BITS, key / exact.ln(2))
+            part.why(r"""That is right in base 2, which scikit-learn and many books use. This part
+                asks for natural logarithms, so multiply by $\ln 2$. Both rank splits alike.""")
 
     def _unequal_sizes(self) -> str:
         sizes = fmt.listing(f"{size:,}" for _, size in self.splits[0])
         return f"The nodes hold {sizes} cases, so they should not count equally."
 
     def _named(self, index: int) -> list[tuple[str, Node]]:
-        return list(zip(node_names(EVENTS[self.setting])[index], self.splits[index], strict=True))
+        """A split's nodes. Two are the levels of one of the story's factors, the riskier first."""
+        split, factors = self.splits[index], EVENTS[self.setting].factors
+        if len(split) == 2 and index < len(factors):
+            return list(zip(reversed(factors[index].levels), split, strict=True))
+        return [(f"Branch {number}", node) for number, node in enumerate(split, 1)]
+
+    def _impurity(self, measure: Measure) -> Impurity:
+        return nodes.gini if measure == "gini" else self._base.entropy
+
+    @property
+    def _base(self) -> Base:
+        return BASE_TWO if self.bits else NATURAL
 
     @property
     def _parent(self) -> Node:
@@ -275,7 +351,7 @@ class SplitImpurity(Question):
     @cached_property
     def _values(self) -> list[Fraction]:
         """Each split's impurity, by the measure that chooses among them."""
-        return [nodes.weighted(IMPURITIES[self.measure], split) for split in self.splits]
+        return [nodes.weighted(self._impurity(self.measure), split) for split in self.splits]
 
 
 def _lowest(values: Iterable[Exact]) -> str | None:
@@ -295,20 +371,6 @@ def _gini_routes(node: Node) -> list[Worked]:
     positives, size = node
     p, q = _share(positives, size), _share(size - positives, size)
     return [2 * p * q, 1 - p**2 - q**2]
-
-
-def _entropy_route(node: Node) -> Worked:
-    positives, size = node
-    shares = [_share(count, size) for count in (positives, size - positives) if count]
-    return -added(share * share.ln() for share in shares)
-
-
-def _entropy_working(node: Node, places: int) -> str:
-    positives, size = node
-    if not nodes.errors(node):
-        return "0, as it holds one class only"
-    p, q = fmt.frac(positives, size), fmt.frac(size - positives, size)
-    return rf"$- {p} \ln {p} - {q} \ln {q} {fmt.equals(nodes.entropy(node), places)}$"
 
 
 def _first_term(node: Node) -> Fraction:

@@ -6,13 +6,15 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Level, Misconception, NumberDraft, Operand, Page, Problem, Question
-from examdrill.author import Worked, added, exact, fmt, given, pick, plot, require, require_names
-from examdrill.author import table
+from examdrill.author import Worked
+from examdrill.author import added, exact, fmt, given, pick, plot, require, require_names, table
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.printouts import rpart
 from examdrill_bank.common.scenarios import tree as scenario
 from examdrill_bank.common.scenarios.tree import AMOUNTS, EVENTS, SettingName
+from examdrill_bank.common.statistics import nodes, splitting
 from examdrill_bank.common.statistics.trees import Case, Tree
+from examdrill_bank.common.wording import capitalised
 
 BOUNDARY = Misconception("wrong-side-of-split", "Misplacing a value that equals a threshold")
 MIRRORED = Misconception("swapped-branches", "Taking the other branch at every test")
@@ -24,9 +26,12 @@ MEAN_AS_VOTE = Misconception("mean-follows-vote", "Assuming that the mean follow
 
 HALF = Fraction(1, 2)
 CLASSES = ("No", "Yes")
-# The nodes that hold tests, in trees of three leaves and of five.
-SMALL_SHAPES = ((1, 2), (1, 3))
-LARGE_SHAPES = ((1, 2, 3, 4), (1, 2, 3, 5), (1, 2, 3, 6), (1, 2, 3, 7))
+# The nodes that hold tests. In a hard tree only one leaf of the safer half may predict Yes.
+SHAPES = {
+    "easy": ((1, 2, 3, 4), (1, 2, 3, 5), (1, 2, 3, 6), (1, 2, 3, 7)),
+    "medium": ((1, 2), (1, 3)),
+    "hard": ((1, 2, 3, 5), (1, 2, 3, 6), (1, 2, 3, 7)),
+}
 
 
 class TreePrediction(Question):
@@ -36,14 +41,17 @@ class TreePrediction(Question):
     catches = (BOUNDARY,)
 
     trees: tuple[dict[str, str], ...] = given(
-        'Each tree\'s nodes, such as {"1": "age < 45", "2": "3.1", "3": "7.4"}. Node k leads to '
-        '2k if its test holds, else to 2k + 1. A classification leaf is positives/cases: "12/40".'
+        'The nodes of 1 to 5 trees, such as {"1": "age < 45", "2": "3.1", "3": "7.4"}. As in '
+        "rpart, node k leads to 2k if its test holds, else to 2k + 1, to a depth of 30 and up to "
+        '100 leaves. A classification leaf is positives/cases, "12/40", so there are two classes. '
+        'A test compares a number, so write a factor as a dummy: "smoker < 0.5". A name may have '
+        "30 characters."
     )
     cases: dict[str, dict[str, Decimal]] = given(
-        'Each new case\'s value of each variable: {"A": {"age": 45}}.'
+        'Up to 4 new cases, each with its value of each variable: {"A": {"age": 45}}.'
     )
     others: tuple[Decimal, ...] = given(
-        "What the forest's other trees predict for the last case.", default=()
+        "What up to 10 more trees of the forest predict for the last case.", default=()
     )
     explain: bool = given("Ask to describe a classification tree's riskiest leaf.", default=False)
     setting: SettingName = setting_field()
@@ -51,20 +59,17 @@ class TreePrediction(Question):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         setting = draw_setting(rng, AMOUNTS)
-        variables = AMOUNTS[setting].variables
-        shapes = SMALL_SHAPES if level == "medium" else LARGE_SHAPES
-        trees = tuple(
-            scenario.draw_tree(rng, variables, rng.choice(shapes), classifies=level == "hard")
-            for _ in range(3 if level == "medium" else 1)
-        )
+        story = EVENTS[setting] if level == "hard" else AMOUNTS[setting]
+        shapes, size = SHAPES[level], 3 if level == "medium" else 1
+        trees = tuple(scenario.draw_tree(rng, story, rng.choice(shapes)) for _ in range(size))
         first = scenario.read_tree(trees[0], "trees")
-        case = scenario.draw_case(rng, variables)
+        case = scenario.draw_case(rng, story.variables)
         test = first.tests[rng.choice(first.path(case)[:-1])]
         case[test.variable] = test.threshold
         cases = {"A": case}
         if level == "easy":
             other = pick.draw_until(
-                lambda: scenario.draw_case(rng, variables),
+                lambda: scenario.draw_case(rng, story.variables),
                 lambda other: first.path(other) != first.path(case),
             )
             cases = dict(zip("AB", rng.sample([case, other], 2), strict=True))
@@ -77,16 +82,15 @@ class TreePrediction(Question):
         require_names("cases", self.cases)
         kinds = {bool(tree.counts) for tree in self._forest}
         require(len(kinds) == 1, "trees", "mixes regression and classification trees")
-        fits = all(len(tree.amounts) <= 6 for tree in self._forest)
-        require(fits, "trees", "may have at most 6 leaves in a regression tree")
-        require(len(self._variables) <= 5, "trees", "may test at most 5 variables")
         for name, case in self.cases.items():
             missing = [variable for variable in self._variables if variable not in case]
             require(not missing, f"cases.{name}", f"has no value for {fmt.listing(missing)}")
         require(len(self.others) <= 10, "others", "may have at most 10 predictions")
         if self._classifies:
             require(all(0 <= p <= 1 for p in self.others), "others", "must be between 0 and 1")
-        require(self._classifies or not self.explain, "explain", "needs a classification tree")
+        if self.explain:
+            require(self._classifies, "explain", "needs a classification tree")
+            require(self._riskiest, "explain", "needs one leaf that is riskier than all the rest")
 
     def pose(self) -> Problem:
         page = Page()
@@ -113,39 +117,36 @@ class TreePrediction(Question):
         else:
             page.add(f"a {s.case}'s {s.target.words}{s.target.in_unit}.")
         for number, tree in enumerate(self._forest, 1):
+            name = capitalised(self._name(number))
             if self._classifies:
-                page.say(f"R prints Tree {number} with the classes in the order No, Yes.")
+                page.say(f"{name} is listed as R's `rpart` lists one. The classes are No and Yes,")
+                page.add("in that order.")
                 page.say(rpart.tree_listing(tree))
-            else:
-                caption = f"Tree {number}" if self._size > 1 else "Each leaf shows its prediction."
+            elif tree.fits_picture:
+                caption = name if self._size > 1 else "Each leaf shows its prediction."
                 page.say(plot.tree_diagram(caption, tree.shape()))
+            else:
+                page.say(f"{name} is listed with each node's condition and each leaf's prediction.")
+                page.say(rpart.tree_listing(tree))
 
     def _show_cases(self, page: Page) -> None:
-        s, variables = AMOUNTS[self.setting], self._variables
-        glossed = [
-            f"`{v.name}` is {v.meaning}" for v in map(s.variable, variables) if v.needs_gloss
-        ]
+        s = AMOUNTS[self.setting]
+        glossed = [v for v in map(s.variable, self._variables) if v.needs_gloss]
         if glossed:
-            page.say(f"In the table, {fmt.listing(glossed)}.")
-        header = [s.case.title(), *(f"`{v}`" for v in variables)]
-        rows = [[name, *(fmt.num(case[v]) for v in variables)] for name, case in self.cases.items()]
-        page.say(table(header, rows))
+            meanings = fmt.listing(f"`{v.name}` is {v.meaning}" for v in glossed)
+            page.say(f"In the table, {meanings}.")
+        rows = [[s.case.title(), *(f"`{v}`" for v in self._variables)]]
+        for name, case in self.cases.items():
+            rows.append([name, *(fmt.num(case[v]) for v in self._variables)])
+        if len(self._variables) > 5 or len("".join(rows[0])) > 60:
+            rows = [list(column) for column in zip(*rows, strict=True)]
+        page.say(table(rows[0], rows[1:]))
 
     def _follow(self, page: Page, number: int, name: str) -> Worked:
-        s, tree, case, model = (
-            AMOUNTS[self.setting],
-            self._forest[0],
-            self.cases[name],
-            self._name(1),
-        )
-        leaf, route = tree.path(case)[-1], _route(tree, case)
-        part = self._prediction_part(
-            page,
-            f"prediction-{number}",
-            tree.amounts.get(leaf, tree.value(leaf)),
-            name,
-            places=2 if self._classifies else None,
-        )
+        s, tree, case = AMOUNTS[self.setting], self._forest[0], self.cases[name]
+        model, leaf, route = self._name(1), tree.path(case)[-1], _route(tree, case)
+        key, places = (tree.value(leaf), 2) if self._classifies else (tree.amounts[leaf], None)
+        part = self._prediction_part(page, f"prediction-{number}", key, name, places=places)
         part.called(model)
         part.hint("Start at the top, and at each test take the branch that is true for this case.")
         part.hint("If a value equals a threshold, look closely at the sign in the test.")
@@ -154,8 +155,8 @@ class TreePrediction(Question):
         if self._classifies:
             part.ask(f"What probability of class Yes does {model} give {s.case} {name}?")
             part.step(f"""Node {leaf} is a leaf, and its second probability, that of class Yes, is
-                ${fmt.frac(*tree.counts[leaf])} {fmt.equals(tree.value(leaf), 2)}$.""")
-            part.trap(OTHER_CLASS, 1 - tree.value(leaf))
+                ${fmt.frac(*tree.counts[leaf])} {fmt.equals(key, 2)}$.""")
+            part.trap(OTHER_CLASS, 1 - key)
             part.why("The first number in the brackets is the probability of class No.")
         else:
             part.ask(f"What does {model} predict for {s.case} {name}{s.target.in_unit}?")
@@ -215,28 +216,41 @@ class TreePrediction(Question):
         part.trap(MEAN_AS_VOTE, f"{by_vote}-{by_vote}", why)
 
     def _describe_riskiest(self, page: Page) -> None:
-        s, tree = EVENTS[self.setting], self._forest[0]
-        leaf = max(tree.counts, key=tree.value)
-        tests = [tree.entry(leaf >> up) for up in reversed(range(leaf.bit_length() - 1))]
-        group = fmt.listing(scenario.condition(s, *test) for test in tests)
-        rate, overall = fmt.percent(tree.value(leaf), 0), fmt.percent(Fraction(*tree.tally(1)), 0)
-        size = fmt.counted(tree.counts[leaf][1], s.case, s.cases)
+        assert self._riskiest
+        s, tree, leaf = EVENTS[self.setting], self._forest[0], self._riskiest
+        group = fmt.listing(scenario.condition(s, *test) for test in tree.conditions(leaf))
+        own, rest = (
+            tree.counts[leaf],
+            nodes.pooled([c for n, c in tree.counts.items() if n != leaf]),
+        )
+        rate, overall = (fmt.percent(Fraction(*counts), 0) for counts in (own, tree.tally(1)))
+        size = fmt.counted(own[1], s.case, s.cases)
         part = page.written("explain")
-        part.ask(f"""Describe the riskiest group in Tree 1 to {s.reader}, in two or three sentences
+        part.ask(f"""Describe the riskiest group in {self._name(1)} to {s.reader}: who is in it, how
+            it compares with all {s.cases}, and how far to rely on that. Use three or four sentences
             without technical terms.""")
-        part.hint("Find the leaf with the highest probability of Yes, and read its path.")
+        part.hint("Find the leaf with the highest probability of Yes, and read its path and size.")
         part.model(f"""The risk is highest for {s.cases} where {group}. In our data {rate} of these
-            {s.target.happen}, against {overall} of all {s.cases}. They are the first to consider
-            for {s.target.action.noun}, though the figure comes from {size} and should be checked on
-            others.""")
-        part.point(f"Gives every condition on the way to node {leaf}, in plain words.")
+            {s.target.happen}, against {overall} of all {s.cases}.""")
+        part.point(f"Describes the group in plain words: {group}.")
         part.point(f"Sets the group's rate, {rate}, against the overall {overall}.")
-        part.point("Suggests an action, or warns of the group's size.")
+        if not nodes.differ(own, rest):
+            part.model(f"""With {size} in the group, a gap of that size could be chance, so we
+                should not act on it yet.""")
+            part.point(f"Warns that with {size} the gap could be chance.")
+        elif own[1] < 100:
+            part.model(f"""The group is clearly riskier than most, but it has only {size}, so its
+                rate is rough. We should check it on other {s.cases} before we plan on it.""")
+            part.point(f"Notes that the rate rests on only {size}, and so is rough.")
+        else:
+            part.model(f"""That rests on {size}, which is enough to consider such {s.cases} for
+                {s.target.action.noun}, though the rate on new ones may be somewhat lower.""")
+            part.point(f"Judges how far to rely on the rate from the group's size, {size}.")
 
     def _review(self, page: Page) -> None:
         tree = self._forest[0]
-        if 0 < len(tree.counts) <= 6:
-            caption = "Tree 1, with each leaf's share of class Yes."
+        if tree.counts and tree.fits_picture:
+            caption = f"{capitalised(self._name(1))}, with each leaf's share of class Yes."
             page.review(plot.tree_diagram(caption, tree.shape()))
         if self._size > 1:
             values = self._predictions()
@@ -272,11 +286,17 @@ class TreePrediction(Question):
 
     @cached_property
     def _forest(self) -> list[Tree]:
-        return [scenario.read_tree(nodes, "trees") for nodes in self.trees]
+        return [scenario.read_tree(tree, "trees") for tree in self.trees]
 
     @cached_property
     def _variables(self) -> list[str]:
         return sorted({test.variable for tree in self._forest for test in tree.tests.values()})
+
+    @cached_property
+    def _riskiest(self) -> int | None:
+        """The first tree's leaf with the highest probability of Yes, unless it is tied."""
+        tree = self._forest[0]
+        return splitting.lowest({leaf: -tree.value(leaf) for leaf in tree.counts})
 
     @property
     def _size(self) -> int:
@@ -300,7 +320,7 @@ def _route(tree: Tree, case: Case) -> list[str]:
         value = fmt.num(case[test.variable])
         if test.touches(case):
             value = f"exactly {value}"
-        onward = f", so go to node {child}" if tree.counts else ""
+        onward = f", so go to node {child}" if tree.counts or not tree.fits_picture else ""
         steps.append(f"Is `{test}`? {CLASSES[test.holds(case)]}: it is {value}{onward}.")
     return steps
 

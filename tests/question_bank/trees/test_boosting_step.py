@@ -29,3 +29,15 @@ def test_given_values_match_a_whole_boosted_model():
     [expected] = model.fit([[0], [1], [2]], [1, 2, 10]).predict([[0]])
     assert value(parts(exercise)["prediction"]) == pytest.approx(expected)
     assert keys(exercise) == {"leaf": "-2.83", "prediction": "4.05", "new-residual": "-3.05"}
+
+
+def test_cases_in_one_leaf_keep_their_own_predictions():
+    exercise = posed(
+        "boosting-step",
+        actual={"A": 10, "B": 20, "C": 30},
+        current={"A": 8, "B": 14, "C": 31},
+        trees=[["A", "B"], ["A", "B"]],
+        rate=0.5,
+    )
+    step = parts(exercise)["leaf"].steps[0]
+    assert "= 10$ for A" in step and "= 16$ for B" in step

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from examdrill_bank.common.scenarios.tree import EVENTS
 from tests.support import drawn, keys, parts, posed, value
 
 # What R's printcp gives for a tree on car.test.frame.
@@ -48,3 +49,32 @@ def test_a_table_from_r_is_printed_as_it_came():
         "leaves-one-se": "3",
         "leaves-pruned": "4",
     }
+
+
+def test_the_plot_has_every_tree_and_marks_those_within_the_limit():
+    for exercise in (e for e in drawn("prune-tree") if e.level != "easy"):
+        _, splits, _, xerror, xstd = np.array(exercise.given["rows"], float).T
+        within = xerror <= (xerror + xstd)[xerror.argmin()]
+        marks = {mark.legend: [x for x, _ in mark.points] for mark in exercise.review[0].marks}
+        assert marks["within the limit"] == list(splits[within] + 1)
+        assert marks["other trees"] == list(splits[~within] + 1)
+
+
+def test_the_base_rate_is_one_that_the_business_could_have():
+    for exercise in drawn("prune-tree"):
+        low, high = map(float, EVENTS[exercise.given["setting"]].target.typical)
+        assert low <= np.divide(*exercise.given["root"]) <= high
+
+
+@pytest.mark.parametrize(
+    ("largest", "verdict"), [(0.9, "do harm"), (0.82, "cannot tell"), (0.78, "lead is within")]
+)
+def test_the_advice_follows_the_largest_trees_error(largest, verdict):
+    rows = [[0.2, 0, 1, 1, 0.05], [0.05, 1, 0.8, 0.8, 0.04], [0.01, 5, 0.6, largest, 0.04]]
+    exercise = posed("prune-tree", rows=rows, root=[100, 400], task="advise")
+    assert verdict in parts(exercise)["advice"].answer
+
+
+def test_no_smaller_tree_is_defended_where_the_rule_keeps_the_largest():
+    rows = [[0.2, 0, 1, 1, 0.05], [0.01, 1, 0.8, 0.8, 0.04]]
+    assert "advice" not in parts(posed("prune-tree", rows=rows, root=[100, 400], task="advise"))

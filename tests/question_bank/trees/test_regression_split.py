@@ -36,3 +36,19 @@ def test_a_tie_needs_a_stated_split():
     with pytest.raises(GivenError, match="'split'"):
         posed("regression-split", **data)
     assert keys(posed("regression-split", **data, split=["x", 2]))["error"] == "18.00"
+
+
+def test_the_checklist_has_the_means_as_they_are_and_a_whole_number_of_panels():
+    data = {"predictors": {"panels": [1, 1, 2, 2, 3]}, "target": [5, 6, 7, 7, 15]}
+    part = parts(posed("regression-split", **data, explain=True, setting="motor"))["explain"]
+    assert r"\$6,250 and \$15,000" in part.checklist[1]
+    assert "panels is at most 2" in part.answer and "a single claim" in part.answer
+
+
+def test_a_long_table_with_three_predictors():
+    rng = np.random.default_rng(1)
+    x, y = rng.integers(1, 8, (24, 3)), rng.integers(1, 50, 24)
+    predictors = dict(zip("abc", x.T.tolist(), strict=True))
+    exercise = posed("regression-split", predictors=predictors, target=y.tolist())
+    errors = y - DecisionTreeRegressor(max_depth=1).fit(x, y).predict(x)
+    assert value(parts(exercise)["error"]) == pytest.approx(errors @ errors)

@@ -55,3 +55,44 @@ def test_the_entropy_of_a_pure_node_is_defined_only_where_needed():
     pure, mixed = (posed("split-impurity", splits=[[[k, 20], [18, 80]]]) for k in (20, 12))
     assert r"0 \ln 0 = 0" in pure.stem[2]
     assert r"\ln 0" not in mixed.stem[2]
+
+
+# Quinlan's weather data, split by outlook, temperature, humidity and wind.
+WEATHER = [
+    [[2, 5], [4, 4], [3, 5]],
+    [[2, 4], [4, 6], [3, 4]],
+    [[3, 7], [6, 7]],
+    [[6, 8], [3, 6]],
+]
+
+
+def test_the_weather_data_in_bits():
+    def bits(counts):
+        return entropy(counts, base=2)
+
+    outlook = np.array([(k, n - k) for k, n in WEATHER[0]])
+    gain = parts(posed("split-impurity", splits=WEATHER, task="gain", measure="entropy", bits=True))
+    assert (gain["gain"].key, gain["best"].answer) == ("0.247", "split-1")
+    assert gain["gain"].traps["entropy-in-nats"] == "0.171"
+    measures = parts(posed("split-impurity", splits=WEATHER, bits=True))
+    assert value(measures["entropy"]) == pytest.approx(after(bits, outlook))
+    assert value(measures["gini"]) == pytest.approx(after(gini, outlook))
+    assert measures["errors"].key == "4"
+
+
+def test_base_two_is_named_as_a_convention_and_the_prompt_says_which_is_wanted():
+    part = parts(posed("split-impurity", splits=[[[12, 20], [18, 80]]]))["entropy"]
+    assert "natural logarithms" in part.prompt
+    assert "convention" in part.diagnoses["entropy-in-bits"].title
+
+
+@pytest.mark.parametrize(
+    ("split", "verdict"),
+    [
+        ([[6, 10], [40, 90]], "could be chance"),
+        ([[9, 10], [30, 90]], "rough"),
+        ([[30, 40], [10, 60]], "unlikely to be chance"),
+    ],
+)
+def test_advice_is_as_firm_as_the_counts_allow(split, verdict):
+    assert verdict in parts(posed("split-impurity", splits=[split], task="gain"))["explain"].answer

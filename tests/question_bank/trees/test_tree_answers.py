@@ -134,6 +134,14 @@ TABLE = {"rows": [[0.2, 0, 1, 1, 0.05], [0.01, 3, 0.4, 0.5, 0.04]]}
             ["26 of 100", "26 claims are misclassified"],
             ["26 of 30"],
         ),
+        ("split-impurity", SPLITS, "entropy", ["0.561 nats"], ["0.561 bits"]),
+        (
+            "split-impurity",
+            SPLITS | {"task": "gain"},
+            "gain",
+            ["the entropy falls by 0.050", "0.050 nats"],
+            ["the entropy rises by 0.050"],
+        ),
         ("split-impurity", SPLITS, "best", ["2", "the second split"], ["the first"]),
         (
             "regression-split",
@@ -146,7 +154,7 @@ TABLE = {"rows": [[0.2, 0, 1, 1, 0.05], [0.01, 3, 0.4, 0.5, 0.04]]}
             "regression-split",
             STEP,
             "fall",
-            ["falls by 64", "reduction in SSE = 64"],
+            ["falls by 64", "the SSE falls by 64", "reduction in SSE = 64"],
             ["rises by 64"],
         ),
         ("prune-tree", TABLE, "leaves", ["4 leaves", "four terminal nodes"], ["4 splits"]),

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from examdrill.errors import GivenError
+from examdrill_bank.common.scenarios.tree import EVENTS
 from tests.support import drawn, keys, parts, posed, value
 
 STUMP = {"1": "age < 45", "2": "3.1", "3": "7.4"}
@@ -43,21 +44,28 @@ def test_the_listing_alone_gives_the_key():
         assert value(exercise.parts[0]) == pytest.approx(float(reached))
 
 
-def test_it_is_printed_as_rpart_prints_it():
-    """The lines are R's, for rpart(Kyphosis ~ ., kyphosis) with the classes renamed."""
-    tree = {"1": "Start >= 8.5", "2": "Start >= 14.5", "3": "11/19", "4": "0/29", "5": "Age < 55"}
-    tree |= {"10": "0/12", "11": "6/21"}
-    exercise = posed("tree-prediction", trees=[tree], cases={"A": {"Start": 9, "Age": 55}})
-    assert exercise.stem[2].text.splitlines()[5:] == [
-        " 1) root 81 17 No (0.79012346 0.20987654)",
-        "   2) Start>=8.5 62  6 No (0.90322581 0.09677419)",
-        "     4) Start>=14.5 29  0 No (1.00000000 0.00000000) *",
-        "     5) Start< 14.5 33  6 No (0.81818182 0.18181818)",
-        "      10) Age< 55 12  0 No (1.00000000 0.00000000) *",
-        "      11) Age>=55 21  6 No (0.71428571 0.28571429) *",
-        "   3) Start< 8.5 19  8 Yes (0.42105263 0.57894737) *",
-    ]
-    assert keys(exercise) == {"prediction-1": "0.29"}
+def test_the_base_rate_is_one_that_the_business_could_have():
+    for exercise in (e for e in drawn("tree-prediction") if e.level == "hard"):
+        leaves = [text.split("/") for text in exercise.given["trees"][0].values() if "/" in text]
+        yes, size = np.array(leaves, int).sum(axis=0)
+        low, high = map(float, EVENTS[exercise.given["setting"]].target.typical)
+        assert low <= yes / size <= high
+
+
+@pytest.mark.parametrize(
+    ("leaf", "verdict"), [("3/5", "could be chance"), ("30/50", "rough"), ("90/150", "enough")]
+)
+def test_advice_is_as_firm_as_the_riskiest_leaf_is_large(leaf, verdict):
+    tree = {"1": "age < 45", "2": "90/300", "3": leaf}
+    exercise = posed("tree-prediction", trees=[tree], cases={"A": {"age": 1}}, explain=True)
+    assert verdict in parts(exercise)["explain"].answer
+
+
+def test_a_tree_may_be_as_deep_as_rpart_allows():
+    tree = {str(2**depth): f"x < {30 - depth}" for depth in range(30)}
+    tree |= {str(2**depth + 1): str(depth) for depth in range(1, 31)} | {str(2**30): "99"}
+    exercise = posed("tree-prediction", trees=[tree], cases={"A": {"x": 0}, "B": {"x": 1}})
+    assert keys(exercise) == {"prediction-1": "99", "prediction-2": "30"}
 
 
 @pytest.mark.parametrize(

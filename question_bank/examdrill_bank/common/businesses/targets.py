@@ -107,8 +107,7 @@ class Amount(Quantity):
     def spoken(self, value: Exact) -> str:
         """A value as one would say it to a manager."""
         if self.unit.is_money:
-            scale = self.unit.scale
-            return money(scale * (rounded(value, 1) if scale >= 1000 else value), 0)
+            return money(self.unit.scale * value, 0)
         if self.unit in (NO_UNIT, UNNAMED_UNITS):
             return num(value, 2)
         return f"{trimmed(rounded(value, 1))} {self.unit.name}"

@@ -12,13 +12,14 @@ from examdrill_bank.common.statistics.trees import Tree
 
 
 def tree_listing(tree: Tree) -> Code:
-    """A classification tree with the classes No and Yes."""
+    """The classes are No and Yes. A regression tree has no sizes or deviances to list."""
+    if tree.amounts:
+        values = {n: tree.written(n) if n in tree.amounts else "" for n in _in_order(tree, 1)}
+        return Code("\n".join(["node), split, yval", *_outline(tree, values)]))
     tallies = {node: tree.tally(node) for node in _in_order(tree, 1)}
-    places = common_places(
-        _significant(count, size, 7)
-        for positives, size in tallies.values()
-        for count in (positives, size - positives)
-    )
+    counts = [(k, size) for yes, size in tallies.values() for k in (yes, size - yes)]
+    # Every probability gets seven significant digits, and at least seven places.
+    places = max(7, common_places(_significant(count, size, 7) for count, size in counts))
     loss_width = len(str(errors(tallies[1])))
     lines = [f"n= {tallies[1][1]}", "", "node), split, n, loss, yval, (yprob)"]
     figures = {}
@@ -48,10 +49,10 @@ def _outline(tree: Tree, figures: Mapping[int, str]) -> list[str]:
         indent, split, end = "  " * (node.bit_length() - 1), "root", " *"
         if node > 1:
             variable, rule, threshold = tree.entry(node)
-            split = f"{variable}{rule:2}{fmt.num(threshold)}"
+            split = f"{variable}{rule:2}{fmt.trimmed(threshold)}"
         if node in tree.tests:
             end = ""
-        lines.append(f"{indent}{node:{width}}) {split} {text}{end}")
+        lines.append(f"{indent}{node:{width}}) {split} {text}{end}".rstrip())
     return lines
 
 

@@ -1,23 +1,25 @@
 """A decision tree that predicts an amount or an event."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
+from math import ceil, floor
 from random import Random
 from typing import Literal
 
 from examdrill.author import Exact
-from examdrill.author import fmt, pick, require
+from examdrill.author import exact, fmt, pick, require
 from examdrill_bank.common.businesses import general, health, home, motor, workers
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Amount, Event
 from examdrill_bank.common.businesses.variables import Variable
+from examdrill_bank.common.statistics.nodes import Node, errors, pooled
 from examdrill_bank.common.statistics.trees import Test, Tree
 
 SettingName = Literal["general", "motor", "health", "home", "injury"]
 
 EVENTS: dict[SettingName, Setting[Event]] = {
-    "general": Setting(general.CASES, general.EVENT, factors=(general.SIDE,) * 4),
+    "general": Setting(general.CASES, general.EVENT, factors=(general.SIDE,) * 6),
     "motor": Setting(
         motor.CLAIMS,
         motor.OVERRUN,
@@ -27,7 +29,7 @@ EVENTS: dict[SettingName, Setting[Event]] = {
     "health": Setting(
         health.MEMBERS,
         health.ADMISSION,
-        (Variable("age", "age", range(25, 80, 5)), health.BMI, health.EXERCISE),
+        (health.AGE.over(range(25, 80, 5)), health.BMI, health.EXERCISE),
         (health.SMOKER, health.DIABETIC, health.RETIRED),
     ),
     "home": Setting(
@@ -52,29 +54,33 @@ AMOUNTS: dict[SettingName, Setting[Amount]] = {
 }
 
 _IN_WORDS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
-_NUMBER = r"-?[0-9]{1,6}(?:\.[0-9]{1,4})?"
-_TEST = re.compile(rf"([A-Za-z][\w.]{{0,11}}) ?([<>]=?) ?({_NUMBER})")
-_COUNTS = re.compile(r"([0-9]{1,6}) ?/ ?([1-9][0-9]{0,5})")
-_LAST_NODE = 15
+_NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})(?:[eE][-+]?0?[0-9])?"
+_TEST = re.compile(rf"([^\W\d_][\w.]{{0,29}}) ?([<>]=?) ?({_NUMBER})")
+_COUNTS = re.compile(r"([0-9]{1,9}) ?/ ?([1-9][0-9]{0,8})")
+_NODE = re.compile(r"[1-9][0-9]{0,9}")
+# rpart grows no deeper than 30.
+_LAST_NODE = 2**31 - 1
+# The percentage of the root's loss that a drawn split gains: twice rpart's default `cp`.
+_LEAST_GAIN = 2
 
 
 def read_tree(nodes: Mapping[str, str], field: str) -> Tree:
     """Raises GivenError, which names `field`, unless the nodes make a whole tree."""
     tree = Tree({}, {}, {})
-    numbers = {str(number): number for number in range(1, _LAST_NODE + 1)}
     for name, text in nodes.items():
-        require(name in numbers, field, f"has the node '{name}'; use 1 to {_LAST_NODE}")
+        node = int(name) if _NODE.fullmatch(name) else 0
+        require(0 < node <= _LAST_NODE, field, f"has the node '{name}'; use 1 to {_LAST_NODE:,}")
         if test := _TEST.fullmatch(text):
-            tree.tests[numbers[name]] = Test(test[1], test[2], Decimal(test[3]))
+            tree.tests[node] = Test(test[1], test[2], Decimal(test[3]))
         elif (counts := _COUNTS.fullmatch(text)) and int(counts[1]) <= int(counts[2]):
-            tree.counts[numbers[name]] = int(counts[1]), int(counts[2])
+            tree.counts[node] = int(counts[1]), int(counts[2])
         else:
             forms = "a test such as 'age < 45', an amount such as 4.2, or counts such as 12/40"
             require(re.fullmatch(_NUMBER, text), field, f"has '{text}'; a node is {forms}")
-            tree.amounts[numbers[name]] = Decimal(text)
+            tree.amounts[node] = Decimal(text)
     children = {2 * node + side for node in tree.tests for side in (0, 1)}
     require(
-        1 in tree.tests and {1, *children} == {numbers[name] for name in nodes},
+        1 in tree.tests and {1, *children} == set(map(int, nodes)),
         field,
         "needs a test at node 1, nodes 2k and 2k + 1 under each test k, and no other nodes",
     )
@@ -83,16 +89,14 @@ def read_tree(nodes: Mapping[str, str], field: str) -> Tree:
 
 
 def draw_tree(
-    rng: Random, variables: tuple[Variable, ...], shape: tuple[int, ...], *, classifies: bool
+    rng: Random, setting: Setting[Event] | Setting[Amount], shape: Collection[int]
 ) -> dict[str, str]:
-    """As in rpart, the lower risk is on the left."""
-    count = len(shape) + 1
-    if classifies:
-        twentieths = sorted([*rng.sample(range(1, 10), 3), *rng.sample(range(11, 18), count - 3)])
-        scores = [rng.randint(2, 9) for _ in twentieths]
-        leaves = [f"{k * score}/{20 * score}" for k, score in zip(twentieths, scores, strict=True)]
+    """`shape` has the nodes that hold tests. As in rpart, the lower risk is on the left."""
+    if isinstance(setting.target, Event):
+        leaves = [f"{yes}/{size}" for yes, size in _draw_counts(rng, setting.target, shape)]
     else:
-        leaves = list(map(fmt.num, sorted(rng.sample(pick.grid("1.5", "14.0", "0.1"), count))))
+        amounts = rng.sample(pick.grid("1.5", "14.0", "0.1"), len(shape) + 1)
+        leaves = list(map(fmt.num, sorted(amounts)))
     nodes = {}
 
     def grow(node: int, unused: list[Variable]) -> None:
@@ -105,8 +109,51 @@ def draw_tree(
         grow(2 * node, rest)
         grow(2 * node + 1, rest)
 
-    grow(1, list(variables))
+    grow(1, list(setting.variables))
     return nodes
+
+
+def _draw_counts(rng: Random, event: Event, shape: Collection[int]) -> list[Node]:
+    """The leaves, from the left, of a tree that rpart would keep whole, at a believable base rate.
+
+    Left leaves predict No and right leaves Yes, since rpart prunes a split that lowers no loss.
+    """
+    low, high = (round(100 * Decimal(end)) for end in event.typical)
+    leaves = _leaves_under(1, shape)
+    noes = sum(leaf % 2 == 0 for leaf in leaves)
+    # Rates are in fiftieths and sizes in fifties, so that every probability has two places.
+    no_rates, yes_rates = range(max(1, low // 5), min(22, high * 2 // 3)), range(28, 41)
+    no_sizes, yes_sizes = range(2, 3 + 120 // low), range(1, 4 + low // 10)
+
+    def make() -> dict[int, Node]:
+        rates = sorted(rng.sample(no_rates, noes)), rng.sample(yes_rates, len(leaves) - noes)
+        sizes = [rng.choice((no_sizes, yes_sizes)[leaf % 2]) for leaf in leaves]
+        counts = {n: (rates[n % 2].pop(0) * k, 50 * k) for n, k in zip(leaves, sizes, strict=True)}
+        for node in sorted(shape, reverse=True):
+            counts[node] = pooled([counts[2 * node], counts[2 * node + 1]])
+        return counts
+
+    def is_kept(node: int, counts: dict[int, Node]) -> bool:
+        """Whether the right is at least half as risky again, and the loss falls by enough."""
+        (a, m), (b, n) = counts[2 * node], counts[2 * node + 1]
+        if 2 * b * m < 3 * a * n:
+            return False
+        under = _leaves_under(node, shape)
+        gain = errors(counts[node]) - sum(errors(counts[leaf]) for leaf in under)
+        return 100 * gain > _LEAST_GAIN * errors(counts[1]) * (len(under) - 1)
+
+    def fits(counts: dict[int, Node]) -> bool:
+        yes, size = counts[1]
+        return low * size <= 100 * yes <= high * size and all(is_kept(n, counts) for n in shape)
+
+    counts = pick.draw_until(make, fits)
+    return [counts[leaf] for leaf in leaves]
+
+
+def _leaves_under(node: int, shape: Collection[int]) -> list[int]:
+    if node not in shape:
+        return [node]
+    return _leaves_under(2 * node, shape) + _leaves_under(2 * node + 1, shape)
 
 
 def draw_case(rng: Random, variables: tuple[Variable, ...]) -> dict[str, Decimal]:
@@ -121,13 +168,20 @@ def draw_around(rng: Random, centre: int, count: int) -> list[int]:
     return [centre + gap for gap in gaps]
 
 
-def node_names(setting: Setting[object]) -> list[tuple[str, ...]]:
-    """The two nodes of a split on each factor, the riskier first."""
-    return [factor.levels[::-1] for factor in setting.factors]
+def sample(setting: Setting[Amount], values: Collection[Exact]) -> str:
+    """`6 claims`, or `6 of its costlier claims` where they are far from typical ones."""
+    target = setting.target
+    if target.unit.is_money and exact.mean(values) * target.unit.scale > Decimal(target.typical[1]):
+        return f"{len(values)} of its costlier {setting.cases}"
+    return f"{len(values)} {setting.cases}"
 
 
 def condition(setting: Setting[object], name: str, rule: str, threshold: Exact) -> str:
     """A test as one would say it to a manager."""
     variable = setting.variable(name)
+    is_count = variable.unit.name and not variable.stated_unit
+    if is_count and threshold % 1:
+        rule, threshold = ("<=", floor(threshold)) if "<" in rule else (">=", ceil(threshold))
     unit = variable.stated_unit.removesuffix("s") if threshold == 1 else variable.stated_unit
-    return f"the {variable.words} is {_IN_WORDS[rule]} {fmt.trimmed(threshold)} {unit}".rstrip()
+    subject = variable.subject if variable in setting.variables else f"`{name}`"
+    return f"{subject} is {_IN_WORDS[rule]} {fmt.trimmed(threshold)} {unit}".rstrip()

@@ -26,6 +26,11 @@ def entropy(node: Node) -> Fraction:
     return (_times_log(size) - _times_log(positives) - _times_log(size - positives)) / size
 
 
+@lru_cache(maxsize=256)
+def entropy_in_bits(node: Node) -> Fraction:
+    return entropy(node) / exact.ln(2)
+
+
 @lru_cache(maxsize=1024)
 def _times_log(count: int) -> Fraction:
     return count * exact.ln(count) if count else Fraction()
@@ -39,6 +44,12 @@ def errors(node: Node) -> int:
 
 def pooled(nodes: Collection[Node]) -> Node:
     return sum(positives for positives, _ in nodes), sum(size for _, size in nodes)
+
+
+def differ(first: Node, second: Node) -> bool:
+    """Whether their shares of positives are over two standard errors apart."""
+    gap, overall = Fraction(*first) - Fraction(*second), Fraction(*pooled([first, second]))
+    return gap**2 > 4 * overall * (1 - overall) * (Fraction(1, first[1]) + Fraction(1, second[1]))
 
 
 def weighted(impurity: Impurity, nodes: Collection[Node]) -> Fraction:

@@ -62,6 +62,15 @@ class Tree(NamedTuple):
         test = self.tests[node // 2]
         return test._replace(rule=_OPPOSITE[test.rule]) if node % 2 else test
 
+    def conditions(self, leaf: int) -> list[Test]:
+        """What a case must meet to reach a leaf. A later bound replaces an earlier one like it."""
+        tests = [self.entry(leaf >> up) for up in reversed(range(leaf.bit_length() - 1))]
+        return list({(test.variable, test.rule[0]): test for test in tests}.values())
+
+    @property
+    def fits_picture(self) -> bool:
+        return len(self.tests) <= 5 and all(len(str(test)) <= 20 for test in self.tests.values())
+
     def shape(self, node: int = 1) -> Split:
         yes, no = (
             self.shape(child) if child in self.tests else self.written(child)
