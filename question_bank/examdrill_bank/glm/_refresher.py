@@ -20,7 +20,7 @@ BLOCKS: list[Block] = [
             "a total count, and as a **weight**, $E$, if it is an average.",
             "Count a **parameter** for the intercept, one for each numeric predictor and $k - 1$ "
             "for a factor with $k$ levels. An interaction has the product of its two counts. R's "
-            "AIC counts one more for a normal or gamma model's dispersion.",
+            "AIC counts one more for a normal or gamma model's dispersion; some books do not.",
             r"With log-likelihood $\ell$, $p$ parameters and $n$ rows, **AIC** is $-2\ell + 2p$ "
             r"and **BIC** is $-2\ell + p \ln n$. Lower is better. Stepwise selection makes the "
             "one change that lowers it most, and stops if none does.",

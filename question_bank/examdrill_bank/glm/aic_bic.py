@@ -1,309 +1,241 @@
 from decimal import Decimal
-from fractions import Fraction
-from functools import cached_property
 from random import Random
+from typing import Literal
 
-from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit, Worked
+from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.setting import draw_setting
+from examdrill_bank.common.businesses.targets import Family
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
-from examdrill_bank.common.printouts.glm import step_listing
 from examdrill_bank.common.scenarios import model_terms as model
+from examdrill_bank.common.scenarios.candidate_models import STAY, CandidateModels
 from examdrill_bank.common.scenarios.fitted_glm import OMITTED_INTERCEPT
-from examdrill_bank.common.scenarios.model_terms import STUDIES, StudyName
 from examdrill_bank.common.statistics import likelihood
-from examdrill_bank.common.statistics.likelihood import Criterion, Levels
+from examdrill_bank.common.statistics.likelihood import Comparison, Criterion
 
 OTHER_PENALTY = Misconception("other-penalty", "Mixing up the penalties of AIC and BIC")
 NOT_DOUBLED = Misconception("likelihood-not-doubled", "Not doubling the log-likelihood")
 REWARDED = Misconception("subtracted-penalty", "Subtracting the penalty")
 HIGHEST = Misconception("highest-criterion", "Taking a higher AIC or BIC as better")
 MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion worse")
+NO_DISPERSION = Misconception("omitted-dispersion", "Counting the coefficients only, unlike R")
+FIXED_DISPERSION = Misconception("counted-fixed-dispersion", "Counting a dispersion that is fixed")
 
-# R's name for the current model. It cannot be a term's name.
-STAY = "<none>"
 _STAYING = ("none", "nothing", "do nothing", "no change", "stop", "keep the current model")
 OTHER: dict[Criterion, Criterion] = {"AIC": "BIC", "BIC": "AIC"}
 _RULES = {"AIC": r"-2\ell + 2p", "BIC": r"-2\ell + p \ln n"}
+_FAMILIES = {
+    "easy": ("binomial", "poisson"),
+    "medium": ("binomial", "poisson", "Gamma"),
+    "hard": ("binomial",),
+}
+_GOALS = {
+    "simplicity": "a model with few inputs that is easy to explain",
+    "accuracy": "the most accurate predictions on new data, however many inputs that takes",
+}
 
 
-class AicBic(Question):
+class AicBic(CandidateModels):
     """Count parameters, compute AIC and BIC, and take one step of stepwise selection."""
 
     title = "Information criteria"
     catches = (OTHER_PENALTY,)
 
-    terms: tuple[str, ...] = given('The terms besides the intercept, such as "age" or "age:area".')
-    levels: Levels | None = given(
-        'How many levels each factor has, as in {"area": 4}. Other names are numeric.', default=None
+    from_r: bool = given(
+        "Show a logistic model's moves as R does, and ask for an explanation.", default=False
     )
-    log_likelihood: Decimal = given("The model's maximised log-likelihood.")
-    rows: int = given("The number of observations.")
-    moves: dict[str, Decimal] | None = given(
-        'The log-likelihood after dropping each of these terms, or adding each: {"age": -512.3}.',
-        default=None,
+    goal: Literal["simplicity", "accuracy"] = given(
+        "What the manager who gets that explanation wants.", default="simplicity"
     )
-    from_r: bool = given("Show the moves as R does, and ask for an explanation.", default=False)
-    setting: StudyName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "AicBic":
-        name = draw_setting(
-            rng, STUDIES, lambda s: level != "hard" or s.target.family == "binomial"
-        )
-        study, rows = STUDIES[name], rng.randrange(1500, 6000, 50)
-        forward = level != "easy" and rng.random() < 0.4
-        levels = model.draw_levels(rng, study, 3 if forward or level == "hard" else 2)
-        numerics, factors = rng.sample(model.numerics(study), 2), list(levels)
-        terms = [numerics[0], factors[0]] if forward else [*numerics, *factors]
-        movable = [numerics[1], *factors[1:]] if forward else terms
-        if level == "hard":
-            pair = [rng.choice([numerics[0], factors[1]]) if not forward else terms[0], factors[0]]
-            movable = [
-                *(term for term in movable if term not in pair),
-                ":".join(sorted(pair, key=terms.index)),
-            ]
-            terms = terms if forward else [*terms, movable[-1]]
-        misfit = rng.randint(4 * rows, 6 * rows) * (1 if study.target.family == "binomial" else 3)
-        fit = -Decimal(misfit).scaleb(-1)
-        split = rng.random() < 0.7
+        name = draw_setting(rng, model.STUDIES, lambda s: s.target.family in _FAMILIES[level])
+        study, rows = model.STUDIES[name], rng.randrange(2500, 6000, 50)
+        family = "gaussian" if name == "stays" else study.target.family
+        forward, is_hard = level != "easy" and rng.random() < 0.4, level == "hard"
+        levels = model.draw_levels(rng, study, 3 if forward or is_hard else 2)
+        terms, movable = model.draw_selection(rng, study, levels, forward=forward, crossed=is_hard)
+        fit = model.draw_log_likelihood(rng, study, family, rows)
+        disagree, for_accuracy = rng.random() < 0.7, is_hard and rng.random() < 0.5
 
-        def change(term: str) -> Decimal:
-            """Half a change in deviance, which per coefficient may be below either penalty."""
+        def moved(term: str) -> Decimal:
+            """By half a change in deviance, which per coefficient may be below either penalty."""
             low, high = rng.choice([(3, 9), (12, 35), (12, 35), (45, 80)])
             size = likelihood.coefficients(term, levels)
-            return Decimal(rng.randint(low * size, high * size) * (1 if forward else -1)).scaleb(-1)
+            change = Decimal(rng.randint(low * size, high * size)).scaleb(-1)
+            return fit + change if forward else fit - change
 
         def question() -> AicBic:
             return cls(
                 terms=tuple(terms),
                 levels=levels,
+                family=family,
                 log_likelihood=fit,
                 rows=rows,
-                moves=None if level == "easy" else {term: fit + change(term) for term in movable},
-                from_r=level == "hard",
+                moves=None if level == "easy" else {term: moved(term) for term in movable},
+                from_r=is_hard,
+                goal="accuracy" if for_accuracy else "simplicity",
                 setting=name,
             )
 
         def is_clear(drawn: AicBic) -> bool:
-            differ = drawn._best("AIC") != drawn._best("BIC")
-            return drawn._lead() >= 1 and differ == split
+            # No one term explains more than a whole model can.
+            if any(20 * abs(other - fit) > -fit for other, _ in drawn.models.values()):
+                return False
+            aic, bic = drawn.by.values()
+            return min(aic.lead, bic.lead) >= 1 and (aic.best != bic.best) == disagree
 
         return question() if level == "easy" else pick.draw_until(question, is_clear)
 
     @property
-    def factors(self) -> Levels:
-        return self.levels or {}
-
-    @property
-    def size(self) -> int:
-        return likelihood.parameters(self.terms, self.factors)
-
-    @property
-    def forward(self) -> bool:
-        return any(term not in self.terms for term in self.moves or ())
+    def fitted_as(self) -> Family | None:
+        """Only a logistic model's deviance is minus twice its log-likelihood, as in R's table."""
+        return super().fitted_as or ("binomial" if self.from_r else None)
 
     def validate(self) -> None:
-        moves = self.moves or {}
-        require(self.terms, "terms", "is empty")
-        model.require_model("terms", self.terms)
-        require(len(moves) <= 8, "moves", "may have at most 8 terms")
-        for term, fit in moves.items():
-            require(
-                (term in self.terms) != self.forward, "moves", "must all drop or all add a term"
-            )
-            model.require_model("moves", self._after(term))
-            gain = fit - self.log_likelihood
-            in_order = fit < 0 and (gain >= 0 if self.forward else gain <= 0)
-            require(in_order, "moves", "must be negative, and no lower for a larger model")
-        model.require_levels(self.factors, [*self.terms, *moves])
-        require(self.log_likelihood < 0, "log_likelihood", "must be negative")
-        largest = max(size for _, size in self._models.values())
-        require(self.rows > max(7, largest), "rows", "must exceed both 7 and the parameters")
-        if moves:
-            require(self._lead() >= Fraction(1, 10), "moves", "leaves two models all but tied")
+        super().validate()
         if self.from_r:
-            require(moves, "moves", "is needed to show R's table")
-            logistic = STUDIES[self.setting].target.family == "binomial"
-            require(logistic, "from_r", "needs a setting with a logistic model")
+            require(self.moves, "moves", "is needed to show R's table")
+            require(self.fitted_as == "binomial", "from_r", "needs a logistic model")
 
     def pose(self) -> Problem:
-        study, p = STUDIES[self.setting], worked(self.size)
         page = Page()
-        page.say(f"""{model.introduction(study, self.rows)} The current model is
-            `{model.formula(study, self.terms)}`, with an intercept.""")
         if self.from_r:
-            page.say(r"""The deviance here is $-2\ell$, where $\ell$ is the log-likelihood, and `Df`
-                is the number of coefficients in a term.""")
-            page.say(self._r_table())
+            self.set_out_as_r(page)
         else:
-            page.say(f"Its log-likelihood is {fmt.num(self.log_likelihood)}.")
-            page.add(model.kinds([*self.terms, *(self.moves or ())], self.factors))
+            self.set_out(page)
+        p = size = worked(self.models[STAY][1])
+        if not (self.from_r or self.parameters):
             p = self._count(page)
+        if not self.from_r:
             self._score(page, "AIC", p)
-        if self.moves and not self.from_r:
-            rows = [[self._move(term), fmt.num(fit)] for term, fit in self.moves.items()]
-            page.say(table(["Change to the model", "New log-likelihood"], rows))
-        else:
+        if self.from_r or not self.moves:
             self._score(page, "BIC", p)
-        if self.moves:
-            self._step(page, "AIC")
-            self._step(page, "BIC")
+        if self.moves or self.rivals:
+            self._choose(page, "AIC")
+            self._choose(page, "BIC")
         if self.from_r:
             self._explain(page)
-        gap = self.size * (exact.ln(self.rows) - 2)
-        page.check(rf"""BIC charges more for a parameter than AIC does, so the current model's BIC
-            must be the higher, by ${self.size}(\ln {self.rows} - 2) {fmt.equals(gap, 1)}$.""")
+        gap = size * (likelihood.penalty("BIC", self.rows) - 2)
+        page.check(f"""BIC charges more for a parameter than AIC does, so {self.subject}'s BIC must
+            be the higher, by ${gap:=1}$.""")
         return page.problem()
 
     def _count(self, page: Page) -> Worked:
-        p = added([1, *[likelihood.coefficients(term, self.factors) for term in self.terms]])
+        coefficients = added([1, *[likelihood.coefficients(t, self.factors) for t in self.terms]])
+        p = coefficients.result() + 1 if self.has_dispersion else coefficients
         unit = Unit("parameters", also=("coefficients", "params"))
         part = page.count("parameters", p, unit=unit, within=(1, None))
-        part.ask("How many parameters does the current model estimate?")
+        part.ask(f"How many parameters does {self.subject} have?")
         part.hint("Count the rows that R's table of coefficients would have.")
-        part.step("A factor has a coefficient for each level but its baseline.")
-        part.step(model.count_table(self.terms, self.factors))
-        part.step(f"With the intercept, $p = {p:=}$.")
-        part.add("This family has no dispersion parameter to estimate.")
-        model.trap_miscounts(part, self.terms, self.factors, others=1)
+        if self.fitted_as:
+            part.hint("Does this family have a dispersion that must be estimated?")
+            part.ask("Count them as R does for its AIC.")
+        else:
+            part.ask("Count only its coefficients.")
+        if self.terms:
+            part.step("A factor has a coefficient for each level but its baseline.")
+            part.step(model.count_table(self.terms, self.factors))
+            part.step(f"With the intercept, there are ${coefficients:=}$ coefficients.")
+            model.trap_miscounts(part, self.terms, self.factors, others=1 + self.has_dispersion)
+        else:
+            part.step("The only coefficient is the intercept.")
+        if self.has_dispersion:
+            part.step(f"This family's dispersion is estimated too, and R counts it: $p = {p:=}$.")
+            part.trap(NO_DISPERSION, coefficients)
+            part.why("""R counts the dispersion as well as the intercept. Some books leave it out,
+                which takes the same from every model and so changes no choice.""")
+        elif self.fitted_as:
+            part.step(f"This family's dispersion is fixed at 1, so $p = {p}$.")
+            part.trap(FIXED_DISPERSION, p + 1, "This family's dispersion is 1, and not estimated.")
+        else:
+            part.step("For a gamma or normal family, R would count one more, for the dispersion.")
         part.trap(OMITTED_INTERCEPT, p - 1, "The intercept is estimated too.")
         return part.answer
 
     def _score(self, page: Page, criterion: Criterion, p: Worked) -> None:
         fit, other = worked(self.log_likelihood), OTHER[criterion]
-        misfit, cost = -2 * fit, p * self._penalty(criterion)
-        score = misfit.result() + cost
-        part = page.number(criterion.lower(), score, places=1, unit="", within=(0, None))
-        part.ask(f"What is the current model's {criterion}, as R defines it?")
+        penalty, other_penalty = (likelihood.penalty(c, self.rows) for c in (criterion, other))
+        misfit, cost = -2 * fit, p * penalty
+        score, least = misfit.result() + cost, 0 if fit.value < 0 else None
+        part = page.number(criterion.lower(), score, places=1, unit="", within=(least, None))
+        part.ask(f"What is {self.subject}'s {criterion}, as R defines it?")
         part.called(criterion)
         if self.from_r:
+            counted = (worked((misfit + 2 * p).value) - misfit.value) / 2
             part.hint(f"The `{STAY}` row is the current model. Its AIC reveals $p$.")
-            part.step(f"""In the `{STAY}` row, AIC is the deviance plus $2p$, so
-                $p = ({misfit + 2 * p} - {misfit})/2 = {p}$.""")
+            part.step(f"In the `{STAY}` row, AIC is the deviance plus $2p$, so $p = {counted:=}$.")
         else:
             part.step(rf"First, $-2\ell = {misfit:=}$.")
         part.hint("""Start from minus twice the log-likelihood, and add a penalty for each
             parameter.""")
         part.step(f"{criterion} is ${_RULES[criterion]} = {score:=1}$.")
-        part.trap(OTHER_PENALTY, misfit + p * self._penalty(other))
-        part.why(f"That charges ${self._penalty(other):tex}$ for each parameter, as {other} does.")
+        part.trap(OTHER_PENALTY, misfit + p * other_penalty)
+        part.why(f"That charges ${other_penalty:tex}$ for each parameter, as {other} does.")
         if criterion == "BIC":
             part.trap(BASE_TEN_LOG, misfit + cost / exact.ln(10))
             part.why(f"The penalty uses the natural log of {self.rows:,}.")
         part.trap(REWARDED, misfit - cost, "Lower is better, so a penalty must be added.")
         part.trap(NOT_DOUBLED, cost - fit, f"The log-likelihood, {fit}, is multiplied by -2.")
 
-    def _step(self, page: Page, criterion: Criterion) -> None:
-        models, scores, best = self._models, self._scores[criterion], self._best(criterion)
-        moves, penalty = list(self.moves or ()), f"${self._penalty(criterion):tex}$"
-        options = {term: self._move(term) for term in [*moves, STAY]}
-        part = page.choice(f"{criterion.lower()}-step", best, options)
-        part.ask(f"""What does one step of {"forward" if self.forward else "backward"} selection by
-            {criterion} do to the current model?""")
-        part.wording(STAY, *_STAYING)
-        for term in moves:
-            part.wording(term, term)
-            if self.forward:
-                part.wording(term, f"include {term}")
-        part.hint("Each row is a model. Find how many parameters each one has.")
-        part.hint(f"Compare their values of {criterion}, and include the current model.")
+    def _choose(self, page: Page, criterion: Criterion) -> None:
+        by, other, moves = self.by[criterion], OTHER[criterion], list(self.moves or ())
+        penalty = f"${likelihood.penalty(criterion, self.rows):tex}$"
+        options = {name: self.option(name) for name in ([*moves, STAY] if moves else self.models)}
         rows = [
-            [options[k], fmt.num(-2 * fit), fmt.num(p), fmt.num(scores[k], 1)]
-            for k, (fit, p) in models.items()
+            (options[name], -2 * fit, p, fmt.num(by.scores[name], 1))
+            for name, (fit, p) in self.models.items()
         ]
+        part = page.choice(f"{criterion.lower()}-step", by.best, options)
+        if moves:
+            part.ask(f"""What does one step of {"forward" if self.forward else "backward"} selection
+                by {criterion} do to the current model?""")
+            part.wording(STAY, *_STAYING)
+            for term in moves:
+                part.wording(term, term, f"{'include' if self.forward else 'exclude'} {term}")
+            part.hint("Each row is a model. Find how many parameters each one has.")
+        else:
+            part.ask(f"Which model does {criterion} prefer?")
+        part.hint(f"Compare the models' values of {criterion}, and include {self.subject}.")
         part.step(rf"For each model, {criterion} is $-2\ell$ plus {penalty} for each parameter.")
-        part.step(table(["Change", r"$-2\ell$", "$p$", criterion], rows))
-        action = options[best][0].lower() + options[best][1:]
-        part.step(f"The lowest is {fmt.num(scores[best], 1)}, so {action}.")
-        part.trap(OTHER_PENALTY, self._best(OTHER[criterion]))
-        part.why(f"""{OTHER[criterion]} does that, but {criterion} charges {penalty} for each
-            parameter.""")
-        part.trap(MUST_MOVE, min(moves, key=scores.__getitem__))
-        part.why(f"""That is the best of the changes, but compare its {criterion} with the current
-            model's.""")
-        part.trap(ONE_PER_TERM, self._best_by_terms(criterion))
-        part.why(f"""That would win if every term were one parameter. {criterion} charges for each
-            coefficient.""")
-        part.trap(BEST_FIT_WINS, max(moves, key=lambda term: models[term][0]))
-        part.why(f"That change leaves the best fit, but {criterion} also counts parameters.")
-        part.trap(HIGHEST, max(scores, key=scores.__getitem__))
-        part.why(f"That gives the highest {criterion}, and lower is better.")
+        part.step(table(["Choice", r"$-2\ell$", "$p$", criterion], rows))
+        part.step(f"The lowest is {fmt.num(by.scores[by.best], 1)}: {options[by.best]}.")
+        part.trap(OTHER_PENALTY, self.by[other].best)
+        part.why(f"That is {other}'s choice, but {criterion} charges {penalty} for each parameter.")
+        if moves:
+            part.trap(MUST_MOVE, next(name for name in by.ranked if name != STAY))
+            part.why(f"""That is the best of the changes, but compare its {criterion} with the
+                current model's.""")
+            step = 1 if self.forward else -1
+            by_terms = {k: (fit, 0 if k == STAY else step) for k, (fit, _) in self.models.items()}
+            part.trap(ONE_PER_TERM, Comparison(criterion, by_terms, self.rows).best)
+            part.why(f"""That would win if every term were one parameter. {criterion} charges for
+                each coefficient.""")
+        part.trap(BEST_FIT_WINS, max(moves or options, key=lambda name: self.models[name][0]))
+        part.why(f"That leaves the best fit, but {criterion} also counts parameters.")
+        part.trap(HIGHEST, by.ranked[-1], f"That has the highest {criterion}, and lower is better.")
 
     def _explain(self, page: Page) -> None:
-        verb = "adds" if self.forward else "drops"
-        aic, bic = (
-            "keeps the current model" if term == STAY else f"{verb} `{term}`"
-            for term in map(self._best, OTHER)
-        )
-        outcome = f"each {aic}" if aic == bic else f"AIC {aic} and BIC {bic}"
+        criterion: Criterion = "BIC" if self.goal == "simplicity" else "AIC"
+        step, other_step = (self.step_in_words(c) for c in (criterion, OTHER[criterion]))
+        times = likelihood.penalty("BIC", self.rows) / 2
         part = page.written("explain", marks=3)
-        part.ask("""A manager wants a model with few inputs that is easy to explain. In plain words,
-            say what the two criteria do, and recommend one.""")
+        part.ask(f"""A manager wants {_GOALS[self.goal]}. In plain words, say what the two criteria
+            do and how they differ, recommend one, and say what it does at this step.""")
         part.hint("Which criterion charges more for a parameter, and what does that do to a model?")
         part.model(f"""Both criteria reward a model for fitting our data and charge it for each
-            number that it estimates, so that an input must earn its place. With this much data
-            BIC's charge is about {self._penalty("BIC") / 2:1} times AIC's, so it tends to end with
-            a simpler model. At this step {outcome}. I recommend BIC, though it may leave out a weak
-            input that would slightly improve our predictions.""")
-        part.point("Says that both criteria balance fit against complexity.")
-        part.point("Says that BIC charges more for complexity, and so tends to keep fewer inputs.")
-        part.point("Recommends BIC, and ties that to the manager's wish for a simple model.")
-
-    def _penalty(self, criterion: Criterion) -> Worked:
-        return (
-            worked(2) if criterion == "AIC" else worked(self.rows).ln().shown(rf"\ln {self.rows}")
-        )
-
-    def _best_by_terms(self, criterion: Criterion) -> str:
-        """The choice of someone who takes every term as one parameter."""
-        step = 1 if self.forward else -1
-        scores = {
-            term: likelihood.score(criterion, fit, 0 if term == STAY else step, self.rows)
-            for term, (fit, _) in self._models.items()
-        }
-        return min(scores, key=scores.__getitem__)
-
-    def _after(self, term: str) -> list[str]:
-        return [*self.terms, term] if self.forward else [t for t in self.terms if t != term]
-
-    @cached_property
-    def _models(self) -> dict[str, tuple[Decimal, int]]:
-        """The log-likelihood and number of parameters after each move, or none."""
-        return {STAY: (self.log_likelihood, self.size)} | {
-            term: (fit, likelihood.parameters(self._after(term), self.factors))
-            for term, fit in (self.moves or {}).items()
-        }
-
-    @cached_property
-    def _scores(self) -> dict[Criterion, dict[str, Fraction]]:
-        return {
-            criterion: {
-                k: likelihood.score(criterion, *fit, self.rows) for k, fit in self._models.items()
-            }
-            for criterion in OTHER
-        }
-
-    def _best(self, criterion: Criterion) -> str:
-        scores = self._scores[criterion]
-        return min(scores, key=scores.__getitem__)
-
-    def _lead(self) -> Fraction:
-        """The least by which either criterion's choice beats its runner-up."""
-        ordered = [sorted(self._scores[criterion].values()) for criterion in OTHER]
-        return min(scores[1] - scores[0] for scores in ordered)
-
-    def _move(self, term: str) -> str:
-        return "Change nothing" if term == STAY else f"{'Add' if self.forward else 'Drop'} `{term}`"
-
-    def _r_table(self) -> Code:
-        places = max(fmt.places_shown(fit) for fit, _ in self._models.values())
-        rows = {
-            term: [
-                str(abs(p - self.size) or ""),
-                fmt.num(-2 * fit, places),
-                fmt.num(2 * (p - fit), places),
-            ]
-            for term, (fit, p) in self._models.items()
-        }
-        return step_listing(rows, forward=self.forward)
+            number that it estimates, so that an input must earn its place. With {self.rows:,}
+            {self.study.cases}, BIC's charge is about {times:1} times AIC's, so it tends
+            to keep fewer inputs.""")
+        if criterion == "BIC":
+            part.model("""Since you want a simple model I recommend BIC, though it may leave out a
+                weak input that would slightly improve our predictions.""")
+        else:
+            part.model("""Since you want accuracy I recommend AIC, which aims at predicting new data
+                and keeps weak inputs that help, though it may keep one that is only noise.""")
+        part.model(f"At this step it {step}.")
+        part.model(f"{OTHER[criterion]} {'agrees' if step == other_step else other_step}.")
+        part.point("Says that both weigh fit against complexity, and that BIC is the stricter.")
+        part.point(f"Recommends {criterion}, and ties that to the manager's wish for {self.goal}.")
+        part.point(f"Says that {criterion} {step}.")

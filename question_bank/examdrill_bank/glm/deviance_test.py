@@ -1,30 +1,17 @@
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from random import Random
-from textwrap import wrap
 from typing import Literal, Self
 
-from examdrill.author import (
-    Code,
-    Level,
-    Misconception,
-    Page,
-    Problem,
-    Question,
-    Table,
-    Unit,
-    Worked,
-)
-from examdrill.author import exact, fmt, given, pick, require, table, worked
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
+from examdrill.author import exact, fmt, pick, worked
+from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
-from examdrill_bank.common.printouts.glm import deviance_lines
 from examdrill_bank.common.scenarios import model_terms as model
-from examdrill_bank.common.scenarios.model_terms import STUDIES, StudyName
+from examdrill_bank.common.scenarios.model_terms import STUDIES
+from examdrill_bank.common.scenarios.nested_models import NestedModels
 from examdrill_bank.common.statistics import likelihood
-from examdrill_bank.common.statistics.chi_square import CRITICAL_VALUES, critical_value
-from examdrill_bank.common.statistics.likelihood import Levels
+from examdrill_bank.common.statistics.chi_square import critical_value
 from examdrill_bank.glm._misconceptions import REVERSED
 
 FROM_NULL = Misconception("against-null-model", "Comparing with the null model")
@@ -35,40 +22,22 @@ BACKWARDS = Misconception("test-read-backwards", "Reading a test the wrong way r
 MISREAD_TABLE = Misconception("wrong-critical-value", "Using the wrong critical value")
 NOT_NESTED = Misconception("size-as-nesting", "Taking any smaller or larger model as nested")
 
-_COLUMNS = 8
 _VERDICTS = {
     "keep": ("Model 1", "keep Model 1", "do not reject", "fail to reject"),
     "reject": ("Model 2", "prefer Model 2", "reject", "reject Model 1"),
 }
 
 
-class DevianceTest(Question):
+class DevianceTest(NestedModels):
     """Compare nested models by their deviances and degrees of freedom."""
 
     title = "Comparing two GLMs"
     catches = (ONE_PER_TERM,)
 
-    deviances: tuple[Decimal, Decimal] = given("The deviances of the smaller and larger models.")
-    added: tuple[str, ...] = given('The terms that the larger model adds, such as "age:area".')
-    terms: tuple[str, ...] = given("The smaller model's terms.", default=())
-    levels: Levels | None = given(
-        'How many levels each factor has, as in {"area": 4}. Other names are numeric.', default=None
-    )
-    significance: Literal[5, 1] = given("The significance level, in percent.", default=5)
-    null: tuple[Decimal, int] | None = given(
-        "The null deviance and its degrees of freedom, to show R's summaries.", default=None
-    )
-    dispersion: Decimal | None = given(
-        "A quasi-likelihood dispersion: scale by it, and explain.", default=None
-    )
-    rivals: tuple[tuple[str, ...], ...] = given(
-        "Other models' terms: ask which one of them is nested with the larger model.", default=()
-    )
-    setting: StudyName = setting_field()
-
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        name = draw_setting(rng, STUDIES, lambda s: level != "hard" or s.target.family == "poisson")
+        families = ("poisson",) if level == "hard" else ("poisson", "binomial")
+        name = draw_setting(rng, STUDIES, lambda s: s.target.family in families)
         study, rows = STUDIES[name], rng.randrange(1500, 4000, 50)
         levels = model.draw_levels(rng, study, 2)
         (x, y, z), (f, g) = rng.sample(model.numerics(study), 3), levels
@@ -110,80 +79,9 @@ class DevianceTest(Question):
             setting=name,
         )
 
-    @property
-    def factors(self) -> Levels:
-        return self.levels or {}
-
-    @property
-    def full(self) -> tuple[str, ...]:
-        return self.terms + self.added
-
-    @cached_property
-    def sizes(self) -> tuple[int, ...]:
-        """How many coefficients each model has."""
-        return tuple(likelihood.parameters(t, self.factors) for t in (self.terms, self.full))
-
-    @property
-    def degrees(self) -> int:
-        return self.sizes[1] - self.sizes[0]
-
-    @property
-    def drop(self) -> Worked:
-        return worked(self.deviances[0]) - self.deviances[1]
-
-    @property
-    def statistic(self) -> Worked:
-        return self.drop.result() / self.dispersion if self.dispersion else self.drop
-
-    @property
-    def critical(self) -> Decimal:
-        return critical_value(self.significance, self.degrees)
-
-    def validate(self) -> None:
-        require(self.added, "added", "is empty")
-        model.require_model("terms", self.terms)
-        model.require_model("added", self.full)
-        model.require_levels(self.factors, self.full)
-        most = len(CRITICAL_VALUES[5])
-        require(self.degrees <= most, "added", f"may have at most {most} coefficients")
-        in_order = 0 <= self.deviances[1] <= self.deviances[0]
-        require(in_order, "deviances", "must not be negative, nor higher for the larger model")
-        require(self.dispersion is None or self.dispersion > 0, "dispersion", "must be positive")
-        apart = abs(self.statistic - self.critical).value >= Fraction(1, 100)
-        require(apart, "deviances", "gives a statistic too near the critical value to call")
-        if self.null:
-            deviance, degrees = self.null
-            fits = deviance >= self.deviances[0] if self.terms else deviance == self.deviances[0]
-            require(fits, "null", "must start with the deviance of the intercept alone")
-            enough = degrees >= likelihood.parameters(self.full, self.factors)
-            require(enough, "null", "must end with more degrees of freedom than the terms use")
-        if self.rivals:
-            for rival in self.rivals:
-                model.require_model("rivals", rival)
-            distinct = {frozenset(terms) for terms in (*self.rivals, self.full)}
-            require(
-                3 <= len(distinct) == len(self.rivals) + 1 <= 7, "rivals", "needs 2 to 6 new models"
-            )
-            nested = sum(map(self._is_nested, self.rivals))
-            require(nested == 1, "rivals", "must have just one model nested with the larger model")
-
     def pose(self) -> Problem:
-        study = STUDIES[self.setting]
-        quasi = "quasi-Poisson" if study.target.family == "poisson" else "quasi-binomial"
         page = Page()
-        page.say(model.introduction(study, None, quasi if self.dispersion else ""))
-        page.add(f"Two models are fitted to the same {study.cases}.")
-        if not self.null:
-            page.add(model.kinds(self.full, self.factors))
-        page.say(self._listing())
-        # A quasi-likelihood model has no likelihood to take a ratio of.
-        test = (
-            "a chi-square test on the deviances" if self.dispersion else "the likelihood ratio test"
-        )
-        page.say(f"Test Model 1 against Model 2 by {test}, at the {self.significance}% level.")
-        if self.dispersion:
-            page.add("Take Model 2's dispersion as known.")
-        page.say(self._critical_table())
+        self.set_out(page)
         statistic = self._statistic(page)
         self._degrees(page)
         self._verdict(page, statistic)
@@ -227,6 +125,7 @@ class DevianceTest(Question):
         unit = Unit(
             "degrees of freedom", also=("degree of freedom", "degrees", "df", "d.f.", "dof")
         )
+        smaller, larger = self.sizes
         part = page.count("degrees", self.degrees, unit=unit, within=(1, None))
         part.ask("How many degrees of freedom does the test have?")
         part.hint("How many more coefficients does Model 2 have than Model 1?")
@@ -234,19 +133,21 @@ class DevianceTest(Question):
             first, second = (self.null[1] + 1 - size for size in self.sizes)
             part.step(f"""Each added coefficient uses one residual degree of freedom, so there are
                 ${worked(first) - second:=}$.""")
-            part.trap(ONE_PER_TERM, len(self.added))
+            part.trap(ONE_PER_TERM, len(self.added) or None)
             part.why("A factor is one term but several coefficients. Use the residual df.")
             part.trap(FROM_NULL, self.null[1] - second, "That counts Model 1's terms as well.")
+        elif self.parameters:
+            part.step(f"There is one for each added coefficient: ${worked(larger) - smaller:=}$.")
         else:
             part.step("""Count the coefficients that Model 2 adds. A factor's baseline level has
                 none.""")
             part.step(model.count_table(self.added, self.factors))
             part.step(f"So the test has {_degrees_of_freedom(self.degrees)}.")
             model.trap_miscounts(part, self.added, self.factors)
-        part.trap(WHOLE_MODEL, self.sizes[1], "That is all of Model 2. Count what it adds.")
+        part.trap(WHOLE_MODEL, larger, "That is all of Model 2. Count what it adds.")
 
     def _verdict(self, page: Page, statistic: Worked) -> None:
-        critical, rejects = self.critical, self._rejects
+        critical, rejects = self.critical, self.rejects
         key, opposite = (
             ("reject-above", "keep-below") if rejects else ("keep-below", "reject-above")
         )
@@ -276,7 +177,7 @@ class DevianceTest(Question):
         if (self.drop.value > critical) != rejects:
             part.trap(UNSCALED, opposite)
             part.why(f"The drop of {self.drop} must first be divided by the dispersion.")
-        lowest = critical_value(self.significance, len(self.added))
+        lowest = critical_value(self.significance, len(self.added) or self.degrees)
         if statistic.above(lowest) and not rejects:
             part.trap(ONE_PER_TERM, opposite)
             part.why(f"""The statistic exceeds {lowest}, but that is the critical value for
@@ -290,8 +191,8 @@ class DevianceTest(Question):
 
     def _nested(self, page: Page) -> None:
         named = {" + ".join(rival) or "1": rival for rival in self.rivals}
-        options = {k: f"`{model.formula(STUDIES[self.setting], r)}`" for k, r in named.items()}
-        [key] = [name for name, rival in named.items() if self._is_nested(rival)]
+        options = {k: f"`{model.formula(self.study, r)}`" for k, r in named.items()}
+        [key] = [name for name, rival in named.items() if self.is_nested(rival)]
         inner, outer = ("it", "Model 2") if len(named[key]) < len(self.full) else ("Model 2", "it")
         part = page.choice("nested", key, self.shuffled(options))
         part.ask("""Each of these models is fitted to the same data. Which one can be compared with
@@ -310,63 +211,30 @@ class DevianceTest(Question):
         part.why(f"It has {extra} but lacks {lacking}, so neither model contains the other.")
 
     def _explain(self, page: Page) -> None:
-        finding = "is no more than luck could plausibly give"
-        if self._rejects:
-            finding = "is more than luck would plausibly give"
+        inputs = [model.plainly(self.study, term) for term in self.added]
+        rarely = f"1 time in {100 // self.significance}"
         part = page.written("explain", marks=3)
         part.ask("""A manager says that Model 2 must be better, because it fits the data more
-            closely. Reply in plain words, and recommend a model.""")
+            closely. Reply in plain words: say what the test shows, and recommend a model, with any
+            caution that is due.""")
         part.hint("What would happen to the fit if the added terms were pure noise?")
         part.model(f"""A model with more inputs always fits past data at least as well, even if they
-            are useless. So we tested the gain from {fmt.listing(map(_plainly, self.added))}.
-            Allowing for how much our data vary, that gain {finding}.""")
+            are useless. So we tested the gain from allowing for
+            {", and for ".join(inputs) or "the extra inputs"}.""")
         part.point("Says that added terms improve the fit to past data even when they are useless.")
-        part.point(f"Says, without jargon, that the gain {finding}.")
-        if self._rejects:
-            part.model(
-                "I recommend Model 2, if the gain is worth the extra complexity in practice."
-            )
-            part.point("Recommends Model 2, noting its extra complexity.")
+        if self.rejects:
+            part.model(f"""Luck alone would bring so large a gain less than {rarely}, so it is
+                probably real. I recommend Model 2, provided that the gain is worth the extra
+                complexity in practice.""")
+            part.point("Says in plain words that luck would rarely bring so large a gain.")
+            part.point("Recommends Model 2, with a caution such as its extra complexity.")
         else:
-            part.model("""I recommend the simpler Model 1, though more data might yet show a real
-                effect.""")
-            part.point("Recommends Model 1, without claiming that the added terms have no effect.")
-
-    @property
-    def _rejects(self) -> bool:
-        return bool(self.statistic.above(self.critical))
-
-    def _is_nested(self, rival: tuple[str, ...]) -> bool:
-        ours, theirs = ({frozenset(t.split(":")) for t in terms} for terms in (self.full, rival))
-        return ours < theirs or theirs < ours
-
-    def _listing(self) -> Code:
-        study, lines = STUDIES[self.setting], []
-        for number, terms in enumerate([self.terms, self.full], 1):
-            deviance, size = self.deviances[number - 1], self.sizes[number - 1]
-            heading = f"# Model {number}: {model.formula(study, terms)}"
-            lines += ["", *wrap(heading, 72, subsequent_indent="#   ")]
-            if self.null:
-                lines += deviance_lines(self.null, (deviance, self.null[1] + 1 - size))
-            else:
-                lines += [f"> deviance(model{number})", f"[1] {fmt.trimmed(deviance)}"]
-        if self.dispersion:
-            lines += ["> summary(model2)$dispersion", f"[1] {fmt.trimmed(self.dispersion)}"]
-        return Code("\n".join(lines[1:]))
-
-    def _critical_table(self) -> Table:
-        start = (self.degrees - 1) // _COLUMNS * _COLUMNS
-        return table(
-            ["df", *range(start + 1, start + _COLUMNS + 1)],
-            [[f"{k}%", *row[start : start + _COLUMNS]] for k, row in CRITICAL_VALUES.items()],
-            caption="Critical values of chi-square, by degrees of freedom (df).",
-        )
+            part.model(f"""Luck alone would bring so large a gain more than {rarely}, which is the
+                bar that we set. I recommend the simpler Model 1, though more data might yet show a
+                real effect.""")
+            part.point("Says in plain words that the gain is too small to rule out luck.")
+            part.point("Recommends Model 1, with a caution such as that an effect may yet exist.")
 
 
 def _degrees_of_freedom(count: int) -> str:
     return f"{fmt.counted(count, 'degree')} of freedom"
-
-
-def _plainly(term: str) -> str:
-    first, _, second = term.partition(":")
-    return f"letting the effect of {first} vary by {second}" if second else f"adding {first}"

@@ -33,15 +33,16 @@ class Interaction(FittedModel):
     catches = (IGNORED,)
 
     interactions: dict[str, Decimal] = given(
-        'The interaction coefficient of each level in effects, as in {"Urban": -0.02}.'
+        'The interaction coefficient of each level in effects, as in {"Urban": -0.02}. The '
+        "case must be at one of these levels, and its coefficient must not be 0."
     )
     increase: int = given(
         "With a log link, ask about a rise of this many units in the numeric predictor.", default=1
     )
     link: Literal["identity", "log"] = given("The link function.", default="identity")
     task: Literal["slopes", "gap", "crossing"] = given(
-        "Also ask for the baseline's slope ('slopes'), the gap from the baseline ('gap'), or where "
-        "the two lines meet ('crossing').",
+        "Also ask for the baseline's slope ('slopes'), the gap from the baseline ('gap', with the "
+        "identity link only), or where the two lines meet ('crossing').",
         default="slopes",
     )
     setting: MeanName = setting_field()
@@ -238,23 +239,25 @@ class Interaction(FittedModel):
 
     def _explain(self, page: Page) -> None:
         numeric, outcome = self.context.numeric, self.context.target.outcome
-        level, base = self.level, self.baseline
+        these, those = self.those(self.level), self.those(self.baseline)
         before, after = ("lower", "higher") if self.extra_slope > 0 else ("higher", "lower")
         own_trend, base_trend = (self._moved(self.slope + d, 1) for d in (self.extra_slope, 0))
         crossing = f"about {self.crossing:1} {numeric.one_unit}s"
         part = page.written("explain", marks=3)
-        part.ask(f"""A manager concludes from `{self.dummy(level)}` that the {outcome} is always
-            {self._moved(self.shifts[level], 0)} for {level} than for {base}. Reply in plain
-            words.""")
+        part.ask(f"""A manager concludes from `{self.dummy(self.level)}` that the {outcome} is
+            always {self._moved(self.shifts[self.level], 0)} for {these} than for {those}. Reply in
+            plain words: say when that holds, how each group's figure moves with
+            {numeric.subject}, and which is the higher.""")
         part.hint(f"Work out the gap at a low value of `{numeric.name}` and at a high one.")
         part.model(f"""That gap holds only when {numeric.subject} is zero, because the two groups
             follow different trends. With each extra {numeric.one_unit}, the {outcome} is
-            {own_trend} for {self.those(level)} and {base_trend} for {self.those(base)}. The two
-            meet at {crossing}: {level} is {before} before that and {after} after it. No single
-            figure describes the gap.""")
+            {own_trend} for {these} and {base_trend} for {those}. The two meet at {crossing}: the
+            figure for {these} is the {before} below that point and the {after} above it. No single
+            number describes the gap.""")
         part.point(f"Says that the manager's figure holds only when `{numeric.name}` is 0.")
-        part.point("Says that the two groups have different trends, and gives them.")
-        part.point(f"Says that {level} is {before} up to {crossing}, and {after} beyond.")
+        part.point(f"""Gives both trends for each extra {numeric.one_unit}: {own_trend} for
+            {self.level}, and {base_trend} for {self.baseline}.""")
+        part.point(f"Says that {self.level} is {before} up to {crossing}, and {after} beyond.")
 
     def _review(self, page: Page) -> None:
         numeric = self.context.numeric
@@ -311,7 +314,8 @@ class Interaction(FittedModel):
         """What adding this to the linear predictor does to the mean."""
         if self.link == "log":
             return higher_or_lower(by, places)
-        return f"{fmt.num(abs(by))} {'lower' if by < 0 else 'higher'}"
+        size = fmt.money(abs(by)) if self.context.target.unit.is_money else fmt.num(abs(by))
+        return f"{size} {'lower' if by < 0 else 'higher'}"
 
     def _term(self, level: str) -> str:
         return f"{self.context.numeric.name}:{self.dummy(level)}"

@@ -28,7 +28,7 @@ class LogLinkEffect(FittedModel):
     )
     task: Literal["baseline", "contrast", "relevel"] = given(
         "'baseline' compares a level with the baseline, 'contrast' compares two other levels, "
-        "and 'relevel' moves the baseline.",
+        "and 'relevel' moves the baseline. The last two need two levels or more in effects.",
         default="baseline",
     )
     setting: MeanName = setting_field()
@@ -175,20 +175,19 @@ class LogLinkEffect(FittedModel):
             part.why(f"The slope is for one {unit}, and the rise is {k}.")
 
     def _explain(self, page: Page, level: str) -> None:
-        s, unit = self.context, self.context.numeric.one_unit
+        s, outcome = self.context, self.context.target.outcome
+        these, those = self.those(level), self.those(self.baseline)
         by_level, by_unit = higher_or_lower(self.shifts[level]), higher_or_lower(self.slope, 1)
         part = page.written("explain", marks=3)
         part.ask(f"""Tell a manager with no statistical training what the printed coefficients of
-            `{self.dummy(level)}` and `{s.numeric.name}` mean.""")
+            `{self.dummy(level)}` and `{s.numeric.name}` mean, and what they compare.""")
         part.hint("Turn each coefficient into a percentage, and say what it is compared with.")
-        part.model(f"""Other things being equal, the {s.target.outcome} is {by_level} for
-            {self.those(level)} than for {self.those(self.baseline)}. It is {by_unit} for each extra
-            {unit} of {s.numeric.subject}, and these changes compound like interest. They are
-            patterns in our data, and need not be causes.""")
-        part.point(f"Says that {level} is {by_level}, and names {self.baseline} as the comparison.")
-        part.point(f"Says that the mean is {by_unit} for each extra {unit}.")
-        part.point("Says that the other predictor is held fixed.")
-        part.point("Uses no jargon, such as log link or coefficient.")
+        part.model(f"""Other things being equal, the {outcome} is {by_level} for {these} than for
+            {those}. It is {by_unit} for each extra {s.numeric.increment}, and these changes
+            compound like interest. They are patterns in our data, and need not be causes.""")
+        part.point(f"Says that the {outcome} is {by_level} for {these} than for {those}.")
+        part.point(f"Says that it is {by_unit} for each extra {s.numeric.one_unit}.")
+        part.point(f"Says that each figure compares {s.cases} that are otherwise alike.")
 
     def _review(self, page: Page) -> None:
         _, *terms = self.estimates.items()

@@ -28,7 +28,7 @@ class OddsRatio(FittedModel):
         "Ask about a rise of this many units in the numeric predictor.", default=None
     )
     known: Decimal | None = given(
-        "A baseline case's probability; ask for it at another level.", default=None
+        "A baseline case's probability; ask for it at another level in effects.", default=None
     )
     cutoff: Decimal | None = given(
         "Ask which value of the numeric predictor gives this probability.", default=None
@@ -114,14 +114,16 @@ class OddsRatio(FittedModel):
         p = _chance(odds)
         part = self._probability_part(page, "probability", p)
         part.ask(f"What is the probability of {self.event} for {case}?")
-        part.route(*logodds.logistic_routes(worked(self.eta.value)))
+        part.route(1 / (1 + worked(-self.eta.value).exp()))
         if earlier is None:
             part.hint("The linear predictor is the natural log of the odds.")
             part.step(self.eta_step())
         part.hint("The odds are $p/(1 - p)$. Solve that for $p$.")
         part.step(f"The probability is the odds over one plus the odds: $p = {p:=3}$.")
         part.trap(ODDS_AS_PROBABILITY, odds, f"${odds:tex}$ is the odds, $p/(1 - p)$, and not $p$.")
-        part.trap(OTHER_OUTCOME, 1 - p, f"That is the chance of a 0, and {self.event} is coded 1.")
+        part.trap(
+            OTHER_OUTCOME, 1 - p, f"That is the chance of a 0, and 1 stands for {self.event}."
+        )
         for mistake, eta, why in self.slips():
             part.trap(mistake, logodds.logistic(eta.value), why)
         part.trap(LEFT_ON_LINK_SCALE, self.eta, f"{self.eta} is the log of the odds.")
@@ -216,18 +218,27 @@ class OddsRatio(FittedModel):
         these, those = self.those(level), self.those(self.baseline)
         own, base = (fmt.percent(self._chance_at(k), 1) for k in (level, self.baseline))
         unit = numeric.one_unit if self.value == 1 else f"{numeric.one_unit}s"
+        claims = {
+            "odds": f"The odds of {self.event} are",
+            "chance": f"The chance of {self.event} is",
+        }
+        subject, claim = next(iter(self.shuffled(claims).items()))
         part = page.written("explain", marks=3)
-        part.ask(f"""A draft report says: "The chance of {self.event} is {change} for {these} than
-            for {those}." Correct this for a manager, with an example.""")
+        part.ask(f"""A draft report says: "{claim} {change} for {these} than for {those}." Tell a
+            manager in plain words whether that is right, and how the two groups' chances compare
+            in general and in one example.""")
         part.hint("What does the exponential of a logistic coefficient multiply?")
-        part.model(f"""It is the odds that are {change}, other things being equal. Odds are the
-            chance that something happens divided by the chance that it does not. The chance itself
-            changes by a smaller percentage, which depends on where it starts. For example, when
-            {numeric.subject} is {fmt.num(self.value)} {unit}, the chance of
-            {self.event} is about {own} for {these} and {base} for {those}.""")
-        part.point(
-            "Says that the percentage applies to the odds, and explains odds in plain words."
-        )
+        if subject == "odds" or not self.shifts[level]:
+            part.model("The draft is right, other things being equal, but it is easy to misread.")
+            part.point("Says that the draft is right, and that odds are not the same as a chance.")
+        else:
+            part.model(f"""The draft is wrong: it is the odds that are {change}, other things being
+                equal.""")
+            part.point("Says that the draft is wrong, since the percentage applies to the odds.")
+        part.model(f"""Odds are the chance that something happens divided by the chance that it does
+            not. The chance itself changes by a smaller percentage, which depends on where it
+            starts. For example, when {numeric.subject} is {fmt.num(self.value)} {unit}, the chance
+            of {self.event} is about {own} for {these} and {base} for {those}.""")
         part.point("Says that the change in the chance depends on where it starts.")
         part.point(f"Gives two chances at the same `{numeric.name}`, such as {own} and {base}.")
 

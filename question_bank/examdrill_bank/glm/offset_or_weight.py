@@ -2,14 +2,14 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, NamedTuple, Self
 
-from examdrill.author import ChoiceDraft, Code, Level, Math, Misconception, Page, Problem, Unit
-from examdrill.author import Worked
+from examdrill.author import ChoiceDraft, Level, Math, Misconception, Page, Problem, Unit, Worked
 from examdrill.author import exact, fmt, given, require, table, worked
 from examdrill_bank.common.businesses import general, health, motor, workers
 from examdrill_bank.common.businesses.records import Records
 from examdrill_bank.common.businesses.setting import Setting, setting_field
-from examdrill_bank.common.businesses.targets import Count, Family, Quantity
+from examdrill_bank.common.businesses.targets import Count, Quantity
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.printouts.glm import estimate_listing
 from examdrill_bank.common.scenarios import fitted_glm as glm
 from examdrill_bank.common.scenarios.glm_settings import MEANS
 from examdrill_bank.common.statistics.multipliers import multiplier_routes
@@ -74,7 +74,9 @@ class OffsetOrWeight(glm.FittedModel):
     title = "Rows of different sizes"
     catches = (OFFSET_FOR_AVERAGE, WEIGHT_FOR_TOTAL)
 
-    recorded: Recorded = given("Whether the target is a row's total or its average per unit.")
+    recorded: Recorded = given(
+        "Whether the target is a row's total or its average per unit. 'repairs' has no total."
+    )
     exposure: Decimal = given("The exposure of the row to predict.")
     multiple: int | None = given("Ask about a row with this many times the exposure.", default=None)
     second: tuple[Decimal, Decimal] | None = given(
@@ -127,15 +129,15 @@ class OffsetOrWeight(glm.FittedModel):
 
     def pose(self) -> Problem:
         pooling = self.pooling
-        family: Family = "poisson" if "total" in pooling.targets else "Gamma"
+        family = "Poisson" if "total" in pooling.targets else "gamma"
         page = Page()
         page.say(f"""{self.context.story} Each row of the data pools {pooling.pooled} with the same
             predictor values, and `{pooling.exposure}` is its number of {pooling.unit}s. Treat the
             {pooling.unit}s as independent. The target, {self.target}, is
             {pooling.targets[self.recorded][1]}. {self.predictors()}""")
-        page.say(f"""A {"Poisson" if family == "poisson" else "gamma"} GLM with a log link is
-            fitted, taking proper account of `{pooling.exposure}`.""")
-        page.say(Code(self.coefficients(family)))
+        page.say(f"""A {family} GLM with a log link is fitted, taking proper account of
+            `{pooling.exposure}`.""")
+        page.say(estimate_listing(self.estimates, self.errors))
         prediction = self._predict(page, self._argument(page))
         if self.multiple:
             self._variance(page, self.multiple)
@@ -223,8 +225,8 @@ class OffsetOrWeight(glm.FittedModel):
         options = {name: f"Mean by {m}, variance by {v}" for name, (m, v) in factors.items()}
         key = "both" if self.is_total else "steadier"
         part = page.choice("variance", key, self.shuffled(options))
-        part.ask(f"""Another row has the same predictor values and {more} as many {unit}s. By what
-            factors are the mean and the variance of {self.target} multiplied?""")
+        part.ask(f"""Suppose that the row had {more} as many {unit}s. By what factors would the mean
+            and the variance of {self.target} be multiplied?""")
         for name, (mean, variance) in factors.items():
             part.wording(name, *_factor_wordings(mean, variance))
         part.hint(f"Think of the large row as {k} independent rows like the small one.")
@@ -265,27 +267,27 @@ class OffsetOrWeight(glm.FittedModel):
         part.why(f"That is the total. Divide by the number of {pooling.unit}s.")
 
     def _explain(self, page: Page) -> None:
-        unit = self.pooling.unit
+        unit, e = self.pooling.unit, worked(self.exposure)
         part = page.written("explain", marks=3)
         part.ask("""Tell a manager with no statistical training how the model takes account of the
             size of a row, and what would go wrong if it did not.""")
         part.hint("Compare a tiny row with a huge one that has the same risk.")
         if self.is_total:
             events = self.pooling.targets["total"][0]
-            part.model(f"""A row with twice the {unit}s should have about twice the {events}, even
-                if it is no riskier. So the model estimates {events} per {unit} and scales that up
-                to the size of each row. Without this, it would mistake large rows for risky
-                ones.""")
-            part.point("Says that a larger row has a larger total at the same risk.")
+            part.model(f"""A row with {10 * e} {unit}s should have about ten times as many {events}
+                as one with {e}, even if it is no riskier. So the model estimates {events} per
+                {unit} and scales that up to the size of each row. Without this, it would mistake
+                large rows for risky ones.""")
+            part.point(f"Says that a larger row has more {events} at the same risk.")
             part.point(f"""Says that the model estimates a rate per {unit} and scales it by the
                 row's size.""")
             part.point("Says that size would otherwise be mistaken for risk.")
         else:
-            part.model(f"""Each row's figure is already per {unit}, so a large row should be no
-                higher than a small one. But an average over many {unit}s is more reliable, so the
-                model gives it more say. Without this, luck in a few small rows could sway the
-                results.""")
-            part.point("Says that a row's size does not change its expected average.")
+            part.model(f"""A row's figure is already per {unit}, so the model does not scale it by
+                the row's size. But an average over {10 * e} {unit}s is more reliable than one over
+                {e}, so the model gives it ten times the say. Without this, luck in a few small rows
+                could sway the results.""")
+            part.point(f"Says that the figure is per {unit}, and so is not scaled by the size.")
             part.point("Says that larger rows are more reliable, and so count for more.")
             part.point("Says that small, noisy rows would otherwise have too much influence.")
 

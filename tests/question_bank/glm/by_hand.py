@@ -20,8 +20,9 @@ def chances(log_odds):
     return [e(log_odds) / (1 + e(log_odds)), 1 / (1 + e(-log_odds))]
 
 
-def verdict(exercise, name, typed):
-    return mark(exercise, parts(exercise)[name], typed, {}).verdict
+def verdict(exercise, name, typed, **earlier):
+    earlier = {part.replace("_", "-"): answer for part, answer in earlier.items()}
+    return mark(exercise, parts(exercise)[name], typed, earlier).verdict
 
 
 def assert_right(exercise, **results):

@@ -23,10 +23,13 @@ class Fit:
         estimates = [given["intercept"], given["slope"], *effects.values()]
         self.params = np.array([*estimates, *self.interactions.values()], dtype=float)
 
-    def eta(self, x, level):
+    def row(self, x, level):
         dummies = [level == other for other in self.others]
         products = [x * (level == other) for other in self.interactions]
-        return np.dot([1, x, *dummies, *products], self.params)
+        return [1, x, *dummies, *products]
+
+    def eta(self, x, level):
+        return np.dot(self.row(x, level), self.params)
 
     def mean(self, x, level):
         return float(self.link.inverse(self.eta(x, level)))

@@ -6,7 +6,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from examdrill.errors import GivenError
 from examdrill_bank.common.statistics.chi_square import CRITICAL_VALUES
 from tests.question_bank.glm.reference import assert_keys, rank, sample
-from tests.support import drawn, posed
+from tests.support import drawn, parts, posed
 
 
 def verdict(statistic, degrees, percent):
@@ -39,7 +39,7 @@ def test_keys_match_scipy():
 
 def test_the_critical_values():
     for percent, row in CRITICAL_VALUES.items():
-        assert list(map(str, row)) == [f"{chi2.isf(percent / 100, df):.2f}" for df in range(1, 17)]
+        assert list(map(str, row)) == [f"{chi2.isf(percent / 100, df):.2f}" for df in range(1, 41)]
 
 
 def test_a_real_pair_of_fits():
@@ -60,3 +60,33 @@ def test_a_real_pair_of_fits():
 def test_a_statistic_that_the_printed_table_cannot_settle_is_refused():
     with pytest.raises(GivenError, match="too near"):
         posed("deviance-test", deviances=["103.84", "100"], added=["x"])
+
+
+@pytest.mark.parametrize(("sizes", "percent"), [([3, 5], 5), ([1, 7], 10), ([4, 34], 1)])
+def test_bare_parameter_counts(sizes, percent):
+    exercise = posed("deviance-test", deviances=[61.3, 50], parameters=sizes, significance=percent)
+    degrees = sizes[1] - sizes[0]
+    expected = {"statistic": 11.3, "degrees": degrees, "verdict": verdict(11.3, degrees, percent)}
+    assert_keys(exercise, expected)
+    assert f"{chi2.isf(percent / 100, degrees):.2f}" in str(exercise.stem[-1])
+
+
+@pytest.mark.parametrize(
+    ("field", "values"),
+    [
+        ("added", {}),
+        ("parameters", {"parameters": [5, 3]}),
+        ("parameters", {"parameters": [1, 42]}),
+        ("parameters", {"parameters": [3, 5], "added": ["x"]}),
+        ("dispersion", {"parameters": [3, 5], "setting": "repairs"}),
+    ],
+)
+def test_impossible_values_are_refused(field, values):
+    with pytest.raises(GivenError, match=f"'{field}'"):
+        posed("deviance-test", deviances=[61.3, 50], **values)
+
+
+def test_a_users_dispersion_is_not_told_as_binomial():
+    exercise = posed("deviance-test", deviances=[61.3, 50], parameters=[3, 5], dispersion=0.4)
+    assert "binomial" not in exercise.stem[0]
+    assert parts(exercise)["statistic"].key == "28.25"

@@ -38,3 +38,10 @@ def test_reference_value():
     exercise = posed("odds-ratio", intercept=5, slope=-0.65, value=5)
     assert round(value(parts(exercise)["odds"]), 2) == 5.75
     assert keys(exercise) == {"odds": "5.755", "probability": "0.852", "slope-ratio": "0.52"}
+
+
+def test_the_draft_is_right_just_when_it_speaks_of_odds():
+    written = [parts(e)["explain"] for e in drawn("odds-ratio") if e.level == "hard"]
+    of_odds = ['"The odds of' in part.prompt for part in written]
+    assert [part.key.startswith("The draft is right") for part in written] == of_odds
+    assert 10 <= sum(of_odds) <= 30

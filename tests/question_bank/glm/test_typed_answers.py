@@ -136,6 +136,7 @@ MODEL = {"intercept": 1, "slope": 0.2, "value": 5}
 RISE = "log-link-effect", MODEL
 FALL = "log-link-effect", MODEL | {"slope": -0.1}
 COST = "log-link-effect", MODEL | {"intercept": 5, "setting": "repairs"}
+CHEAPER = "log-link-effect", COST[1] | {"slope": -0.1}
 ODDS = "odds-ratio", MODEL | {"slope": 0.1, "setting": "fraud"}
 CUTOFF = "odds-ratio", MODEL | {"intercept": -0.28, "cutoff": 0.5, "setting": "fraud"}
 LINES = {"effects": {"B": 35}, "interactions": {"B": -10}, "task": "gap", "setting": "pets"}
@@ -143,6 +144,7 @@ SLOPES = "interaction", MODEL | LINES | {"intercept": 400}
 TOTAL = "offset-or-weight", MODEL | {"recorded": "total", "exposure": 2, "multiple": 3}
 FIT = {"terms": ["age", "region"], "log_likelihood": -100, "rows": 200}
 STEP = "aic-bic", FIT | {"moves": {"age": -110, "region": -101.5}}
+SIZES = "aic-bic", {"parameters": 3, "log_likelihood": -100, "rows": 50, "rivals": [[-97.5, 5]]}
 TEST = "deviance-test", {"deviances": [110, 100], "added": ["x", "z"]}
 
 
@@ -155,6 +157,12 @@ TEST = "deviance-test", {"deviances": [110, 100], "added": ["x", "z"]}
         (FALL, "slope-change", "decreases by 9.5%", "rises by 9.5%"),
         (FALL, "slope-change", "falls by 9.5%", "9.5%"),
         (FALL, "slope-change", "-9.5% decrease", "-9.5 dollars"),
+        (CHEAPER, "slope-change", "the cost falls by 9.5%", "the cost rises by 9.5%"),
+        (CHEAPER, "slope-change", "expected cost is 9.5% lower", "expected cost is 9.5% higher"),
+        (SLOPES, "slope", "-9.80 dollars per year of age", "-9.80 dollars per month"),
+        (SLOPES, "slope", "the bill falls by $9.80 per year", "the bill rises by $9.80"),
+        (ODDS, "slope-ratio", "factor = 1.11", "probability = 1.11"),
+        (SIZES, "aic-step", "model 2", "model 1"),
         (COST, "prediction", "expected cost = $403 per claim", "403 claims"),
         (ODDS, "odds", "odds = 4.482 to 1", "probability = 4.482"),
         (ODDS, "probability", "P(Y=1) = 0.818", "P(Y=0) = 0.818"),
@@ -179,3 +187,25 @@ def test_words_round_an_answer(problem, name, right, not_right):
     exercise = posed(problem[0], **problem[1])
     assert verdict(exercise, name, right) == "right"
     assert verdict(exercise, name, not_right) in ("wrong", "unreadable")
+
+
+SCALED = "deviance-test", TEST[1] | {"dispersion": 2}
+EASY_SLOPES = "interaction", SLOPES[1] | {"task": "slopes"}
+
+
+@pytest.mark.parametrize(
+    ("problem", "earlier", "name", "typed"),
+    [
+        (RISE, {"linear_predictor": "1.0"}, "prediction", "2.718"),
+        (EASY_SLOPES, {"baseline_slope": "-9.8"}, "slope", "-19.8"),
+        (SLOPES, {"slope": "0.2"}, "prediction", "436"),
+        (SLOPES, {"prediction": "436"}, "gap", "35"),
+        (TOTAL, {"argument": "C"}, "prediction", "7.39"),
+        (STEP, {"parameters": "2"}, "aic", "204.0"),
+        (SCALED, {"statistic": "10"}, "verdict", "reject, above"),
+    ],
+)
+def test_a_slip_is_carried(problem, earlier, name, typed):
+    exercise = posed(problem[0], **problem[1])
+    assert verdict(exercise, name, typed) == "wrong"
+    assert verdict(exercise, name, typed, **earlier) == "carried"

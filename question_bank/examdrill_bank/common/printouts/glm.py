@@ -1,72 +1,101 @@
-"""Fitted GLMs and ordered logits, as R prints them."""
+"""Fitted GLMs, as R prints them. Since version 4.3 a summary has no table of residuals."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from math import erfc, sqrt
 from sys import float_info
+from textwrap import wrap
 
-from examdrill.author import Code, fraction, num, places_shown
-from examdrill_bank.common.printouts.tables import matrix, named_vector
+from examdrill.author import Code, Exact
+from examdrill.author import fmt
+from examdrill_bank.common.businesses.targets import Family
+from examdrill_bank.common.printouts.tables import WIDTH, column, matrix, named_vector, significant
+from examdrill_bank.common.statistics.goodness_of_fit import Goodness
+from examdrill_bank.common.statistics.student_t import two_tails
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (2, ""))
+_LEGEND = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
+_USUAL_ITERATIONS = {"gaussian": 2, "binomial": 4, "poisson": 5, "Gamma": 5}
 
 
-def summary(formula: str, family: str, link: str, coefficients: str) -> Code:
-    """The call, and the `coefficients` that `coefficient_listing` gives."""
-    return Code(
-        f"Call:\nglm(formula = {formula},\n"
-        f'    family = {family}(link = "{link}"), data = train)\n\n{coefficients}'
-    )
-
-
-def coefficient_listing(
-    estimates: Mapping[str, Decimal], errors: Sequence[Decimal] | None, family: str
-) -> str:
+def summary(
+    formula: str,
+    family: Family,
+    link: str,
+    estimates: Mapping[str, Decimal],
+    errors: Sequence[Decimal] | None,
+    fit: Goodness | None,
+) -> Code:
+    """As much of `summary(model)` as is known."""
+    lines = ["Call:", f"glm(formula = {formula},"]
+    lines += [f'    family = {family}(link = "{link}"), data = train)', "", "Coefficients:"]
     statistic = "z" if family in ("poisson", "binomial") else "t"
-    return "\n".join(["Coefficients:", *coefficient_table(estimates, errors, statistic)])
+    degrees = fit.rows - len(estimates) if fit else None
+    lines += coefficient_table(estimates, errors, statistic, degrees)
+    if fit:
+        [dispersion], [aic] = significant([fit.dispersion], 7), significant([fit.aic], 5)
+        deviances = significant([fit.null_deviance, fit.deviance], 5)
+        lines += ["", f"(Dispersion parameter for {family} family taken to be {dispersion})", ""]
+        lines += deviance_lines(deviances, [fit.rows - 1, fit.rows - len(estimates)])
+        lines += [f"AIC: {aic}", ""]
+        lines += [f"Number of Fisher Scoring iterations: {_USUAL_ITERATIONS[family]}"]
+    return Code("\n".join(lines))
 
 
-def deviance_lines(null: tuple[Decimal, int], residual: tuple[Decimal, int]) -> list[str]:
-    """Each is a deviance and its degrees of freedom."""
+def estimate_listing(estimates: Mapping[str, Decimal], errors: Sequence[Decimal] | None) -> Code:
+    """The coefficients alone, for a problem in which the rest of a summary would be a clue."""
+    if errors is None:
+        return Code(f"> coef(model)\n{named_vector(estimates)}")
+    places = max(map(fmt.places_shown, [*estimates.values(), *errors]))
+    cells = zip(column(estimates.values()), column(errors), strict=True)
+    rows = matrix(["Estimate", "Std. Error"], dict(zip(estimates, cells, strict=True)))
+    return Code("\n".join([f"> round(coef(summary(model))[, 1:2], {places})", *rows]))
+
+
+def deviance_lines(deviances: Sequence[str], degrees: Sequence[int]) -> list[str]:
+    """The null deviance and the residual deviance, each with its degrees of freedom."""
+    width, digits = max(map(len, deviances)), len(str(degrees[0]))
     return [
-        f"{kind:>8} deviance: {num(deviance)}  on {degrees}  degrees of freedom"
-        for kind, (deviance, degrees) in (("Null", null), ("Residual", residual))
+        f"{kind:>8} deviance: {deviance:>{width}}  on {count:{digits}}  degrees of freedom"
+        for kind, deviance, count in zip(("Null", "Residual"), deviances, degrees, strict=True)
     ]
 
 
-def step_listing(rows: Mapping[str, Sequence[str]], *, forward: bool) -> Code:
-    """`add1` or `drop1`. A row holds a term's Df, Deviance and AIC."""
-    title = f"Single term {'additions' if forward else 'deletions'}\n"
-    return Code("\n".join([title, *matrix(["Df", "Deviance", "AIC"], rows)]))
-
-
-def polr_listing(
-    target: str, slopes: Mapping[str, Decimal], thresholds: Mapping[str, Decimal]
-) -> Code:
-    return Code(
-        f"Call:\npolr(formula = {target} ~ {' + '.join(slopes)}, data = train)\n\n"
-        f"Coefficients:\n{named_vector(slopes)}\n\nIntercepts:\n{named_vector(thresholds)}"
-    )
+def step_listing(formula: str, rows: Mapping[str, Sequence[Exact]], *, forward: bool) -> Code:
+    """`add1` or `drop1`. A row holds a term's Df, which is 0 for `<none>`, Deviance and AIC."""
+    sizes, deviances, aics = zip(*rows.values(), strict=True)
+    cells = zip([str(size or "") for size in sizes], column(deviances), column(aics), strict=True)
+    lines = [f"Single term {'additions' if forward else 'deletions'}", "", "Model:"]
+    lines += wrap(formula, WIDTH, subsequent_indent="    ")
+    lines += matrix(["Df", "Deviance", "AIC"], dict(zip(rows, cells, strict=True)))
+    return Code("\n".join(lines))
 
 
 def coefficient_table(
-    estimates: Mapping[str, Decimal], errors: Sequence[Decimal] | None, statistic: str
+    estimates: Mapping[str, Decimal],
+    errors: Sequence[Decimal] | None,
+    statistic: str,
+    degrees: int | None = None,
 ) -> list[str]:
-    """The table in a model's summary, whose test statistic is called z or t."""
-    places = max(places_shown(v) for v in [*estimates.values(), *(errors or ())])
-    if errors is None:
-        return matrix(["Estimate"], {name: [num(b, places)] for name, b in estimates.items()})
-    ratios = [fraction(b) / fraction(e) for b, e in zip(estimates.values(), errors, strict=True)]
-    # No key depends on a p-value, so floats will do; samples are large, so t is taken as normal.
-    tails = [erfc(abs(ratio) / sqrt(2)) for ratio in ratios]
-    ratio_places = 3 if min(map(abs, ratios)) < 10 else 2
-    rows = {
-        name: [num(b, places), num(error, places), num(ratio, ratio_places), p, _stars(tail)]
-        for (name, b), error, ratio, p, tail in zip(
-            estimates.items(), errors, ratios, _p_values(tails), tails, strict=True
-        )
-    }
-    return matrix(["Estimate", "Std. Error", f"{statistic} value", f"Pr(>|{statistic}|)", ""], rows)
+    """The table in a summary. The `statistic` is z, or t, whose p-values need its `degrees`."""
+    places = max(map(fmt.places_shown, [*estimates.values(), *(errors or ())]))
+    columns = {"Estimate": [fmt.num(b, places) for b in estimates.values()]}
+    legend: list[str] = []
+    if errors is not None:
+        ratios = [float(b) / float(e) for b, e in zip(estimates.values(), errors, strict=True)]
+        columns["Std. Error"] = [fmt.num(error, places) for error in errors]
+        columns[f"{statistic} value"] = significant([round(ratio, 3) for ratio in ratios], 4)
+        if statistic == "z" or degrees:
+            tails = [_tails(ratio, degrees if statistic == "t" else None) for ratio in ratios]
+            columns[f"Pr(>|{statistic}|)"] = _p_values(tails)
+            if min(tails) < 0.1:
+                columns[""], legend = list(map(_stars, tails)), ["---", _LEGEND]
+    rows = dict(zip(estimates, zip(*columns.values(), strict=True), strict=True))
+    return matrix(list(columns), rows) + legend
+
+
+def _tails(ratio: float, degrees: int | None) -> float:
+    return two_tails(ratio, degrees) if degrees else erfc(abs(ratio) / sqrt(2))
 
 
 def _stars(tail: float) -> str:
@@ -74,11 +103,10 @@ def _stars(tail: float) -> str:
 
 
 def _p_values(tails: Sequence[float]) -> list[str]:
-    """Up to three significant digits, padded alike among the plain and among the scientific."""
-    places = max((len(f"{p:.3g}") - 2 for p in tails if p >= 1e-4), default=0)
-    small = [f"{p:.2e}"[2:4].rstrip("0") for p in tails if float_info.epsilon <= p < 1e-4]
-    digits = max(map(len, small), default=0)
-    texts = [f"{p:.{max(places, 0)}f}" if p >= 1e-4 else f"{p:.{digits}e}" for p in tails]
-    shown = [text for text, p in zip(texts, tails, strict=True) if p >= float_info.epsilon]
-    tiny = "< 2e-16" if any(len(text) > 6 for text in shown) else "<2e-16"
-    return [text if p >= float_info.epsilon else tiny for text, p in zip(texts, tails, strict=True)]
+    """R formats the large ones together, and the small ones together."""
+    shown: dict[float, str] = {}
+    for low, high in ((1e-4, 2), (float_info.epsilon, 1e-4)):
+        if group := [p for p in tails if low <= p < high]:
+            shown.update(zip(group, significant(group, 3), strict=True))
+    tiny = "< 2e-16" if any(len(text) > 6 for text in shown.values()) else "<2e-16"
+    return [shown.get(p, tiny) for p in tails]

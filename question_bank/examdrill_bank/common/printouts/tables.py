@@ -1,21 +1,32 @@
-"""Vectors and tables of exact numbers, laid out as R prints them at `options(width = 72)`."""
+"""Vectors and tables of numbers, laid out as R prints them at `options(width = 72)`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from examdrill.author import Exact, num, places_shown, trimmed
+from examdrill.author import Exact
+from examdrill.author import fmt
 
 WIDTH = 72
 
 
 def common_places(values: Iterable[Exact]) -> int:
     """R gives numbers that print together the fewest decimal places that suit them all."""
-    return max(places_shown(trimmed(value)) for value in values)
+    return max(fmt.places_shown(fmt.trimmed(value)) for value in values)
 
 
 def column(values: Iterable[Exact]) -> list[str]:
     listed = list(values)
     places = common_places(listed)
-    return [num(value, places) for value in listed]
+    return [fmt.num(value, places) for value in listed]
+
+
+def significant(values: Sequence[float], digits: int) -> list[str]:
+    """R's `format(values, digits = digits)`, unpadded, for figures that no key depends on."""
+    split = [f"{abs(value):.{digits - 1}e}".split("e") for value in values]
+    needs = [(len(mantissa[2:].rstrip("0")), int(power)) for mantissa, power in split]
+    places = max(0, *(after - power for after, power in needs))
+    fixed = [f"{value or 0:.{places}f}" for value in values]
+    scientific = [f"{value:.{max(needs)[0]}e}" for value in values]
+    return min(fixed, scientific, key=lambda texts: max(map(len, texts)))
 
 
 def named_vector(values: Mapping[str, Exact]) -> str:

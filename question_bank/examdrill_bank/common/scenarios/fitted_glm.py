@@ -3,16 +3,19 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
+from math import exp
 from random import Random
 from typing import NamedTuple, TypedDict
 
 from examdrill.author import Code, Misconception, Question, Worked
 from examdrill.author import exact, fmt, given, pick, require, worked
+from examdrill_bank.common.businesses import general
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Family, Response
-from examdrill_bank.common.printouts.glm import coefficient_listing, summary
+from examdrill_bank.common.printouts.glm import summary
+from examdrill_bank.common.statistics.goodness_of_fit import Goodness, implied_goodness
 from examdrill_bank.common.statistics.multipliers import Term
 
 OMITTED_LEVEL = Misconception("omitted-level", "Leaving out the level's coefficient")
@@ -20,8 +23,8 @@ BASELINE_COEFFICIENT = Misconception("baseline-coefficient", "Giving the baselin
 OMITTED_INTERCEPT = Misconception("omitted-intercept", "Leaving out the intercept")
 
 PLACES = 4
-_MOST_LEVELS = 8
-_LONGEST_NAME = 12
+_MOST_LEVELS = 12
+_LONGEST_NAME = 20
 # Three such terms still have an exponential that fits a page.
 _LARGEST_LOG = 20
 
@@ -37,17 +40,22 @@ class Slip(NamedTuple):
 class FittedModel(Question):
     """The coefficients, and one case to predict for."""
 
-    intercept: Decimal = given("The intercept.")
+    intercept: Decimal = given(
+        "The intercept, plus the terms of any predictors but one numeric one and one factor. With "
+        f"a log or logit link, no term may be above {_LARGEST_LOG} in size."
+    )
     slope: Decimal = given("The coefficient of the numeric predictor.")
     value: Decimal = given("The numeric predictor's value for the case to predict.")
     effects: dict[str, Decimal] | None = given(
-        'The coefficient of each level of a factor but its baseline, as in {"Urban": 0.25}.',
+        'The coefficient of each level of a factor but its baseline, as in {"Urban": 0.25}: up to '
+        f"{_MOST_LEVELS - 1}, with names of up to {_LONGEST_NAME} characters.",
         default=None,
     )
     baseline: str = given("The name of the factor's baseline level.", default="Base")
     group: str | None = given("The case's level; by default the first in effects.", default=None)
     errors: tuple[Decimal, ...] | None = given(
-        "The standard errors: the intercept's, the slope's, then the other rows'.",
+        "The standard errors: the intercept's, the slope's, then the other rows'. Only a story "
+        "other than 'general' adds deviances and an AIC to suit them, and p-values for t.",
         default=None,
         cosmetic=True,
     )
@@ -139,15 +147,13 @@ class FittedModel(Question):
     def case(self) -> str:
         return f"a {self.context.case} with {self.profile(self.value, self.level)}"
 
-    def coefficients(self, family: Family) -> str:
-        return coefficient_listing(self.estimates, self.errors, family)
-
     def summary(self, family: Family, link: str, operator: str = "+") -> Code:
-        """The call and the coefficients from R's summary."""
+        """R's summary of the model, whose formula joins the predictors with `operator`."""
         setting = self.context
         factor = f" {operator} {setting.factor.name}" if self.effects else ""
         formula = f"{setting.target.name} ~ {setting.numeric.name}{factor}"
-        return summary(formula, family, link, self.coefficients(family))
+        fit = self._goodness(family, slopes=len(self.shifts) if operator == "*" else 1)
+        return summary(formula, family, link, self.estimates, self.errors, fit)
 
     def eta_step(self) -> str:
         working = rf"$\eta = {self.eta:=}$"
@@ -167,6 +173,25 @@ class FittedModel(Question):
             why = f"`{self.dummy(other)}` applies only to {other}. The baseline adds nothing."
             return [Slip(BASELINE_COEFFICIENT, eta + self.shifts[other], why), *slips]
         return slips
+
+    def _goodness(self, family: Family, slopes: int) -> Goodness | None:
+        """That of the data which `draw_errors` supposes, if the values suit the story."""
+        if self.errors is None or self.context.records is general.CASES:
+            return None
+        low, high = self.context.numeric.span
+        ends = [[float(self.eta_at(x, level).value) for x in (low, high)] for level in self.shifts]
+        means = [a + (b - a) * eighths / 8 for a, b in ends for eighths in (1, 3, 5, 7)]
+        if family != "gaussian":
+            means = [exp(min(eta, _LARGEST_LOG)) for eta in means]
+        if family == "binomial":
+            means = [odds / (1 + odds) for odds in means]
+        least, most = map(float, self.context.target.typical)
+        if not least / 20 < min(means) <= max(means) < 20 * most:
+            return None
+        information = slopes * 12 / float(self.errors[1] * (high - low)) ** 2
+        spreads = (0.25, 0.4) if family == "gaussian" else (0.5, 0.8)
+        spread = Random(str(self.errors)).uniform(*spreads)
+        return implied_goodness(family, means, information, len(self.estimates), spread)
 
 
 def require_modest(field: str, *terms: Decimal) -> None:
@@ -235,21 +260,25 @@ def draw_errors(
 ) -> tuple[Decimal, ...]:
     """Standard errors for rows of these kinds, small enough to make `sizes` significant.
 
-    Their proportions are those of equal groups with the numeric predictor spread evenly.
+    Their proportions are those of information spread evenly over the levels and the predictor.
     """
-    low, high = setting.numeric.span
+    shape = _error_shape(*setting.numeric.span, rows.count("effect") + 1, "interaction" in rows)
+    least_z = Fraction(draw_between(rng, ("2.4", "4.0"), "0.1"))
+    scale = min(abs(Fraction(size)) / shape[kind] for kind, size in sizes.items()) / least_z
+    usual = {kind: scale * shape[kind] / 100 for kind in set(rows)}
+    return tuple(exact.rounded(usual[kind] * rng.randint(95, 105), places) for kind in rows)
+
+
+@cache
+def _error_shape(low: int, high: int, levels: int, interacts: bool) -> dict[str, Fraction]:
     spread, centre = (high - low) / exact.sqrt(12), Fraction(low + high, 2)
-    groups = 1 if "interaction" in rows else rows.count("effect") + 1
-    slope = 1 / (spread * exact.sqrt(groups))
+    slope = 1 / (spread * exact.sqrt(1 if interacts else levels))
     intercept = exact.sqrt(1 + (centre * slope) ** 2)
     shape = {
         "intercept": intercept,
         "slope": slope,
-        "effect": exact.sqrt(2) * (intercept if "interaction" in rows else 1),
+        "effect": exact.sqrt(2) * (intercept if interacts else 1),
         "interaction": exact.sqrt(2) * slope,
     }
-    least_z = exact.fraction(draw_between(rng, ("2.4", "4.0"), "0.1"))
-    scale = min(abs(exact.fraction(size)) / shape[kind] for kind, size in sizes.items()) / least_z
-    return tuple(
-        exact.rounded(scale * shape[kind] * rng.randint(95, 105) / 100, places) for kind in rows
-    )
+    # Short fractions are much quicker, and far finer than a printed error.
+    return {kind: size.limit_denominator(10**12) for kind, size in shape.items()}

@@ -71,7 +71,7 @@ MEANS: dict[MeanName, Setting[Quantity]] = {
     ),
 }
 
-# Events are commoner here than in the catalogue, so that odds and probabilities differ clearly.
+# These are of high-risk groups, in which odds and probabilities differ clearly.
 EVENTS: dict[EventName, Setting[Event]] = {
     "general": Setting(
         general.CASES,
@@ -85,7 +85,7 @@ EVENTS: dict[EventName, Setting[Event]] = {
         life.LAPSE.with_typical("0.18", "0.40"),
         (life.TENURE,),
         (life.CHANNEL,),
-        "{owner} models whether a policy lapses at renewal.",
+        "{owner} models whether a policy lapses after a steep rise in its premium.",
     ),
     "fraud": Setting(
         home.CLAIMS,
@@ -99,13 +99,13 @@ EVENTS: dict[EventName, Setting[Event]] = {
         hospital.READMISSION.with_typical("0.15", "0.35"),
         (hospital.STAY,),
         (hospital.WARD,),
-        "{owner} models whether a patient is readmitted within 30 days.",
+        "{owner} models whether a chronically ill patient is readmitted within 30 days.",
     ),
     "arrears": Setting(
         lender.LOANS,
         lender.ARREARS.with_typical("0.15", "0.35"),
         (lender.TERM,),
         (lender.PURPOSE,),
-        "{owner} models whether a loan falls into arrears.",
+        "{owner} models whether a loan to a borrower with poor credit falls into arrears.",
     ),
 }

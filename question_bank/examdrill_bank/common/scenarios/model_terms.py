@@ -2,27 +2,43 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from examdrill.author import NumberDraft, Table
-from examdrill.author import fmt, require, table
+from examdrill.author import exact, fmt, given, require, table
 from examdrill_bank.common.businesses import general, health, home, hospital, life, motor
 from examdrill_bank.common.businesses.setting import Setting
-from examdrill_bank.common.businesses.targets import Response
+from examdrill_bank.common.businesses.targets import Family, Response
 from examdrill_bank.common.mistakes import COUNTED_EVERY_LEVEL, ONE_PER_TERM
 from examdrill_bank.common.statistics.likelihood import Levels, coefficients
 
-StudyName = Literal["general", "lapse", "fraud", "readmission", "motor", "visits"]
+StudyName = Literal[
+    "general", "lapse", "fraud", "readmission", "motor", "visits", "repairs", "costs", "stays"
+]
 
-_TERM = re.compile(r"[A-Za-z][\w.]{0,11}(:[A-Za-z][\w.]{0,11})?", re.ASCII)
-_MOST_TERMS = 12
+_TERM = re.compile(r"[A-Za-z][\w.]{0,19}(:[A-Za-z][\w.]{0,19})?", re.ASCII)
+_MOST_TERMS = 20
 _MOST_LEVELS = 100
 
+TERM_LIMITS = (
+    f"A model has up to {_MOST_TERMS} terms, each a name of up to 20 letters, digits, dots and "
+    "underscores, or two of its other terms joined by a colon."
+)
+# The families whose dispersion is estimated, and is not 1.
+DISPERSED = ("Gamma", "gaussian")
+REGRESSIONS: dict[Family | None, str] = {
+    "binomial": "logistic regression",
+    "poisson": "Poisson regression",
+    "Gamma": "gamma regression",
+    "gaussian": "linear regression with normal errors",
+    None: "a GLM",
+}
+
 STUDIES: dict[StudyName, Setting[Response]] = {
-    "general": Setting(
-        general.CASES, general.EVENT, opening="{owner} models whether an event happens."
-    ),
+    "general": Setting(general.CASES, general.EVENT, opening="{owner} models a target, `y`."),
     "lapse": Setting(
         life.POLICIES,
         life.LAPSE,
@@ -58,7 +74,41 @@ STUDIES: dict[StudyName, Setting[Response]] = {
         (health.PLAN, health.JOB, health.REGION),
         "A health plan models the number of times that a member sees a doctor in a year.",
     ),
+    "repairs": Setting(
+        motor.REPAIRS,
+        motor.REPAIR_COST,
+        (motor.CAR_AGE, motor.SPEED, motor.PANELS),
+        (motor.REGION, motor.BODY, motor.USE),
+        "{owner} models the cost of a repair.",
+    ),
+    "costs": Setting(
+        health.MEMBERS,
+        health.ANNUAL_COST,
+        (health.AGE, health.BMI, health.INCOME),
+        (health.PLAN, health.JOB, health.REGION),
+        "{owner} models a member's annual cost.",
+    ),
+    "stays": Setting(
+        hospital.REHABILITATION_STAYS,
+        hospital.REHABILITATION_DAYS,
+        (hospital.AGE, hospital.MOBILITY, hospital.MEDICINES),
+        (hospital.WARD, hospital.PAYER, hospital.ILLNESS),
+        "{owner} models the length of a stay.",
+    ),
 }
+
+
+def levels_field() -> Any:
+    return given(
+        f'How many levels each factor has, up to {_MOST_LEVELS}, as in {{"area": 4}}. Other names '
+        "are numeric.",
+        default=None,
+    )
+
+
+def family_of(name: StudyName) -> Family | None:
+    """None for "general", in which a user's figures may come from any family."""
+    return None if name == "general" else STUDIES[name].target.family
 
 
 def numerics(study: Setting[Response]) -> list[str]:
@@ -74,6 +124,36 @@ def draw_levels(rng: Random, study: Setting[Response], factors: int) -> Levels:
     return {name: rng.randint(max(3, most - 3), most) for name, most in chosen}
 
 
+def draw_selection(
+    rng: Random, study: Setting[Response], levels: Levels, *, forward: bool, crossed: bool
+) -> tuple[list[str], list[str]]:
+    """A model's terms, and those that one step could add or drop. `crossed` adds an interaction."""
+    (x, y), factors = rng.sample(numerics(study), 2), list(levels)
+    terms = [x, factors[0]] if forward else [x, y, *factors]
+    movable = [y, *factors[1:]] if forward else terms
+    if not crossed:
+        return terms, movable
+    pair = sorted([x if forward else rng.choice([x, factors[1]]), factors[0]], key=terms.index)
+    movable = [*(term for term in movable if term not in pair), ":".join(pair)]
+    return terms if forward else [*terms, movable[-1]], movable
+
+
+def draw_log_likelihood(
+    rng: Random, study: Setting[Response], family: Family, rows: int
+) -> Decimal:
+    """That of a useful model of a target with a typical mean."""
+    low, high = map(Fraction, study.target.typical)
+    mean = low + (high - low) * rng.randint(0, 20) / 20
+    if family == "binomial":
+        unexplained = Fraction(rng.randint(880, 950), 1000)
+        entropy = -unexplained * (mean * exact.ln(mean) + (1 - mean) * exact.ln(1 - mean))
+    else:
+        variance = mean if family == "poisson" else (mean * rng.randint(30, 60) / 100) ** 2
+        # A normal distribution's entropy is half the log of 2 pi e, about 17, times its variance.
+        entropy = exact.ln(17 * variance) / 2
+    return exact.rounded(-rows * entropy, 1)
+
+
 def variables(terms: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name for term in terms for name in term.split(":")))
 
@@ -82,7 +162,7 @@ def require_model(field: str, terms: Collection[str]) -> None:
     """Refuse terms that R could not fit with the usual number of coefficients."""
     require(len(terms) <= _MOST_TERMS, field, f"gives a model with over {_MOST_TERMS} terms")
     for term in terms:
-        reason = f"has '{term}', but a term is a name of up to 12 letters, or two joined by a colon"
+        reason = f"has '{term}', but a term is a name of up to 20 letters, or two joined by a colon"
         require(_TERM.fullmatch(term), field, reason)
         lacking = [name for name in term.split(":") if name not in terms]
         require(not lacking, field, f"gives a model with {term} but not {fmt.listing(lacking)}")
@@ -101,10 +181,9 @@ def formula(study: Setting[Response], terms: Iterable[str]) -> str:
     return f"{study.target.name} ~ {' + '.join(terms) or 1}"
 
 
-def introduction(study: Setting[Response], rows: int | None, family: str = "") -> str:
-    kind = family or ("logistic" if study.target.family == "binomial" else "Poisson")
+def introduction(study: Setting[Response], method: str, rows: int | None = None) -> str:
     size = f" on {rows:,} {study.cases}" if rows else ""
-    return f"{study.story.removesuffix('.')}, by {kind} regression{size}."
+    return f"{study.story.removesuffix('.')}, by {method}{size}."
 
 
 def kinds(terms: Iterable[str], levels: Mapping[str, int]) -> str:
@@ -121,6 +200,16 @@ def kinds(terms: Iterable[str], levels: Mapping[str, int]) -> str:
         if group
     ]
     return f"Here {'; '.join(facts)}."
+
+
+def plainly(study: Setting[Response], term: str) -> str:
+    """A term in a manager's words, such as `the car's age`."""
+    factors = most_levels(study)
+    first, *second = (
+        f"the type of {name}" if name in factors else study.variable(name).subject
+        for name in term.split(":")
+    )
+    return f"the combined effect of {first} and {second[0]}" if second else first
 
 
 def count_table(terms: Iterable[str], levels: Mapping[str, int]) -> Table:

@@ -1,15 +1,18 @@
 """Parameter counts, and the criteria that compare models."""
 
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 from math import prod
 from typing import Literal
 
-from examdrill.author import Exact, fraction, ln
+from examdrill.author import Worked
+from examdrill.author import exact, worked
 
 Criterion = Literal["AIC", "BIC"]
 Levels = dict[str, int]
+
+CRITERIA: tuple[Criterion, ...] = ("AIC", "BIC")
 
 
 def coefficients(term: str, levels: Mapping[str, int]) -> int:
@@ -22,11 +25,24 @@ def parameters(terms: Iterable[str], levels: Mapping[str, int]) -> int:
     return 1 + sum(coefficients(term, levels) for term in terms)
 
 
-@lru_cache(maxsize=16)
-def penalty(criterion: Criterion, rows: int) -> Fraction:
+def penalty(criterion: Criterion, rows: int) -> Worked:
     """What one parameter costs."""
-    return Fraction(2) if criterion == "AIC" else ln(rows)
+    return worked(2) if criterion == "AIC" else worked(rows).ln().shown(rf"\ln {rows}")
 
 
-def score(criterion: Criterion, log_likelihood: Exact, parameters: int, rows: int) -> Fraction:
-    return -2 * fraction(log_likelihood) + parameters * penalty(criterion, rows)
+class Comparison:
+    """Named models, each a log-likelihood and a number of parameters, as a criterion ranks them."""
+
+    def __init__(self, criterion: Criterion, models: Mapping[str, tuple[Decimal, int]], rows: int):
+        cost = exact.fraction(penalty(criterion, rows).value)
+        self.scores = {name: p * cost - Fraction(2 * fit) for name, (fit, p) in models.items()}
+        self.ranked = sorted(self.scores, key=self.scores.__getitem__)
+
+    @property
+    def best(self) -> str:
+        return self.ranked[0]
+
+    @property
+    def lead(self) -> Fraction:
+        """How far the best is ahead of the runner-up."""
+        return self.scores[self.ranked[1]] - self.scores[self.best]

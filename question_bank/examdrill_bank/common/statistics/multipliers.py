@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from examdrill.author import Exact, Worked
-from examdrill.author import added, exact, worked
+from examdrill.author import exact, worked
 
 # A coefficient, and how many times it is added to the log.
 Term = tuple[Decimal, Decimal | int]
@@ -21,9 +21,9 @@ def percent_change(log_change: Exact) -> Fraction:
 
 
 def multiplier_routes(terms: Iterable[Term]) -> list[Worked]:
-    """The exponential of the terms' sum, or the product of a factor for each term."""
-    used = [(b, times) for b, times in terms if b and times] or [(Decimal(0), 1)]
-    routes = [added(worked(b) * times for b, times in used).exp()]
+    """The exponential of the terms' sum, as a product of factors and not by adding first."""
+    used = [(b, times) for b, times in terms if b and times]
+    routes: list[Worked] = []
     logs = [b if times == -1 else b * times for b, times in used]
     if sum(log for log in logs if log < 0) < _SMALLEST_LOG:
         return routes
