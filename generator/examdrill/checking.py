@@ -17,9 +17,9 @@ from examdrill.marker import carried_value, mark
 from examdrill.markup.proof import proofread
 from examdrill.markup.prose import to_text
 from examdrill.parts import AnyPart, Choice, Count, Counts, Number, Written
-from examdrill.parts.arithmetic import evaluate
 from examdrill.parts.base import Part, Unreadable
 from examdrill.problem import LEVELS, Exercise, Level
+from examdrill.typed.arithmetic import evaluate
 
 LEAST_VARIANTS = 20
 GUESSABLE_SHARE = 0.7

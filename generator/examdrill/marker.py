@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 from examdrill.markup.prose import plain
 from examdrill.notation import listing
 from examdrill.parts import Number, Written
-from examdrill.parts.arithmetic import Undefined, evaluate
 from examdrill.parts.base import Part, Unreadable
 from examdrill.problem import Problem
 
@@ -120,6 +119,8 @@ def _trap(part: Part[Any], typed: str) -> str | None:
 
 def carried_value(part: Part[Any], variables: Mapping[str, Fraction]) -> object:
     """What a part's `carry` formulas give for these quantities. Raises Unreadable."""
+    from examdrill.typed.arithmetic import Undefined, evaluate
+
     results: list[Fraction | None] = []
     for formula in part.carry:
         try:

@@ -1,14 +1,20 @@
 """The class that every question extends, and the helpers for its fields."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from random import Random
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from examdrill.errors import GivenError
 from examdrill.parts.base import Misconception
-from examdrill.parts.names import name_fault
 from examdrill.problem import Level, Problem
+from examdrill.typed.text import tidy
+
+MAX_NAME_LENGTH = 20
+
+_SYMBOLS = ",;<>=(){}[]"
+_RESERVED = frozenset({"and", "all", "none"})
 
 
 def given(doc: str, *, default: Any = dataclasses.MISSING, cosmetic: bool = False) -> Any:
@@ -60,5 +66,16 @@ def require(condition: object, field: str, reason: str) -> None:
 
 def require_names(field: str, names: Mapping[str, object] | tuple[str, ...]) -> None:
     """Refuse names that could not be told apart in a typed set or ranking."""
-    if fault := name_fault(list(names)):
-        raise GivenError(field, fault)
+    seen = set()
+    for name in names:
+        typed = tidy(name)
+        if len(name) > MAX_NAME_LENGTH:
+            fault = f", which is longer than {MAX_NAME_LENGTH} characters"
+        elif typed in _RESERVED or set(typed) & set(_SYMBOLS) or not re.search(r"\w", typed):
+            fault = ", which would read as part of a list of names"
+        elif typed in seen:
+            fault = " twice (letter case aside)"
+        else:
+            seen.add(typed)
+            continue
+        raise GivenError(field, f"has the name '{name}'{fault}")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from examdrill.author import Math, Misconception, Page, Problem, added, ask, span, worked
 from examdrill.marker import mark
-from examdrill.parts.arithmetic import evaluate
+from examdrill.typed.arithmetic import evaluate
 
 SLIP = Misconception("slip", "A slip")
 B, C = worked(D("-0.25")), worked(D("0.40"))

@@ -40,12 +40,12 @@ from examdrill.parts import AnyPart
 from examdrill.parts.base import Misconception, Trap
 from examdrill.parts.counts import Confusion
 from examdrill.parts.interval import Span, span
-from examdrill.parts.units import Unit
 from examdrill.plots.charts import axis, axis_over, chart, dots, label, line, number_line
 from examdrill.plots.model import Mark, Plot
 from examdrill.plots.trees import Merge, Split, dendrogram, tree_diagram
 from examdrill.problem import Level, Problem
 from examdrill.question import Question, given, require, require_names
+from examdrill.units import Unit
 from examdrill.worked import Operand, Worked, added, worked
 
 __all__ = [

@@ -23,9 +23,8 @@ from examdrill.parts import AnyPart
 from examdrill.parts.base import Trap
 from examdrill.parts.counts import Confusion
 from examdrill.parts.interval import Span
-from examdrill.parts.quantity import Change, Rule
-from examdrill.parts.units import Unit
 from examdrill.problem import Problem
+from examdrill.units import Change, Rule, Unit
 from examdrill.worked import Operand
 
 D = TypeVar("D", bound=Draft)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from typing import Annotated, ClassVar, Generic, NamedTuple, Self, TypedDict, TypeVar
 
 from msgspec import Meta, Struct
@@ -10,10 +9,7 @@ from msgspec.structs import replace
 
 from examdrill.blocks import Block
 from examdrill.errors import Unreadable as Unreadable
-from examdrill.markup.prose import to_text
-from examdrill.parts.arithmetic import tidy
-from examdrill.parts.units import Unit
-from examdrill.parts.wording import Phrases, phrases
+from examdrill.units import Unit
 
 Value = TypeVar("Value")
 Value_co = TypeVar("Value_co", covariant=True)
@@ -120,9 +116,9 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
         raise NotImplementedError
 
     @property
-    def labels(self) -> Phrases:
-        """What a learner may call the answer, as in `AUC = 0.75`."""
-        return _labels(self.called or (() if self.unit else (self.name.replace("-", " "),)))
+    def labels(self) -> tuple[str, ...]:
+        """What a learner may call the answer. A part that declares nothing goes by its name."""
+        return self.called or (() if self.unit else (self.name.replace("-", " "),))
 
     @property
     def numbered_steps(self) -> list[list[Block]]:
@@ -225,9 +221,3 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     def write_like(self, value: Value, key: str) -> str:
         """A wrong value written in the style of the key."""
         return self.write(value)
-
-
-@lru_cache(maxsize=512)
-def _labels(called: tuple[str, ...]) -> Phrases:
-    names = [tidy(to_text(name)) for name in called]
-    return phrases(names, [name.replace(a, b) for name in names for a, b in ("- ", " -")])

@@ -1,6 +1,5 @@
 """One of several lettered options."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
@@ -9,16 +8,9 @@ from typing import ClassVar, Unpack
 from msgspec import field
 
 from examdrill.notation import listing
-from examdrill.parts.arithmetic import tidy
 from examdrill.parts.base import Part, Teaching, Trap, Unreadable, listed
-from examdrill.parts.paraphrase import is_saying, options_meant
-from examdrill.parts.wording import surroundings, unwrapped, without_part_label
 
 _BRIEF = 36
-_WORDS = ("option", "choice", "letter")
-# The figures behind a choice, which cannot make it another one.
-_FIGURES = re.compile(r"(?<=\w),? \(?(?:since|because|as|from) (?:[-\d.%<>= ]|to)+\)?\.?$")
-_LETTER = re.compile(r"[(\[]?([a-z])(?:[)\].:,]+ ?(?:- )?(.*)| (?:- )?(.+))?")
 
 
 class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
@@ -60,12 +52,10 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         return f"Type a letter from A to {ascii_uppercase[len(self.options) - 1]}."
 
     def read(self, typed: str) -> str:
-        text, wrapping = tidy(typed), surroundings(_WORDS)
-        unlabelled = unwrapped(tidy(without_part_label(typed)), *wrapping)
-        meant = self._meant(text) or self._meant(unwrapped(text, *wrapping))
-        # After "(b)", only a capital is the choice: "(b) it falls" may contradict option B.
-        if not meant and re.fullmatch(r"[A-Z]\W?", without_part_label(typed).strip()):
-            meant = self._meant(unlabelled)
+        from examdrill.typed.options import Offered, options_typed
+
+        others = [self.wordings.get(name, ()) for name in self.options]
+        meant = options_typed(typed, Offered(self.options, self.texts, others))
         if len(meant) == 1:
             return self.options[meant[0]]
         if meant:
@@ -92,25 +82,6 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         if len(best) != 1:
             raise Unreadable("No one option follows.")
         return best[0]
-
-    def _meant(self, text: str) -> list[int]:
-        """The options that tidied text could mean: by letter, by wording, or else by name."""
-        lettered = _LETTER.fullmatch(text)
-        if lettered and (index := ord(lettered[1]) - ord("a")) < len(self.options):
-            rest = _FIGURES.sub("", lettered[2] or lettered[3] or "")
-            said = self._worded(rest) if rest else [index]
-            others = self.wordings.get(self.options[index], ())
-            if said == [index] or is_saying(rest, self.texts[index], others):
-                return [index]
-            # "A falls" names two options, unless "A" is the first word of one.
-            if len(said) == 1 and not any(tidy(t).startswith(text[:2]) for t in self.texts):
-                return sorted({index, *said})
-        named = [index for index, name in enumerate(self.options) if tidy(name) == text]
-        return self._worded(text) or named
-
-    def _worded(self, text: str) -> list[int]:
-        others = tuple([self.wordings.get(name, ()) for name in self.options])
-        return options_meant(text, self.texts, others)
 
 
 def choice(

@@ -5,8 +5,7 @@ from fractions import Fraction
 from typing import ClassVar, Unpack
 
 from examdrill.parts.base import Part, Teaching, Trap, Unreadable, declared
-from examdrill.parts.quantity import Asked, Change, read_quantity
-from examdrill.parts.units import Unit
+from examdrill.units import Change, Unit
 
 
 class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
@@ -26,6 +25,9 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
 
     def read(self, typed: str) -> Fraction:
         """A value that is not whole is read, and will be wrong."""
+        from examdrill.typed.quantity import read_quantity
+        from examdrill.typed.statements import Asked
+
         asked = Asked(self.unit, self.labels, self.change, is_count=True, out_of=self.within[1])
         return read_quantity(typed, asked).value or Fraction(0)
 

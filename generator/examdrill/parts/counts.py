@@ -1,6 +1,5 @@
 """The four counts of a confusion matrix."""
 
-import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import ClassVar, Unpack
@@ -8,27 +7,10 @@ from typing import ClassVar, Unpack
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from examdrill.parts.arithmetic import tidy
 from examdrill.parts.base import Judgement, Part, Teaching, Trap, Unreadable
-from examdrill.parts.quantity import Asked, read_quantity
-from examdrill.parts.wording import unwrapped, without_part_label
 
 CELLS = ("tp", "fp", "fn", "tn")
-
-_NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?|[a-z]+(?<!is)(?<!are))"
-_NAME = r"(tp|fp|fn|tn)s?"
-_GAP = r"(?:[ ,;/|]|\. |and)*"
-_NAME_FIRST = re.compile(rf"{_NAME} ?(?:[=:]|is |are |- )? ?{_NUMBER}{_GAP}" * 4)
-_NUMBER_FIRST = re.compile(rf"{_NUMBER} ?\(?{_NAME}\)?{_GAP}" * 4)
-_IN_WORDS = re.compile(r"\b(?:(t)rue|(f)alse)[ -](?:(p)os(?:itive)?|(n)eg(?:ative)?)s?\b")
-_NAMES = rf"\(?{_NAME}{_GAP}{_NAME}{_GAP}{_NAME}{_GAP}{_NAME}\)?"
-_HEADING = re.compile(rf"^{_NAMES} ?(?:[=:]|are ) ?| {_NAMES}$")
-_BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|\{(.*)\}")
-# Commas part the counts only if nothing else does, since 1,044 is one count.
-_SEPARATORS = tuple(map(re.compile, (r",? (?:and )?| ?[;/|] ?", r"[ ,;/|]+", r" ?- ?")))
-_PIECE = re.compile(r"(?!tp|fp|fn|tn)[a-z]+|-?[\d.,+]+")
 _UNGUESSABLE = 10
-_COUNT = Asked(is_count=True)
 
 
 class Confusion(Struct, frozen=True):
@@ -56,23 +38,9 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
         return "Type four counts in the order TP FP FN TN."
 
     def read(self, typed: str) -> Confusion:
-        text = unwrapped(_IN_WORDS.sub(r"\1\2\3\4", tidy(without_part_label(typed))))
-        order: Sequence[str] = CELLS
-        if heading := _HEADING.search(text):
-            order, text = list(filter(None, heading.groups())), _HEADING.sub("", text, count=1)
-        if bracketed := _BRACKETED.fullmatch(text):
-            text = "".join(bracketed.groups("")).strip()
-        if named := _NAME_FIRST.fullmatch(text):
-            order, pieces = named.groups()[::2], named.groups()[1::2]
-        elif named := _NUMBER_FIRST.fullmatch(text):
-            order, pieces = named.groups()[1::2], named.groups()[::2]
-        else:
-            splits = (tuple(gap.split(text)) for gap in _SEPARATORS)
-            pieces = next((split for split in splits if len(split) == len(CELLS)), ())
-        cells = dict(zip(order, pieces, strict=False))
-        if len(cells) != len(CELLS) or not all(map(_PIECE.fullmatch, pieces)):
-            raise Unreadable("Give four counts, in the order TP FP FN TN.")
-        return self.from_quantities([read_quantity(cells[cell], _COUNT).value for cell in CELLS])
+        from examdrill.typed.counts import read_counts
+
+        return self.from_quantities(read_counts(typed, CELLS))
 
     def is_near(self, value: Confusion) -> bool:
         """One case is miscounted or in the wrong cell, or a large count and more are right."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, ClassVar, Unpack
+from typing import TYPE_CHECKING, Annotated, ClassVar, Unpack
 
 from msgspec import Meta
 
@@ -13,9 +13,11 @@ from examdrill.allowance import reach
 from examdrill.exact import Exact, fraction, is_irrational, places_needed, rounded, settled, units
 from examdrill.notation import UNDEFINED, counted, num, places_shown, trimmed
 from examdrill.parts.base import RIGHT, WRONG, Judgement, Part, Teaching, Trap, declared
-from examdrill.parts.quantity import Asked, Change, Quantity, Rule, read_quantity
-from examdrill.parts.units import Unit
+from examdrill.units import Change, Rule, Unit
 from examdrill.worked import Worked
+
+if TYPE_CHECKING:
+    from examdrill.typed.quantity import Quantity
 
 EXACT_PATTERN = r"-?[0-9]{1,200}(\.[0-9]{1,200}|/[1-9][0-9]{0,200})?"
 ExactText = Annotated[str, Meta(pattern=f"^{EXACT_PATTERN}$")]
@@ -148,13 +150,16 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
     def takes_work(self, value: Fraction | None) -> bool:
         return value not in (None, 0, 100 if self.percent else 1)
 
-    def _quantity(self, typed: str) -> Quantity:
+    def _quantity(self, typed: str) -> "Quantity":
+        from examdrill.typed.quantity import read_quantity
+        from examdrill.typed.statements import Asked
+
         return read_quantity(
             typed,
             Asked(self.unit, self.labels, self.change, self.cutoff, self.percent, self.places),
         )
 
-    def _fault_of_form(self, expected: Fraction, value: Fraction, quantity: Quantity) -> str:
+    def _fault_of_form(self, expected: Fraction, value: Fraction, quantity: "Quantity") -> str:
         """Why the right size of number is still not the answer, if that is so."""
         scale = self.unit.scale if self.unit else 1
         if scale > 1 and (
@@ -204,7 +209,7 @@ def _is_miscopy(key: int, typed: int) -> bool:
     return abs(typed - key) == 1 or str(typed) in swaps
 
 
-def _is_rounding_of(exact: Fraction, quantity: Quantity, least_places: int) -> bool:
+def _is_rounding_of(exact: Fraction, quantity: "Quantity", least_places: int) -> bool:
     places = quantity.places
     return (
         places is not None and places >= least_places and rounded(exact, places) == quantity.value

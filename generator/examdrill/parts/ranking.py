@@ -1,24 +1,14 @@
 """An order of named cases, in which some may tie."""
 
-import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations
 from typing import ClassVar, Unpack
 
-from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, Unreadable, declared
-from examdrill.parts.names import list_in, nouns_of, scan
-from examdrill.parts.units import Unit
+from examdrill.parts.base import RIGHT, Judgement, Part, Teaching, Trap, declared
+from examdrill.units import Unit
 
 Order = tuple[tuple[str, ...], ...]
-
-_TIE, _ABOVE, _LISTED = "=", ">", ","
-_CLAIMS = {"=": _TIE, "==": _TIE, "/": _TIE, ">": _ABOVE, "<": _ABOVE}
-_OPENING, _CLOSING = tuple("([{"), tuple(")]}")
-_LINKS = frozenset({*_CLAIMS, "<=", ">=", "->", "→", "-", "then", *_OPENING, *_CLOSING})
-_WORDS = ("ranking", "rank", "order", "highest first", "highest to lowest", "high to low", "from")
-_PLACE = re.compile(r"(?<![\w.])(\d{1,3})(?:st|nd|rd|th)?(?:[.):] ?| )")
-_SAID_TIE = re.compile(r"(= ?[^\s=>,]+) \(tied?\)")
 
 
 class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
@@ -46,7 +36,7 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
     def read(self, typed: str) -> Order:
         groups: list[list[str]] = []
         for link, name in self._chain(typed):
-            if link == _TIE:
+            if link == "=":
                 groups[-1].append(name)
             else:
                 groups.append([name])
@@ -63,11 +53,11 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
             links = {link for link, _ in chain[first + 1 : second + 1]}
             gap = rank.get(chain[second][1], 0) - rank.get(chain[first][1], 0)
             pairs += 1
-            if links == {_TIE}:
+            if links == {"="}:
                 false_ties += gap != 0
             else:
                 reversed_pairs += gap < 0
-                false_orders += gap == 0 and _ABOVE in links
+                false_orders += gap == 0 and ">" in links
         faults = reversed_pairs + false_ties + false_orders
         if not faults:
             return RIGHT
@@ -94,53 +84,15 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
         return {f"{self.name}.{i}": Fraction(ahead[name]) for i, name in enumerate(self.names)}
 
     def _chain(self, typed: str) -> list[tuple[str, str]]:
-        """Each name, highest first, with what is claimed of it and the name before it."""
-        names = self.names
-        text = _SAID_TIE.sub(r"\1", list_in(typed, names, (*self.labels, *_WORDS)))
-        if not any(re.search(r"\d", name) for name in names):
-            text = _unnumbered(text)
-        tokens = [t for t in scan(text, names, nouns_of(self.unit), _LINKS) if t != _LISTED]
-        rising = "<" in tokens or "<=" in tokens
-        if rising and (">" in tokens or ">=" in tokens):
-            raise Unreadable("Use > or < throughout, not both.")
-        if sorted(token for token in tokens if token in names) != list(names):
-            raise Unreadable(f"Name each of {', '.join(names)} exactly once.")
-        depths = list(accumulate((t in _OPENING) - (t in _CLOSING) for t in tokens))
-        if tokens[0] in _OPENING and min(depths[:-1]) > 0:
-            tokens = tokens[1:-1] if tokens[-1] in _CLOSING else tokens[1:]
-        if tokens.count("/") == len(names) - 1:
-            tokens = [token for token in tokens if token != "/"]
-        chain: list[tuple[str, str]] = []
-        link, bracketed = _LISTED, False
-        for token in reversed(tokens) if rising else tokens:
-            if token in names:
-                chain.append((link if chain else _LISTED, token))
-                link = _TIE if bracketed else _LISTED
-            elif token in _OPENING + _CLOSING:
-                # Names inside brackets tie, as in B, (C, D), A.
-                bracketed = (token in _OPENING) != rising
-                link = link if bracketed else _LISTED
-            else:
-                link = _CLAIMS.get(token, _LISTED)
-        return chain
+        from examdrill.typed.rankings import read_chain
+
+        return read_chain(typed, self.names, self.labels, self.unit)
 
 
 def _ahead(order: Order) -> dict[str, int]:
     """How many cases are strictly above each one."""
     counts = accumulate(map(len, order), initial=0)
     return {name: count for group, count in zip(order, counts, strict=False) for name in group}
-
-
-def _unnumbered(text: str) -> str:
-    """`1. C 2. E 2. A` as `C > E = A`."""
-    first, *rest = _PLACE.split(text)
-    places = list(map(int, rest[::2]))
-    if first or places[:1] != [1] or places != sorted(places):
-        return text
-    if set(text) & set("<>"):
-        raise Unreadable("Use numbers or signs, not both.")
-    links = ["", *(_TIE if a == b else _ABOVE for a, b in pairwise(places))]
-    return "".join(f"{link} {names} " for link, names in zip(links, rest[1::2], strict=True))
 
 
 def _canonical(groups: Iterable[Iterable[str]]) -> Order:

@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
@@ -15,18 +14,6 @@ _MAX_EXPONENT = 200
 # Python refuses to write an integer of over 4,300 digits.
 _MAX_BITS = 10_000
 
-# These go first, because Unicode normalisation would read 0.5² as 0.52, and 1¾ as 13/4.
-_RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
-_VULGAR = re.compile("[¼-¾⅐-⅞]")
-_LOWERED = re.compile(r"(?<=[\d.])[₀-₉]|[①-⓿❶-➓]")
-_SPELLINGS = str.maketrans(
-    {"√": "sqrt", "⁄": "/", "’": "'", "‘": "'", "“": '"', "”": '"'}
-    | dict.fromkeys("−–—‐‑‒", "-")
-    | dict.fromkeys("×·⋅∙", "*")
-    | dict.fromkeys("÷∕", "/")
-    | dict.fromkeys("\u200b\u2060\ufeff")
-    | {"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<="}
-)
 _TOKEN = re.compile(
     r"""\s*( \[[^\]]*\]
            | [1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?(?![0-9/])
@@ -44,14 +31,6 @@ _DECIMAL = re.compile(r"\d*[.,]?\d*")
 
 class Undefined(Unreadable):
     """The arithmetic divides by zero."""
-
-
-def tidy(typed: str) -> str:
-    """Typed text in lower case, with keyboard spellings for typographic characters."""
-    if not typed.isascii():
-        typed = _RAISED.sub(r"^\g<0>", _VULGAR.sub(r" \g<0>", _LOWERED.sub(r"_\g<0>", typed)))
-        typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS)).translate(_SPELLINGS)
-    return " ".join(typed.casefold().split())
 
 
 def evaluate(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from examdrill.parts.arithmetic import tidy
+from examdrill.typed.text import tidy
 
 Phrases = tuple[str, ...]
 

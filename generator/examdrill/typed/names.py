@@ -1,39 +1,21 @@
 """Finding the names of cases in a typed answer."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 
 from examdrill.errors import Unreadable
-from examdrill.parts.arithmetic import tidy
-from examdrill.parts.units import Unit
-from examdrill.parts.wording import Phrases, surroundings, unwrapped, without_part_label
+from examdrill.typed.declared import unit_words
+from examdrill.typed.text import tidy
+from examdrill.typed.wording import Phrases, surroundings, unwrapped, without_part_label
+from examdrill.units import Unit
 
-MAX_NAME_LENGTH = 20
-
-_SYMBOLS = ",;<>=(){}[]"
-_RESERVED = frozenset({"and", "all", "none"})
 _SEPARATORS = frozenset({"and", "&", "+", ";", ","})
-
-
-def name_fault(names: Sequence[str]) -> str | None:
-    """Why these names could not be told apart in a typed answer, if they could not."""
-    seen = set()
-    for name in names:
-        typed = tidy(name)
-        if len(name) > MAX_NAME_LENGTH:
-            return f"has the name '{name}', which is longer than {MAX_NAME_LENGTH} characters"
-        if set(typed) & set(_SYMBOLS) or typed in _RESERVED or not re.search(r"\w", typed):
-            return f"has the name '{name}', which would read as part of a list of names"
-        if typed in seen:
-            return f"has the name '{name}' twice (letter case aside)"
-        seen.add(typed)
-    return None
 
 
 def nouns_of(unit: Unit | None) -> Phrases:
     """What the cases may be called, as in `policies Q and R`."""
-    return ("case", "cases", *(unit.nouns if unit else ()))
+    return ("case", "cases", *unit_words(unit).nouns)
 
 
 def list_in(typed: str, names: tuple[str, ...], words: Phrases) -> str:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from examdrill.errors import Unreadable
 from examdrill.markup.prose import to_text
-from examdrill.parts.arithmetic import evaluate, tidy
+from examdrill.typed.arithmetic import evaluate
+from examdrill.typed.text import tidy
 
 Words = tuple[str, ...]
 

@@ -1,0 +1,1 @@
+"""Reads typed answers. A part imports its reader only to mark, as printing needs none."""

@@ -1,0 +1,47 @@
+"""Which option of a choice was typed: by its letter, its wording or its name."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from examdrill.typed.paraphrase import is_saying, options_meant
+from examdrill.typed.text import tidy
+from examdrill.typed.wording import surroundings, unwrapped, without_part_label
+
+_WORDS = ("option", "choice", "letter")
+# The figures behind a choice, which cannot make it another one.
+_FIGURES = re.compile(r"(?<=\w),? \(?(?:since|because|as|from) (?:[-\d.%<>= ]|to)+\)?\.?$")
+_LETTER = re.compile(r"[(\[]?([a-z])(?:[)\].:,]+ ?(?:- )?(.*)| (?:- )?(.+))?")
+
+
+class Offered(NamedTuple):
+    """Each option's name, prose and other wordings, in printed order."""
+
+    names: Sequence[str]
+    texts: Sequence[str]
+    wordings: Sequence[Sequence[str]]
+
+
+def options_typed(typed: str, offered: Offered) -> list[int]:
+    """The indices of the options that an answer could mean."""
+    text, unlabelled = tidy(typed), without_part_label(typed).strip()
+    meant = _meant(text, offered) or _meant(unwrapped(text, *surroundings(_WORDS)), offered)
+    # After "(b)", only a capital is the choice: "(b) it falls" may contradict option B.
+    if not meant and re.fullmatch(r"[A-Z][.?!]?", unlabelled):
+        return _meant(unlabelled[0].lower(), offered)
+    return meant
+
+
+def _meant(text: str, offered: Offered) -> list[int]:
+    names, texts, wordings = offered
+    lettered = _LETTER.fullmatch(text)
+    if lettered and (index := ord(lettered[1]) - ord("a")) < len(names):
+        rest = _FIGURES.sub("", lettered[2] or lettered[3] or "")
+        said = options_meant(rest, texts, wordings) if rest else [index]
+        if said == [index] or is_saying(rest, texts[index], wordings[index]):
+            return [index]
+        # "A falls" names two options, unless "A" is the first word of one.
+        if len(said) == 1 and not any(tidy(prose).startswith(text[:2]) for prose in texts):
+            return sorted({index, *said})
+    named = [index for index, name in enumerate(names) if tidy(name) == text]
+    return options_meant(text, texts, wordings) or named

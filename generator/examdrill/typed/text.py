@@ -1,0 +1,26 @@
+"""One spelling for all that people type in several."""
+
+import re
+import unicodedata
+
+# These go first, because Unicode normalisation would read 0.5² as 0.52, and 1¾ as 13/4.
+_RAISED = "[⁺⁻]?[⁰¹²³⁴-⁹]+"
+_VULGAR = "[¼-¾⅐-⅞]"
+_LOWERED = r"(?<=[\d.])[₀-₉]|[①-⓿❶-➓]"
+_SPELLINGS = str.maketrans(
+    {"√": "sqrt", "⁄": "/", "’": "'", "‘": "'", "“": '"', "”": '"'}
+    | dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("×·⋅∙", "*")
+    | dict.fromkeys("÷∕", "/")
+    | dict.fromkeys("\u200b\u2060\ufeff")
+    | {"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<="}
+)
+
+
+def tidy(typed: str) -> str:
+    """Typed text in lower case, with keyboard spellings for typographic characters."""
+    if not typed.isascii():
+        for pattern, lead in ((_LOWERED, "_"), (_VULGAR, " "), (_RAISED, "^")):
+            typed = re.sub(pattern, lead + r"\g<0>", typed)
+        typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS)).translate(_SPELLINGS)
+    return " ".join(typed.casefold().split())
