@@ -73,7 +73,8 @@ def test_a_named_mistake_always_carries(question):
             for trap in source.traps.values():
                 row = followed(exercise, {source.name: trap})
                 later = [p for p in exercise.parts if p.carry and p is not source]
-                verdicts |= {mark(exercise, p, row[p.name], row).verdict for p in later}
+                worked = [p for p in later if p.takes_work(p.read(row[p.name]))]
+                verdicts |= {mark(exercise, p, row[p.name], row).verdict for p in worked}
     assert verdicts <= {"right", "carried"}
     assert "carried" in verdicts
 

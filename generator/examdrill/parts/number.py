@@ -148,6 +148,8 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return numbers[0]
 
     def takes_work(self, value: Fraction | None) -> bool:
+        if self.unit and self.unit.name and not self.unit.is_ratio:
+            return value is not None
         return value not in (None, 0, 100 if self.percent else 1)
 
     def _quantity(self, typed: str) -> "Quantity":

@@ -30,7 +30,8 @@ class Axis(Struct, frozen=True, omit_defaults=True):
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
-        return min(1.0, max(0.0, (value - self.low) / (self.high - self.low)))
+        share = (value - self.low) / (self.high - self.low)
+        return 1.0 if share > 1 else share if share > 0 else 0.0
 
 
 class Line(Struct, frozen=True, tag="line", omit_defaults=True):
