@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, plot, require, table, worked
+from examdrill.author import added, exact, fmt, given, pick, plot, require, table
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import NOT_SQUARED
@@ -14,7 +14,7 @@ from examdrill_bank.common.scenarios import points as scenario
 from examdrill_bank.common.scenarios.points import SETTINGS, Points, SettingName, braced
 from examdrill_bank.common.statistics.clustering import Cluster, Point
 from examdrill_bank.common.statistics.clustering import assign, centroid, squared_distance
-from examdrill_bank.common.statistics.squared_error import squares_routes
+from examdrill_bank.common.statistics.squared_error import squares_routes, total_squares
 
 CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 ONE_SCORE = Misconception("one-coordinate-distance", "Comparing only one coordinate")
@@ -29,6 +29,10 @@ Doubt = Literal["none", "starts", "clusters", "scale"]
 Shape = Literal["dot", "ring", "square", "triangle"]
 
 SHAPES: tuple[Shape, ...] = ("dot", "ring", "square", "triangle")
+# Past this many terms, the working gives only their total.
+MOST_TERMS = 8
+# More letters than this, in all the names, would hide the points of the plot.
+MOST_LETTERS = 24
 
 
 class KmeansStep(Question):
@@ -37,12 +41,15 @@ class KmeansStep(Question):
     title = "One round of k-means"
     catches = (OLD_CENTRE, CONVENTION)
 
-    points: Points = given('Each case\'s two coordinates: {"A": [1, 3], "B": [0, 4]}.')
+    points: Points = given(
+        'Two coordinates for each of 2 to 50 cases: {"A": [1, 3], "B": [0, 4]}. With one variable, '
+        "give 0 as the second. A name has at most 14 characters."
+    )
     centres: tuple[tuple[Decimal, Decimal], ...] = given(
-        "The starting centres: [[0, 3], [6, 3]].", default=()
+        "2 to 4 starting centres, each the nearest to some case: [[0, 3], [6, 3]].", default=()
     )
     clusters: tuple[Cluster, ...] = given(
-        'In place of `centres`, the starting clusters: [["A", "B"], ["C"]].', default=()
+        'In place of `centres`, 2 to 4 starting clusters: [["A", "B"], ["C"]].', default=()
     )
     measure: Measure = given(
         "The variation to ask for: `squares` is the sum of squares about the means, and "
@@ -83,7 +90,7 @@ class KmeansStep(Question):
         return SETTINGS[self.setting]
 
     def validate(self) -> None:
-        scenario.require_cases("points", self.points)
+        scenario.require_cases("points", self.points, most=50, longest=14)
         has_one = bool(self.centres) != bool(self.clusters)
         require(has_one, "centres", "or 'clusters' is needed, but not both")
         if self.clusters:
@@ -113,8 +120,8 @@ class KmeansStep(Question):
 
     def _stem(self, page: Page) -> None:
         s = self.context
-        page.say(scenario.rated(s, len(self.points)))
-        page.add("It uses k-means with Euclidean distance, on the scores as they are.")
+        page.say(f"""{s.owner} clusters {len(self.points)} {s.cases} by {scenario.scores(s)}. The
+            method is k-means with Euclidean distance, on the scores as they are.""")
         page.say(scenario.point_table(s, self.points))
         if self.clusters:
             start = [f"Cluster {n} is {braced(c)}" for n, c in enumerate(self.clusters, 1)]
@@ -154,12 +161,11 @@ class KmeansStep(Question):
         part.step(f"Cluster 1 is {braced(members)}.")
         if self.clusters:
             part.trap(NOT_MOVED, self.clusters[0])
-            part.why(
-                f"Those are the starting members. Measure every {s.case} against every centre."
-            )
+            part.why(f"""Those are the starting members. Measure every {s.case} against every
+                centre.""")
         part.trap(CITY_BLOCK, self._first_by(_city_block))
         part.why("Euclidean distance squares the gaps in $x$ and $y$ before adding them.")
-        part.trap(ONE_SCORE, self._first_by(lambda a, b: _city_block(a[:1], b[:1])))
+        part.trap(ONE_SCORE, self._first_by(lambda a, b: squared_distance(a[:1], b[:1])))
         part.why("That goes by $x$ alone. The gap in $y$ counts too.")
         return [part.has(name) for name in self.points]
 
@@ -173,8 +179,9 @@ class KmeansStep(Question):
         part.called(f"{letter} coordinate", f"{letter} bar", f"mean {letter}")
         part.called("mean", "centre", "center", "centroid")
         part.hint("A centre moves to the mean of the cases now in its cluster.")
+        total = added(values) if len(values) <= MOST_TERMS else added(values).result()
         part.step(f"""Average ${letter}$ over {fmt.listing(self._assigned[0])}:
-            ${added(values) / len(values):=2}$.""")
+            ${total / len(values):=2}$.""")
         part.trap(OLD_CENTRE, old, "That is the old centre. It moves to the mean of its members.")
         part.trap(WITH_CENTRE, exact.mean([*values, old]))
         part.why(f"""The old centre, at ${letter} = {fmt.num(old)}$, is not one of the cluster's
@@ -186,14 +193,13 @@ class KmeansStep(Question):
         self, page: Page, clusters: Sequence[Cluster], in_first: Sequence[Worked] = ()
     ) -> None:
         """At the start, or with `in_first` after the round."""
-        factor = 2 if self.measure == "pairwise" else 1
-        means = self._means(clusters)
+        factor, means = self._factor, self._means(clusters)
         squares = self._squares(clusters, means)
         sums = list(map(exact.total, squares))
-        total, terms = exact.total(sums), " + ".join(map(fmt.exactly, sums))
-        name, when = (
-            ("variation", "after that round") if in_first else ("variation-before", "at the start")
-        )
+        total = exact.total(sums)
+        name, when = "variation-before", "at the start"
+        if in_first:
+            name, when = "variation", "after that round"
         # Only with two clusters does Cluster 1 settle where every case is.
         key = self._squares_of_two(in_first) if in_first and len(clusters) == 2 else total
         part = page.number(name, factor * key, places=2, unit="", within=(0, None), marks=2)
@@ -204,21 +210,21 @@ class KmeansStep(Question):
         part.hint("Find each cluster's mean, and its members' squared distances from that mean.")
         for n, (cluster, mean, row) in enumerate(zip(clusters, means, squares, strict=True)):
             part.step(f"""Cluster {n + 1}, {braced(cluster)}, has mean {_pair(mean)}. The squared
-                distances to it add up to
-                ${" + ".join(map(fmt.exactly, row))} = {fmt.exactly(sums[n])}$.""")
+                distances to it add up to ${_addition(row)}$.""")
+        terms = " + ".join(map(_figure, sums))
         if self.measure == "pairwise":
             part.hint("$W$ is a fixed multiple of their sum. Try a cluster of two.")
             part.step(rf"""$W$ is always twice a cluster's sum of squares about its mean, so the
                 total is $2 \times \left({terms}\right) {fmt.equals(2 * total, 2)}$.""")
             part.trap(CONVENTION, total)
-            part.why("""That is what you get by counting each pair once, or from the sum of squares
-                about the means. $W$ counts each pair in both orders.""")
+            part.why("""That is the sum of squares about the means, which other books and R use.
+                Counting each pair once gives it too, but $W$ counts each pair in both orders.""")
         else:
             part.called("WSS", "WCSS", "SSE", "sum of squares")
             part.called("within-cluster sum of squares", "inertia")
             part.step(f"The total is ${terms} {fmt.equals(total, 2)}$.")
             part.trap(CONVENTION, 2 * total)
-            part.why("""That is the pairwise form, which some books use. The definition here
+            part.why("""That is the pairwise form, which ISLR and the SOA use. The definition here
                 measures each case once, from its cluster's mean.""")
         if in_first:
             part.trap(OLD_CENTRE, factor * self._total_squares(clusters, self._start))
@@ -228,37 +234,36 @@ class KmeansStep(Question):
             part.why("The distances stay squared: take no square roots.")
 
     def _explain(self, page: Page) -> None:
-        s = self.context
+        s, count = self.context, len(self.points)
         part = page.written("explain")
         part.ask(f"Answer this question from {s.reader}, in two or three plain sentences:")
-        part.hint("Say what the method does that causes this, and then what you would do.")
+        part.hint("Say what it is about the method that matters here, and then what you would do.")
         if self.doubt == "starts":
             part.ask('"Why did we get different groups when we ran it again?"')
-            part.model("""The method starts from a random guess and improves it step by step, so it
-                can settle on a grouping that is good but not the best. A different guess can end
-                somewhere else. We run it from many starts and keep the grouping whose members are
-                most alike.""")
+            part.model(f"""The method starts from a random guess at the groups, and moves {s.cases}
+                to the group that they most resemble until none moves. It can settle on a grouping
+                that is good but not the best, and another guess can end somewhere else. We should
+                run it from many starts, and keep the grouping whose {s.cases} are most alike.""")
             part.point("Says that the result depends on a random start.")
             part.point("Advises many starts, keeping the tightest result.")
         elif self.doubt == "clusters":
             part.ask('"More groups always seem to fit better, so why not use as many as we can?"')
-            part.model("""The best fit improves with every extra group, even when the new group
-                means nothing, and one group each would fit perfectly and tell us nothing. We stop
-                where another group brings little improvement. Each group should also be large and
-                distinct enough to act on.""")
-            part.point("Says that the best fit always improves with more groups.")
-            part.point("Advises stopping where the gain becomes small.")
+            part.model(f"""The best fit improves with every extra group, even one that means
+                nothing: {count} groups for our {count} {s.cases} would fit perfectly and tell us
+                nothing. We should stop where another group brings little improvement, and keep only
+                as many as we can treat differently.""")
+            part.point("Says that the best fit always improves with more groups, useful or not.")
+            part.point("Gives a way to stop, such as where the gain becomes small.")
         else:
-            part.ask(
-                f'"Can we add {s.target.words}, in dollars, as a third measure just as it is?"'
-            )
-            part.model(f"""The method groups by differences in the numbers, whatever their units.
-                The {s.target.words} varies by hundreds of dollars or more and the scores by a few
-                points, so it would decide the groups almost alone. We should first put all three
-                measures on a common scale.""")
-            part.point("Says that the measure with the largest spread would dominate.")
+            amount, (low, high) = s.target.words, map(Decimal, s.target.typical)
+            gap = max(max(values) - min(values) for values in map(self._column, (0, 1)))
+            part.ask(f'"Can we add {amount}, in dollars, as a third measure just as it is?"')
+            part.model(f"""No, because the method compares the bare numbers, whatever their units.
+                These {s.cases} differ by at most {fmt.num(gap)} on either score, while their
+                {amount} could run from {fmt.money(low)} to {fmt.money(high)}, so it would decide
+                the groups almost alone. We should first put all three on a common scale.""")
+            part.point(f"Says that {amount} would dominate, because its numbers vary far more.")
             part.point("Advises putting the measures on a common scale.")
-        part.point("Avoids terms such as centroid and variance, or explains them.")
 
     def _review(self, page: Page) -> None:
         means = self._means(self._assigned)
@@ -266,13 +271,24 @@ class KmeansStep(Question):
         for n, cluster in enumerate(self._assigned):
             spots = [self.points[name] for name in cluster]
             marks.append(plot.dots(spots, SHAPES[n], f"Cluster {n + 1}"))
-        marks += [plot.label(point, name, "above-right") for name, point in self.points.items()]
+        if sum(map(len, self.points)) <= MOST_LETTERS:
+            marks += [plot.label(at, name, "above-right") for name, at in self.points.items()]
         x, y = (plot.axis_over(t, [0, *self._column(0), *self._column(1)], 10) for t in "xy")
         page.review(plot.chart("The clusters after one round.", x, y, marks, square=True))
-        before, after = (self._total_squares(self._assigned, at) for at in (self._start, means))
-        page.check(f"""Moving each centre to its cluster's mean never raises the sum of squared
-            distances to the centres: here it goes from {fmt.num(before, 2)} to
-            {fmt.num(after, 2)}.""")
+        if self.clusters and self.measure != "none":
+            before = self._factor * self._total_squares(self.clusters, self._start)
+            after = self._factor * self._total_squares(self._assigned, means)
+            page.check("A round never raises the variation:")
+        else:
+            before, after = (self._total_squares(self._assigned, at) for at in (self._start, means))
+            page.check("""Moving each centre to its cluster's mean never raises the sum of squared
+                distances to the centres:""")
+        page.add(f"here it goes from {fmt.num(before, 2)} to {fmt.num(after, 2)}.")
+
+    @property
+    def _factor(self) -> int:
+        """The variation as a multiple of the sum of squares about the means."""
+        return 2 if self.measure == "pairwise" else 1
 
     @cached_property
     def _start(self) -> Sequence[Point]:
@@ -317,13 +333,11 @@ class KmeansStep(Question):
         return exact.total(map(exact.total, self._squares(clusters, at)))
 
     def _squares_of_two(self, in_first: Sequence[Worked]) -> Worked:
-        """The sum of squares about the means of Cluster 1 and of the rest."""
-        size, total = added(in_first), worked(0)
-        for values in map(self._column, (0, 1)):
-            first = _total_over(in_first, values)
-            total += sum(value**2 for value in values) - first**2 / size
-            total -= (sum(values) - first) ** 2 / (len(values) - size)
-        return total
+        """For Cluster 1 and the rest: the total sum of squares, less that between the two."""
+        n, size, columns = len(self.points), added(in_first), [self._column(0), self._column(1)]
+        offsets = [[n * value - sum(values) for value in values] for values in columns]
+        between = added(_total_over(in_first, values) ** 2 for values in offsets)
+        return exact.total(map(total_squares, columns)) - between / (n * size * (n - size))
 
 
 def _total_over(chosen: Sequence[Worked], values: Sequence[Decimal]) -> Worked:
@@ -331,8 +345,24 @@ def _total_over(chosen: Sequence[Worked], values: Sequence[Decimal]) -> Worked:
 
 
 def _city_block(first: Point, second: Point) -> Fraction:
-    gaps = (exact.fraction(a) - exact.fraction(b) for a, b in zip(first, second, strict=True))
-    return exact.total(map(abs, gaps))
+    return exact.total(abs(exact.total([a, -b])) for a, b in zip(first, second, strict=True))
+
+
+def _figure(value: Fraction) -> str:
+    """In math: exactly, unless that takes an unwieldy fraction."""
+    return fmt.exactly(value) if _is_handy(value) else fmt.num(value, 4)
+
+
+def _is_handy(value: Fraction) -> bool:
+    return value.denominator < 100 or exact.rounded(value, 4) == value
+
+
+def _addition(terms: Sequence[Fraction]) -> str:
+    total = exact.total(terms)
+    if not 1 < len(terms) <= MOST_TERMS:
+        return _figure(total)
+    sign = "=" if all(map(_is_handy, [*terms, total])) else r"\approx"
+    return f"{' + '.join(map(_figure, terms))} {sign} {_figure(total)}"
 
 
 def _pair(point: Point) -> str:

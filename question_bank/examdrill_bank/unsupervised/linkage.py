@@ -1,7 +1,8 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cached_property
-from itertools import pairwise, permutations, product
+from itertools import combinations, pairwise, permutations, product
+from math import ceil, floor
 from random import Random
 from typing import Self, TypeVar
 
@@ -34,7 +35,10 @@ MERGES_ABOVE = Misconception("counted-merges-above-cut", "Counting the merges ab
 NO_SINGLES = Misconception("ignored-lone-cases", "Not counting a lone case as a cluster")
 PAST_CUT = Misconception("merged-past-cut", "Making a merge above the cut")
 
+UNITS = Unit("", also=("units",))
 TAKES = {"single": "smallest", "complete": "largest", "average": "mean"}
+# The most rows that a dendrogram has in characters, where a cut must not share a merge's row.
+TEXT_ROWS = 20
 
 T = TypeVar("T")
 # 1 for the linkage that an earlier answer was worked by, and 0 for the others.
@@ -48,19 +52,26 @@ class Linkage(Question):
     catches = (*OTHER_LINKAGE.values(), MERGES_ABOVE)
 
     points: Points | None = given(
-        'Each case\'s two coordinates: {"A": [1, 3], "B": [0, 4]}.', default=None
+        'Two coordinates for each of 2 to 8 cases: {"A": [1, 3], "B": [0, 4]}. With one variable, '
+        "give 0 as the second. A name has at most 6 characters.",
+        default=None,
     )
     distances: Matrix | None = given(
-        'In place of `points`, each case\'s row of distances: {"A": [0, 5], "B": [5, 0]}.',
+        'In place of `points`, each case\'s row of distances: {"A": [0, 5], "B": [5, 0]}. The '
+        'lower triangle will do: {"A": [], "B": [5]}.',
         default=None,
     )
     method: Method = given("The linkage.", default="complete")
     clusters: tuple[Cluster, ...] = given(
-        'The clusters so far, such as [["A", "B"], ["C"]]. The distance between the first two is '
-        "asked for, and the next merge.",
+        '2 to 7 clusters so far, such as [["A", "B"], ["C"]]. The distance between the first two '
+        "is asked for, and the next merge, for which there must be no tie.",
         default=(),
     )
-    cut: Decimal | None = given("In place of `clusters`: a height to cut at.", default=None)
+    cut: Decimal | None = given(
+        "In place of `clusters`: a height to cut at, other than a merge's. No tie may affect the "
+        "dendrogram.",
+        default=None,
+    )
     pair: tuple[str, str] | None = given(
         "With `cut`: the two cases to ask about; by default the first two.", default=None
     )
@@ -99,9 +110,9 @@ class Linkage(Question):
         has_one = bool(self.points) != bool(self.distances)
         require(has_one, "points", "or 'distances' is needed, but not both")
         field = "points" if self.points else "distances"
-        scenario.require_cases(field, self.points or self.distances or {})
+        scenario.require_cases(field, self.points or self.distances or {}, most=8, longest=6)
         if self.distances:
-            scenario.require_distances(field, self.distances)
+            scenario.require_distances(field, scenario.mirrored(self.distances))
         has_one = bool(self.clusters) != (self.cut is not None)
         require(has_one, "clusters", "or 'cut' is needed, but not both")
         tree = self._tree
@@ -135,25 +146,26 @@ class Linkage(Question):
 
     def _stem(self, page: Page) -> None:
         s, names = self.context, self._tree.names
-        uses = f"It uses hierarchical clustering with {self.method} linkage"
+        method = f"hierarchical clustering with {self.method} linkage"
         if self._is_drawn:
-            page.say(f"{s.owner} groups {len(names)} {s.cases}. {uses}.")
+            page.say(f"{s.owner} groups {len(names)} {s.cases} by {method}.")
             page.say(self._dendrogram("Each merge is labelled with its height."))
             return
         if self.points:
-            page.say(scenario.rated(s, len(names)))
-            page.add(f"{uses} and Euclidean distance, on the scores as they are.")
+            page.say(f"""{s.owner} groups {len(names)} {s.cases} by {scenario.scores(s)}. The method
+                is {method} and Euclidean distance, on the scores as they are.""")
             page.say(scenario.point_table(s, self.points))
         elif self.distances:
-            page.say(f"{s.owner} groups {len(names)} {s.cases}. {uses}, on these distances.")
-            page.say(table(["", *names], [[f"**{n}**", *self.distances[n]] for n in names]))
+            page.say(f"{s.owner} groups {len(names)} {s.cases} by {method}, on these distances.")
+            rows = scenario.mirrored(self.distances).items()
+            page.say(table(["", *names], [[f"**{name}**", *row] for name, row in rows]))
         if self.method == "average":
             page.say("The average is over every pair with one member from each cluster.")
 
     def _distance(self, page: Page, pair: Pair) -> Worked:
         by = {method: self._tree.linkage(pair, method) for method in LINKAGES}
         key = by[self.method]
-        part = page.number("distance", key, places=2, unit="", within=(0, None), marks=2)
+        part = page.number("distance", key, places=2, unit=UNITS, within=(0, None), marks=2)
         part.ask(f"What is the linkage distance between {_both(pair)}?")
         part.called("distance", "linkage", "dissimilarity", f"{self.method} linkage")
         part.hint("Find the distance from each member of one cluster to each member of the other.")
@@ -202,7 +214,7 @@ class Linkage(Question):
         by = {method: tree.joining(self._pair, method).height for method in self._methods}
         key, marks = joined.height, 1 if self.show_tree else 3
         places = None if self.show_tree and exact.rounded(key, 2) == key else 2
-        part = page.number("height", key, places=places, unit="", within=(0, None), marks=marks)
+        part = page.number("height", key, places=places, unit=UNITS, within=(0, None), marks=marks)
         part.ask(f"At what height in the dendrogram do {first} and {second} first share a cluster?")
         part.called("height", "merge height", "linkage distance")
         if self.show_tree:
@@ -268,40 +280,64 @@ class Linkage(Question):
             part.why(f"The cluster of {name} grows again below height {at}.")
 
     def _explain(self, page: Page, cut: Decimal) -> None:
-        s, clusters, at = self.context, self._tree.cut(cut, self.method), fmt.num(cut)
-        groups = "; ".join(fmt.listing(c) if len(c) > 1 else f"{c[0]} alone" for c in clusters)
+        s, tree = self.context, self._tree
+        groups = "; ".join(map(_group, tree.cut(cut, self.method)))
+        made = [fusion for fusion in tree.fusions(self.method) if fusion.height < cut]
         part = page.written("explain")
         part.ask(f"""Tell {s.reader} what the groups from that cut are, how alike their members are,
-            and what a lower cut would do. Use three or four plain sentences.""")
+            and what a lower cut would do. Use three to five plain sentences.""")
         part.hint("What must be true of the distances inside a cluster formed below the cut?")
-        part.model(f"The {s.cases} fall into {fmt.counted(len(clusters), 'group')}: {groups}.")
-        part.model("In any group of two or more,")
-        if self.method == "single":
-            part.add(f"""each member is within {at} of at least one other, but a chain of such links
-                can join two that are quite unlike.""")
-        elif self.method == "complete":
-            part.add(f"no two members are more than {at} apart.")
-        else:
-            part.add(f"""members are less than {at} apart on average, though a particular two may be
-                further apart.""")
-        part.model("""A low enough cut would divide these into more and smaller groups, whose
-            members are more alike. Where to cut is our choice, and depends on how many groups we
-            can treat differently.""")
-        part.point("Lists the groups.")
-        part.point(f"Says in plain words what {self.method} linkage ensures within a group.")
+        count = fmt.counted(len(tree.names) - len(made), "group")
+        part.model(f"The {s.cases} fall into {count}: {groups}.")
+        part.point(f"Lists the groups: {groups}.")
+        if not made:
+            part.model("No two are alike enough to join, so a lower cut changes nothing.")
+            part.point("Says that no two are joined, so that a lower cut changes nothing.")
+            return
+        likeness, last = self._likeness(cut), made[-1]
+        part.model(f"On our measure of how much two {s.cases} differ, {likeness}.")
+        part.point(f"Says how alike members are, by the cut or by their distances: {likeness}.")
+        part.model(f"""A cut below {_label(last.height)} would separate {fmt.listing(last.pair[0])}
+            from {fmt.listing(last.pair[1])}: the lower the cut, the more groups there are and the
+            closer their members. The best cut depends on how many groups we can act on.""")
         part.point("Says that a lower cut gives more groups, with members that are more alike.")
 
+    def _likeness(self, cut: Decimal) -> str:
+        """How close the members of a group are, for a cut that leaves some together."""
+        tree, at = self._tree, fmt.num(cut)
+        groups = [cluster for cluster in tree.cut(cut, self.method) if len(cluster) > 1]
+        gaps = {ends: tree.distances[ends] for c in groups for ends in combinations(c, 2)}
+        if len(gaps) == len(groups):
+            pairs = [f"{a} and {b} are {_label(gap)} apart" for (a, b), gap in gaps.items()]
+            return fmt.listing(pairs, last="while")
+        a, b = max(gaps, key=gaps.__getitem__)
+        if gaps[a, b] <= cut:
+            return f"no two in a group are further apart than {a} and {b}, at {_label(gaps[a, b])}"
+        furthest = f"{a} and {b} are {_label(gaps[a, b])} apart"
+        if self.method == "single":
+            return f"each member of a group is within {at} of another, though {furthest}"
+        return f"the members of a group are less than {at} apart on average, though {furthest}"
+
     def _review(self, page: Page, cut: Decimal) -> None:
-        page.review(self._dendrogram(f"The dashed line is the cut at {fmt.num(cut)}.", cut))
+        heights = [fusion.height for fusion in self._tree.fusions(self.method)]
+        nearest = min(heights, key=lambda height: abs(height - exact.fraction(cut)))
+        side = "above" if cut > nearest else "below"
+        where = f"{fmt.num(cut)}, {side} the merge at {_label(nearest)}"
+        axis = plot.axis_over("Height", [0, heights[-1], cut])
+        rows = TEXT_ROWS - TEXT_ROWS % (len(axis.ticks) - 1)
+        if rows * abs(nearest - exact.fraction(cut)) >= axis.high:
+            page.review(self._dendrogram(f"The dashed line is the cut at {where}.", cut))
+        else:
+            page.review(self._dendrogram(f"The cut is at {where}: too close to draw."))
         sizes = added(map(len, self._tree.cut(cut, self.method)))
         page.check(f"""Every {self.context.case} is in exactly one cluster after the cut:
             ${sizes:=}$.""")
 
     @cached_property
     def _tree(self) -> Hierarchy:
-        return (
-            Hierarchy(self.distances) if self.distances else Hierarchy.of_points(self.points or {})
-        )
+        if self.points:
+            return Hierarchy.of_points(self.points)
+        return Hierarchy(scenario.mirrored(self.distances or {}))
 
     @property
     def _is_drawn(self) -> bool:
@@ -325,7 +361,7 @@ class Linkage(Question):
         """Another linkage counts as used if the answer is what it alone gives."""
         labels = list(map(_label, by.values()))
         used = {
-            method: worked(Decimal("0.005")).at_least(abs(answer - Decimal(label)))
+            method: worked(Decimal("0.005")).above(abs(answer - Decimal(label)))
             for method, label in zip(by, labels, strict=True)
             if method != self.method and labels.count(label) == 1
         }
@@ -383,11 +419,15 @@ def _cuts(tree: Hierarchy, method: Method, above: int) -> list[int]:
     heights = [fusion.height for fusion in fusions]
     if any(f.contested for f in fusions) or any(b - a < 1 for a, b in pairwise(heights)):
         return []
-    return [h for h in range(1, 30) if heights[-above - 1] + 1 <= h <= heights[-above] - 1]
+    return list(range(ceil(heights[-above - 1]) + 1, floor(heights[-above])))
 
 
 def _both(pair: Pair) -> str:
     return " and ".join(map(braced, pair))
+
+
+def _group(cluster: Cluster) -> str:
+    return fmt.listing(cluster) if cluster[1:] else f"{cluster[0]} alone"
 
 
 def _label(height: Exact) -> str:

@@ -9,8 +9,8 @@ from examdrill.author import Cell, Exact, Level, Misconception, Page, Problem, U
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.printouts.prcomp import printed
-from examdrill_bank.common.scenarios.components import SETTINGS, Components, SettingName, Values
-from examdrill_bank.common.scenarios.components import Fit, draw_components
+from examdrill_bank.common.scenarios.components import SETTINGS, THEMES, Components, Fit
+from examdrill_bank.common.scenarios.components import SettingName, Values, draw_components
 
 RAW = Misconception("scored-raw-values", "Applying the loadings to the raw values")
 UNSCALED = Misconception("centred-not-scaled", "Centring the values without scaling them")
@@ -32,7 +32,9 @@ class PrincipalComponents(Components):
 
     component: int = given("The component whose score is asked for.", default=1)
     first: int = given("How many components' share of the variance is asked for.", default=1)
-    target: int | None = given("A percentage of the variance to reach.", default=None)
+    target: int | None = given(
+        "A percentage of the variance to reach. It needs every component's variance.", default=None
+    )
     explain: bool = given("Ask for the component's meaning in writing.", default=False)
     setting: SettingName = setting_field()
 
@@ -105,17 +107,20 @@ class PrincipalComponents(Components):
 
     def _stem(self, page: Page) -> None:
         s = self.context
-        page.say(f"""{s.owner} finds the principal components of {self.size} variables measured on
-            its {s.cases}.""")
-        if self.center and not self.scale:
-            page.add("Each variable was centred, but not scaled.")
-        else:
+        page.say(f"""{s.owner} finds the principal components of {self.size} variables, measured for
+            each {s.case}.""")
+        is_standardised = bool(self.scale) or self.is_standardised
+        if is_standardised:
             page.add("Each variable was standardised first.")
+        else:
+            page.add("Each variable was centred, but not scaled.")
         page.say(printed(self.loadings, self.sdev, not self.is_partial))
         if self.variances:
             page.say(self.scree())
         page.say(f"The table gives one {s.case}'s")
-        page.add("values." if self.center else "standardised values.")
+        if not self.center:
+            page.add("standardised" if is_standardised else "centred")
+        page.add("values.")
         meanings = {name: s.variable(name).words for name in self.loadings}
         columns: dict[str, Mapping[str, Cell] | None] = {
             "Meaning": meanings if list(meanings.values()) != list(meanings) else None,
@@ -130,18 +135,17 @@ class PrincipalComponents(Components):
     def _score(self, page: Page) -> None:
         name, loadings = f"PC{self.component}", self.column(self.component)
         prepared = {v: exact.fraction(self._prepared(v).value) for v in loadings}
-        score = added(loadings[v] * worked(z) for v, z in prepared.items())
+        shown = {v: worked(z).result(_places(z)) for v, z in prepared.items()}
+        score = added(loadings[v] * shown[v] for v in loadings)
         part = page.number("score", score, places=2, unit="", marks=2 if self.center else 1)
         part.ask(f"What is this {self.context.case}'s score on {name}?")
         part.called("score", name, f"score on {name}", f"z{self.component}")
         if self.center:
             treated = "standardised" if self.scale else "centred"
             also = " and divide by the standard deviation" if self.scale else ""
-            each = [
-                f"${self._prepared(v):tex} = {fmt.num(z)}$ for `{v}`" for v, z in prepared.items()
-            ]
+            rows = [(f"`{v}`", f"${self._prepared(v):={_places(z)}}$") for v, z in prepared.items()]
             part.hint(f"Find the {treated} values first.")
-            part.step(f"Subtract the mean{also}: {fmt.listing(each)}.")
+            part.step(f"Subtract the mean{also}.", table(["Variable", treated.title()], rows))
             part.trap(RAW, _dot(loadings, self.case))
             part.why(f"The loadings apply to the {treated} values. Start by subtracting each mean.")
             if self.scale:
@@ -174,9 +178,7 @@ class PrincipalComponents(Components):
         part.route(100 * added(variance / whole for variance in variances[:first]))
         if self.is_partial:
             part.hint("What is the variance of one standardised variable, and so of all of them?")
-            part.step(
-                f"Each standardised variable has variance 1, so the total variance is {size}."
-            )
+            part.step(f"Each standardised variable has variance 1, so the total is {size}.")
         else:
             part.hint("Work with variances, and divide by the total over all components.")
             part.step(f"The total variance is ${whole:tex} = {total}$.")
@@ -194,9 +196,7 @@ class PrincipalComponents(Components):
             part.why("The plot shows variances, so they need no squaring.")
         if self.is_partial:
             part.trap(SHOWN_ONLY, 100 * added(variances[:first]) / added(variances))
-            part.why(
-                f"There are {size} components, and the total includes those that are not shown."
-            )
+            part.why(f"There are {size} components, and the total includes those not shown.")
         if first > 1:
             part.trap(NOT_CUMULATIVE, 100 * variances[first - 1] / whole)
             part.why(f"That is the share of PC{first} alone.")
@@ -226,22 +226,43 @@ class PrincipalComponents(Components):
             shares until they reach {target}%.""")
 
     def _meaning(self, page: Page) -> None:
-        s, large = self.context, _large(self.column(self.component))
-        more = fmt.listing((s.variable(v).words for v, x in large.items() if x > 0), empty="")
-        fewer = fmt.listing((s.variable(v).words for v, x in large.items() if x < 0), empty="")
-        sides = [f"{side} average for {v}" for side, v in (("above", more), ("below", fewer)) if v]
-        pattern = ", but ".join(sides) or "close to average"
-        kind = "sets some measures against others" if more and fewer else "blends related measures"
+        s = self.context
+        measures, tendency = self._by_themes() or self._by_variables()
         part = page.written("meaning")
         part.ask(f"""Explain to {s.reader} what PC{self.component} measures and what a high score
             says about a {s.case}, in two or three sentences without technical terms.""")
         part.hint("Look at which loadings are large, and whether their signs agree.")
-        part.model(f"""This score {kind}, to give a single number. A {s.case} with a high score
-            tends to be {pattern}; a low score means the reverse. It describes how {s.cases} differ,
-            and does not by itself predict any outcome.""")
-        part.point("Names the variables with the largest loadings, in plain words.")
-        part.point(f"Gets the direction right: a high score means {pattern}.")
-        part.point("Does not treat the score as a prediction of claims or profit.")
+        part.hint("What do the variables that share a sign have in common?")
+        part.model(f"""This score {measures}. A {s.case} with a high score tends to {tendency},
+            and one with a low score the reverse.""")
+        part.point(f"Says what it measures, in these or like words: it {measures}.")
+        part.point(f"Gets the direction right: a {s.case} with a high score tends to {tendency}.")
+
+    def _by_themes(self) -> tuple[str, str] | None:
+        """What the component measures and what a high score means, if it follows the story."""
+        large, names = _large(self.column(self.component)), [v.name for v in self.context.variables]
+        if self.setting not in THEMES or list(large) != names:
+            return None
+        is_high = [loading > 0 for loading in large.values()]
+        if len(set(is_high[:3])) > 1 or len(set(is_high[3:])) > 1:
+            return None
+        first, second = THEMES[self.setting]
+        one = first.high if is_high[0] else first.low
+        other = second.high if is_high[3] else second.low
+        if is_high[0] == is_high[3]:
+            return f"combines {first.subject} with {second.subject}", f"{one} and to {other}"
+        return f"sets {first.subject} against {second.subject}", f"{one} but to {other}"
+
+    def _by_variables(self) -> tuple[str, str]:
+        """The same for any loadings, from the names of the variables."""
+        large, variable = _large(self.column(self.component)), self.context.variable
+        more = fmt.listing((variable(v).words for v in large if large[v] >= 0), empty="")
+        less = fmt.listing((variable(v).words for v in large if large[v] < 0), empty="")
+        if more and less:
+            tendency = f"be above average in {more}, but below average in {less}"
+            return f"sets {more} against {less}", tendency
+        side = "above" if more else "below"
+        return f"sums up {more or less}", f"be {side} average in {more or less}"
 
     def _prepared(self, name: str) -> Worked:
         """The case's value of a variable, as the loadings need it."""
@@ -255,6 +276,12 @@ def _targets(variances: tuple[Decimal, ...], needed: int) -> list[int]:
     """The round percentages that clearly take so many of five components to reach."""
     reached = [20 * variance for variance in accumulate(variances)]
     return [t for t in range(60, 96, 5) if reached[needed - 2] + 1 < t < reached[needed - 1] - 1]
+
+
+def _places(value: Fraction) -> int:
+    """Enough to write a value in full, or else enough to work with."""
+    needed = exact.places_needed(value)
+    return 4 if needed is None else needed
 
 
 def _large(loadings: Values) -> Values:

@@ -12,9 +12,9 @@ BLOCKS: list[Block] = [
         ],
     ),
     "**Cross-validation** holds out each of $k$ folds in turn and trains on the rest. The CV error "
-    "is the mean of the fold errors, weighted by fold size. A model more flexible than the best "
-    "**overfits**; one less flexible **underfits**. **Leakage** lets held-out outcomes, or facts "
-    "not yet known, reach the model.",
+    "is the mean of the fold errors, weighted by fold size (ISLR takes their plain mean). A model "
+    "more flexible than the best **overfits**; one less flexible **underfits**. **Leakage** lets "
+    "held-out outcomes, or facts not yet known, reach the model.",
     r"A **penalised regression** minimises RSS + $\lambda \times$ penalty. **Ridge** uses $\sum "
     r"b^2$ and the **lasso** $\sum \lvert b \rvert$; an **elastic net** mixes them. A larger "
     r"$\lambda$ shrinks the slopes overall, raises bias and lowers variance.",

@@ -14,13 +14,13 @@ from examdrill_bank.common.businesses.setting import Setting, draw_setting, sett
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
 from examdrill_bank.common.printouts.tables import column, frame
-from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
-from examdrill_bank.common.scenarios.tuning import TUNINGS, TuningName, draw_errors
+from examdrill_bank.common.scenarios.regression import SETTINGS, SOURCES, SettingName
+from examdrill_bank.common.scenarios.tuning import DRAWN, TUNINGS, TuningName, draw_errors
 from examdrill_bank.common.statistics.squared_error import pooled_error
 
 ONE_FOLD = Misconception("best-single-fold", "Judging by the best single fold")
 SUMMED = Misconception("summed-fold-errors", "Adding the fold errors without averaging")
-UNWEIGHTED = Misconception("unweighted-folds", "Giving unequal folds equal weight")
+UNWEIGHTED = Misconception("unweighted-folds", "Using the other convention, the folds' plain mean")
 HELD_OUT = Misconception("trained-on-one-fold", "Swapping the training and held-out rows")
 ALL_ROWS = Misconception("trained-on-every-fold", "Training on the held-out fold too")
 ANY_GAP = Misconception("any-gap-as-overfitting", "Taking any gap from training for overfitting")
@@ -43,12 +43,13 @@ class CrossValidation(Question):
     title = "Tuning by cross-validation"
     catches = (ONE_FOLD,)
 
-    values: tuple[Decimal, ...] = given("The tuning values that were tried; two to eight.")
+    values: tuple[Decimal, ...] = given("The tuning values that were tried; 2 to 20.")
     errors: tuple[tuple[Decimal, ...], ...] = given(
-        "For each value, the mean squared error on each held-out fold."
+        "For each value, the mean squared error on each of 2 to 10 held-out folds."
     )
     sizes: tuple[int, ...] | None = given(
-        "The number of rows in each fold; equal if left out.", default=None
+        "The number of rows in each fold. Leave it out for the plain mean of the folds.",
+        default=None,
     )
     training: tuple[Decimal, ...] | None = given(
         "For each value, the training error. It adds a part on overfitting.", default=None
@@ -62,7 +63,7 @@ class CrossValidation(Question):
     def draw(cls, rng: Random, level: Level) -> Self:
         count = 4 if level == "medium" else 3
         folds = rng.randint(3, 4) if level == "hard" else rng.randint(4, 5)
-        tuning = rng.choice(list(TUNINGS))
+        tuning = rng.choice(DRAWN)
         values = [TUNINGS[tuning].values[i] for i in sorted(rng.sample(range(7), count))]
         best = rng.randrange(count)
         sizes = [rng.randrange(60, 410, 10)] * folds
@@ -87,7 +88,7 @@ class CrossValidation(Question):
 
     def validate(self) -> None:
         count = len(self.values)
-        require(2 <= len(set(self.values)) == count <= 8, "values", "needs 2 to 8 different values")
+        require(2 <= len(set(self.values)) == count <= 20, "values", "needs 2 to 20, all different")
         require(len(self.errors) == count, "errors", "needs a list for each tuning value")
         folds = len(self.errors[0])
         is_even = all(2 <= len(row) == folds <= 10 for row in self.errors)
@@ -119,6 +120,10 @@ class CrossValidation(Question):
             {TUNINGS[self.tuning].meaning}, by {len(self._weights)}-fold cross-validation.""")
         if self._is_uneven:
             sizes = fmt.listing(map(fmt.grouped, self._weights))
+            # Random folds differ by one row at most, so larger gaps need a reason.
+            if self.setting in SOURCES and max(self._weights) - min(self._weights) > 1:
+                source = SOURCES[self.setting]
+                page.add(f"The model must work for a new {source}, so each fold is one {source}.")
             page.add(f"The folds hold {sizes} rows, in that order.")
         elif self.sizes:
             page.add(f"The {fmt.grouped(sum(self.sizes))} rows are split evenly.")
@@ -134,6 +139,8 @@ class CrossValidation(Question):
         page.say(Code(f"> results\n{frame(output)}"))
         page.say("""The cross-validation (CV) error is the MSE over all the rows, each predicted
             while its fold is held out.""")
+        if self._is_uneven:
+            page.add("Some books take the plain mean of the folds' errors; do not use that here.")
 
     def _rows(self, page: Page, sizes: Sequence[int]) -> None:
         rows, held = sum(sizes), sizes[0]
@@ -151,7 +158,10 @@ class CrossValidation(Question):
     def _error(self, page: Page) -> Worked:
         index, weights, places = self.asked - 1, self._weights, self._places
         row, cv = self.errors[index], self._cv[index]
-        part = page.number("cv-error", cv, places=places, unit="", within=(0, None))
+        base = self.context.target.unit
+        squared = (f"{base.name} squared", f"squared {base.name}") if base.scale == 1 else ()
+        unit = Unit("", also=squared)
+        part = page.number("cv-error", cv, places=places, unit=unit, within=(0, None))
         part.ask(f"What is the CV error for {self._named(index)}?")
         part.called("CV", "CV error", "cross-validation error", "MSE", "mean squared error")
         part.hint("Every row is held out once, and every row counts the same.")
@@ -164,7 +174,9 @@ class CrossValidation(Question):
             if places < 4:
                 part.route(added(error * Fraction(size, sum(weights)) for size, error in folds))
             part.trap(UNWEIGHTED, exact.mean(row))
-            part.why(f"That counts a fold of {min(weights)} rows as much as one of {max(weights)}.")
+            part.why(f"""That is ISLR's definition, which agrees when the folds are equal. This
+                problem asks for the MSE over all the rows, in which a fold of {max(weights)} rows
+                counts for more than one of {min(weights)}.""")
         else:
             total, counted = added(row), "folds"
             part.step(f"""The folds are equal, so they count alike. Add their errors:
@@ -209,7 +221,8 @@ class CrossValidation(Question):
                 and still predict new ones badly.""")
         if self._is_uneven:
             part.trap(UNWEIGHTED, names[self._lowest(list(map(exact.mean, self.errors)))])
-            part.why("It wins on a plain average of the folds, but larger folds count for more.")
+            part.why("""It wins on the plain mean of the folds, which is ISLR's definition. This
+                problem asks for the MSE over all the rows, so larger folds count for more.""")
         luckiest = [min(row) for row in self.errors]
         part.trap(ONE_FOLD, names[self._lowest(luckiest)])
         part.why(f"""It has the lowest single error, {fmt.num(min(luckiest))}, but one fold can be
@@ -239,8 +252,7 @@ class CrossValidation(Question):
             more, opposite = ("more", "under") if key == "over" else ("less", "over")
             part.step(direction)
             part.step(f"""So {named} is {more} flexible than the best value,
-                {fmt.num(self.values[best])}, and it predicts new rows worse.""")
-            part.add("It is fitting noise." if key == "over" else "It is missing real pattern.")
+                {fmt.num(self.values[best])}. Its higher CV error is a sign of {key}fitting.""")
             part.trap(BACKWARDS, opposite, direction)
         part.step(self._curves(training))
 
@@ -272,13 +284,14 @@ class CrossValidation(Question):
         part.ask(f"""In three or four sentences for {s.reader}, explain what that leakage means for
             the reported errors, and what should be done.""")
         part.hint(f"Would the model have the same help when it meets a new {s.case}?")
-        part.model(f"""The reported errors are probably too low, so expect the model to do worse on
-            new {s.cases}. The test was not a fair one: {harm}. We should {remedy}. Then we should
-            run the comparison again, since a different model may come out best.""")
+        miss = s.target.spoken(exact.sqrt(min(self._cv)))
+        part.model(f"""The test says that our best model typically misses by about {miss}, but that
+            is probably too low, so expect it to do worse on new {s.cases}. The test was not a fair
+            one: {harm}. We should {remedy}. Then we should run the comparison again, since another
+            model may come out best.""")
         part.point("Says that the reported errors are likely to be too optimistic.")
-        part.point("Explains in everyday words how the outcomes reached the model.")
-        part.point(f"Gives the remedy: {remedy}.")
-        part.point("Asks for the cross-validation to be run again.")
+        part.point(f"Explains why in everyday words: {harm}.")
+        part.point(f"Says to test again, with this remedy: {remedy}.")
 
     @property
     def _is_uneven(self) -> bool:
@@ -317,7 +330,8 @@ class CrossValidation(Question):
 
     def _of_leak(self, piece: str) -> str:
         text: str = _pool()["leaks"][self.leak][piece]
-        return text.format(hindsight=self.context.target.hindsight)
+        s = self.context
+        return text.format(case=s.case, cases=s.cases, hindsight=s.target.hindsight)
 
     def _curves(self, training: Sequence[Decimal]) -> plot.Plot:
         order = sorted(range(len(self.values)), key=self._flexibility)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import compress, permutations
 from random import Random
-from typing import Self
+from typing import Literal, Self
 
 from examdrill.author import Code, Level, Misconception, NumberDraft, Page, Problem, Question, Table
 from examdrill.author import Worked
@@ -44,10 +44,15 @@ class RegressionErrors(Question):
     catches = (NO_ROOT,)
 
     actual: tuple[Decimal, ...] = given(
-        f"Each test case's actual value. More than {MOST_LISTED} are shown only as sums, in R."
+        "Each test case's actual value, not all the same. "
+        f"More than {MOST_LISTED} are shown only as sums, in R."
     )
     predicted: tuple[Decimal, ...] = given("Each test case's predicted value.")
     outlier: Pair | None = given("One more case, as [actual, predicted].", default=None)
+    finding: Literal["genuine", "mistyped"] | None = given(
+        f"What a check of the outlier's record found. It is used with over {MOST_LISTED} cases.",
+        default=None,
+    )
     setting: SettingName = setting_field()
 
     @classmethod
@@ -64,8 +69,13 @@ class RegressionErrors(Question):
             far = centre + (n + 1) * ((2 if n < 25 else 1) + rng.randint(0, 1))
             outlier = Decimal(far), Decimal(centre + rng.randint(0, spread))
         actual, predicted = zip(*pairs, strict=True)
-        setting = draw_setting(rng, SETTINGS)
-        return cls(actual=actual, predicted=predicted, outlier=outlier, setting=setting)
+        return cls(
+            actual=actual,
+            predicted=predicted,
+            outlier=outlier,
+            setting=draw_setting(rng, SETTINGS),
+            finding=rng.choice(["genuine", "mistyped"]) if level == "hard" else None,
+        )
 
     @property
     def context(self) -> Setting[Amount]:
@@ -148,6 +158,7 @@ class RegressionErrors(Question):
         sse = self._sse_behind(rmse) + error**2
         step = f"Its error is {error}, so SSE becomes ${sse:tex} = {fmt.num(self._full.sse)}$."
         part = self._rmse_part(page, "rmse-with", self._full, sse, step, old_n=self._usual.n)
+        part.called("new RMSE")
         part.ask(f"""One more {s.case} joins the test set, with an actual value of {y} and a
             prediction of {guess}. What is the RMSE now{s.target.in_unit}?""")
         return part.answer
@@ -194,21 +205,34 @@ class RegressionErrors(Question):
         s, usual, full, said = self.context, self._usual, self._full, self.context.target.spoken
         maes = f"from {said(usual.mae)} to {said(full.mae)}"
         rmses = f"from {said(usual.rmse)} to {said(full.rmse)}"
+        y, guess = outlier
         part = page.written("meaning", marks=3)
-        part.ask(f"""In four or five sentences for {s.reader}, explain what that one {s.case} does
-            to MAE and to RMSE, and whether it should be left out of the report.""")
+        if self.finding == "genuine":
+            part.ask(f"A check shows that the record of that one {s.case} is right.")
+        elif self.finding == "mistyped":
+            part.ask(f"""A check shows that the actual value for that one {s.case} was mistyped, and
+                the true one cannot be found.""")
+        part.ask(f"""In four or five sentences for {s.reader}, say how much that {s.case} changes
+            MAE and RMSE, why they react differently, and whether to leave it out of the report.""")
         part.hint("Work out the MAE with and without it too. Is an unusual value a wrong one?")
-        part.model(f"""The model missed this {s.case} by {said(abs(outlier[0] - outlier[1]))}.
-            Including it takes the average miss (MAE) {maes}, and RMSE {rmses}. RMSE reacts more to
-            a large miss because it squares each one, so it is the better guide if large misses are
-            especially costly, while MAE is closer to the usual miss. We should check the record,
-            and drop it only if it is an error or outside the model's purpose. If it is real, such
-            {s.cases} will come again, so we should keep it and show the figures both ways.""")
-        part.point(f"Gives the effect on both: MAE {maes}, and RMSE {rmses}.")
+        part.model(f"""For one {s.case} the recorded {s.target.words} is {said(y)}, and the model
+            predicted {said(guess)}. Including it takes the average miss (MAE) {maes}, and our other
+            measure of error (RMSE) {rmses}. RMSE squares each miss before averaging, so a large
+            one counts for far more in it.""")
+        part.point(f"Gives the effect on both, to any sensible rounding: MAE {maes}, RMSE {rmses}.")
         part.point("Explains that squaring gives a large miss more weight in RMSE.")
-        part.point(
-            "Advises checking the record, and not dropping it just because it is missed badly."
-        )
+        if self.finding == "genuine":
+            part.model(f"""The record is right and such {s.cases} may come again, so we should keep
+                it in the report, with a note of how much it moves the figures.""")
+            part.point("Advises keeping it, because it is real.")
+        elif self.finding == "mistyped":
+            part.model("""The record is wrong and says nothing about the model, so we should leave
+                it out, and say in the report that we did and why.""")
+            part.point("Advises leaving it out, because the record is wrong.")
+        else:
+            part.model("""We should check the record, and leave it out only if it is an error or
+                lies outside the model's purpose.""")
+            part.point("Advises checking the record before deciding.")
 
     def _rmse_part(
         self, page: Page, name: str, sums: Sums, sse: Worked, step: str, old_n: int = 0
@@ -319,7 +343,12 @@ def _in_r(sums: Sums) -> Code:
         "sum(abs(y - pred))": sums.absolute,
         "sum((y - pred)^2)": sums.sse,
     }
-    return Code("\n".join(f"> {call}\n[1] {fmt.trimmed(value)}" for call, value in results.items()))
+    lines = [f"> {call}\n[1] {fmt.trimmed(value)}" for call, value in results.items()]
+    # By default R keeps seven digits, and writes 100000 as 1e+05.
+    shown = [fmt.trimmed(value) for value in results.values()]
+    if any(sum(map(str.isdigit, text)) > 7 or "00000" in text for text in shown):
+        lines.insert(0, "> options(digits = 15, scipen = 99)")
+    return Code("\n".join(lines))
 
 
 def _agreement(worse: Sequence[bool], verdicts: Sequence[Worked]) -> Worked:

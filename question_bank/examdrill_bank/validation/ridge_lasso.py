@@ -1,5 +1,7 @@
 from collections.abc import Sequence
+from dataclasses import field
 from decimal import Decimal
+from functools import cached_property
 from itertools import product
 from random import Random
 from typing import Literal, Self
@@ -9,12 +11,14 @@ from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
+from examdrill_bank.common.businesses.variables import Variable
 from examdrill_bank.common.mistakes import BEST_FIT_WINS
 from examdrill_bank.common.printouts.tables import named_vector, sparse_matrix
 from examdrill_bank.common.scenarios import penalised_fits
 from examdrill_bank.common.scenarios.penalised_fits import Slopes
-from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, feature_names
+from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, features
 from examdrill_bank.common.statistics.penalties import elastic_net, penalty_route
+from examdrill_bank.common.wording import capitalised
 
 SWAPPED = Misconception("swapped-penalties", "Swapping the ridge and lasso penalties")
 KEPT_SIGNS = Misconception("signed-penalty", "Letting negative slopes reduce the penalty")
@@ -54,7 +58,7 @@ class RidgeLasso(Question):
     title = "Penalised regression"
     catches = (SWAPPED,)
 
-    slopes: tuple[Slopes, ...] = given("For each of one to four models, its list of slopes.")
+    slopes: tuple[Slopes, ...] = given("For each of 1 to 4 models, its list of 1 to 12 slopes.")
     rss: tuple[Decimal, ...] = given("Each model's residual sum of squares.")
     weight: Decimal = given("Lambda, the weight of the penalty.")
     intercept: Decimal = given("The intercept, which is not penalised.", default=Decimal(0))
@@ -67,7 +71,15 @@ class RidgeLasso(Question):
         "Ask what follows when lambda is changed so.", default="raised"
     )
     identify: Method | None = given(
-        "Ask which of three models (least squares, ridge and lasso) is this one.", default=None
+        "Ask which of three models (least squares, ridge and lasso) is this one. Only the lasso "
+        "may have a zero slope, and least squares must have the lowest RSS.",
+        default=None,
+    )
+    # Out of the repr, so that it has no say in the order that `shuffled` gives.
+    suited: Method | None = field(
+        default=None,
+        repr=False,
+        metadata={"doc": "With `identify`: the method that the manager needs, if not the lasso."},
     )
     setting: SettingName = setting_field()
 
@@ -94,6 +106,7 @@ class RidgeLasso(Question):
             change="raised" if rng.random() < 0.5 else "lowered",
             identify=identify,
             setting=draw_setting(rng, SETTINGS),
+            suited=rng.choice(list(METHODS)) if identify else None,
         )
 
     @property
@@ -102,8 +115,8 @@ class RidgeLasso(Question):
 
     def validate(self) -> None:
         count, sizes = len(self.slopes), set(map(len, self.slopes))
-        fit = 1 <= count <= 4 and len(sizes) == 1 and 1 <= min(sizes) <= 8
-        require(fit, "slopes", "needs 1 to 4 lists of one length, from 1 to 8")
+        fit = 1 <= count <= 4 and len(sizes) == 1 and 1 <= min(sizes) <= 12
+        require(fit, "slopes", "needs 1 to 4 lists of one length, from 1 to 12")
         fit = len(self.rss) == count and min(self.rss) >= 0
         require(fit, "rss", "needs an entry for each model, and none negative")
         require(self.weight > 0, "weight", "must be positive")
@@ -129,7 +142,7 @@ class RidgeLasso(Question):
             self._break_even(page, first)
         self._effect(page)
         if self.identify:
-            self._advise(page)
+            self._advise(page, self.suited or "lasso")
         objective = self._objectives(self.alpha if self.slopes[1:] else 1)[0]
         page.check(rf"""A penalty is never negative, so an objective is never below its RSS:
             ${fmt.trimmed(objective)} \ge {fmt.num(self.rss[0])}$.""")
@@ -145,7 +158,7 @@ class RidgeLasso(Question):
                 data. Their rounded results follow, in no particular order. R prints an exact zero
                 as a dot.""")
             fits = {f"model{n}": [self.intercept, *bs] for n, bs in enumerate(self.slopes, 1)}
-            coefs = sparse_matrix(fits, ["(Intercept)", *self._features])
+            coefs = sparse_matrix(fits, ["(Intercept)", *(v.name for v in self._features)])
             rss = named_vector(dict(zip(fits, self.rss, strict=True)))
             page.say(Code(f"> coefs\n{coefs}\n> rss\n{rss}"))
             return
@@ -155,7 +168,7 @@ class RidgeLasso(Question):
         else:
             page.say("Some candidate sets of coefficients follow, each with its RSS.")
             header = [f"Model {n + 1}" for n in range(len(self.slopes))]
-        terms = ["Intercept", *(f"`{name}`" for name in self._features), "**RSS**"]
+        terms = ["Intercept", *(f"`{v.name}`" for v in self._features), "**RSS**"]
         columns = [
             [self.intercept, *bs, rss] for bs, rss in zip(self.slopes, self.rss, strict=True)
         ]
@@ -287,34 +300,47 @@ class RidgeLasso(Question):
         part.why("""Slopes that are held near zero change less from sample to sample, but lie
             further from the truth on average.""")
 
-    def _advise(self, page: Page) -> None:
-        s, lasso = self.context, self._numbers["lasso"]
-        slopes = zip(self._features, self.slopes[lasso - 1], strict=True)
-        dropped = fmt.listing(f"`{name}`" for name, slope in slopes if not slope)
+    def _advise(self, page: Page, method: Method) -> None:
+        s, number, reader = self.context, self._numbers[method], capitalised(self.context.reader)
+        slopes = zip(self._features, self.slopes[self._numbers["lasso"] - 1], strict=True)
+        dropped = fmt.listing(variable.subject for variable, slope in slopes if not slope)
         part = page.written("advice", marks=3)
-        part.ask(f"""Every feature costs money to collect, and {s.reader} would like to collect
-            fewer. In four or five sentences, recommend one of the three models, and explain whether
-            its RSS should count against it.""")
-        part.hint("Does a small slope save any cost? What data was the RSS measured on?")
-        part.model(f"""Model {lasso}, the lasso, is the one to try, since it alone lets us stop
-            collecting {dropped}. It holds every effect back towards zero, and drops those that add
-            too little. That makes it fit our past data less closely than the unrestricted model,
-            with an error score of {fmt.num(self.rss[lasso - 1])} against {fmt.num(min(self.rss))},
-            but a close fit to the past can be a fit to noise. Its predictions should be steadier,
-            and may be better on new {s.cases}. We should confirm that on data that the models have
-            not seen.""")
-        part.point(f"Recommends Model {lasso}, because it drops {dropped}.")
-        part.point("""Explains the trade in everyday words: a looser fit to past data for steadier
-            predictions.""")
-        part.point(
-            "Says that held-out data or cross-validation, not training RSS, should settle it."
-        )
+        if method == "lasso":
+            part.ask(f"{reader} would like to collect fewer features, as each one costs money.")
+            reason = f"it alone lets us stop collecting data on {dropped}"
+        elif method == "ridge":
+            part.ask(f"""{reader} wants every feature to keep a part in the model, and predictions
+                that change less each time that it is refitted.""")
+            reason = "it keeps every input, and steadies the predictions by scaling effects down"
+        else:
+            part.ask(f"""{reader} wants to quote the effect of each feature, with none of them
+                deliberately understated.""")
+            reason = "it alone does not pull the estimated effects towards zero"
+        part.ask("""In four or five sentences, recommend one of the three models, and say what is
+            given up and how much weight its RSS deserves.""")
+        part.hint("What does each method do to the slopes? What data was the RSS measured on?")
+        part.model(f"Model {number} suits this best, since {reason}.")
+        part.point(f"Recommends Model {number}, because {reason}.")
+        if method == "least-squares":
+            part.model(f"""The price is that its figures will move more from one set of {s.cases} to
+                the next than the other models' would. It has the lowest error score (RSS) on our
+                past data, {fmt.num(min(self.rss))}, but this method always does.""")
+            part.point("Says what is given up: its estimates vary more from sample to sample.")
+        else:
+            part.model(f"""The price is that it understates the effects, and fits our past data less
+                closely: its error score (RSS) is {fmt.num(self.rss[number - 1])}, against
+                {fmt.num(min(self.rss))} for the closest fit.""")
+            part.point("Says what is given up: understated effects, or a looser fit to past data.")
+        part.model(f"""A close fit to the past can be a fit to chance, so that score does not show
+            which model predicts best. To learn that, we should test them on {s.cases} that they
+            have not seen.""")
+        part.point("Says that predictions must be judged on unseen data, not by the training RSS.")
 
     @property
-    def _features(self) -> list[str]:
-        return feature_names(self.context, len(self.slopes[0]))
+    def _features(self) -> list[Variable]:
+        return features(self.context, len(self.slopes[0]))
 
-    @property
+    @cached_property
     def _numbers(self) -> dict[Method, int]:
         """The number of each method's model, or nothing if the three cannot be told apart."""
         sparse = [n for n, slopes in enumerate(self.slopes, 1) if not all(slopes)]

@@ -56,3 +56,29 @@ def test_a_tie_is_given_a_rule_and_an_empty_cluster_is_refused():
     assert keys(exercise)["assigned"] == "A, B, D, E"
     with pytest.raises(GivenError, match="'centres'"):
         posed("kmeans-step", points=POINTS, centres=[[4, 2], [60, 2]])
+
+
+@pytest.mark.parametrize(("count", "k"), [(12, 2), (12, 3), (50, 4)])
+def test_a_textbooks_many_points_match_scipy(count, k):
+    points = np.random.default_rng(count).uniform(0, 9, (count, 2)).round(1)
+    names = np.array([f"P{n + 1}" for n in range(count)])
+    given = dict(zip(names.tolist(), points.tolist(), strict=True))
+    part = parts(posed("kmeans-step", points=given, centres=points[:k].tolist()))
+    centres, labels = kmeans2(points, points[:k], iter=1, minit="matrix")
+    groups = [points[labels == n] for n in range(k)]
+    assert part["assigned"].answer == tuple(names[labels == 0])
+    assert value(part["centre-x"]) == pytest.approx(centres[0, 0])
+    assert value(part["variation"]) == pytest.approx(variation(groups, "squares"))
+
+
+def test_the_check_quotes_the_variations_that_were_asked_for():
+    for exercise in (e for e in drawn("kmeans-step") if e.level == "hard"):
+        key = keys(exercise)
+        assert f"from {key['variation-before']} to {key['variation']}." in exercise.check
+
+
+def test_the_answer_on_scale_uses_the_storys_figures():
+    story = {"centres": [[0, 3], [6, 3]], "doubt": "scale", "setting": "drivers"}
+    answer = parts(posed("kmeans-step", points=POINTS, **story))["explain"].answer
+    assert "at most 6 on either score" in answer
+    assert r"from \$900 to \$2,200" in answer

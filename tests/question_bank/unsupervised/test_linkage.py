@@ -1,9 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import cdist, squareform
 
 from examdrill.errors import GivenError
+from examdrill.marker import mark
+from examdrill.plots.text import draw_text
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -51,3 +55,59 @@ def test_a_tie_is_refused_only_if_it_matters():
     assert keys(posed("linkage", **evenly_spaced, method="single"))["count"] == "1"
     with pytest.raises(GivenError, match="'points'"):
         posed("linkage", **evenly_spaced, method="complete")
+
+
+# Single, average and complete linkage join A to C at 4, 6 and 8.
+TRIANGLE = {"A": [], "B": [3], "C": [4, 8], "D": [20, 21, 22]}
+
+
+def test_a_lower_triangle_is_the_whole_matrix():
+    whole = dict(zip("ABCD", squareform([3, 4, 20, 8, 21, 22]).tolist(), strict=True))
+    with_diagonal = {name: [*row, 0] for name, row in TRIANGLE.items()}
+    first, *others = (
+        posed("linkage", distances=d, cut=7) for d in (whole, TRIANGLE, with_diagonal)
+    )
+    assert all((e.stem, e.parts) == (first.stem, first.parts) for e in others)
+
+
+def test_another_linkage_is_followed_through_the_cut():
+    exercise = posed("linkage", distances=TRIANGLE, cut=7, pair=["A", "C"], method="complete")
+    assert keys(exercise) == {"height": "8.00", "count": "3", "members": "B"}
+    for name, typed in [("count", "2"), ("members", "B, C")]:
+        part = parts(exercise)[name]
+        assert mark(exercise, part, typed, {"height": "4"}).verdict == "carried"
+        assert mark(exercise, part, typed, {"height": "8"}).verdict == "wrong"
+
+
+def test_a_height_that_nearly_rounds_to_another_linkages_keeps_its_own_cut():
+    distances = {"A": [], "B": [1], "C": ["3.00", "3.01"]}
+    exercise = posed("linkage", distances=distances, cut="3.002", pair=["A", "C"], method="average")
+    assert keys(exercise) == {"height": "3.01", "count": "2", "members": "B"}
+
+
+@pytest.mark.parametrize(
+    ("method", "cut", "said"),
+    [
+        ("average", 5, "differ, A and B are 3 apart."),
+        ("average", 7, "less than 7 apart on average, though B and C are 8 apart"),
+        ("single", 5, "within 5 of another, though B and C are 8 apart"),
+        ("complete", 9, "no two in a group are further apart than B and C, at 8"),
+        ("complete", 9, "below 8 would separate A and B from C"),
+        ("single", 1, "a lower cut changes nothing"),
+    ],
+)
+def test_the_model_answer_speaks_of_its_own_groups(method, cut, said):
+    exercise = posed("linkage", distances=TRIANGLE, cut=cut, method=method, explain=True)
+    assert said in parts(exercise)["explain"].answer
+
+
+def test_in_characters_a_cut_never_runs_through_a_merge():
+    near = posed("linkage", distances=TRIANGLE, cut="7.9")
+    dashed = []
+    for exercise in [near, *(e for e in drawn("linkage", 100) if "cut" in e.given)]:
+        [plot] = exercise.review
+        rows = [row for row in draw_text(plot) if "--" in row]
+        assert len(rows) == ("dashed" in plot.caption)
+        dashed += rows
+    assert len(dashed) > 150
+    assert not [row for row in dashed if re.search("[┌─]", row)]

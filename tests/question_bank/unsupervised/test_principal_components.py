@@ -1,9 +1,12 @@
+import subprocess
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from tests.support import drawn, keys, parts, posed, value
+from examdrill.marker import mark
+from tests.support import drawn, keys, parts, posed, program, value
 
 
 def column(given, field, default=None):
@@ -63,3 +66,78 @@ def test_it_is_printed_as_r_prints_it():
         "> round(pca$sdev, 2)",
         "[1] 1.57 0.99 0.60 0.42",
     ]
+
+
+def in_r(*script):
+    command = [program("Rscript"), "-e", ";".join(["options(width = 72)", *script])]
+    return subprocess.check_output(command, text=True).splitlines()
+
+
+@pytest.mark.parametrize(("data", "digits"), [("USArrests", 7), ("mtcars", 7), ("USArrests", 12)])
+def test_values_copied_from_r_give_its_answers_and_print_as_it_would(data, digits):
+    fit = f"pca <- prcomp({data}, scale. = TRUE)"
+    wide = f"options(width = 999, digits = {digits}, scipen = 99)"
+    table = f"cbind(unlist({data}[1, ]), pca$center, pca$scale, pca$sdev, pca$rotation)"
+    answers = "cat(pca$x[1, 2], summary(pca)$importance[3, 2])"
+    _, *lines, results = in_r(fit, wide, table, answers)
+    rows = {name: cells for name, *cells in map(str.split, lines)}
+    case, center, scale, sdev = ({name: row[i] for name, row in rows.items()} for i in range(4))
+    exercise = posed(
+        "principal-components",
+        loadings={name: row[4:] for name, row in rows.items()},
+        case=case,
+        center=center,
+        scale=scale,
+        sdev=[*sdev.values()],
+        component=2,
+        first=2,
+    )
+    score, share = map(float, results.split())
+    assert keys(exercise) == {"score": f"{score:.2f}", "share": f"{100 * share:.1f}"}
+    assert "/" not in parts(exercise)["score"].steps[-1]
+
+    shown = exercise.stem[1].text.splitlines()
+    loadings = ",".join(cell for row in rows.values() for cell in row[4:])
+    copied = f"pca$rotation[] <- matrix(c({loadings}), {len(rows)}, byrow = TRUE)"
+    calls = [line[2:] for line in shown if line.startswith(">")]
+    again = in_r(fit, copied, f"pca$sdev <- c({','.join(sdev.values())})", *calls)
+    assert again == [line for line in shown if not line.startswith(">")]
+
+
+def test_the_prompt_says_which_total_where_rounding_gives_two():
+    given = {"loadings": {"x": [0.6], "y": [0.8]}, "case": {"x": 1, "y": 1}}
+    rounded = posed("principal-components", **given, sdev=["1.22", "0.71"])
+    assert "and not as 2" in parts(rounded)["share"].prompt
+    unscaled = posed("principal-components", **given, sdev=[4, 3])
+    assert "not as" not in parts(unscaled)["share"].prompt
+    assert "not scaled" in unscaled.stem[0]
+
+
+def test_a_share_is_carried_into_the_number_needed():
+    given = {"loadings": dict.fromkeys("xyz", (0.5,)), "case": dict.fromkeys("xyz", 1)}
+    exercise = posed("principal-components", **given, variances=[2, 0.7, 0.3], target=80)
+    needed = parts(exercise)["needed"]
+    assert needed.answer == 2
+    assert mark(exercise, needed, "1", {"share": "87.3"}).verdict == "carried"
+
+
+@pytest.mark.parametrize(
+    ("loadings", "measures", "tendency"),
+    [
+        ([-5, -5, -4, -4, -4], "combines weather risk", "calm weather and to be safe from crime"),
+        ([-3, -3, -3, 6, 6], "sets weather risk", "calm weather but to be prone to crime"),
+        ([7, -7, 0, 0, 0], "sets storms a year against inches", "above average in storms a year"),
+    ],
+)
+def test_the_model_answer_says_what_the_component_measures(loadings, measures, tendency):
+    names = ["storms", "rain", "floods", "thefts", "vacant"]
+    exercise = posed(
+        "principal-components",
+        loadings={name: [x / 10] for name, x in zip(names, loadings, strict=True)},
+        case=dict.fromkeys(names, 1),
+        explain=True,
+        setting="districts",
+    )
+    answer = parts(exercise)["meaning"].answer
+    assert measures in answer
+    assert tendency in answer

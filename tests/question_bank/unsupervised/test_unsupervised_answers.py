@@ -107,6 +107,7 @@ SCREE = {
             ["AB and E", "E with AB", "{E} and {A, B}"],
             ["E with CD", "AB"],
         ),
+        ("linkage", CUT, "height", ["2 units"], ["2 drivers"]),
         ("linkage", CUT, "count", ["3 clusters", "three groups"], ["3 drivers"]),
         ("linkage", CUT, "members", ["driver B", "A is with B"], ["not B"]),
         (

@@ -1,8 +1,11 @@
+import subprocess
+
 import numpy as np
 import pytest
 from sklearn.model_selection import KFold
 
-from tests.support import drawn, parts, posed, value
+from examdrill.marker import mark
+from tests.support import drawn, parts, posed, program, value
 
 
 def test_keys_match_an_average_over_every_row():
@@ -29,9 +32,44 @@ def test_keys_match_an_average_over_every_row():
         assert not part
 
 
-@pytest.mark.parametrize(("tuning", "simplest"), [("lambda", "2"), ("depth", "1")])
+@pytest.mark.parametrize(
+    ("tuning", "simplest"), [("lambda", "2"), ("depth", "1"), ("cp", "2"), ("k", "2")]
+)
 def test_a_tie_goes_to_the_least_flexible_and_says_so(tuning, simplest):
     exercise = posed("cross-validation", values=[1, 2], errors=[[3, 5], [4, 4]], tuning=tuning)
     best = parts(exercise)["best"]
     assert best.answer == simplest
     assert "least flexible" in best.prompt
+
+
+def test_unequal_folds_have_a_reason_and_the_plain_mean_is_named_as_a_convention():
+    for exercise in (e for e in drawn("cross-validation") if e.level == "hard"):
+        assert "each fold is one" in exercise.stem[0]
+        assert "plain mean" in exercise.stem[2]
+        for part in exercise.parts:
+            if diagnosis := part.diagnoses.get("unweighted-folds"):
+                assert "ISLR" in diagnosis.why
+
+
+def test_random_folds_need_no_reason():
+    given = {"values": [1, 2], "errors": [[3, 5], [4, 5]], "setting": "repairs"}
+    assert "garage" not in posed("cross-validation", **given, sizes=[51, 50]).stem[0]
+
+
+def test_a_wrong_best_value_is_carried_into_the_fit():
+    given = {"values": [1, 2, 3], "errors": [[9, 9], [5, 5], [7, 7]], "training": [8, 4, 2]}
+    exercise = posed("cross-validation", **given, tuning="depth", asked=2)
+    fit = parts(exercise)["fit"]
+    assert fit.answer == "neither"
+    assert mark(exercise, fit, "underfits", {"best": "3"}).verdict == "carried"
+
+
+def test_the_results_are_as_r_prints_them():
+    script, expected = [], []
+    for exercise in drawn("cross-validation")[40:80]:
+        _, *lines = exercise.stem[1].text.splitlines()
+        script.append(f"read.table(text = '{chr(10).join(lines)}')")
+        expected += lines
+    command = [program("Rscript"), "-"]
+    printed = subprocess.check_output(command, input="\n".join(script) + "\n", text=True)
+    assert printed.splitlines() == expected

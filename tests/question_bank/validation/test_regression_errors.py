@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score
 
 from examdrill.blocks import Code
+from examdrill.marker import mark
 from tests.support import drawn, keys, parts, posed, program, value
 
 
@@ -31,22 +32,35 @@ def test_keys_match_scikit_learn():
         if exercise.level == "hard":
             expected = {"rmse": full[1], "rmse-without": rmse, "r-squared-without": r_squared}
             assert full[1] / rmse > full[0] / mae > 1
-            assert "RMSE reacts more" in part.pop("meaning").answer
+            advice = {"genuine": "should keep it", "mistyped": "should leave it out"}
+            assert advice[g["finding"]] in part.pop("meaning").answer
         assert {name: value(p) for name, p in part.items()} == pytest.approx(expected)
 
 
-def test_the_sums_are_what_r_prints():
-    exercise = drawn("regression-errors", 25)[-1]
-    g = exercise.given
+@pytest.mark.parametrize("scale", [1, 1000, 1.2345])
+def test_the_sums_are_what_r_prints(scale):
+    y, pred = (np.round(scale * np.array(v), 4).tolist() for v in (range(10, 20), range(13, 23)))
+    exercise = posed("regression-errors", actual=y, predicted=pred)
     [lines] = [block.text.splitlines() for block in exercise.stem if isinstance(block, Code)]
-    y, pred = (
-        ",".join([*g[name], g["outlier"][i]]) for i, name in enumerate(["actual", "predicted"])
-    )
-    script = ";".join([f"y <- c({y})", f"pred <- c({pred})", *(call[2:] for call in lines[::2])])
-    assert (
-        subprocess.check_output([program("Rscript"), "-e", script], text=True).splitlines()
-        == lines[1::2]
-    )
+    calls = [line[2:] for line in lines if line.startswith(">")]
+    script = ";".join([f"y <- c{tuple(y)}", f"pred <- c{tuple(pred)}", *calls])
+    printed = subprocess.check_output([program("Rscript"), "-e", script], text=True)
+    assert printed.splitlines() == [line for line in lines if not line.startswith(">")]
+
+
+def test_the_advice_on_an_outlier_changes_between_draws():
+    findings = {e.given.get("finding") for e in drawn("regression-errors", 25)[50:]}
+    assert findings == {"genuine", "mistyped"}
+
+
+def test_earlier_measures_are_carried():
+    given = {"actual": [10, 20, 30, 40, 50], "predicted": [12, 16, 33, 45, 46]}
+    exercise = posed("regression-errors", **given, outlier=[150, 120])
+    part = parts(exercise)
+    # With the MAE of 3.6 taken for the RMSE, SSE is 5 x 3.6^2 + 30^2.
+    assert mark(exercise, part["rmse-with"], "12.68", {"rmse": "3.60"}).verdict == "carried"
+    assert part["worse"].answer == "all"
+    assert mark(exercise, part["worse"], "MAE and RMSE", {"r-squared": "0.07"}).verdict == "carried"
 
 
 def test_the_example_in_scikit_learns_manual():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
+from examdrill.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -44,7 +45,7 @@ def test_keys_match_numpy_and_a_simulation():
             lasso, full = sizes.min(axis=1).argmin(), sizes.sum(axis=1).argmax()
             model = {"lasso": lasso, "least-squares": full, "ridge": 3 - lasso - full}
             assert part.pop("method").answer == f"model-{model[g['identify']] + 1}"
-            assert part.pop("advice").answer.startswith(f"Model {lasso + 1},")
+            assert part.pop("advice").answer.startswith(f"Model {model[g['suited']] + 1} ")
         assert not part
 
 
@@ -56,3 +57,16 @@ def test_one_model_gets_both_objectives():
 def test_one_model_can_be_an_elastic_net():
     key = keys(posed("ridge-lasso", slopes=[[2, -0.5]], rss=[100], weight=4, alpha=0.25))
     assert key["objective"] == "115.25"
+
+
+def test_each_method_is_sometimes_the_one_to_recommend():
+    suited = {exercise.given.get("suited") for exercise in drawn("ridge-lasso")}
+    assert suited == {None, "least-squares", "ridge", "lasso"}
+
+
+def test_the_first_objective_is_carried():
+    exercise = posed("ridge-lasso", slopes=[[2, -1], [1, 0.5]], rss=[100, 105], weight=4)
+    assert keys(exercise)["preferred"] == "B"
+    part = parts(exercise)
+    assert mark(exercise, part["preferred"], "A", {"objective": "103"}).verdict == "carried"
+    assert mark(exercise, part["break-even"], "2.86", {"objective": "113"}).verdict == "carried"

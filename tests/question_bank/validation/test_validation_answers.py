@@ -94,6 +94,13 @@ FITS = {"slopes": [[2, 1], [1, 0.5]], "rss": [100, 103], "weight": 4}
             ["(a) 16.4", "16.4?", "It's 16.4", "[1] 16.4", "=AVERAGE(16, 16.8)", "CV error = 16.4"],
             ["RMSE = 16.4"],
         ),
+        (
+            "cross-validation",
+            FOLDS | {"setting": "stay"},
+            "cv-error",
+            ["16.4 days squared", "16.4 squared days"],
+            ["16.4 days"],
+        ),
         ("cross-validation", FOLDS, "best", ["2", "λ = 2", "lambda 2"], ["λ = 0.1"]),
         (
             "cross-validation",

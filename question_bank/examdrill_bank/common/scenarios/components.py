@@ -38,11 +38,49 @@ SETTINGS: dict[SettingName, Setting[None]] = {
 }
 
 
+class Theme(NamedTuple):
+    """What some variables measure together, and what a case that is `high` or `low` tends to do."""
+
+    subject: str
+    high: str
+    low: str
+
+
+# For each story, the theme of the first three variables and that of the last two.
+THEMES: dict[SettingName, tuple[Theme, Theme]] = {
+    "drivers": (
+        Theme("time on the road (miles, trips and hours)", "be on the road a lot", "drive little"),
+        Theme("harsh driving (hard stops and speeding)", "drive harshly", "drive gently"),
+    ),
+    "hospitals": (
+        Theme("size (beds, nurses and admissions)", "be large", "be small"),
+        Theme(
+            "intensity of care (days and tests in a stay)",
+            "give long stays with many tests",
+            "give short stays with few tests",
+        ),
+    ),
+    "brokers": (
+        Theme("size (staff, quotes and sales)", "be large", "be small"),
+        Theme(
+            "customer discontent (lapses and complaints)",
+            "leave many customers unhappy",
+            "keep customers happy",
+        ),
+    ),
+    "districts": (
+        Theme("weather risk (storms, rain and floods)", "have bad weather", "have calm weather"),
+        Theme("crime risk (thefts and empty homes)", "be prone to crime", "be safe from crime"),
+    ),
+}
+
+
 class Components(Question):
     """A fitted analysis, as R's `prcomp` gives it."""
 
     loadings: Loadings = given(
-        'Every variable\'s loadings on PC1, PC2 and so on: {"x": [0.6, -0.8], "y": [0.8, 0.6]}.'
+        'Every variable\'s loadings on PC1, PC2 and so on: {"x": [0.6, -0.8], "y": [0.8, 0.6]}. '
+        "There may be 2 to 12 variables, with names of up to 20 characters, and 15 decimal places."
     )
     case: Values = given("One case's value of each variable.")
     center: Values | None = given(
@@ -52,7 +90,8 @@ class Components(Question):
         "Each variable's standard deviation, to scale the case by.", default=None
     )
     sdev: tuple[Decimal, ...] = given(
-        "The components' standard deviations; with `scale`, the first few will do.", default=()
+        "The components' standard deviations, largest first; with `scale`, the first few will do.",
+        default=(),
     )
     variances: tuple[Decimal, ...] = given(
         "In place of `sdev`: every component's variance, shown as a scree plot.", default=()
@@ -104,17 +143,18 @@ class Components(Question):
 
     def _validate_loadings(self) -> None:
         size, rows = self.size, self.loadings.values()
-        require(2 <= size <= 6, "loadings", "needs 2 to 6 variables")
+        require(2 <= size <= 12, "loadings", "needs 2 to 12 variables")
         longest = max(map(len, self.loadings))
-        require(longest <= 14, "loadings", "may have names of at most 14 characters")
+        require(longest <= 20, "loadings", "may have names of at most 20 characters")
         is_even = all(1 <= len(row) == self.columns <= size for row in rows)
         require(is_even, "loadings", f"needs rows of one length, 1 to {size}")
-        fit = all(abs(x) <= 1 and exact.rounded(x, 7) == x for row in rows for x in row)
-        require(fit, "loadings", "needs values from -1 to 1, with at most 7 decimal places")
+        fit = all(abs(x) <= 1 and exact.rounded(x, 15) == x for row in rows for x in row)
+        require(fit, "loadings", "needs values from -1 to 1, with at most 15 decimal places")
 
     def _validate_spread(self, field: str, values: Sequence[Decimal], *, may_stop: bool) -> None:
         is_falling = list(values) == sorted(values, reverse=True)
-        require(is_falling and values[-1] > 0, field, "needs positive values, largest first")
+        is_spread = values[0] > 0 and values[-1] >= 0
+        require(is_falling and is_spread, field, "must fall from above 0, with none negative")
         is_enough = len(values) == self.size or (may_stop and self.is_partial)
         require(is_enough, field, f"needs {self.size} values, one a variable")
         fits = exact.total(self.spread) <= self.total_variance

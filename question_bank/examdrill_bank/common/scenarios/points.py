@@ -9,7 +9,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Block
-from examdrill.author import pick, require, require_names, table
+from examdrill.author import fmt, pick, require, require_names, table
 from examdrill_bank.common.businesses import general, health, home, life, motor
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Amount
@@ -30,20 +30,21 @@ SETTINGS: dict[SettingName, Setting[Amount]] = {
     "districts": Setting(home.DISTRICTS, home.HOUSE_PRICE, home.DISTRICT_SCORES),
 }
 
+_WIDEST_TABLE = 66
 _SPOTS = list(product(range(11), range(11)))
 _STEPS = [(x, y) for x in range(-3, 4) for y in range(-3, 4) if 2 <= x * x + y * y <= 13]
 
 
-def require_cases(field: str, cases: Mapping[str, object]) -> None:
-    require(2 <= len(cases) <= 8, field, "needs 2 to 8 cases")
+def require_cases(field: str, cases: Mapping[str, object], *, most: int, longest: int) -> None:
+    require(2 <= len(cases) <= most, field, f"needs 2 to {most} cases")
     require_names(field, cases)
-    require(max(map(len, cases)) <= 6, field, "may have names of at most 6 characters")
+    are_short = max(map(len, cases)) <= longest
+    require(are_short, field, f"may have names of at most {longest} characters")
 
 
 def require_partition(clusters: Sequence[Sequence[str]], names: Collection[str]) -> None:
-    require(
-        2 <= len(clusters) <= 5 and all(clusters), "clusters", "needs 2 to 5, none of them empty"
-    )
+    fit = 2 <= len(clusters) <= 7 and all(clusters)
+    require(fit, "clusters", "needs 2 to 7, none of them empty")
     listed = sorted(name for cluster in clusters for name in cluster)
     require(listed == sorted(names), "clusters", "must name every case exactly once")
 
@@ -52,26 +53,37 @@ def require_distances(field: str, matrix: Matrix) -> None:
     rows = list(matrix.values())
     is_square = {len(row) for row in rows} == {len(rows)}
     is_symmetric = is_square and rows == list(zip(*rows, strict=True))
-    require(is_symmetric, field, "must be a square, symmetric matrix")
+    require(is_symmetric, field, "must be a symmetric matrix, or its lower triangle")
     is_distance = all(row[i] == 0 <= min(row) for i, row in enumerate(rows))
     require(is_distance, field, "needs 0 on the diagonal, and no negative entry")
+
+
+def mirrored(matrix: Matrix) -> Matrix:
+    """The whole of a matrix that is given as its lower triangle, with or without the diagonal."""
+    rows, size = list(matrix.values()), len(matrix)
+    if list(map(len, rows)) == list(range(size)):
+        rows = [(*row, Decimal(0)) for row in rows]
+    if list(map(len, rows)) == list(range(1, size + 1)):
+        rows = [(*row, *(below[i] for below in rows[i + 1 :])) for i, row in enumerate(rows)]
+    return dict(zip(matrix, rows, strict=True))
 
 
 def braced(cluster: Iterable[str]) -> str:
     return "{" + ", ".join(cluster) + "}"
 
 
-def rated(setting: Setting[Amount], count: int) -> str:
+def scores(setting: Setting[Amount]) -> str:
     first, second = setting.variables
-    return (
-        f"{setting.owner} clusters {count} {setting.cases} by two scores: {first.subject}, $x$, "
-        f"and {second.subject}, $y$."
-    )
+    return f"two scores: {first.subject}, $x$, and {second.subject}, $y$"
 
 
 def point_table(setting: Setting[Amount], points: Points) -> Block:
-    xs, ys = zip(*points.values(), strict=True)
-    return table([setting.case.title(), *points], [["$x$", *xs], ["$y$", *ys]])
+    """A column for each case, or a row for each where that would be too wide."""
+    cells = [[name, *map(fmt.num, point)] for name, point in points.items()]
+    rows = [[setting.case.title(), "$x$", "$y$"], *cells]
+    if sum(3 + max(map(len, row)) for row in rows) <= _WIDEST_TABLE:
+        rows = list(map(list, zip(*rows, strict=True)))
+    return table(rows[0], rows[1:])
 
 
 def nested_matrix(rng: Random) -> Matrix:

@@ -1,14 +1,17 @@
 """A model that predicts an amount from several features."""
 
+from dataclasses import replace
 from decimal import Decimal
 from random import Random
 from typing import Literal
 
 from examdrill.author import pick
 from examdrill_bank.common.businesses import general, health, home, hospital, motor
+from examdrill_bank.common.businesses.records import Records
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Amount
-from examdrill_bank.common.statistics.squared_error import Pair, Sums
+from examdrill_bank.common.businesses.variables import Variable
+from examdrill_bank.common.statistics.squared_error import Pair
 
 SettingName = Literal["general", "repairs", "stay", "medical", "settlement"]
 
@@ -30,11 +33,22 @@ SETTINGS: dict[SettingName, Setting[Amount]] = {
         (hospital.AGE, hospital.CONDITIONS, hospital.MOBILITY, hospital.BMI, hospital.MEDICINES),
         opening="{owner} predicts each stay's length, in days, on admission.",
     ),
+    # No model predicts one member's cost closely, but an employer's average is steadier.
     "medical": Setting(
-        health.MEMBERS.read_by("the head of pricing"),
-        health.ANNUAL_COST.in_units_of(100),
-        (health.AGE, health.PAST_VISITS, health.EXERCISE, health.BMI, health.TENURE),
-        opening="{owner} predicts each member's cost for the coming year, in hundreds of dollars.",
+        Records(health.INSURER, "employer", "employers", "the head of pricing"),
+        replace(
+            health.ANNUAL_COST.in_units_of(100).with_typical("1200", "4000"),
+            words="drug cost per member",
+        ),
+        (
+            health.AGE._replace(words="members' average age"),
+            health.PAST_VISITS._replace(words="members' visits last year"),
+            health.EXERCISE._replace(words="members' weekly exercise"),
+            health.TENURE._replace(words="members' time with the insurer"),
+            health.BMI._replace(words="members' body mass index"),
+        ),
+        opening="{owner} predicts, for each employer that it covers, the drug cost per member in "
+        "the coming year, in hundreds of dollars.",
     ),
     "settlement": Setting(
         home.CLAIMS.read_by("the head of operations"),
@@ -43,13 +57,20 @@ SETTINGS: dict[SettingName, Setting[Amount]] = {
         opening="{owner} predicts, when a claim is opened, how many days it will take to settle.",
     ),
 }
+# Where the cases come from, for a test that holds out one source at a time.
+SOURCES: dict[SettingName, str] = {
+    "repairs": "garage",
+    "stay": "ward",
+    "medical": "sales region",
+    "settlement": "claims office",
+}
 
 
-def feature_names(setting: Setting[Amount], count: int) -> list[str]:
+def features(setting: Setting[Amount], count: int) -> list[Variable]:
     """The story's first variables, or plain ones where it has too few."""
     if count <= len(setting.variables):
-        return [variable.name for variable in setting.variables[:count]]
-    return [f"x{place}" for place in range(1, count + 1)]
+        return list(setting.variables[:count])
+    return [Variable(f"x{n}", f"feature {n}", range(0)) for n in range(1, count + 1)]
 
 
 def draw_predictions(rng: Random, n: int, centre: int, spread: int) -> list[Pair]:
@@ -64,10 +85,11 @@ def draw_predictions(rng: Random, n: int, centre: int, spread: int) -> list[Pair
         return [(Decimal(centre + gap), Decimal(centre + gap + rng.randint(-5, 5))) for gap in gaps]
 
     def is_usable(pairs: list[Pair]) -> bool:
-        sums, errors = Sums.of(pairs), [y - guess for y, guess in pairs]
-        if not (min(errors) < 0 < max(errors) and sums.mae > 1 and 10 * sums.sse < 9 * sums.tss):
+        errors = [y - guess for y, guess in pairs]
+        if not (min(errors) < 0 < max(errors) and sum(map(abs, errors)) > n):
             return False
+        sse, tss = sum(e * e for e in errors), sum((y - centre) ** 2 for y, _ in pairs)
         # An R squared halfway between two roundings would have two right answers.
-        return (200 * sums.r_squared) % 2 != 1
+        return 10 * sse < 9 * tss and 200 * sse % (2 * tss) != tss
 
     return pick.draw_until(make, is_usable)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from examdrill.author import exact, pick
 from examdrill_bank.common.statistics.squared_error import pooled_error
 
-TuningName = Literal["depth", "degree", "lambda", "minbucket"]
+TuningName = Literal["depth", "degree", "lambda", "minbucket", "cp", "k"]
 
 
 class Tuning(NamedTuple):
@@ -41,7 +41,18 @@ TUNINGS: dict[TuningName, Tuning] = {
         pick.decimals("80 50 30 20 10 5 2"),
         "Larger leaves make a tree less flexible.",
     ),
+    "cp": Tuning(
+        "a regression tree's complexity parameter",
+        pick.decimals("0.1 0.05 0.02 0.01 0.005 0.002 0.001"),
+        "A larger `cp` prunes more, so the tree is less flexible.",
+    ),
+    "k": Tuning(
+        "the number of nearest neighbours that are averaged",
+        pick.decimals("80 50 30 20 10 5 2"),
+        "More neighbours make the model less flexible.",
+    ),
 }
+DRAWN: tuple[TuningName, ...] = ("depth", "degree", "lambda", "minbucket")
 
 
 def draw_errors(

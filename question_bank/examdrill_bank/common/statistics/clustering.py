@@ -63,15 +63,22 @@ class Hierarchy:
             for first, row in rows.items()
             for second, distance in zip(rows, row, strict=True)
         }
+        self._linkages: dict[tuple[Pair, Method], Fraction] = {}
         self._fusions: dict[Method, list[Fusion]] = {}
 
     @classmethod
     def of_points(cls, points: Mapping[str, Point]) -> Self:
-        rows = {a: [squared_distance(points[a], b) for b in points.values()] for a in points}
-        return cls({name: list(map(exact.sqrt, row)) for name, row in rows.items()})
+        rows = {name: dict.fromkeys(points, Fraction(0)) for name in points}
+        for a, b in combinations(points, 2):
+            rows[a][b] = rows[b][a] = exact.sqrt(squared_distance(points[a], points[b]))
+        return cls({name: list(row.values()) for name, row in rows.items()})
 
     def linkage(self, pair: Pair, method: Method) -> Fraction:
-        return exact.settled(LINKAGES[method](self.distances[ends] for ends in product(*pair)))
+        if (pair, method) not in self._linkages:
+            across = [self.distances[ends] for ends in product(*pair)]
+            linked = LINKAGES[method](across) if across[1:] else across[0]
+            self._linkages[pair, method] = exact.settled(linked)
+        return self._linkages[pair, method]
 
     def linkages(self, clusters: Iterable[Cluster], method: Method) -> dict[Pair, Fraction]:
         """The distance between each two clusters."""
