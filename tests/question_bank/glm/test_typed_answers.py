@@ -209,3 +209,15 @@ def test_a_slip_is_carried(problem, earlier, name, typed):
     exercise = posed(problem[0], **problem[1])
     assert verdict(exercise, name, typed) == "wrong"
     assert verdict(exercise, name, typed, **earlier) == "carried"
+
+
+@pytest.mark.parametrize(
+    ("code", "letter"),
+    [
+        ("deviance-test-medium-7fqw9umd-paq2r9", "D"),
+        ("deviance-test-medium-y4a6e649-95wa38", "C"),
+        ("deviance-test-medium-eggmuhng-ufq8xh", "D"),
+    ],
+)
+def test_a_released_code_keeps_the_order_of_its_options(code, letter):
+    assert keys(from_code(BANK, code))["nested"] == letter
