@@ -4,7 +4,6 @@ from examdrill.author import Misconception
 
 MISREAD_OUTCOMES = Misconception("misread-outcomes", "Reading the outcomes the wrong way round")
 LOWEST_FIRST = Misconception("ranked-lowest-first", "Ranking from the lowest score")
-TIE_BY_OUTCOME = Misconception("tie-ordered-by-outcome", "Ordering tied cases by their outcomes")
 RANKING_AS_LABELS = Misconception(
     "same-ranking-same-labels", "Taking the same ranking for the same labels"
 )

@@ -1,185 +1,123 @@
-"""Parts that several questions ask, each with its working and its usual traps."""
+"""Parts that several questions ask.
 
-from collections.abc import Collection, Iterable, Sequence
+Each is a `with` block, in which a question writes the prompt and any steps and traps of its own.
+The usual ones follow those.
+"""
 
-from examdrill.author import AnyPart, Confusion, Exact, Trap, ask, listing, num
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+
+from examdrill.author import CasesDraft, Confusion, CountsDraft, Operand, Page, RankingDraft
+from examdrill.author import added, fmt
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import FLAGGED_LOW, SWAPPED_CLASS, SWAPPED_FP_FN, WRONG_SIDE
 from examdrill_bank.common.scenarios.scored_cases import RULE_TEX, RULE_WORDS
 from examdrill_bank.common.statistics import labels, rankings
 from examdrill_bank.common.statistics.labels import Outcomes, Rule, Scores
-from examdrill_bank.common.statistics.rankings import Ranking
 from examdrill_bank.common.wording import is_are
 from examdrill_bank.cutoffs._misconceptions import LOWEST_FIRST, MISREAD_OUTCOMES
 
 
-def flagging_steps(scores: Scores, cutoff: Exact, rule: Rule) -> list[str]:
-    flags = labels.flagged(scores, cutoff, rule)
-    test = f"$s {RULE_TEX[rule]} {num(cutoff)}$"
-    passing = listing([f"{name} ({num(scores[name])})" for name in flags])
-    steps = [
-        f"The test {test} holds for {passing}, and for no other."
-        if flags
-        else f"The highest score is {num(max(scores.values()))}, so none passes the test {test}."
-    ]
-    if on_cutoff := [name for name, score in scores.items() if score == cutoff]:
-        steps.append(_equality(on_cutoff, cutoff, rule))
-    return steps
+class Cut:
+    """What one cutoff does to some scores. `tied` are the cases exactly on it."""
+
+    def __init__(self, scores: Scores, cutoff: Decimal, rule: Rule = ">=") -> None:
+        self.scores, self.cutoff, self.rule = scores, cutoff, rule
+        self.flags = labels.flagged(scores, cutoff, rule)
+        self.tied = [name for name, score in scores.items() if score == cutoff]
+        self.at = fmt.num(cutoff)
+        self.test = f"$s {RULE_TEX[rule]} {self.at}$"
+
+    @property
+    def by_other_rule(self) -> list[str]:
+        return labels.flagged(self.scores, self.cutoff, labels.other_rule(self.rule))
+
+    @property
+    def equality(self) -> str:
+        verdict = "includes" if self.rule == ">=" else "excludes"
+        subject = f"{fmt.listing(self.tied)} {is_are(self.tied)}"
+        return f'{subject} exactly at {self.at}, which "{RULE_WORDS[self.rule]}" {verdict}.'
+
+    def explain(self, part: CasesDraft | CountsDraft) -> None:
+        if self.flags:
+            passing = [f"{name} ({fmt.num(self.scores[name])})" for name in self.flags]
+            part.step(f"The test {self.test} holds for {fmt.listing(passing)}, and for no other.")
+        else:
+            highest = fmt.num(max(self.scores.values()))
+            part.step(f"The highest score is {highest}, so none passes the test {self.test}.")
+        if self.tied:
+            part.step(self.equality)
 
 
-def _equality(on_cutoff: Sequence[str], cutoff: Exact, rule: Rule) -> str:
-    verdict = "includes" if rule == ">=" else "excludes"
-    return (
-        f"{listing(on_cutoff)} {is_are(on_cutoff)} exactly at {num(cutoff)}, "
-        f'which "{RULE_WORDS[rule]}" {verdict}.'
-    )
+@contextmanager
+def flagged_part(page: Page, name: str, setting: Setting[Event], cut: Cut) -> Iterator[CasesDraft]:
+    part = page.cases(name, cut.flags, cut.scores, unit=setting.unit_of())
+    yield part
+    part.called(*setting.target.flag_words)
+    part.hint("A label depends only on the score and the cutoff, never on the outcome.")
+    part.hint(f"Test each score against {cut.at}, and read the rule again for one that equals it.")
+    cut.explain(part)
+    if cut.tied:
+        part.trap(WRONG_SIDE, cut.by_other_rule, cut.equality)
+    unflagged = [case for case in cut.scores if case not in cut.flags]
+    part.trap(FLAGGED_LOW, unflagged, f"Those fail {cut.test}; a high score earns a flag.")
 
 
-def _wrong_side(scores: Scores, cutoff: Exact, rule: Rule) -> tuple[list[str] | None, str]:
-    on_cutoff = [name for name, score in scores.items() if score == cutoff]
-    if not on_cutoff:
-        return None, ""
-    return labels.flagged(scores, cutoff, labels.other_rule(rule)), _equality(
-        on_cutoff, cutoff, rule
-    )
-
-
-def flagged_part(
-    name: str,
-    prompt: str,
-    setting: Setting[Event],
-    scores: Scores,
-    cutoff: Exact,
-    rule: Rule = ">=",
-    *,
-    first_steps: Sequence[str] = (),
-    traps: Iterable[Trap[Collection[str]]] = (),
-) -> AnyPart:
-    flags = labels.flagged(scores, cutoff, rule)
-    return ask.cases(
-        name,
-        prompt,
-        names=scores,
-        answer=flags,
-        unit=setting.unit_of(),
-        called=setting.target.flag_words,
-        traps=[
-            *traps,
-            WRONG_SIDE.gives(*_wrong_side(scores, cutoff, rule)),
-            FLAGGED_LOW.gives(
-                [case for case in scores if case not in flags],
-                f"Those fail $s {RULE_TEX[rule]} {num(cutoff)}$; a high score earns a flag.",
-            ),
-        ],
-        hints=[
-            "A label depends only on the score and the cutoff, never on the outcome.",
-            f"Test each score against {num(cutoff)}, and read the rule again for one that equals "
-            "it.",
-        ],
-        steps=[*first_steps, *flagging_steps(scores, cutoff, rule)],
-    )
-
-
+@contextmanager
 def counts_part(
-    name: str,
-    prompt: str,
-    outcomes: Outcomes,
-    scores: Scores,
-    cutoff: Exact,
-    rule: Rule = ">=",
-    *,
-    after: str | None = None,
-    traps: Iterable[Trap[Confusion]] = (),
-) -> AnyPart:
-    """The four counts. `after` names an earlier part that asked for the flagged cases."""
-    flags = labels.flagged(scores, cutoff, rule)
-    true = labels.confusion(outcomes, flags)
+    page: Page, name: str, outcomes: Outcomes, cut: Cut, flagged: CasesDraft | None = None
+) -> Iterator[CountsDraft]:
+    """The four counts, from the answer to `flagged` if that was asked."""
+    true = labels.confusion(outcomes, cut.flags)
+    part = page.counts(name, _counted(outcomes, flagged) if flagged else true)
+    yield part
     cells: dict[str, list[str]] = {"TP": [], "FP": [], "FN": [], "TN": []}
-    for case in scores:
-        cells[labels.cell(outcomes[case], case in flags)].append(case)
-    tp, fp, fn, tn = map(listing, cells.values())
-    other_flags, equality = _wrong_side(scores, cutoff, rule)
-    positives = listing([case for case in scores if outcomes[case]])
-    return ask.counts(
-        name,
-        prompt,
-        answer=true,
-        traps=[
-            *traps,
-            SWAPPED_FP_FN.gives(
-                Confusion(true.tp, true.fn, true.fp, true.tn),
-                f"A false positive is flagged but negative (here {fp}); a false negative is a "
-                f"positive that was missed (here {fn}).",
-            ),
-            WRONG_SIDE.gives(
-                None if other_flags is None else labels.confusion(outcomes, other_flags), equality
-            ),
-            SWAPPED_CLASS.gives(
-                Confusion(true.tn, true.fn, true.fp, true.tp),
-                f"That counts the other class as positive. The positives here are {positives}.",
-            ),
-            MISREAD_OUTCOMES.gives(
-                Confusion(true.fp, true.tp, true.tn, true.fn),
-                f"The flags are right, but the actual positives are {positives}.",
-            ),
-        ],
-        carry=_counts_formulas(after, [outcomes[case] for case in scores]) if after else (),
-        hints=[
-            "Label each case from its score first, and only then look at its outcome.",
-            "P or N is the label that the rule gave; T or F says whether that label was right.",
-        ],
-        steps=[
-            *([] if after else flagging_steps(scores, cutoff, rule)),
-            f"Among the flagged, the positives are TP ({tp}) and the negatives are FP ({fp}).",
-            f"Among the rest, the positives are FN ({fn}) and the negatives are TN ({tn}).",
-        ],
-    )
+    for case in cut.scores:
+        cells[labels.cell(outcomes[case], case in cut.flags)].append(case)
+    tp, fp, fn, tn = map(fmt.listing, cells.values())
+    positives = fmt.listing([case for case in cut.scores if outcomes[case]])
+    part.hint("Label each case from its score first, and only then look at its outcome.")
+    part.hint("P or N is the label that the rule gave; T or F says whether that label was right.")
+    if not flagged:
+        cut.explain(part)
+    part.step(f"Among the flagged, the positives are TP ({tp}) and the negatives are FP ({fp}).")
+    part.step(f"Among the rest, the positives are FN ({fn}) and the negatives are TN ({tn}).")
+    part.trap(SWAPPED_FP_FN, Confusion(true.tp, true.fn, true.fp, true.tn))
+    part.why(f"""A false positive is flagged but negative (here {fp}); a false negative is a
+        positive that was missed (here {fn}).""")
+    if cut.tied:
+        part.trap(WRONG_SIDE, labels.confusion(outcomes, cut.by_other_rule), cut.equality)
+    part.trap(SWAPPED_CLASS, Confusion(true.tn, true.fn, true.fp, true.tp))
+    part.why(f"That counts the other class as positive. The positives here are {positives}.")
+    part.trap(MISREAD_OUTCOMES, Confusion(true.fp, true.tp, true.tn, true.fn))
+    part.why(f"The flags are right, but the actual positives are {positives}.")
 
 
-def _counts_formulas(flags_part: str, outcomes: Sequence[int]) -> list[str]:
-    tp, fp = (
-        "+".join([f"[{flags_part}.{i}]" for i, actual in enumerate(outcomes) if actual == wanted])
-        or "0"
-        for wanted in (1, 0)
-    )
-    return [tp, fp, f"{sum(outcomes)}-({tp})", f"{outcomes.count(0)}-({fp})"]
-
-
-def counts_check(outcomes: Outcomes, flags: Collection[str]) -> str:
-    true = labels.confusion(outcomes, flags)
-    return (
-        f"TP and FN must add up to the actual positives (${true.tp} + {true.fn} = "
-        f"{true.tp + true.fn}$), and FP and TN to the actual negatives (${true.fp} + {true.tn} = "
-        f"{true.fp + true.tn}$), whatever the cutoff."
-    )
-
-
+@contextmanager
 def ranking_part(
-    name: str,
-    prompt: str,
-    setting: Setting[Event],
-    scores: Scores,
-    *,
-    first_steps: Sequence[str] = (),
-    traps: Iterable[Trap[Ranking]] = (),
-) -> AnyPart:
+    page: Page, name: str, setting: Setting[Event], scores: Scores
+) -> Iterator[RankingDraft]:
     order = rankings.ranking(scores)
-    places = [f"{' = '.join(group)} ({num(scores[group[0]])})" for group in order]
-    steps = [*first_steps, f"From the highest score down: {', '.join(places)}."]
+    part = page.ranking(name, order, unit=setting.unit_of())
+    yield part
+    places = [f"{' = '.join(group)} ({fmt.num(scores[group[0]])})" for group in order]
+    part.hint("A ranking uses the scores alone: neither the cutoff nor the outcomes come into it.")
+    part.step(f"From the highest score down: {', '.join(places)}.")
     if len(order) < len(scores):
-        steps.append("Equal scores tie: the model gives no reason to put one of them first.")
-    return ask.ranking(
-        name,
-        prompt,
-        answer=order,
-        unit=setting.unit_of(),
-        traps=[
-            *traps,
-            LOWEST_FIRST.gives(order[::-1], f"A ranking starts at the top, with {places[0]}."),
-        ],
-        hints=[
-            "A ranking uses the scores alone: neither the cutoff nor the outcomes come into it."
-        ],
-        steps=steps,
-    )
+        part.step("Equal scores tie: the model gives no reason to put one of them first.")
+    part.trap(LOWEST_FIRST, order[::-1], f"A ranking starts at the top, with {places[0]}.")
+
+
+def check_counts(page: Page, c: Confusion) -> None:
+    page.check(f"""TP and FN must add up to the actual positives (${c.tp} + {c.fn} =
+        {c.tp + c.fn}$), and FP and TN to the actual negatives (${c.fp} + {c.tn} = {c.fp + c.tn}$),
+        whatever the cutoff.""")
+
+
+def _counted(outcomes: Outcomes, flagged: CasesDraft) -> list[Operand]:
+    positives = [flagged.has(name) for name in outcomes if outcomes[name]]
+    negatives = [flagged.has(name) for name in outcomes if not outcomes[name]]
+    tp, fp = added(positives), added(negatives)
+    return [tp, fp, len(positives) - tp, len(negatives) - fp]

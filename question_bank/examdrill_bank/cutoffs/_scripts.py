@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from examdrill.author import num
+from examdrill.author import fmt
 
 Language = Literal["R", "Python"]
 Comparison = Literal[">=", ">", "<=", "<"]
@@ -38,16 +38,29 @@ CONDITIONS: dict[Counted, tuple[str, int | None]] = {
     "fn": ("no", 1),
     "tn": ("no", 0),
 }
-PRINTS: dict[Language, dict[Style, str]] = {
+
+
+class Print(NamedTuple):
+    """A last line, with TAG for what is counted, and how it joins its pieces."""
+
+    code: str
+    joining: str
+
+
+_BY_SEP = "puts `sep`, here a colon, between its pieces, and nothing else."
+_BY_SPACE = "puts one space between its pieces."
+PRINTS: dict[Language, dict[Style, Print]] = {
     "R": {
-        "separator": 'cat(paste("TAG", n, sep = ":"))',
-        "default": 'cat(paste("TAG:", n))',
-        "joined": 'cat(paste0("TAG:", n))',
+        "separator": Print('cat(paste("TAG", n, sep = ":"))', f"`paste` {_BY_SEP}"),
+        "default": Print('cat(paste("TAG:", n))', f"With no `sep`, `paste` {_BY_SPACE}"),
+        "joined": Print('cat(paste0("TAG:", n))', "`paste0` puts nothing between its pieces."),
     },
     "Python": {
-        "separator": 'print("TAG", n, sep=":")',
-        "default": 'print("TAG:", n)',
-        "joined": 'print("TAG:" + str(n))',
+        "separator": Print('print("TAG", n, sep=":")', f"`print` {_BY_SEP}"),
+        "default": Print('print("TAG:", n)', f"With no `sep`, `print` {_BY_SPACE}"),
+        "joined": Print(
+            'print("TAG:" + str(n))', "`+` joins two strings with nothing between them."
+        ),
     },
 }
 
@@ -90,18 +103,28 @@ class Script(NamedTuple):
         return tuple(["yes" if TESTS[self.comparison].passes(s, c) else "no" for s in scores])
 
     @property
-    def matches(self) -> list[int]:
-        """The positions, from 0, of the cases that are counted."""
-        wanted, outcome = CONDITIONS[self.counted]
+    def updated(self) -> list[str]:
+        """The variables that are assigned twice."""
+        updates = {"cutoff": self.new_cutoff is not None, "prob": self.halved}
+        return [variable for variable, is_updated in updates.items() if is_updated]
+
+    @property
+    def eligible(self) -> list[int]:
+        """The positions, from 0, of the cases whose outcome lets them be counted."""
+        _, outcome = CONDITIONS[self.counted]
         return [
-            i
-            for i, label in enumerate(self.labels)
-            if label == wanted and (outcome is None or self.outcomes[i] == outcome)
+            i for i in range(len(self.scores)) if outcome is None or self.outcomes[i] == outcome
         ]
 
     @property
+    def matches(self) -> list[int]:
+        """The positions of those that are counted."""
+        (wanted, _), labels = CONDITIONS[self.counted], self.labels
+        return [i for i in self.eligible if labels[i] == wanted]
+
+    @property
     def print_line(self) -> str:
-        return PRINTS[self.language][self.style].replace("TAG", self.counted)
+        return PRINTS[self.language][self.style].code.replace("TAG", self.counted)
 
     @property
     def lines(self) -> list[str]:
@@ -119,7 +142,7 @@ class Script(NamedTuple):
                 f'sum(label == "{wanted}" & actual == {outcome})',
                 f'sum(x == "{wanted}" and y == {outcome} for x, y in zip(label, actual))',
             )
-        source = num(self.cutoff), num(self.cutoff)
+        source = fmt.num(self.cutoff), fmt.num(self.cutoff)
         if self.sort_index is not None:
             source = (
                 f"sort(prob, decreasing = TRUE)[{self.sort_index}]",
@@ -127,7 +150,7 @@ class Script(NamedTuple):
             )
         updates = []
         if self.new_cutoff is not None:
-            written = num(self.new_cutoff)
+            written = fmt.num(self.new_cutoff)
             updates.append(self._set("cutoff", self.new_cutoff, written, written))
         if self.halved:
             updates.append(self._set("prob", self._halves, "prob / 2", "[p / 2 for p in prob]"))
@@ -153,5 +176,5 @@ class Script(NamedTuple):
         return Assignment(code, variable, value)
 
     def _vector(self, variable: str, values: tuple[Decimal, ...] | tuple[int, ...]) -> Assignment:
-        items = ", ".join(map(num, values))
+        items = ", ".join(map(fmt.num, values))
         return self._set(variable, values, f"c({items})", f"[{items}]")

@@ -7,8 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from examdrill import author
-from examdrill.author import Exact, fraction, num, paren, signed
+from examdrill.author import Exact, exact, fmt
 
 FunctionName = Literal[
     "log", "logit", "square", "root", "complement", "negative-log", "reciprocal", "cap",
@@ -77,7 +76,8 @@ class Transform(NamedTuple):
 
     def __call__(self, score: Exact) -> Fraction:
         formula = FUNCTIONS[self.name].formula
-        return fraction(formula(fraction(score), fraction(self.parameter or 0), author))
+        s, a = exact.fraction(score), exact.fraction(self.parameter or 0)
+        return exact.fraction(formula(s, a, exact))
 
     def tex(self, score: str = "s") -> str:
         return self._filled(FUNCTIONS[self.name].tex, score)
@@ -108,6 +108,10 @@ class Transform(NamedTuple):
             return "ties"
         return "breaks" if len(signs) > 1 else "keeps" if 1 in signs else "reverses"
 
+    @property
+    def is_monotone(self) -> bool:
+        return self.effect in ("keeps", "reverses")
+
     def sign_below(self, score: Decimal) -> int:
         """The sign of the slope just below a score."""
         return next(sign for _, high, sign in self.stretches if score <= high)
@@ -118,7 +122,7 @@ class Transform(NamedTuple):
         The functions are continuous, so without such a pair some new cutoff keeps every label.
         """
         bend, effect = self.bend, self.effect
-        if bend is None or effect in ("keeps", "reverses"):
+        if bend is None or self.is_monotone:
             return None
         if effect == "ties":
             return (bend, cutoff) if bend < cutoff else None
@@ -131,8 +135,8 @@ class Transform(NamedTuple):
 
     def _filled(self, tex: str, score: str) -> str:
         a = self.parameter or Decimal(0)
-        tex = tex.replace("- A", signed(-a)).replace("A", num(a))
-        return tex.replace("(S)", paren(score)).replace("S", score)
+        tex = tex.replace("- A", fmt.signed(-a)).replace("A", fmt.num(a))
+        return tex.replace("(S)", fmt.paren(score)).replace("S", score)
 
 
 @cache
@@ -151,7 +155,7 @@ def slope_sign(name: FunctionName, *, below_bend: bool) -> int:
     if function.has_parameter:
         score = a + direction * x
     elif function.bend is not None:
-        score = sympy.Rational(fraction(function.bend)) + direction * x
+        score = sympy.Rational(exact.fraction(function.bend)) + direction * x
     else:
         low, high = function.domain
         score = x - 1 / x if low is None else x if high is None else x / (1 + x)

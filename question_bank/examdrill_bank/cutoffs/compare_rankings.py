@@ -1,31 +1,13 @@
 from decimal import Decimal
 from random import Random
-from typing import Self
+from typing import NamedTuple, Self
 
-from examdrill.author import (
-    AnyPart,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Trap,
-    ask,
-    draw_until,
-    given,
-    listing,
-    num,
-    require,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Exact, Level, Misconception, Page, Problem, Question, RankingDraft
+from examdrill.author import fmt, given, pick, require
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import TOP_AS_LISTED
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import (
-    SCALES,
-    SETTINGS,
-    ScaleName,
-    SettingName,
-    scale_field,
-)
 from examdrill_bank.common.statistics import labels, rankings
 from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.common.wording import WINNER_WORDINGS, is_are
@@ -44,7 +26,17 @@ RELATIONS = {
     "neither": "Neither the labels nor the ranking",
 }
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They find equally many"}
-MODELS = {"first": "Model 1", "second": "Model 2"}
+
+
+class Model(NamedTuple):
+    name: str
+    title: str
+    scores: Scores
+    flags: list[str]
+
+    @property
+    def order(self) -> str:
+        return " > ".join(map(" = ".join, rankings.ranking(self.scores)))
 
 
 class CompareRankings(Question):
@@ -57,12 +49,14 @@ class CompareRankings(Question):
     first: Scores = given("Model 1's scores.")
     second: Scores = given("Model 2's scores.")
     cutoff: Decimal = given("The cutoff for both; a score equal to it is flagged.")
-    k: int | None = given("How many top cases to count positives among.", default=None)
+    k: int | None = given(
+        "How many top cases to count positives among. It may not split a tie.", default=None
+    )
     guided: bool = given(
         "Ask for each ranking and each top k, not only for the conclusions.", default=True
     )
-    scale: ScaleName = scale_field()
-    setting: SettingName = setting_field()
+    scale: scored.ScaleName = scored.scale_field()
+    setting: scored.SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -70,9 +64,8 @@ class CompareRankings(Question):
         total = {"easy": 5, "medium": 6, "hard": 7}[level]
         cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         above = rng.randint(2, total - 2)
-        first = scored.named(
-            rng, scored.notches_around(rng, cutoff, above=above, below=total - above)
-        )
+        notches = scored.notches_around(rng, cutoff, above=above, below=total - above)
+        first = scored.named(rng, notches)
         order = sorted(first, key=first.__getitem__, reverse=True)
 
         # A swap on one side of the cutoff keeps the labels; a swap across it does not.
@@ -89,7 +82,7 @@ class CompareRankings(Question):
 
         # With the top k ending inside the swap, and a pair of unlike outcomes, the models differ.
         k = swap if 2 <= swap <= total - 2 else rng.randint(2, total - 2)
-        outcomes = draw_until(
+        outcomes = pick.draw_until(
             lambda: scored.draw_outcomes(rng, first),
             lambda outcomes: not swap or outcomes[order[swap - 1]] != outcomes[order[swap]],
         )
@@ -97,175 +90,142 @@ class CompareRankings(Question):
             outcomes=outcomes,
             first=scored.on_scale(first, scale),
             second=scored.on_scale(second, scale),
-            cutoff=SCALES[scale].at(cutoff),
+            cutoff=scored.SCALES[scale].at(cutoff),
             k=None if level == "easy" else k,
             guided=level != "hard",
             scale=scale,
-            setting=draw_setting(rng, SETTINGS),
+            setting=draw_setting(rng, scored.SETTINGS),
         )
+
+    @property
+    def context(self) -> Setting[Event]:
+        return scored.SETTINGS[self.setting]
 
     def validate(self) -> None:
         scored.require_cases(first=self.first, second=self.second, outcomes=self.outcomes)
         if self.k is not None:
             require(1 <= self.k <= len(self.first), "k", f"must be from 1 to {len(self.first)}")
-            for model, scores in self._models().items():
-                require(
-                    rankings.top(scores, self.k), "k", f"splits a tie among the '{model}' scores"
-                )
+            for name, scores in (("first", self.first), ("second", self.second)):
+                is_clean = rankings.top(scores, self.k)
+                require(is_clean, "k", f"splits a tie among the '{name}' scores")
 
     def pose(self) -> Problem:
-        setting, models = SETTINGS[self.setting], self._models()
-        flags = {model: self._flags(scores) for model, scores in models.items()}
-        parts = [self._relation()]
+        s = self.context
+        models = [self._model("first", self.first), self._model("second", self.second)]
+        columns: scored.Columns = {model.title: model.scores for model in models}
+        columns["Outcome"] = self.outcomes
+        page = Page()
+        page.say(f"""{scored.story(s, self.scale)} {scored.positive_class(s)} Two models are on
+            trial, with one cutoff. {scored.rule_sentence(s, self.cutoff)} A model's labels are its
+            decisions to flag or not.""")
+        page.say(scored.case_table(s, columns))
+
         if self.guided:
-            prompt = f"Rank the {setting.cases} by {{}}'s scores."
-            parts[:0] = [
-                ranking_part(f"ranking-{model}", prompt.format(MODELS[model]), setting, scores)
-                for model, scores in models.items()
-            ]
+            for model in models:
+                self._rank(page, model)
+        self._relate(page, *models)
         if self.k and self.guided:
-            parts += [self._top(model, self.k) for model in models]
+            for model in models:
+                self._count_top(page, model, self.k)
         elif self.k:
-            parts.append(self._winner(self.k))
-        lanes = {MODELS[model]: scores for model, scores in models.items()}
-        columns: scored.Columns = {**lanes, "Outcome": self.outcomes}
-        results = {f"{MODELS[m]} gives": scored.result_row(self.outcomes, flags[m]) for m in models}
-        relabelled = [n for n in self.first if (n in flags["first"]) != (n in flags["second"])]
-        return Problem(
-            stem=[
-                f"{scored.story(setting, self.scale)} {scored.positive_class(setting)} Two models "
-                f"are on trial, with one cutoff. {scored.rule_sentence(setting, self.cutoff)} A "
-                "model's labels are its decisions to flag or not.",
-                scored.case_table(setting, columns),
-            ],
-            parts=parts,
-            review=[
-                scored.case_table(setting, {**columns, **results}),
-                scored.score_line(
-                    "A ranking is the order along a line; a label is the side of the cutoff.",
-                    lanes,
-                    {"cutoff": self.cutoff},
-                    self.outcomes,
-                ),
-            ],
-            check=f"In the picture, {listing(relabelled, 'no case')} {is_are(relabelled)} on "
-            "opposite sides of the cutoff in the two lines. Read along each line to compare the "
-            "orders.",
-        )
+            self._compare_tops(page, models, self.k)
+        self._review(page, columns, models)
+        return page.problem()
 
-    def _models(self) -> dict[str, Scores]:
-        return {"first": self.first, "second": {name: self.second[name] for name in self.first}}
+    def _rank(self, page: Page, model: Model) -> RankingDraft:
+        with ranking_part(page, f"ranking-{model.name}", self.context, model.scores) as part:
+            part.ask(f"Rank the {self.context.cases} by {model.title}'s scores.")
+        return part
 
-    def _flags(self, scores: Scores) -> list[str]:
-        return labels.flagged(scores, self.cutoff)
+    def _relate(self, page: Page, first: Model, second: Model) -> None:
+        orders = first.order, second.order
+        same_labels, same_ranking = first.flags == second.flags, orders[0] == orders[1]
+        unranked, ranked = ("labels", "both") if same_labels else ("neither", "ranking")
+        relation = ranked if same_ranking else unranked
+        flags = _contrast("flag", fmt.listing(first.flags), fmt.listing(second.flags))
+        ranks = _contrast("rank", *orders)
+        part = page.choice("relation", relation, RELATIONS)
+        part.ask(f"For these {self.context.cases}, what do the two models have in common?")
+        part.wording("both", "both", "ranking and labels")
+        part.wording("labels", "labels only", "same labels, different ranking")
+        part.wording("ranking", "ranking only", "order only", "same ranking, different labels")
+        part.wording("neither", "neither", "nothing")
+        part.hint("These are two separate questions, and neither settles the other.")
+        part.hint("List the cases that each model flags. Then put each model's cases in order.")
+        part.step(rf"Test $s \ge {fmt.num(self.cutoff)}$. {flags}", ranks)
+        if relation == "both":
+            part.trap(NEW_SCORES, "neither", f"Scores can differ and still agree. {flags} {ranks}")
+        elif relation == "labels":
+            part.trap(LABELS_AS_RANKING, "both", f"Labels ignore the order within a side. {ranks}")
+            part.trap(NEW_SCORES, "neither", f"No case crosses the cutoff. {flags}")
+        elif relation == "ranking":
+            part.trap(RANKING_AS_LABELS, "both", f"An order does not fix the sides. {flags}")
+            part.trap(NEW_SCORES, "neither", f"No case overtakes another. {ranks}")
+        else:
+            part.trap(GLANCED, "labels", f"Compare which cases are flagged. {flags}")
 
-    def _relation(self) -> AnyPart:
-        flags = [self._flags(scores) for scores in self._models().values()]
-        orders = [rankings.ranking(scores) for scores in self._models().values()]
-        same_labels, same_ranking = flags[0] == flags[1], orders[0] == orders[1]
-        relation = (("neither", "ranking"), ("labels", "both"))[same_labels][same_ranking]
-        written = [" > ".join(map(" = ".join, order)) for order in orders]
-        labels = (
-            f"Both models flag {listing(flags[0])}."
-            if same_labels
-            else f"Model 1 flags {listing(flags[0])}, but Model 2 flags {listing(flags[1])}."
-        )
-        ranks = (
-            f"Both models rank {written[0]}."
-            if same_ranking
-            else f"Model 1 ranks {written[0]}, but Model 2 ranks {written[1]}."
-        )
-        traps: dict[str, list[Trap[str]]] = {
-            "both": [
-                NEW_SCORES.gives("neither", f"Scores can differ and still agree. {labels} {ranks}")
-            ],
-            "labels": [
-                LABELS_AS_RANKING.gives("both", f"Labels ignore the order within a side. {ranks}"),
-                NEW_SCORES.gives("neither", f"No case crosses the cutoff. {labels}"),
-            ],
-            "ranking": [
-                RANKING_AS_LABELS.gives("both", f"An order does not fix the sides. {labels}"),
-                NEW_SCORES.gives("neither", f"No case overtakes another. {ranks}"),
-            ],
-            "neither": [GLANCED.gives("labels", f"Compare which cases are flagged. {labels}")],
+    def _count_top(self, page: Page, model: Model, k: int) -> None:
+        found, working = self._top(model, k)
+        unit = self.context.unit_of("positives", "true positives")
+        part = page.count(f"top-{model.name}", found, unit=unit, within=(0, k))
+        part.ask(f"How many of {model.title}'s top {k} are actually positive?")
+        part.hint(f"Take the first {k} of the model's ranking, and look up their outcomes.")
+        part.step(working)
+        part.trap(TOP_AS_FLAGGED, len(self._positives(model.flags)))
+        part.why(f"That is TP at {fmt.num(self.cutoff)}. The top {k} do not depend on a cutoff.")
+        part.trap(TOP_AS_LISTED, len(self._positives(list(model.scores)[:k])))
+        part.why("The table is not in order of score.")
+
+    def _compare_tops(self, page: Page, models: list[Model], k: int) -> None:
+        found, working = zip(*[self._top(model, k) for model in models], strict=True)
+        part = page.choice("better", _ahead(*found), WINNERS)
+        part.ask(f"""Instead of using a cutoff, the team takes the {k} {self.context.cases} with the
+            highest scores. Which model finds more positives?""")
+        for option, wordings in WINNER_WORDINGS.items():
+            part.wording(option, *wordings)
+        part.hint(f"Find each model's top {k}, and look up their outcomes.")
+        part.step(*working)
+        part.trap(TOP_AS_FLAGGED, _ahead(*[len(self._positives(model.flags)) for model in models]))
+        part.why(f"That compares TP at {fmt.num(self.cutoff)}, not the top {k}.")
+        part.trap(TOP_AS_SCORES, _ahead(*[max(model.scores.values()) for model in models]))
+        part.why("Only the order of a model's scores matters here, not their size.")
+
+    def _review(self, page: Page, columns: scored.Columns, models: list[Model]) -> None:
+        results: scored.Columns = {
+            f"{m.title} gives": scored.result_row(self.outcomes, m.flags) for m in models
         }
-        return ask.choice(
-            "relation",
-            f"For these {SETTINGS[self.setting].cases}, what do the two models have in common?",
-            options=RELATIONS,
-            answer=relation,
-            wordings={
-                "both": ("both", "ranking and labels"),
-                "labels": ("labels only", "same labels, different ranking"),
-                "ranking": ("ranking only", "order only", "same ranking, different labels"),
-                "neither": ("neither", "nothing"),
-            },
-            traps=traps[relation],
-            hints=[
-                "These are two separate questions, and neither settles the other.",
-                "List the cases that each model flags. Then put each model's cases in order.",
-            ],
-            steps=[f"Test $s \\ge {num(self.cutoff)}$. {labels}", ranks],
-        )
+        page.review(scored.case_table(self.context, columns | results))
+        caption = "A ranking is the order along a line; a label is the side of the cutoff."
+        lanes = {model.title: model.scores for model in models}
+        page.review(scored.score_line(caption, lanes, {"cutoff": self.cutoff}, self.outcomes))
+        first, second = models
+        crossed = [name for name in self.first if (name in first.flags) != (name in second.flags)]
+        page.check(f"""In the picture, {fmt.listing(crossed, "no case")} {is_are(crossed)} on
+            opposite sides of the cutoff in the two lines. Read along each line to compare the
+            orders.""")
+
+    def _model(self, name: str, scores: Scores) -> Model:
+        in_order = {case: scores[case] for case in self.first}
+        return Model(name, WINNERS[name], in_order, labels.flagged(in_order, self.cutoff))
 
     def _positives(self, names: list[str]) -> list[str]:
         return [name for name in names if self.outcomes[name]]
 
-    def _top_of(self, model: str, k: int) -> tuple[int, str]:
+    def _top(self, model: Model, k: int) -> tuple[int, str]:
         """How many positives a model has in its top k, and the working."""
-        best = rankings.top(self._models()[model], k) or []
+        best = rankings.top(model.scores, k) or []
         found = self._positives(best)
-        working = (
-            f"{MODELS[model]}'s top {k}: {listing(best)}. Positive among them: {listing(found)}."
-        )
-        return len(found), working
+        top = f"{model.title}'s top {k}: {fmt.listing(best)}."
+        return len(found), f"{top} Positive among them: {fmt.listing(found)}."
 
-    def _top(self, model: str, k: int) -> AnyPart:
-        scores = self._models()[model]
-        found, working = self._top_of(model, k)
-        return ask.count(
-            f"top-{model}",
-            f"How many of {MODELS[model]}'s top {k} are actually positive?",
-            answer=found,
-            unit=SETTINGS[self.setting].unit_of("positives", "true positives"),
-            within=(0, k),
-            traps=[
-                TOP_AS_FLAGGED.gives(
-                    len(self._positives(self._flags(scores))),
-                    f"That is TP at {num(self.cutoff)}. The top {k} do not depend on a cutoff.",
-                ),
-                TOP_AS_LISTED.gives(
-                    len(self._positives(list(scores)[:k])), "The table is not in order of score."
-                ),
-            ],
-            hints=[f"Take the first {k} of the model's ranking, and look up their outcomes."],
-            steps=[working],
-        )
 
-    def _winner(self, k: int) -> AnyPart:
-        def ahead(first: int | Decimal, second: int | Decimal) -> str:
-            return "equal" if first == second else "first" if first > second else "second"
+def _contrast(verb: str, first: str, second: str) -> str:
+    if first == second:
+        return f"Both models {verb} {first}."
+    return f"Model 1 {verb}s {first}, but Model 2 {verb}s {second}."
 
-        models = self._models()
-        found, working = zip(*(self._top_of(model, k) for model in models), strict=True)
-        caught = [len(self._positives(self._flags(scores))) for scores in models.values()]
-        return ask.choice(
-            "better",
-            f"Instead of using a cutoff, the team takes the {k} "
-            f"{SETTINGS[self.setting].cases} with the highest scores. Which model finds more "
-            "positives?",
-            options=WINNERS,
-            answer=ahead(*found),
-            wordings=WINNER_WORDINGS,
-            traps=[
-                TOP_AS_FLAGGED.gives(
-                    ahead(*caught), f"That compares TP at {num(self.cutoff)}, not the top {k}."
-                ),
-                TOP_AS_SCORES.gives(
-                    ahead(max(self.first.values()), max(self.second.values())),
-                    "Only the order of a model's scores matters here, not their size.",
-                ),
-            ],
-            hints=[f"Find each model's top {k}, and look up their outcomes."],
-            steps=working,
-        )
+
+def _ahead(first: Exact, second: Exact) -> str:
+    if first == second:
+        return "equal"
+    return "first" if first > second else "second"

@@ -2,43 +2,25 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Confusion,
-    Level,
-    Misconception,
-    Problem,
-    ask,
-    draw_until,
-    given,
-    listing,
-    num,
-    require,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import Confusion, Level, Misconception, Page, Problem, WorkedCounts
+from examdrill.author import fmt, given, pick, require
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import SWAPPED_FP_FN
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import (
-    SCALES,
-    SETTINGS,
-    LabelledCases,
-    ScaleName,
-    SettingName,
-    scale_field,
-)
 from examdrill_bank.common.statistics import labels
 from examdrill_bank.common.statistics.labels import Outcomes, Rule
-from examdrill_bank.cutoffs._parts import counts_check, counts_part, flagged_part
-
-Extra = Literal["none", "flagged", "other-class", "no-false-positives"]
+from examdrill_bank.cutoffs._parts import Cut, check_counts, counts_part, flagged_part
 
 KEPT_CLASS = Misconception("kept-positive-class", "Keeping the old positive class")
 HALF_SWAPPED = Misconception("swapped-outcomes-only", "Renaming the outcomes but not the labels")
 FREE_PRECISION = Misconception("no-trade-off", "Expecting a higher cutoff to cost nothing")
 ONLY_NEW_MISSES = Misconception("counted-new-misses", "Counting only the new misses")
 
+Extra = Literal["none", "flagged", "other-class", "no-false-positives"]
 
-class CountOutcomes(LabelledCases):
+
+class CountOutcomes(scored.LabelledCases):
     """Count TP, FP, FN and TN at a cutoff."""
 
     title = "Counting right and wrong labels"
@@ -48,25 +30,25 @@ class CountOutcomes(LabelledCases):
     rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
     extra: Extra = given(
         "Also ask for the flagged cases, the counts with the other class as positive, or the false "
-        "negatives once the cutoff is raised past every negative.",
+        "negatives once the cutoff is raised past every negative (one of which must be flagged).",
         default="none",
     )
     in_words: bool = given("Show the outcomes as words.", default=False, cosmetic=True)
-    scale: ScaleName = scale_field()
-    setting: SettingName = setting_field()
+    scale: scored.ScaleName = scored.scale_field()
+    setting: scored.SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">=", ">"])
-        hard_extras: list[Extra] = ["other-class", "no-false-positives"]
-        extra: Extra = rng.choice(hard_extras) if level == "hard" else "none"
-        above = rng.randint(2, 4)
-        on_cutoff = [] if level == "easy" else [cutoff]
-        below = (7 if level == "hard" else 6) - above
-        notches = scored.named(
-            rng, scored.notches_around(rng, cutoff, above=above, below=below) + on_cutoff
-        )
+        extra: Extra = "flagged" if level == "easy" else "none"
+        if level == "hard":
+            extra = rng.choice(["other-class", "no-false-positives"])
+        above, others = rng.randint(2, 4), 7 if level == "hard" else 6
+        drawn = scored.notches_around(rng, cutoff, above=above, below=others - above)
+        if level != "easy":
+            drawn.append(cutoff)
+        notches = scored.named(rng, drawn)
         flags = labels.flagged(notches, cutoff, rule)
 
         def teaches(outcomes: Outcomes) -> bool:
@@ -80,132 +62,97 @@ class CountOutcomes(LabelledCases):
             lower, higher = sorted(rng.sample(flags, 2), key=notches.__getitem__)
             fixed = {lower: 1, higher: 0}
         return cls(
-            outcomes=draw_until(lambda: scored.draw_outcomes(rng, notches) | fixed, teaches),
+            outcomes=pick.draw_until(lambda: scored.draw_outcomes(rng, notches) | fixed, teaches),
             scores=scored.on_scale(notches, scale),
-            cutoff=SCALES[scale].at(cutoff),
+            cutoff=scored.SCALES[scale].at(cutoff),
             rule=rule,
-            extra="flagged" if level == "easy" else extra,
+            extra=extra,
             in_words=level != "easy",
             scale=scale,
-            setting=draw_setting(rng, SETTINGS),
+            setting=draw_setting(rng, scored.SETTINGS),
         )
+
+    @property
+    def context(self) -> Setting[Event]:
+        return scored.SETTINGS[self.setting]
 
     def validate(self) -> None:
         scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         if self.extra == "no-false-positives":
-            require(
-                self._counts().fp, "extra", "asks to remove false positives, but there are none"
-            )
+            flags = labels.flagged(self.scores, self.cutoff, self.rule)
+            true = labels.confusion(self.outcomes, flags)
+            require(true.fp, "extra", "asks to remove false positives, but there are none")
 
     def pose(self) -> Problem:
-        setting, scores, outcomes = SETTINGS[self.setting], self.scores, self.outcomes
-        flags = labels.flagged(scores, self.cutoff, self.rule)
-        words = {
-            name: setting.target.yes if outcomes[name] else setting.target.no for name in scores
-        }
-        columns: scored.Columns = {"Score": scores, "Outcome": words if self.in_words else outcomes}
-        positive = f'"{setting.target.yes}"' if self.in_words else "1"
-        parts = [
-            counts_part(
-                "counts",
-                "How many true positives (TP), false positives (FP), false negatives (FN) and true "
-                "negatives (TN) are there?",
-                outcomes,
-                scores,
-                self.cutoff,
-                self.rule,
-                after="flagged" if self.extra == "flagged" else None,
-            )
-        ]
+        s, cut = self.context, Cut(self.scores, self.cutoff, self.rule)
+        true = labels.confusion(self.outcomes, cut.flags)
+        columns: scored.Columns = {"Score": self.scores, "Outcome": self.outcomes}
+        positive, negative = "1", "0"
+        if self.in_words:
+            words = s.target.no, s.target.yes
+            columns["Outcome"] = {name: words[outcome] for name, outcome in self.outcomes.items()}
+            positive, negative = f'"{s.target.yes}"', f'"{s.target.no}"'
+        page = Page()
+        page.say(f"{scored.story(s, self.scale)} {scored.positive_class(s, positive)}")
+        page.add(scored.rule_sentence(s, self.cutoff, self.rule))
+        page.say(scored.case_table(s, columns))
+
+        flagged = None
         if self.extra == "flagged":
-            prompt = f"Which {setting.cases} are flagged?"
-            parts.insert(
-                0, flagged_part("flagged", prompt, setting, scores, self.cutoff, self.rule)
-            )
-        elif self.extra == "other-class":
-            parts.append(self._other_class())
+            with flagged_part(page, "flagged", s, cut) as flagged:
+                flagged.ask(f"Which {s.cases} are flagged?")
+        with counts_part(page, "counts", self.outcomes, cut, flagged) as counts:
+            counts.ask("""How many true positives (TP), false positives (FP), false negatives (FN)
+                and true negatives (TN) are there?""")
+        if self.extra == "other-class":
+            self._other_class(page, negative, true, counts.answer)
         elif self.extra == "no-false-positives":
-            parts.append(self._no_false_positives())
-        results = {
-            "Flagged": scored.flag_row(scores, flags),
-            "Result": scored.result_row(outcomes, flags),
+            self._no_false_positives(page, cut)
+        self._review(page, columns, cut)
+        check_counts(page, true)
+        return page.problem()
+
+    def _other_class(self, page: Page, negative: str, true: Confusion, own: WorkedCounts) -> None:
+        s = self.context
+        part = page.counts("counts-other-class", [own.tn, own.fn, own.fp, own.tp])
+        part.ask(f"""A colleague's software keeps every decision, but takes outcome {negative} as
+            the positive class, so that an unflagged {s.case} counts as predicted positive. Which
+            four counts does it report?""")
+        part.hint("A right decision stays right. Which letter of TP, FP, FN and TN changes?")
+        part.step("Right decisions stay right, so T and F stay; only P and N trade places.")
+        part.step(f"""TN ({true.tn}) becomes TP, FN ({true.fn}) becomes FP, FP ({true.fp}) becomes
+            FN and TP ({true.tp}) becomes TN.""")
+        part.trap(KEPT_CLASS, true)
+        part.why("The decisions are the same, but each of the four cells has a new name.")
+        part.trap(HALF_SWAPPED, Confusion(true.fp, true.tp, true.tn, true.fn))
+        part.why(f"""The labels change names too: the {true.fn + true.tn} unflagged {s.cases} are
+            now the predicted positives.""")
+
+    def _no_false_positives(self, page: Page, cut: Cut) -> None:
+        scores, outcomes = self.scores, self.outcomes
+        worst = max((name for name in scores if not outcomes[name]), key=scores.__getitem__)
+        bar = fmt.num(scores[worst])
+        missed = [name for name in scores if outcomes[name] and scores[name] <= scores[worst]]
+        before = [name for name in missed if name not in cut.flags]
+        unit = self.context.unit_of("false negatives", "FNs", "misses")
+        part = page.count("misses", len(missed), unit=unit, within=(0, len(scores)), marks=2)
+        part.ask("""The cutoff is raised just far enough to leave no false positives. How many false
+            negatives are there then?""")
+        part.called("missed")
+        part.hint("Find the negative with the highest score. Where must the cutoff go?")
+        part.step(f"The highest negative is {worst}, at {bar}, so only higher scores stay flagged.")
+        part.step(f"Positives at or below {bar} are missed: {fmt.listing(missed)}.")
+        part.trap(FREE_PRECISION, len(before))
+        part.why(f"That is the old count. Passing {bar} drops positives as well.")
+        part.trap(ONLY_NEW_MISSES, len(missed) - len(before))
+        part.why(f"The {len(before)} missed before are still missed.")
+
+    def _review(self, page: Page, columns: scored.Columns, cut: Cut) -> None:
+        results: scored.Columns = {
+            "Flagged": scored.flag_row(self.scores, cut.flags),
+            "Result": scored.result_row(self.outcomes, cut.flags),
         }
-        return Problem(
-            stem=[
-                f"{scored.story(setting, self.scale)} "
-                f"{scored.positive_class(setting, positive)} "
-                f"{scored.rule_sentence(setting, self.cutoff, self.rule)}",
-                scored.case_table(setting, columns),
-            ],
-            parts=parts,
-            review=[
-                scored.case_table(setting, {**columns, **results}),
-                scored.score_line(
-                    "A flagged ring is a false positive; an unflagged dot is a false negative.",
-                    {"Score": scores},
-                    {"cutoff": self.cutoff},
-                    outcomes,
-                ),
-            ],
-            check=counts_check(outcomes, flags),
-        )
-
-    def _counts(self) -> Confusion:
-        return labels.confusion(self.outcomes, labels.flagged(self.scores, self.cutoff, self.rule))
-
-    def _other_class(self) -> AnyPart:
-        setting, true = SETTINGS[self.setting], self._counts()
-        other = f'"{setting.target.no}"' if self.in_words else "0"
-        return ask.counts(
-            "counts-other-class",
-            f"A colleague's software keeps every decision, but takes outcome {other} as the "
-            f"positive class, so that an unflagged {setting.case} counts as predicted positive. "
-            "Which four counts does it report?",
-            answer=Confusion(true.tn, true.fn, true.fp, true.tp),
-            traps=[
-                KEPT_CLASS.gives(
-                    true, "The decisions are the same, but each of the four cells has a new name."
-                ),
-                HALF_SWAPPED.gives(
-                    Confusion(true.fp, true.tp, true.tn, true.fn),
-                    f"The labels change names too: the {true.fn + true.tn} unflagged "
-                    f"{setting.cases} are now the predicted positives.",
-                ),
-            ],
-            carry=["[counts.tn]", "[counts.fn]", "[counts.fp]", "[counts.tp]"],
-            hints=["A right decision stays right. Which letter of TP, FP, FN and TN changes?"],
-            steps=[
-                "Right decisions stay right, so T and F stay; only P and N trade places.",
-                f"TN ({true.tn}) becomes TP, FN ({true.fn}) becomes FP, FP ({true.fp}) becomes FN "
-                f"and TP ({true.tp}) becomes TN.",
-            ],
-        )
-
-    def _no_false_positives(self) -> AnyPart:
-        scores, already = self.scores, self._counts().fn
-        worst = max((name for name in scores if not self.outcomes[name]), key=scores.__getitem__)
-        bar = num(scores[worst])
-        missed = [name for name in scores if self.outcomes[name] and scores[name] <= scores[worst]]
-        return ask.count(
-            "misses",
-            "The cutoff is raised just far enough to leave no false positives. How many false "
-            "negatives are there then?",
-            answer=len(missed),
-            unit=SETTINGS[self.setting].unit_of("false negatives", "FNs", "misses"),
-            called=("missed",),
-            within=(0, len(scores)),
-            marks=2,
-            traps=[
-                FREE_PRECISION.gives(
-                    already, f"That is the old count. Passing {bar} drops positives as well."
-                ),
-                ONLY_NEW_MISSES.gives(
-                    len(missed) - already, f"The {already} missed before are still missed."
-                ),
-            ],
-            hints=["Find the negative with the highest score. Where must the cutoff go?"],
-            steps=[
-                f"The highest negative is {worst}, at {bar}, so only higher scores stay flagged.",
-                f"Positives at or below {bar} are missed: {listing(missed)}.",
-            ],
-        )
+        page.review(scored.case_table(self.context, columns | results))
+        caption = "A flagged ring is a false positive; an unflagged dot is a false negative."
+        cutoffs = {"cutoff": self.cutoff}
+        page.review(scored.score_line(caption, {"Score": self.scores}, cutoffs, self.outcomes))

@@ -2,34 +2,12 @@ from decimal import Decimal
 from random import Random
 from typing import NamedTuple, Self
 
-from examdrill.author import (
-    AnyPart,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    Span,
-    Trap,
-    ask,
-    counted,
-    draw_until,
-    given,
-    listing,
-    num,
-    require,
-    span,
-    trimmed,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import KeyedDraft, Level, Misconception, Page, Problem, Question, Span
+from examdrill.author import fmt, given, pick, require, span
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import WRONG_SIDE
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import (
-    SCALES,
-    SETTINGS,
-    ScaleName,
-    SettingName,
-    scale_field,
-)
 from examdrill_bank.common.statistics import labels
 from examdrill_bank.common.statistics.labels import Outcomes, Rule, Scores
 from examdrill_bank.common.wording import a
@@ -43,11 +21,7 @@ ONE_CUTOFF = Misconception("labels-fix-the-cutoff", "Assuming that the labels fi
 NEVER_KNOWN = Misconception("unknown-cutoff-no-label", "Assuming that no new label can be known")
 NEGATIVES_BIND = Misconception("negatives-bound-tp", "Letting negatives limit the true positives")
 
-VERDICTS = {
-    "always": "All of them",
-    "sometimes": "Only some of them",
-    "never": "None of them",
-}
+VERDICTS = {"always": "All of them", "sometimes": "Only some of them", "never": "None of them"}
 
 
 class Gap(NamedTuple):
@@ -60,13 +34,6 @@ class Gap(NamedTuple):
         return span("(", *self, "]") if rule == ">=" else span("[", *self, ")")
 
 
-def gap(scores: Scores, flags: list[str]) -> Gap:
-    return Gap(
-        max((score for name, score in scores.items() if name not in flags), default=None),
-        min((score for name, score in scores.items() if name in flags), default=None),
-    )
-
-
 class CutoffRange(Question):
     """Find every cutoff that gives the same labels, with each end rightly open or closed."""
 
@@ -74,16 +41,19 @@ class CutoffRange(Question):
     catches = (WRONG_SIDE,)
 
     scores: Scores = given("Each case's score.")
-    labels: Outcomes = given("Each case's label: 1 (flagged) or 0.")
+    labels: Outcomes = given(
+        "Each case's label: 1 (flagged) or 0. Every flagged score must be above every other."
+    )
     rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
     outcomes: Outcomes | None = given(
-        "Each case's outcome, 1 or 0. With these, TP and FP are shown in place of the labels.",
+        "Each case's outcome, 1 or 0, with at least one 1. With these, TP and FP are shown in "
+        "place of the labels.",
         default=None,
     )
     new_score: Decimal | None = given("The score of a new case to ask about.", default=None)
     guided: bool = given("First ask which cases limit the cutoff.", default=False)
-    scale: ScaleName = scale_field()
-    setting: SettingName = setting_field()
+    scale: scored.ScaleName = scored.scale_field()
+    setting: scored.SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -103,261 +73,198 @@ class CutoffRange(Question):
 
         # Half of the settled cases sit on an end, where the bracket decides.
         new = rng.choice([low, low - 1, high, high + 1, *rng.sample(range(low + 1, high), 2)])
+        rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">"])
+        outcomes = None
+        if level == "hard":
+            outcomes = pick.draw_until(lambda: scored.draw_outcomes(rng, notches), widens)
         return cls(
             scores=scored.on_scale(notches, scale),
             labels=scored.outcomes_of(notches, flags),
-            rule=">=" if level == "easy" else rng.choice([">=", ">"]),
-            outcomes=draw_until(lambda: scored.draw_outcomes(rng, notches), widens)
-            if level == "hard"
-            else None,
-            new_score=SCALES[scale].at(new) if level == "medium" else None,
+            rule=rule,
+            outcomes=outcomes,
+            new_score=scored.SCALES[scale].at(new) if level == "medium" else None,
             guided=level == "easy",
             scale=scale,
-            setting=draw_setting(rng, SETTINGS),
+            setting=draw_setting(rng, scored.SETTINGS),
         )
+
+    @property
+    def context(self) -> Setting[Event]:
+        return scored.SETTINGS[self.setting]
 
     def validate(self) -> None:
         scored.require_cases(scores=self.scores, labels=self.labels, outcomes=self.outcomes)
-        low, high = self._gap
+        low, high = self._gap(self.scores)
         if low is not None and high is not None:
-            require(
-                low < high,
-                "labels",
-                f"flags a score of {num(high)} but not one of {num(low)}, which no cutoff can do",
-            )
+            clash = f"flags a score of {fmt.num(high)} but not one of {fmt.num(low)}"
+            require(low < high, "labels", f"{clash}, which no cutoff can do")
         if self.outcomes:
             require(any(self.outcomes.values()), "outcomes", "needs at least one positive")
 
     def pose(self) -> Problem:
-        setting, scores, outcomes = SETTINGS[self.setting], self.scores, self.outcomes
-        flags = scored.flag_row(scores, self._flags)
-        columns: scored.Columns = {"Score": scores}
-        if outcomes:
-            true = labels.confusion(outcomes, self._flags)
-            columns["Outcome"] = outcomes
-            known = (
-                f"{scored.positive_class(setting)} The labels are lost too, but a report on the "
-                f"{setting.cases} below lists {counted(true.tp, 'true positive')} and "
-                f"{counted(true.fp, 'false positive')}."
-            )
+        s, gap = self.context, self._gap(self.scores)
+        columns: scored.Columns = {"Score": self.scores}
+        page = Page()
+        page.say(f"""{scored.story(s, self.scale)} {a(s.case).capitalize()} is flagged, and
+            {s.target.action.done}, when its score is {scored.RULE_WORDS[self.rule]} the cutoff:
+            $s {scored.RULE_TEX[self.rule]} c$.""")
+        page.say("Nobody recorded the cutoff $c$, which could be any number.")
+        if self.outcomes:
+            true = labels.confusion(self.outcomes, self._flags)
+            page.add(f"""{scored.positive_class(s)} The labels are lost too, but a report on the
+                {s.cases} below lists {fmt.counted(true.tp, "true positive")} and
+                {fmt.counted(true.fp, "false positive")}.""")
+            columns["Outcome"] = self.outcomes
         else:
-            columns["Flagged"] = flags
-            known = "The table shows the labels that it gave."
-        parts = [self._limits_part()] if self.guided else []
-        parts.append(self._range_part())
-        if outcomes:
-            parts.append(self._true_positives_part(outcomes))
+            page.add("The table shows the labels that it gave.")
+            columns["Flagged"] = scored.flag_row(self.scores, self._flags)
+        page.say(scored.case_table(s, columns))
+
+        if self.guided:
+            self._limits(page, gap)
+        self._range(page, gap)
+        if self.outcomes:
+            self._range_by_positives(page, gap, self.outcomes)
         if self.new_score is not None:
-            parts.append(self._new_case_part(self.new_score))
-        ends = zip(("lower end", "upper end"), self._gap, strict=True)
-        return Problem(
-            stem=[
-                f"{scored.story(setting, self.scale)} {a(setting.case).capitalize()} is "
-                f"flagged, and {setting.target.action.done}, when its score is "
-                f"{scored.RULE_WORDS[self.rule]} the cutoff: $s {scored.RULE_TEX[self.rule]} c$.",
-                f"Nobody recorded the cutoff $c$, which could be any number. {known}",
-                scored.case_table(setting, columns),
-            ],
-            parts=parts,
-            review=[
-                scored.case_table(setting, {**columns, "Flagged": flags}),
-                scored.score_line(
-                    "The cutoff can slide until it meets a score.",
-                    {"Score": scores},
-                    {text: end for text, end in ends if end is not None},
-                    outcomes,
-                ),
-            ],
-            check=self._check(),
-        )
+            self._new_case(page, gap, self.new_score)
+        self._review(page, columns, gap)
+        return page.problem()
+
+    def _limits(self, page: Page, gap: Gap) -> None:
+        s, scores = self.context, self.scores.values()
+        part = page.cases("limits", self._at(*gap), self.scores, unit=s.unit_of())
+        part.ask(f"""Which {s.cases} limit the cutoff: the first to lose its flag if $c$ rises, and
+            the first to gain one if $c$ falls?""")
+        part.hint("Put the scores in order, and find where the labels change from yes to no.")
+        part.step(f"""As it rises, the cutoff first meets the lowest flagged score:
+            {fmt.listing(self._at(gap.high), "there is none")}.""")
+        part.step(f"""As it falls, it first meets the highest unflagged score:
+            {fmt.listing(self._at(gap.low), "there is none")}.""")
+        part.trap(EXTREMES, self._at(min(scores), max(scores)))
+        part.why("Those have the highest and the lowest score, so a cutoff meets them last.")
+        part.trap(FLAGGED_ONLY, self._at(gap.high))
+        part.why("That covers a rise in $c$. A fall adds a flag.")
+
+    def _range(self, page: Page, gap: Gap) -> None:
+        flags, scores = self._flags, self.scores.values()
+        part = page.interval("range", gap.cutoffs(self.rule), ends=scores, marks=2)
+        if self.outcomes:
+            part.ask("Which values of $c$ give both of the reported counts?")
+            part.step(f"""The number flagged is TP + FP, which is {len(flags)}. A cutoff flags from
+                the top down, so the flagged {self.context.cases} are {fmt.listing(flags)}.""")
+        else:
+            part.ask("Which values of $c$ give exactly these labels?")
+        part.hint("Only the lowest flagged score and the highest unflagged one limit the cutoff.")
+        part.hint("Try each end as the cutoff. Does the case on that end keep its label?")
+        self._explain_ends(part, gap, self.context.case)
+        part.trap(FLAGGED_ONLY, Gap(None, gap.high).cutoffs(self.rule))
+        part.why(f"A very low cutoff would flag {fmt.listing(self._at(gap.low))} as well.")
+        if len(flags) > 1:
+            part.trap(FLAGGED_SPREAD, span("[", gap.high, max(scores), "]"))
+            part.why(f"""Those are the flagged scores. A cutoff above {fmt.num(gap.high)} would lose
+                {fmt.listing(self._at(gap.high))}.""")
+
+    def _range_by_positives(self, page: Page, gap: Gap, outcomes: Outcomes) -> None:
+        positives = {name: score for name, score in self.scores.items() if outcomes[name]}
+        wider, caught = self._gap(positives), [name for name in self._flags if outcomes[name]]
+        listed = fmt.listing(f"{name} ({fmt.num(score)})" for name, score in positives.items())
+        passed = fmt.listing(self._at(*[end for end in gap if end not in wider]), last="or")
+        key = wider.cutoffs(self.rule)
+        part = page.interval("range-tp", key, ends=self.scores.values(), marks=2)
+        part.ask(f"""The count of false positives turns out to be unreliable. Which values of $c$
+            give exactly {fmt.counted(len(caught), "true positive")}, with any number of false
+            positives?""")
+        part.hint("Cover up the negatives, and work with the scores that are left.")
+        part.step(f"Only the positives matter: {listed}.")
+        part.add(f"Of these, the cutoff must flag {fmt.listing(caught)}.")
+        part.trap(NEGATIVES_BIND, gap.cutoffs(self.rule))
+        part.why(f"""The cutoff can pass a negative, such as {passed}, with no change in the true
+            positives.""")
+        self._explain_ends(part, wider, "positive")
+
+    def _new_case(self, page: Page, gap: Gap, score: Decimal) -> None:
+        case, new, low, high = self.context.case, fmt.num(score), *map(fmt.num, gap)
+        key = "sometimes"
+        if gap.high is not None and score >= gap.high:
+            key = "always"
+        elif gap.low is not None and score <= gap.low:
+            key = "never"
+        part = page.choice("new-case", key, VERDICTS)
+        part.ask(f"A new {case} scores {new}.")
+        part.ask("Of the cutoffs that fit the table, which would flag it?")
+        part.wording("always", "all", "every cutoff")
+        part.wording("sometimes", "some")
+        part.wording("never", "none", "no cutoff")
+        part.hint("Try a cutoff at or near each end of the range.")
+        if key == "always":
+            part.step(f"Every cutoff that fits flags a score of {high}, and this one is no lower.")
+        elif key == "never":
+            part.step(f"No cutoff that fits flags a score of {low}, and this one is no higher.")
+        else:
+            part.step(f"""{new} is strictly inside the range of cutoffs. One a little below it flags
+                the {case}, and one a little above it does not.""")
+        # A reader who has not seen the whole range takes the closed end for the cutoff.
+        guess = gap.high if self.rule == ">=" else gap.low
+        if guess is not None:
+            is_flagged = labels.flagged({case: score}, guess, self.rule)
+            part.trap(ONE_CUTOFF, "always" if is_flagged else "never")
+            part.why(f"That holds for $c = {fmt.num(guess)}$, but other cutoffs fit the table too.")
+        part.trap(NEVER_KNOWN, "sometimes")
+        part.why(f"The cutoff is unknown, but compare {new} with the scores whose labels you know.")
+
+    def _review(self, page: Page, columns: scored.Columns, gap: Gap) -> None:
+        flags = scored.flag_row(self.scores, self._flags)
+        page.review(scored.case_table(self.context, {**columns, "Flagged": flags}))
+        caption = "The cutoff can slide until it meets a score."
+        named = {"lower end": gap.low, "upper end": gap.high}
+        ends = {text: end for text, end in named.items() if end is not None}
+        page.review(scored.score_line(caption, {"Score": self.scores}, ends, self.outcomes))
+        if gap.low is None:
+            inside = min(self.scores.values()) - 1
+        elif gap.high is None:
+            inside = gap.low + 1
+        else:
+            inside = (gap.low + gap.high) / 2
+        flagged = fmt.listing(labels.flagged(self.scores, inside, self.rule), "nothing")
+        page.check(f"""A cutoff from inside the range, {fmt.trimmed(inside)}, flags {flagged}, as it
+            should.""")
 
     @property
     def _flags(self) -> list[str]:
         return [name for name in self.scores if self.labels[name]]
 
-    @property
-    def _gap(self) -> Gap:
-        return gap(self.scores, self._flags)
+    def _gap(self, scores: Scores) -> Gap:
+        return Gap(
+            max((score for name, score in scores.items() if not self.labels[name]), default=None),
+            min((score for name, score in scores.items() if self.labels[name]), default=None),
+        )
 
     def _at(self, *ends: Decimal | None) -> list[str]:
         return [name for name, score in self.scores.items() if score in ends]
 
-    def _bounds(self, within: Gap, noun: str) -> list[str]:
-        """A step for each end of the interval."""
-        low, high = within
-        above, below = (">", r"\le") if self.rule == ">=" else (r"\ge", "<")
-        return [
-            f"No {noun} is flagged, so $c$ has no upper limit."
-            if high is None
-            else f"The lowest score of a flagged {noun} is {num(high)}. It must pass the test, so "
-            f"$c {below} {num(high)}$.",
-            f"Every {noun} is flagged, so $c$ has no lower limit."
-            if low is None
-            else f"The highest score of an unflagged {noun} is {num(low)}. It must fail the test, "
-            f"so $c {above} {num(low)}$.",
-        ]
-
-    def _bracket_traps(self, within: Gap) -> list[Trap[Span]]:
-        low, high = within
-        equal = "flags" if self.rule == ">=" else "does not flag"
-        rule = (
-            f'"{scored.RULE_WORDS[self.rule].capitalize()}" {equal} a score that equals the cutoff.'
-        )
-        left_out, kept = (low, high) if self.rule == ">=" else (high, low)
-        return [
-            WRONG_SIDE.gives(within.cutoffs(labels.other_rule(self.rule)), f"{rule} Try each end."),
-            BOTH_ENDS.gives(
-                span("[", low, high, "]"),
-                f"{rule} See what $c = {num(left_out)}$ does to {listing(self._at(left_out))}.",
-            ),
-            NEITHER_END.gives(
-                span("(", low, high, ")"),
-                f"{rule} See what $c = {num(kept)}$ does to {listing(self._at(kept))}.",
-            ),
-        ]
-
-    def _limits_part(self) -> AnyPart:
-        setting, scores, (low, high) = SETTINGS[self.setting], self.scores, self._gap
-        return ask.cases(
-            "limits",
-            f"Which {setting.cases} limit the cutoff: the first to lose its flag if $c$ rises, and "
-            "the first to gain one if $c$ falls?",
-            names=scores,
-            answer=self._at(low, high),
-            unit=setting.unit_of(),
-            traps=[
-                EXTREMES.gives(
-                    self._at(min(scores.values()), max(scores.values())),
-                    "Those have the highest and the lowest score, so a cutoff meets them last.",
-                ),
-                FLAGGED_ONLY.gives(
-                    self._at(high), "That covers a rise in $c$. A fall adds a flag."
-                ),
-            ],
-            hints=["Put the scores in order, and find where the labels change from yes to no."],
-            steps=[
-                "As it rises, the cutoff first meets the lowest flagged score: "
-                f"{listing(self._at(high), 'there is none')}.",
-                "As it falls, it first meets the highest unflagged score: "
-                f"{listing(self._at(low), 'there is none')}.",
-            ],
-        )
-
-    def _range_part(self) -> AnyPart:
-        setting, flags, within = SETTINGS[self.setting], self._flags, self._gap
-        low, high = within
-        from_counts = (
-            f"The number flagged is TP + FP, which is {len(flags)}. A cutoff flags from the top "
-            f"down, so the flagged {setting.cases} are {listing(flags)}."
-        )
-        return ask.interval(
-            "range",
-            "Which values of $c$ give both of the reported counts?"
-            if self.outcomes
-            else "Which values of $c$ give exactly these labels?",
-            answer=within.cutoffs(self.rule),
-            marks=2,
-            ends=self.scores.values(),
-            traps=[
-                *self._bracket_traps(within),
-                FLAGGED_ONLY.gives(
-                    Gap(None, high).cutoffs(self.rule),
-                    f"A very low cutoff would flag {listing(self._at(low))} as well.",
-                ),
-                FLAGGED_SPREAD.gives(
-                    span("[", high, max(self.scores.values()), "]") if len(flags) > 1 else None,
-                    f"Those are the flagged scores. A cutoff above {num(high)} would lose "
-                    f"{listing(self._at(high))}.",
-                ),
-            ],
-            hints=[
-                "Only the lowest flagged score and the highest unflagged one limit the cutoff.",
-                "Try each end as the cutoff. Does the case on that end keep its label?",
-            ],
-            steps=[*([from_counts] if self.outcomes else []), *self._bounds(within, setting.case)],
-        )
-
-    def _true_positives_part(self, outcomes: Outcomes) -> AnyPart:
-        positives = {name: score for name, score in self.scores.items() if outcomes[name]}
-        within = gap(positives, self._flags)
-        caught = [name for name in self._flags if outcomes[name]]
-        edge = self._at(*(end for end in self._gap if end not in within))
-        return ask.interval(
-            "range-tp",
-            "The count of false positives turns out to be unreliable. Which values of $c$ give "
-            f"exactly {counted(len(caught), 'true positive')}, with any number of false positives?",
-            answer=within.cutoffs(self.rule),
-            marks=2,
-            ends=self.scores.values(),
-            traps=[
-                NEGATIVES_BIND.gives(
-                    self._gap.cutoffs(self.rule),
-                    f"The cutoff can pass a negative, such as {listing(edge, last='or')}, with no "
-                    "change in the true positives.",
-                ),
-                *self._bracket_traps(within),
-            ],
-            hints=["Cover up the negatives, and work with the scores that are left."],
-            steps=[
-                "Only the positives matter: "
-                f"{listing(f'{n} ({num(s)})' for n, s in positives.items())}. Of these, the cutoff "
-                f"must flag {listing(caught)}.",
-                *self._bounds(within, "positive"),
-            ],
-        )
-
-    def _new_case_part(self, score: Decimal) -> AnyPart:
-        case, (low, high), new = SETTINGS[self.setting].case, self._gap, num(score)
-        if high is not None and score >= high:
-            answer = "always"
-            reason = (
-                f"Every cutoff that fits flags a score of {num(high)}, and this one is no lower."
-            )
-        elif low is not None and score <= low:
-            answer = "never"
-            reason = f"No cutoff that fits flags a score of {num(low)}, and this one is no higher."
+    def _explain_ends(self, part: KeyedDraft[Span], gap: Gap, noun: str) -> None:
+        """A step for each end of the interval, and the mistakes in its brackets."""
+        low, high = map(fmt.num, gap)
+        if self.rule == ">=":
+            above, below, equal, (left_out, kept) = ">", r"\le", "flags", gap
         else:
-            answer = "sometimes"
-            reason = (
-                f"{new} is strictly inside the range of cutoffs. One a little below it flags the "
-                f"{case}, and one a little above it does not."
-            )
-        # A reader who has not seen the whole range takes the closed end for the cutoff.
-        guess = high if self.rule == ">=" else low
-        return ask.choice(
-            "new-case",
-            f"A new {case} scores {new}. Of the cutoffs that fit the table, which would flag it?",
-            options=VERDICTS,
-            answer=answer,
-            wordings={
-                "always": ("all", "every cutoff"),
-                "sometimes": ("some",),
-                "never": ("none", "no cutoff"),
-            },
-            traps=[
-                ONE_CUTOFF.gives(
-                    None
-                    if guess is None
-                    else "always"
-                    if labels.flagged({"": score}, guess, self.rule)
-                    else "never",
-                    f"That holds for $c = {num(guess)}$, but other cutoffs fit the table too.",
-                ),
-                NEVER_KNOWN.gives(
-                    "sometimes",
-                    f"The cutoff is unknown, but compare {new} with the scores whose labels you "
-                    "know.",
-                ),
-            ],
-            hints=["Try a cutoff at or near each end of the range."],
-            steps=[reason],
-        )
-
-    def _check(self) -> str:
-        low, high = self._gap
-        if low is None or high is None:
-            inside = min(self.scores.values()) - 1 if low is None else low + 1
+            above, below, equal, (kept, left_out) = r"\ge", "<", "does not flag", gap
+        if gap.high is None:
+            part.step(f"No {noun} is flagged, so $c$ has no upper limit.")
         else:
-            inside = (low + high) / 2
-        flags = listing(labels.flagged(self.scores, inside, self.rule), "nothing")
-        return f"A cutoff from inside the range, {trimmed(inside)}, flags {flags}, as it should."
+            part.step(f"""The lowest score of a flagged {noun} is {high}. It must pass the test, so
+                $c {below} {high}$.""")
+        if gap.low is None:
+            part.step(f"Every {noun} is flagged, so $c$ has no lower limit.")
+        else:
+            part.step(f"""The highest score of an unflagged {noun} is {low}. It must fail the test,
+                so $c {above} {low}$.""")
+        words = scored.RULE_WORDS[self.rule].capitalize()
+        rule = f'"{words}" {equal} a score that equals the cutoff.'
+        part.trap(WRONG_SIDE, gap.cutoffs(labels.other_rule(self.rule)), f"{rule} Try each end.")
+        for mistake, slip, end in (
+            (BOTH_ENDS, span("[", *gap, "]"), left_out),
+            (NEITHER_END, span("(", *gap, ")"), kept),
+        ):
+            part.trap(mistake, slip, rule)
+            part.add(f"See what $c = {fmt.num(end)}$ does to {fmt.listing(self._at(end))}.")

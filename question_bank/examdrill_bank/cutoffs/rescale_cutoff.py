@@ -1,59 +1,36 @@
 from decimal import Decimal
-from fractions import Fraction
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    AnyPart,
-    Level,
-    Misconception,
-    Problem,
-    Question,
-    ask,
-    decimals,
-    draw_until,
-    equals,
-    frac,
-    fraction,
-    given,
-    listing,
-    num,
-    paren,
-    places_shown,
-    require,
-    signed,
-    trimmed,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import CasesDraft, Level, Misconception, Page, Problem, Question
+from examdrill.author import exact, fmt, given, pick, require, worked
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import KEPT_CUTOFF
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import (
-    SCALES,
-    SETTINGS,
-    ScaleName,
-    SettingName,
-    scale_field,
-)
 from examdrill_bank.common.statistics import labels
 from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.cutoffs._misconceptions import RANKING_AS_LABELS
-from examdrill_bank.cutoffs._parts import counts_part, flagged_part, ranking_part
+from examdrill_bank.cutoffs._parts import Cut, counts_part, flagged_part, ranking_part
 
 DIVIDED = Misconception("divided-by-factor", "Dividing the cutoff by the factor")
 FORGOT_SHIFT = Misconception("forgot-shift", "Forgetting the shift")
 SHIFTED_FIRST = Misconception("shifted-first", "Taking the two steps in the wrong order")
 FORWARD_NOT_BACK = Misconception("mapped-the-wrong-way", "Converting in the wrong direction")
 
+Extra = Literal["none", "new-scores", "back"]
+
+EXTRAS: dict[Level, Extra] = {"easy": "new-scores", "medium": "none", "hard": "back"}
 # Factors and shifts for each scale, small enough that the old cutoff still falls among the scores.
 FACTORS = {
-    "probability": decimals("0.4 0.5 0.6 0.7 0.8 1.2 1.5 2"),
-    "points": decimals("0.6 0.8 1.2 1.4"),
-    "margin": decimals("0.4 0.8 2 3 4"),
+    "probability": pick.decimals("0.4 0.5 0.6 0.7 0.8 1.2 1.5 2"),
+    "points": pick.decimals("0.6 0.8 1.2 1.4"),
+    "margin": pick.decimals("0.4 0.8 2 3 4"),
 }
 SHIFTS = {
-    "probability": decimals("-0.10 -0.05 0.05 0.10 0.12 0.15 0.20"),
-    "points": decimals("-150 -100 -50 40 50 100 150"),
-    "margin": decimals("-1.5 -1 -0.6 -0.5 0.4 0.5 1 1.5"),
+    "probability": pick.decimals("-0.10 -0.05 0.05 0.10 0.12 0.15 0.20"),
+    "points": pick.decimals("-150 -100 -50 40 50 100 150"),
+    "margin": pick.decimals("-1.5 -1 -0.6 -0.5 0.4 0.5 1 1.5"),
 }
 
 
@@ -70,18 +47,18 @@ class RescaleCutoff(Question):
     outcomes: Outcomes | None = given(
         "Each case's outcome, 1 (positive) or 0, to ask for the four counts too.", default=None
     )
-    extra: Literal["none", "new-scores", "back"] = given(
+    extra: Extra = given(
         "Print the new scores, or also ask to convert a cutoff back.", default="none"
     )
-    scale: ScaleName = scale_field()
-    setting: SettingName = setting_field()
+    scale: scored.ScaleName = scored.scale_field()
+    setting: scored.SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         scale = scored.draw_scale(rng, level)
         # At a cutoff of zero, a factor would change nothing.
-        notch = draw_until(lambda: scored.draw_cutoff(rng), SCALES[scale].at)
-        cutoff, above = SCALES[scale].at(notch), rng.randint(2, 4)
+        notch = pick.draw_until(lambda: scored.draw_cutoff(rng), scored.SCALES[scale].at)
+        cutoff, above = scored.SCALES[scale].at(notch), rng.randint(2, 4)
         notches = scored.named(rng, scored.notches_around(rng, notch, above=above, below=6 - above))
         scores = scored.on_scale(notches, scale)
         # Flagging none or all is a fair lesson, but a guessable one if it comes often.
@@ -101,180 +78,136 @@ class RescaleCutoff(Question):
             shift=shift,
             cutoff=cutoff,
             outcomes=scored.draw_outcomes(rng, notches) if level == "medium" else None,
-            extra="new-scores" if level == "easy" else "back" if level == "hard" else "none",
+            extra=EXTRAS[level],
             scale=scale,
-            setting=draw_setting(rng, SETTINGS),
+            setting=draw_setting(rng, scored.SETTINGS),
         )
+
+    @property
+    def context(self) -> Setting[Event]:
+        return scored.SETTINGS[self.setting]
 
     def validate(self) -> None:
         scored.require_cases(scores=self.scores, outcomes=self.outcomes)
         require(self.factor > 0, "factor", "must be positive, or the ranking would not be kept")
 
     def pose(self) -> Problem:
-        setting, old, c = SETTINGS[self.setting], self.scores, self.cutoff
-        new = {name: self._rescaled(score) for name, score in old.items()}
-        new_cutoff = self._rescaled(c)
-        was, now = labels.flagged(old, c), labels.flagged(new, c)
-        kept = f"The order is the same, but the scores moved and the cutoff stayed at {num(c)}."
-        parts = [
-            ranking_part(
-                "ranking",
-                f"Rank the {setting.cases} by their new scores.",
-                setting,
-                new,
-                first_steps=[
-                    f"The factor {num(self.factor)} is positive, so a higher old score always "
-                    "gives a higher new score: the ranking is the old one."
-                ],
-            ),
-            flagged_part(
-                "flagged",
-                f"The old cutoff, {num(c)}, is applied to the new scores. Which {setting.cases} "
-                "are flagged?",
-                setting,
-                new,
-                c,
-                first_steps=[f"The new scores are {listing(f'{n} {num(new[n])}' for n in new)}."],
-                traps=[RANKING_AS_LABELS.gives(was, f"Those are the old labels. {kept}")],
-            ),
-        ]
-        known: scored.Columns = {"Old score": old}
+        s, formula = self.context, self._formula("s")
+        old = Cut(self.scores, self.cutoff)
+        new = Cut({name: self._rescaled(score) for name, score in self.scores.items()}, self.cutoff)
+        columns: scored.Columns = {"Old score": old.scores}
         if self.outcomes:
-            known["Outcome"] = self.outcomes
-            old_counts = labels.confusion(self.outcomes, was)
-            parts.append(
-                counts_part(
-                    "counts",
-                    "With the new scores at the old cutoff, what are TP, FP, FN and TN?",
-                    self.outcomes,
-                    new,
-                    c,
-                    after="flagged",
-                    traps=[
-                        RANKING_AS_LABELS.gives(old_counts, f"Those are the old counts. {kept}")
-                    ],
-                )
-            )
-        parts.append(self._cutoff_part(now))
+            columns["Outcome"] = self.outcomes
+        page = Page()
+        page.say(scored.story(s, self.scale))
+        page.add(scored.positive_class(s, "1" if self.outcomes else None))
+        page.add(scored.rule_sentence(s, self.cutoff))
+        page.say(f"""A new system reports each score $s$ as ${formula}$. It too flags a score that
+            equals its cutoff.""")
+        if self.extra == "new-scores":
+            page.say(scored.case_table(s, {**columns, "New score": new.scores}))
+        else:
+            page.say(scored.case_table(s, columns))
+
+        if self.extra != "back":
+            self._rank(page, new.scores)
+        flagged = self._flag(page, old, new)
+        if self.outcomes:
+            self._count(page, self.outcomes, old, new, flagged)
+        self._convert(page, formula, new)
         if self.extra == "back":
-            parts = [*parts[1:], self._back_part()]
-        positive = scored.positive_class(setting, "1" if self.outcomes else None)
-        review: scored.Columns = {
-            **known,
-            f"Old, cut at {num(c)}": scored.flag_row(old, was),
-            "New score": new,
-            f"New, cut at {num(c)}": scored.flag_row(old, now),
+            self._convert_back(page, formula)
+        self._review(page, columns, old, new)
+        return page.problem()
+
+    def _rank(self, page: Page, new_scores: Scores) -> None:
+        with ranking_part(page, "ranking", self.context, new_scores) as part:
+            part.ask(f"Rank the {self.context.cases} by their new scores.")
+            part.step(f"""The factor {fmt.num(self.factor)} is positive, so a higher old score
+                always gives a higher new score: the ranking is the old one.""")
+
+    def _flag(self, page: Page, old: Cut, new: Cut) -> CasesDraft:
+        new_scores = [f"{name} {fmt.num(score)}" for name, score in new.scores.items()]
+        with flagged_part(page, "flagged", self.context, new) as part:
+            part.ask(f"""The old cutoff, {old.at}, is applied to the new scores. Which
+                {self.context.cases} are flagged?""")
+            part.step(f"The new scores are {fmt.listing(new_scores)}.")
+            part.trap(RANKING_AS_LABELS, old.flags, f"Those are the old labels. {_stayed(old)}")
+        return part
+
+    def _count(self, page: Page, outcomes: Outcomes, old: Cut, new: Cut, flags: CasesDraft) -> None:
+        with counts_part(page, "counts", outcomes, new, flags) as part:
+            part.ask("With the new scores at the old cutoff, what are TP, FP, FN and TN?")
+            part.trap(RANKING_AS_LABELS, labels.confusion(outcomes, old.flags))
+            part.why(f"Those are the old counts. {_stayed(old)}")
+
+    def _convert(self, page: Page, formula: str, new: Cut) -> None:
+        k, b, c, key = self.factor, self.shift, self.cutoff, self._rescaled(self.cutoff)
+        part = page.number("cutoff", key, unit=scored.SCALES[self.scale].unit, cutoff=">=")
+        part.ask("""Which cutoff on the new scores gives the old labels for every possible score,
+            not only for those in the table?""")
+        part.hint("Think of a case whose old score is exactly the old cutoff.")
+        part.hint("That case must land exactly on the new cutoff. What is its new score?")
+        part.step(f"""Do to both sides of {new.test} what was done to the scores. The factor is
+            positive, so the inequality keeps its direction.""")
+        part.step(rf"That gives ${formula} \ge {self._formula(new.at)} = {fmt.num(key)}$.")
+        part.trap(KEPT_CUTOFF, c)
+        part.why(f"""{new.at} is the old cutoff. The scores became ${formula}$, so it now flags
+            {fmt.listing(new.flags, "nothing")}.""")
+        part.trap(FORGOT_SHIFT, k * c)
+        part.why(f"Every score also moved by {fmt.num(b)}, so the cutoff must move by that too.")
+        part.trap(DIVIDED, exact.ratio(c + b * k, k))
+        part.why(f"The scores were multiplied by {fmt.num(k)}, so the cutoff is multiplied too.")
+        part.trap(FORWARD_NOT_BACK, exact.ratio(c - b, k))
+        part.why(f"That undoes ${formula}$, but the cutoff must go through it.")
+        part.trap(SHIFTED_FIRST, k * (c + b), f"Multiply by {fmt.num(k)} first, and then shift.")
+
+    def _convert_back(self, page: Page, formula: str) -> None:
+        k, b, c, at = self.factor, self.shift, self.cutoff, fmt.num(self.cutoff)
+        undone = (worked(c) + -b if b else worked(c)) / k
+        unit = scored.SCALES[self.scale].unit
+        part = page.number("cutoff-back", undone, places=2, unit=unit, cutoff=">=")
+        part.ask(f"""Suppose that nobody updates the cutoff, so the new scores are cut at {at}.
+            Which cutoff on the old scores would give those same labels for every possible
+            score?""")
+        part.called("old cutoff", "old score")
+        part.hint("Write the rule that is now in force as an inequality in $s$, and solve it.")
+        part.step(rf"The rule in force is ${formula} \ge {at}$.")
+        part.step(rf"Undo the shift and then the factor: $s \ge {undone:=2}$.")
+        part.trap(FORWARD_NOT_BACK, self._rescaled(c))
+        part.why(f"Here {at} is a new score, so ${formula}$ must be undone.")
+        part.trap(KEPT_CUTOFF, c, f"{at} stands for a different risk on each scale.")
+        part.trap(FORGOT_SHIFT, exact.ratio(c, k))
+        part.why(f"The shift of {fmt.num(b)} must be undone as well.")
+        part.trap(SHIFTED_FIRST, exact.ratio(c - b * k, k))
+        part.why("The shift was applied last, so it is undone first.")
+
+    def _review(self, page: Page, columns: scored.Columns, old: Cut, new: Cut) -> None:
+        moved = Cut(new.scores, self._rescaled(self.cutoff))
+        flags: scored.Columns = {
+            f"Old, cut at {old.at}": scored.flag_row(old.scores, old.flags),
+            "New score": new.scores,
+            f"New, cut at {old.at}": scored.flag_row(new.scores, new.flags),
         }
-        return Problem(
-            stem=[
-                f"{scored.story(setting, self.scale)} {positive} "
-                f"{scored.rule_sentence(setting, c)}",
-                f"A new system reports each score $s$ as ${self._formula('s')}$. It too flags a "
-                "score that equals its cutoff.",
-                scored.case_table(
-                    setting, {**known, "New score": new} if self.extra == "new-scores" else known
-                ),
-            ],
-            parts=parts,
-            review=[
-                scored.case_table(setting, review, "Which cases each cutoff flags."),
-                scored.score_line(
-                    "The order is the same on both lines. The cutoff must move with the scores.",
-                    {"Old": old, "New": new},
-                    {"old cutoff": c, "new cutoff": new_cutoff},
-                    self.outcomes,
-                ),
-            ],
-            check=f"At {num(new_cutoff)} the new scores flag "
-            f"{listing(labels.flagged(new, new_cutoff))}, just as the old scores did at {num(c)}.",
-        )
+        caption = "Which cases each cutoff flags."
+        page.review(scored.case_table(self.context, columns | flags, caption))
+        caption = "The order is the same on both lines. The cutoff must move with the scores."
+        lanes = {"Old": old.scores, "New": new.scores}
+        cutoffs = {"old cutoff": old.cutoff, "new cutoff": moved.cutoff}
+        page.review(scored.score_line(caption, lanes, cutoffs, self.outcomes))
+        page.check(f"""At {moved.at} the new scores flag {fmt.listing(moved.flags)}, just as the old
+            scores did at {old.at}.""")
 
     def _rescaled(self, score: Decimal) -> Decimal:
-        """The new score, to no fewer places than the old one."""
-        places = places_shown(score)
-        return Decimal(trimmed(self.factor * score + self.shift, places))
+        """The new score, with no needless zeros. Adding 0.00 keeps the places of the old one."""
+        return (self.factor * score + self.shift).normalize() + 0 * score
 
     def _formula(self, score: str) -> str:
-        times = "" if score == "s" else r" \times "
-        product = score if self.factor == 1 else f"{num(self.factor)}{times}{paren(score)}"
-        return f"{product} {signed(self.shift)}" if self.shift else product
+        if self.factor != 1:
+            times = "" if score == "s" else r" \times "
+            score = f"{fmt.num(self.factor)}{times}{fmt.paren(score)}"
+        return f"{score} {fmt.signed(self.shift)}" if self.shift else score
 
-    def _cutoff_part(self, flagged_now: list[str]) -> AnyPart:
-        k, b, c = self.factor, self.shift, self.cutoff
-        answer, formula = self._rescaled(c), self._formula("s")
-        effect = f"flags {listing(flagged_now)}" if flagged_now else "flags nothing"
-        return ask.number(
-            "cutoff",
-            "Which cutoff on the new scores gives the old labels for every possible score, not "
-            "only for those in the table?",
-            answer=answer,
-            unit=SCALES[self.scale].unit,
-            cutoff=">=",
-            traps=[
-                KEPT_CUTOFF.gives(
-                    c,
-                    f"{num(c)} is the old cutoff. The scores became ${formula}$, so it now "
-                    f"{effect}.",
-                ),
-                FORGOT_SHIFT.gives(
-                    k * c,
-                    f"Every score also moved by {num(b)}, so the cutoff must move by that too.",
-                ),
-                DIVIDED.gives(
-                    fraction(c) / fraction(k) + fraction(b),
-                    f"The scores were multiplied by {num(k)}, so the cutoff is multiplied too.",
-                ),
-                FORWARD_NOT_BACK.gives(
-                    self._undone(), f"That undoes ${formula}$, but the cutoff must go through it."
-                ),
-                SHIFTED_FIRST.gives(k * (c + b), f"Multiply by {num(k)} first, and then shift."),
-            ],
-            hints=[
-                "Think of a case whose old score is exactly the old cutoff.",
-                "That case must land exactly on the new cutoff. What is its new score?",
-            ],
-            steps=[
-                f"Do to both sides of $s \\ge {num(c)}$ what was done to the scores. The factor is "
-                "positive, so the inequality keeps its direction.",
-                f"That gives ${formula} \\ge {self._formula(num(c))} = {num(answer)}$.",
-            ],
-        )
 
-    def _undone(self) -> Fraction:
-        """The old score that the rescaling takes to the old cutoff."""
-        return fraction(self.cutoff - self.shift) / fraction(self.factor)
-
-    def _back_part(self) -> AnyPart:
-        k, b, c = self.factor, self.shift, self.cutoff
-        formula = self._formula("s")
-        unshifted = f"{num(c)} {signed(-b)}" if b else num(c)
-        return ask.number(
-            "cutoff-back",
-            f"Suppose that nobody updates the cutoff, so the new scores are cut at {num(c)}. Which "
-            "cutoff on the old scores would give those same labels for every possible score?",
-            answer=self._undone(),
-            places=2,
-            unit=SCALES[self.scale].unit,
-            called=("old cutoff", "old score"),
-            cutoff=">=",
-            traps=[
-                FORWARD_NOT_BACK.gives(
-                    self._rescaled(c),
-                    f"Here {num(c)} is a new score, so ${formula}$ must be undone.",
-                ),
-                KEPT_CUTOFF.gives(c, f"{num(c)} stands for a different risk on each scale."),
-                FORGOT_SHIFT.gives(
-                    fraction(c) / fraction(k), f"The shift of {num(b)} must be undone as well."
-                ),
-                SHIFTED_FIRST.gives(
-                    fraction(c) / fraction(k) - fraction(b),
-                    "The shift was applied last, so it is undone first.",
-                ),
-            ],
-            hints=["Write the rule that is now in force as an inequality in $s$, and solve it."],
-            steps=[
-                f"The rule in force is ${formula} \\ge {num(c)}$.",
-                f"Undo the shift and then the factor: $s \\ge {frac(unshifted, k)} "
-                f"{equals(self._undone(), 2)}$.",
-            ],
-        )
+def _stayed(old: Cut) -> str:
+    return f"The order is the same, but the scores moved and the cutoff stayed at {old.at}."

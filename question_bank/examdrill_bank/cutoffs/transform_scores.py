@@ -4,36 +4,13 @@ from functools import lru_cache
 from random import Random
 from typing import Self
 
-from examdrill.author import (
-    AnyPart,
-    Exact,
-    Level,
-    Math,
-    Misconception,
-    Problem,
-    Question,
-    Trap,
-    ask,
-    axis_over,
-    chart,
-    dots,
-    draw_until,
-    equals,
-    fraction,
-    given,
-    grid,
-    line,
-    ln,
-    num,
-    require,
-    settled,
-    trimmed,
-)
-from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill.author import ChoiceDraft, Level, Math, Misconception, Page, Problem, Question
+from examdrill.author import exact, fmt, given, pick, plot, require
+from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, KEPT_CUTOFF, WRONG_SIDE
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName
-from examdrill_bank.common.statistics.odds import logit_routes
+from examdrill_bank.common.statistics.odds import logit_routes, odds
 from examdrill_bank.common.wording import a
 from examdrill_bank.cutoffs._transforms import FUNCTIONS, FunctionName, Stretch, Transform
 
@@ -52,6 +29,7 @@ EFFECTS = {
     "ties": "It reverses no pair, but makes some unequal scores tie.",
     "breaks": "It keeps the order of some pairs and reverses others.",
 }
+SIGNS = {"at-least": r"\ge", "above": ">", "at-most": r"\le", "below": "<"}
 MOVES = {1: "rises", -1: "falls", 0: "is flat"}
 SLOPES = {1: "positive", -1: "negative", 0: "zero"}
 
@@ -94,7 +72,7 @@ class TransformScores(Question):
     parameter: Decimal | None = given("The a of a cap or a parabola.", default=None)
     low: Decimal = given("Every old score is strictly above this.", default=Decimal(0))
     high: Decimal = given("Every old score is strictly below this.", default=Decimal(1))
-    setting: SettingName = setting_field()
+    setting: scored.SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -104,7 +82,7 @@ class TransformScores(Question):
         margin, has_parameter = Decimal(tenth), FUNCTIONS[name].has_parameter
         # At the hard level a parabola may bend outside the range.
         beyond = 3 * margin if level == "hard" and name == "parabola" else -2 * margin
-        bends = [a for a in grid(str(low - beyond), str(high + beyond), tenth) if a]
+        bends = [a for a in pick.grid(str(low - beyond), str(high + beyond), tenth) if a]
         g = Transform(name, rng.choice(bends) if has_parameter else None, low, high)
 
         def is_clear_cut(cutoff: Decimal) -> bool:
@@ -115,12 +93,20 @@ class TransformScores(Question):
 
         return cls(
             function=name,
-            cutoff=draw_until(lambda: rng.choice(grid(start, end, step)), is_clear_cut),
+            cutoff=pick.draw_until(lambda: rng.choice(pick.grid(start, end, step)), is_clear_cut),
             parameter=g.parameter,
             low=low,
             high=high,
-            setting=draw_setting(rng, SETTINGS),
+            setting=draw_setting(rng, scored.SETTINGS),
         )
+
+    @property
+    def context(self) -> Setting[Event]:
+        return scored.SETTINGS[self.setting]
+
+    @property
+    def g(self) -> Transform:
+        return Transform(self.function, self.parameter, self.low, self.high)
 
     def validate(self) -> None:
         function, name = FUNCTIONS[self.function], f'"{self.function}"'
@@ -128,7 +114,7 @@ class TransformScores(Question):
         require(self.low < self.high, "high", "must be above 'low'")
         require(least is None or self.low >= least, "low", f"must be {least} or more for {name}")
         require(most is None or self.high <= most, "high", f"must be {most} or less for {name}")
-        inside = f"must lie between 'low' ({num(self.low)}) and 'high' ({num(self.high)})"
+        inside = f"must lie between 'low' ({fmt.num(self.low)}) and 'high' ({fmt.num(self.high)})"
         require(self.low < self.cutoff < self.high, "cutoff", inside)
         if self.parameter is None:
             require(not function.has_parameter, "parameter", f"is needed for {name}")
@@ -138,232 +124,147 @@ class TransformScores(Question):
             require(not flattens, "parameter", "must be above 'low', or every score is capped")
 
     def pose(self) -> Problem:
-        setting, g, c = SETTINGS[self.setting], self._g, self.cutoff
-        curve = _curve(g)
-        return Problem(
-            stem=[
-                f"{setting.story} The score $s$ can be any number strictly between {num(g.low)} "
-                f"and {num(g.high)}. {scored.rule_sentence(setting, c)}",
-                "A new system will store only this function of each score:",
-                Math(f"g(s) = {g.tex()}"),
-            ],
-            parts=[self._order_part(), self._value_part(), self._rule_part()],
-            review=[
-                chart(
-                    "The new score against the old one.",
-                    axis_over("Old score s", [g.low, g.high]),
-                    axis_over("New score g(s)", [g(c), *(new for _, new in curve)], 5),
-                    [
-                        line(sorted([*curve, (fraction(c), g(c))])),
-                        dots([(c, g(c))], legend=f"the old cutoff, {num(c)}"),
-                    ],
-                )
-            ],
-            check=self._check(),
-        )
+        s, g = self.context, self.g
+        page = Page()
+        page.say(f"""{s.story} The score $s$ can be any number strictly between {fmt.num(g.low)} and
+            {fmt.num(g.high)}.""")
+        page.add(scored.rule_sentence(s, self.cutoff))
+        page.say("A new system will store only this function of each score:")
+        page.say(Math(f"g(s) = {g.tex()}"))
 
-    @property
-    def _g(self) -> Transform:
-        return Transform(self.function, self.parameter, self.low, self.high)
+        self._order(page, g)
+        self._value(page, g)
+        self._rule(page, g)
+        self._review(page, g)
+        return page.problem()
 
-    def _at(self, score: Exact) -> str:
-        written = num(self.cutoff) if score == self.cutoff else trimmed(score)
-        return f"$g({written}) {equals(self._g(score), 3)}$"
+    def _order(self, page: Page, g: Transform) -> None:
+        c, bend, effect = self.cutoff, fmt.num(g.bend), g.effect
+        part = page.choice("order", effect, EFFECTS)
+        part.ask("Over the whole range of possible scores, what does $g$ do to their order?")
+        part.wording("keeps", "keeps the order", "preserves the order", "same order", "no change")
+        part.wording("reverses", "reverses the order", "flips the order")
+        part.wording("ties", "makes ties", "creates ties")
+        part.wording("breaks", "keeps some and reverses others")
+        part.hint("Order depends on whether $g$ rises or falls, not on how large its values are.")
+        part.hint("Sketch $g$ over the possible scores only. Does it turn round or go flat there?")
+        if g.name == "cap":
+            part.step(f"""The cap leaves a score below {bend} as it is, and turns any other into
+                {bend}.""")
+        else:
+            part.step(f"The slope is $g'(s) = {g.slope_tex}$.")
+        for stretch in g.stretches:
+            low, high, sign = stretch
+            part.step(f"""Between {fmt.num(low)} and {fmt.num(high)} the slope is {SLOPES[sign]}, so
+                $g$ {MOVES[sign]}. For example, {self._sampled(stretch)}.""")
+        unkept = min(g.stretches, key=lambda stretch: stretch.sign)
+        part.trap(ALWAYS_KEPT, "keeps", f"Try two scores: {self._sampled(unkept)}.")
+        if g.is_monotone and g.bend is not None:
+            part.trap(IGNORED_RANGE, "ties" if g.name == "cap" else "breaks")
+            part.why(f"""That needs scores on both sides of {bend}, and these lie between
+                {fmt.num(g.low)} and {fmt.num(g.high)}.""")
+        if effect == "keeps" and g(c) < c:
+            part.trap(SMALLER, "reverses")
+            part.why(f"""{self._at(c)} is below {fmt.num(c)}, but order compares two new scores with
+                each other, not a new score with its old one.""")
+        if g.is_monotone and g.name not in ("complement", "cap"):
+            part.trap(CURVED, "breaks")
+            part.why("""A curve stretches some gaps and shrinks others. Only a curve that turns
+                round treats some pairs differently from the rest.""")
+        if effect == "breaks":
+            part.trap(ONE_STRETCH, "reverses", f"Try scores on both sides of {bend}.")
+
+    def _value(self, page: Page, g: Transform) -> None:
+        c, at, value = self.cutoff, fmt.num(self.cutoff), g(self.cutoff)
+        least = None if g.name in ("log", "logit", "cap") or value < 0 else 0
+        part = page.number("value", value, places=3, unit="", within=(least, None))
+        part.ask(f"""What is $g({at})$, the new score of {a(self.context.case)} that is exactly at
+            the old cutoff?""")
+        part.called("score", "g(s)", "g(c)", f"g({at})", f"g({fmt.trimmed(c)})")
+        part.hint(f"Write {at} in place of $s$ in the formula.")
+        part.step(f"Substitute: $g({at}) = {g.tex(at)} {fmt.equals(value, 3)}$.")
+        if g.name == "logit":
+            part.route(*logit_routes(c))
+            part.trap(HALF_DONE, odds(c))
+            part.why(f"Those are the odds, {at} to {fmt.num(1 - c)}. Take their log.")
+        elif g.name == "negative-log":
+            part.trap(HALF_DONE, -value, rf"That is $\ln {at}$, without the minus sign of $g$.")
+        elif g.name == "parabola" and g.bend is not None:
+            part.trap(HALF_DONE, c - g.bend, f"That is the gap from {fmt.num(g.bend)}. Square it.")
+        elif g.name == "variance":
+            part.trap(HALF_DONE, 1 - c, f"That is $1 - s$. Multiply it by {at}.")
+        if r"\ln" in g.tex():
+            part.trap(BASE_TEN_LOG, value / exact.ln(10), r"$\ln$ is the natural log, to base $e$.")
+        part.trap(KEPT_CUTOFF, c, f"{at} is the old score. Put it through $g$.")
+
+    def _rule(self, page: Page, g: Transform) -> None:
+        at, clash, falls = fmt.num(self.cutoff), g.clash(self.cutoff), g.sign_below(self.cutoff) < 0
+        rules = {name: f"$g(s) {sign} g({at})$" for name, sign in SIGNS.items()}
+        rules["none"] = "No rule that uses $g(s)$ alone"
+        nearby, strict = ("at-most", "below") if falls else ("at-least", "above")
+        part = page.choice("rule", "none" if clash else nearby, rules)
+        part.ask("Which rule gives the same label as the old rule for every possible score?")
+        part.wording("none", "no rule", "none of them")
+        part.hint(f"Where do the flagged scores land, compared with $g({at})$? And the others?")
+        part.hint("Can a flagged score and an unflagged one get the same new score?")
+        if clash:
+            low, high = map(fmt.trimmed, clash)
+            part.step(f"""The score {low} is not flagged and {high} is, yet {self._at(clash[0])} and
+                {self._at(clash[1])}.""")
+            part.step("""Equal new scores get the same label from any rule, so no rule can be right
+                for both.""")
+            part.trap(ONE_STRETCH, nearby, f"Test it on the scores {low} and {high}.")
+        else:
+            self._explain_rule(part, g)
+            part.step(rf"""So $s \ge {at}$ exactly when {rules[nearby]}. The cutoff itself stays
+                flagged.""")
+            part.trap(KEPT_DIRECTION, "at-least")
+            part.why(f"""Take a score a little above {at}. It is flagged, yet its new score is below
+                $g({at})$.""")
+            part.trap(WRONG_SIDE, strict)
+            part.why(f"A score of exactly {at} is flagged, and its new score is exactly $g({at})$.")
+        if g.effect != "keeps":
+            part.trap(GAVE_UP, "none")
+            part.why(f"""Labels are lost only if a score below {at} shares its new score with one
+                that is flagged. Look for such a pair within the range.""")
+
+    def _explain_rule(self, part: ChoiceDraft, g: Transform) -> None:
+        c = self.cutoff
+        if g.effect == "keeps":
+            part.step("Since $g$ rises throughout, the inequality keeps its direction.")
+        elif g.effect == "reverses" or g.bend is None:
+            part.step("Since $g$ falls throughout, the inequality turns round.")
+        elif g.effect == "ties":
+            part.step(f"""Only scores from {fmt.num(g.bend)} up are tied, and all of those are
+                flagged. Lower scores are unchanged.""")
+        else:
+            part.step(f"""The curve {MOVES[g.sign_below(c)]} through $g({fmt.num(c)})$ at the
+                cutoff. The only other score with that value is {fmt.trimmed(2 * g.bend - c)}, the
+                same distance from {fmt.num(g.bend)}, and that is outside the range.""")
+
+    def _review(self, page: Page, g: Transform) -> None:
+        c, curve = self.cutoff, _curve(g)
+        x = plot.axis_over("Old score s", [g.low, g.high])
+        y = plot.axis_over("New score g(s)", [g(c), *(new for _, new in curve)], 5)
+        line = plot.line(sorted([*curve, (exact.fraction(c), g(c))]))
+        dot = plot.dots([(c, g(c))], legend=f"the old cutoff, {fmt.num(c)}")
+        page.review(plot.chart("The new score against the old one.", x, y, [line, dot]))
+        if clash := g.clash(c):
+            page.check(f"""Someone who sees only the new score {fmt.num(g(clash[0]), 3)} cannot tell
+                whether the old one was {fmt.trimmed(clash[0])} or {fmt.trimmed(clash[1])}.""")
+        else:
+            below, above = (g.low + c) / 2, (c + g.high) / 2
+            page.check(f"""The score {fmt.trimmed(above)} is flagged and {fmt.trimmed(below)} is
+                not. The new rule agrees: compare {self._at(above)} and {self._at(below)} with
+                {self._at(c)}.""")
+
+    def _at(self, score: Decimal) -> str:
+        written = fmt.num(self.cutoff) if score == self.cutoff else fmt.trimmed(score)
+        return f"$g({written}) {fmt.equals(self.g(score), 3)}$"
 
     def _sampled(self, stretch: Stretch) -> str:
         fifth = (stretch.high - stretch.low) / 5
         return f"{self._at(stretch.low + fifth)} and {self._at(stretch.high - fifth)}"
-
-    def _order_part(self) -> AnyPart:
-        g, c = self._g, self.cutoff
-        effect, stretches = g.effect, g.stretches
-        is_monotone = effect in ("keeps", "reverses")
-        unkept = next((stretch for stretch in stretches if stretch.sign < 1), stretches[0])
-        bend = "" if g.bend is None else num(g.bend)
-        return ask.choice(
-            "order",
-            "Over the whole range of possible scores, what does $g$ do to their order?",
-            options=EFFECTS,
-            answer=effect,
-            wordings={
-                "keeps": ("keeps the order", "preserves the order", "same order", "no change"),
-                "reverses": ("reverses the order", "flips the order"),
-                "ties": ("makes ties", "creates ties"),
-                "breaks": ("keeps some and reverses others",),
-            },
-            traps=[
-                ALWAYS_KEPT.gives("keeps", f"Try two scores: {self._sampled(unkept)}."),
-                IGNORED_RANGE.gives(
-                    ("ties" if g.name == "cap" else "breaks") if bend and is_monotone else None,
-                    f"That needs scores on both sides of {bend}, and these lie between "
-                    f"{num(g.low)} and {num(g.high)}.",
-                ),
-                SMALLER.gives(
-                    "reverses" if effect == "keeps" and g(c) < c else None,
-                    f"{self._at(c)} is below {num(c)}, but order compares two new scores with "
-                    "each other, not a new score with its old one.",
-                ),
-                CURVED.gives(
-                    "breaks" if is_monotone and g.name not in ("complement", "cap") else None,
-                    "A curve stretches some gaps and shrinks others. Only a curve that turns "
-                    "round treats some pairs differently from the rest.",
-                ),
-                ONE_STRETCH.gives(
-                    "reverses" if effect == "breaks" else None,
-                    f"Try scores on both sides of {bend}.",
-                ),
-            ],
-            hints=[
-                "Order depends on whether $g$ rises or falls, not on how large its values are.",
-                "Sketch $g$ over the possible scores only. Does it turn round or go flat there?",
-            ],
-            steps=[
-                f"The cap leaves a score below {bend} as it is, and turns any other into {bend}."
-                if g.name == "cap"
-                else f"The slope is $g'(s) = {g.slope_tex}$.",
-                *(
-                    f"Between {num(s.low)} and {num(s.high)} the slope is {SLOPES[s.sign]}, so "
-                    f"$g$ {MOVES[s.sign]}. For example, {self._sampled(s)}."
-                    for s in stretches
-                ),
-            ],
-        )
-
-    def _value_part(self) -> AnyPart:
-        g, c = self._g, self.cutoff
-        return ask.number(
-            "value",
-            f"What is $g({num(c)})$, the new score of {a(SETTINGS[self.setting].case)} that "
-            "is exactly at the old cutoff?",
-            answer=g(c),
-            places=3,
-            unit="",
-            called=("score", "g(s)", "g(c)", f"g({num(c)})", f"g({trimmed(c)})"),
-            routes=logit_routes(c) if g.name == "logit" else (),
-            within=(None, None) if g.name in ("log", "logit", "cap") or g(c) < 0 else (0, None),
-            traps=[
-                *self._slips(),
-                KEPT_CUTOFF.gives(c, f"{num(c)} is the old score. Put it through $g$."),
-            ],
-            hints=[f"Write {num(c)} in place of $s$ in the formula."],
-            steps=[f"Substitute: $g({num(c)}) = {g.tex(num(c))} {equals(g(c), 3)}$."],
-        )
-
-    def _slips(self) -> list[Trap[Exact]]:
-        g, c, a = self._g, self.cutoff, self.parameter or Decimal(0)
-        slips: list[Trap[Exact]] = []
-        if g.name == "logit":
-            odds = fraction(c) / fraction(1 - c)
-            slips.append(
-                HALF_DONE.gives(
-                    odds, f"Those are the odds, {num(c)} to {num(1 - c)}. Take their log."
-                )
-            )
-        elif g.name == "negative-log":
-            slips.append(
-                HALF_DONE.gives(ln(c), f"That is $\\ln {num(c)}$, without the minus sign of $g$.")
-            )
-        elif g.name == "parabola":
-            slips.append(HALF_DONE.gives(c - a, f"That is the gap from {num(a)}. Square it."))
-        elif g.name == "variance":
-            slips.append(HALF_DONE.gives(1 - c, f"That is $1 - s$. Multiply it by {num(c)}."))
-        if r"\ln" in g.tex():
-            slips.append(
-                BASE_TEN_LOG.gives(g(c) / ln(10), r"$\ln$ is the natural log, to base $e$.")
-            )
-        return slips
-
-    def _rule_part(self) -> AnyPart:
-        g, c = self._g, self.cutoff
-        image, clash, rises = f"g({num(c)})", g.clash(c), g.sign_below(c) > 0
-        options = {
-            "at-least": rf"$g(s) \ge {image}$",
-            "above": f"$g(s) > {image}$",
-            "at-most": rf"$g(s) \le {image}$",
-            "below": f"$g(s) < {image}$",
-            "none": "No rule that uses $g(s)$ alone",
-        }
-        answer = "none" if clash else "at-least" if rises else "at-most"
-        steps = (
-            [
-                f"The score {trimmed(clash[0])} is not flagged and {trimmed(clash[1])} is, yet "
-                f"{self._at(clash[0])} and {self._at(clash[1])}.",
-                "Equal new scores get the same label from any rule, so no rule can be right for "
-                "both.",
-            ]
-            if clash
-            else self._rule_steps(rises, options[answer])
-        )
-        return ask.choice(
-            "rule",
-            "Which rule gives the same label as the old rule for every possible score?",
-            options=options,
-            answer=answer,
-            wordings={"none": ("no rule", "none of them")},
-            traps=[
-                KEPT_DIRECTION.gives(
-                    None if clash else "at-least",
-                    f"Take a score a little above {num(c)}. It is flagged, yet its new score is "
-                    f"below ${image}$.",
-                ),
-                ONE_STRETCH.gives(
-                    None if not clash else "at-most" if g.sign_below(c) < 0 else "at-least",
-                    f"Test it on the scores {' and '.join(map(trimmed, clash or ()))}.",
-                ),
-                WRONG_SIDE.gives(
-                    None if clash else "above" if rises else "below",
-                    f"A score of exactly {num(c)} is flagged, and its new score is exactly "
-                    f"${image}$.",
-                ),
-                GAVE_UP.gives(
-                    None if g.effect == "keeps" else "none",
-                    f"Labels are lost only if a score below {num(c)} shares its new score with one "
-                    "that is flagged. Look for such a pair within the range.",
-                ),
-            ],
-            hints=[
-                f"Where do the flagged scores land, compared with ${image}$? And the others?",
-                "Can a flagged score and an unflagged one get the same new score?",
-            ],
-            steps=steps,
-        )
-
-    def _rule_steps(self, rises: bool, rule: str) -> list[str]:
-        g, c = self._g, self.cutoff
-        if g.bend is None or g.effect in ("keeps", "reverses"):
-            reason = (
-                "Since $g$ rises throughout, the inequality keeps its direction."
-                if rises
-                else "Since $g$ falls throughout, the inequality turns round."
-            )
-        elif g.effect == "ties":
-            reason = (
-                f"Only scores from {num(g.bend)} up are tied, and all of those are flagged. Lower "
-                "scores are unchanged."
-            )
-        else:
-            reason = (
-                f"The curve {MOVES[g.sign_below(c)]} through $g({num(c)})$ at the cutoff. The only "
-                f"other score with that value is {trimmed(2 * g.bend - c)}, the same distance from "
-                f"{num(g.bend)}, and that is outside the range."
-            )
-        return [
-            reason,
-            rf"So $s \ge {num(c)}$ exactly when {rule}. The cutoff itself stays flagged.",
-        ]
-
-    def _check(self) -> str:
-        g, c = self._g, self.cutoff
-        if clash := g.clash(c):
-            return (
-                f"Someone who sees only the new score {num(g(clash[0]), 3)} cannot tell whether "
-                f"the old one was {trimmed(clash[0])} or {trimmed(clash[1])}."
-            )
-        below, above = (g.low + c) / 2, (c + g.high) / 2
-        return (
-            f"The score {trimmed(above)} is flagged and {trimmed(below)} is not. The new rule "
-            f"agrees: compare {self._at(above)} and {self._at(below)} with {self._at(c)}."
-        )
 
 
 @lru_cache(maxsize=128)
@@ -371,4 +272,4 @@ def _curve(g: Transform) -> list[tuple[Fraction, Fraction]]:
     """Points to plot. They stop short of the ends, where a log has no value."""
     scores = [g.low + (g.high - g.low) * n / 40 for n in range(2, 39)]
     scores += [stretch.high for stretch in g.stretches[:-1]]
-    return [(fraction(score), settled(g(score))) for score in scores]
+    return [(exact.fraction(score), exact.settled(g(score))) for score in scores]

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from examdrill.author import Confusion, Exact, ratio
+from examdrill.author import Confusion, Exact, exact
 
 Scores = dict[str, Decimal]
 Outcomes = dict[str, Literal[0, 1]]
@@ -57,7 +57,7 @@ def terms(name: Metric, c: Confusion) -> tuple[int, int]:
 
 
 def metric(name: Metric, c: Confusion) -> Fraction | None:
-    return ratio(*terms(name, c))
+    return exact.ratio(*terms(name, c))
 
 
 class Costs(NamedTuple):
