@@ -6,7 +6,6 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
 
 from examdrill.worked import Worked
 
@@ -32,11 +31,8 @@ _OPERATIONS: dict[str, Callable[..., Decimal]] = {
 }
 
 
-class _Results(NamedTuple):
-    """A step's value with no rounding before it, and the extremes that rounding can give."""
-
-    true: Decimal
-    extremes: set[Decimal]
+# A step's value with no rounding before it, then the lowest and highest that rounding can give.
+_Results = tuple[Decimal, Decimal, Decimal]
 
 
 def reach(routes: Iterable[Worked], answer: Fraction, places: int) -> tuple[Decimal, Decimal]:
@@ -46,30 +42,29 @@ def reach(routes: Iterable[Worked], answer: Fraction, places: int) -> tuple[Deci
     """
     target, last_place = _decimal(answer), Decimal((0, (1,), -places))
     ends = [target]
+    written: dict[Worked, _Results] = {}
     with decimal.localcontext(_CALCULATOR):
         widest = max(_WIDEST * abs(target), 5 * last_place)
         for route in routes:
-            true, extremes = _results(route)
+            true, *extremes = _results(route, written)
             if abs(true - target) > _NOISE * (1 + abs(target)):
                 raise ValueError(f"a route ends at {true:.10g}, not at its answer, {target:.10g}")
             ends += [end for end in extremes if abs(end - target) <= widest]
     return _rounded(min(ends), last_place), _rounded(max(ends), last_place)
 
 
-def _results(step: Worked) -> _Results:
+def _results(step: Worked, written: dict[Worked, _Results]) -> _Results:
     if not step.operands:
         value = _decimal(step.value)
-        return _Results(value, {value})
+        return value, value, value
     if not step.operation:
-        return _results(step.operands[0])
-    operands = [_as_written_down(operand) for operand in step.operands]
+        return _results(step.operands[0], written)
+    trues, lows, highs = zip(*[_as_written_down(o, written) for o in step.operands], strict=True)
     if step.operation == "+":
-        sums = [sum([pick(term.extremes) for term in operands], Decimal(0)) for pick in (min, max)]
-        return _Results(sum([term.true for term in operands], Decimal(0)), set(sums))
+        return sum(trues), sum(lows), sum(highs)
     apply = _OPERATIONS[step.operation]
-    true = apply(*[operand.true for operand in operands])
-    results = [true]
-    for values in product(*[operand.extremes for operand in operands]):
+    results = [true := apply(*trues)]
+    for values in set(product(*zip(lows, highs, strict=True))) - {trues} if lows != highs else ():
         try:
             result = apply(*values)
         except decimal.DecimalException:
@@ -77,24 +72,28 @@ def _results(step: Worked) -> _Results:
         # Nobody rounds a divisor, or what a logarithm is taken of, to zero.
         if result.is_finite():
             results.append(result)
-    return _Results(true, {min(results), max(results)})
+    return true, min(results), max(results)
 
 
-def _as_written_down(step: Worked) -> _Results:
+def _as_written_down(step: Worked, written: dict[Worked, _Results]) -> _Results:
     """A value on the way, which may be rounded. A printed figure is copied whole."""
     while step.operands and not step.operation:
         [step] = step.operands
-    results = _results(step)
-    if not step.operands and not isinstance(step.value, Fraction):
-        return results
-    values = [*results.extremes, *[_rounded(value, _KEPT) for value in results.extremes]]
-    return _Results(results.true, {min(values), max(values)})
+    if not step.operands and type(step.value) is not Fraction:
+        value = _decimal(step.value)
+        return value, value, value
+    if step not in written:
+        true, low, high = _results(step, written)
+        kept = _rounded(low, _KEPT)
+        top = kept if low == high else _rounded(high, _KEPT)
+        written[step] = true, min(low, kept), max(high, top)
+    return written[step]
 
 
 def _decimal(value: int | Decimal | Fraction) -> Decimal:
-    if isinstance(value, Fraction):
-        return _CALCULATOR.divide(value.numerator, value.denominator)
-    return Decimal(value)
+    if isinstance(value, int | Decimal):
+        return Decimal(value)
+    return _CALCULATOR.divide(value.numerator, value.denominator)
 
 
 def _rounded(value: Decimal, last_place: Decimal) -> Decimal:
