@@ -11,6 +11,7 @@ from examdrill.worked import Worked
 
 _CALCULATOR = Context(prec=28, rounding=decimal.ROUND_HALF_UP)
 _WIDE = Context(prec=2000, rounding=decimal.ROUND_HALF_UP)
+_ZERO = Decimal(0)
 _KEPT = Decimal("0.0001")
 # 3 x (1/24) is 0.12499... here, and has to round as the 0.125 that it is.
 _NOISE = Decimal("1e-16")
@@ -61,7 +62,7 @@ def _results(step: Worked, written: dict[Worked, _Results]) -> _Results:
         return _results(step.operands[0], written)
     trues, lows, highs = zip(*[_as_written_down(o, written) for o in step.operands], strict=True)
     if step.operation == "+":
-        return sum(trues), sum(lows), sum(highs)
+        return sum(trues, _ZERO), sum(lows, _ZERO), sum(highs, _ZERO)
     apply = _OPERATIONS[step.operation]
     results = [true := apply(*trues)]
     for values in set(product(*zip(lows, highs, strict=True))) - {trues} if lows != highs else ():

@@ -17,12 +17,16 @@ _SYMBOLS = ",;<>=(){}[]"
 _RESERVED = frozenset({"and", "all", "none"})
 
 
-def given(doc: str, *, default: Any = dataclasses.MISSING, cosmetic: bool = False) -> Any:
+def given(
+    doc: str, *, default: Any = dataclasses.MISSING, cosmetic: bool = False, later: bool = False
+) -> Any:
     """Declare a field that `--given` can set.
 
     Two problems that differ only in `cosmetic` fields, such as the setting, count as the same.
+    One that was added `later` has no say in `shuffled`, so that printed codes keep their letters.
     """
-    return dataclasses.field(default=default, metadata={"doc": doc, "cosmetic": cosmetic})
+    metadata = {"doc": doc, "cosmetic": cosmetic}
+    return dataclasses.field(default=default, repr=not later, metadata=metadata)
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(given,))

@@ -16,7 +16,7 @@ _FORK_ROWS = 1.4
 _BRANCH_REACH = 5
 _GAP = 3
 _LEAF_COLUMNS = 8
-_FEWEST_ROWS, _MOST_ROWS = 10, 20
+_FEWEST_ROWS, _MOST_ROWS = 10, 30
 
 
 class Split(NamedTuple):

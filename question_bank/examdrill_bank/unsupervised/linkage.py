@@ -38,7 +38,7 @@ PAST_CUT = Misconception("merged-past-cut", "Making a merge above the cut")
 UNITS = Unit("", also=("units",))
 TAKES = {"single": "smallest", "complete": "largest", "average": "mean"}
 # The most rows that a dendrogram has in characters, where a cut must not share a merge's row.
-TEXT_ROWS = 20
+TEXT_ROWS = 30
 
 T = TypeVar("T")
 # 1 for the linkage that an earlier answer was worked by, and 0 for the others.

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import field
 from decimal import Decimal
 from functools import cached_property
 from itertools import product
@@ -75,11 +74,10 @@ class RidgeLasso(Question):
         "may have a zero slope, and least squares must have the lowest RSS.",
         default=None,
     )
-    # Out of the repr, so that it has no say in the order that `shuffled` gives.
-    suited: Method | None = field(
+    suited: Method | None = given(
+        "With `identify`: the method that the manager needs, if not the lasso.",
         default=None,
-        repr=False,
-        metadata={"doc": "With `identify`: the method that the manager needs, if not the lasso."},
+        later=True,
     )
     setting: SettingName = setting_field()
 

@@ -1,6 +1,5 @@
 """Two nested GLMs, and the test that compares their deviances."""
 
-import dataclasses
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -41,14 +40,11 @@ class NestedModels(Question):
     )
     terms: tuple[str, ...] = given(f"The smaller model's terms. {model.TERM_LIMITS}", default=())
     levels: Levels | None = model.levels_field()
-    # The repr seeds `shuffled`, and a released code must keep the order of its options.
-    parameters: tuple[int, int] | None = dataclasses.field(
+    parameters: tuple[int, int] | None = given(
+        f"In place of any terms, the two models' numbers of coefficients, 1 to {_MOST_DEGREES} "
+        "apart.",
         default=None,
-        repr=False,
-        metadata={
-            "doc": "In place of any terms, the two models' numbers of coefficients, "
-            f"1 to {_MOST_DEGREES} apart."
-        },
+        later=True,
     )
     significance: Literal[10, 5, 1] = given("The significance level, in percent.", default=5)
     null: tuple[Decimal, int] | None = given(
