@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from examdrill.author import fmt
+from examdrill.author import Worked, fmt
 
 Language = Literal["R", "Python"]
 Comparison = Literal[">=", ">", "<=", "<"]
@@ -18,16 +18,17 @@ class Test(NamedTuple):
     """`other_edge` differs only for a score equal to the cutoff; `opposite` differs for all."""
 
     passes: Callable[[Decimal, Decimal], bool]
+    worked: Callable[[Worked, Worked], Worked]
     words: str
     other_edge: Comparison
     opposite: Comparison
 
 
 TESTS: dict[Comparison, Test] = {
-    ">=": Test(operator.ge, "at least", ">", "<"),
-    ">": Test(operator.gt, "strictly above", ">=", "<="),
-    "<=": Test(operator.le, "at most", "<", ">"),
-    "<": Test(operator.lt, "strictly below", "<=", ">="),
+    ">=": Test(operator.ge, Worked.at_least, "at least", ">", "<"),
+    ">": Test(operator.gt, Worked.above, "strictly above", ">=", "<="),
+    "<=": Test(operator.le, lambda s, c: c.at_least(s), "at most", "<", ">"),
+    "<": Test(operator.lt, lambda s, c: c.above(s), "strictly below", "<=", ">="),
 }
 # The label, and the outcome if any, that a case needs in order to be counted.
 CONDITIONS: dict[Counted, tuple[str, int | None]] = {

@@ -1,9 +1,10 @@
+from collections.abc import Iterable
 from decimal import Decimal
 from random import Random
 from typing import NamedTuple, Self
 
 from examdrill.author import Exact, Level, Misconception, Page, Problem, Question, RankingDraft
-from examdrill.author import fmt, given, pick, require
+from examdrill.author import added, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import TOP_AS_LISTED
@@ -37,6 +38,9 @@ class Model(NamedTuple):
     @property
     def order(self) -> str:
         return " > ".join(map(" = ".join, rankings.ranking(self.scores)))
+
+    def top(self, k: int) -> list[str]:
+        return rankings.top(self.scores, k) or []
 
 
 class CompareRankings(Question):
@@ -120,13 +124,11 @@ class CompareRankings(Question):
             decisions to flag or not.""")
         page.say(scored.case_table(s, columns))
 
-        if self.guided:
-            for model in models:
-                self._rank(page, model)
-        self._relate(page, *models)
+        ranked = [self._rank(page, model) for model in models] if self.guided else []
+        self._relate(page, models, ranked)
         if self.k and self.guided:
-            for model in models:
-                self._count_top(page, model, self.k)
+            for model, ranking in zip(models, ranked, strict=True):
+                self._count_top(page, model, ranking, self.k)
         elif self.k:
             self._compare_tops(page, models, self.k)
         self._review(page, columns, models)
@@ -137,14 +139,17 @@ class CompareRankings(Question):
             part.ask(f"Rank the {self.context.cases} by {model.title}'s scores.")
         return part
 
-    def _relate(self, page: Page, first: Model, second: Model) -> None:
+    def _relate(self, page: Page, models: list[Model], ranked: list[RankingDraft]) -> None:
+        first, second = models
         orders = first.order, second.order
-        same_labels, same_ranking = first.flags == second.flags, orders[0] == orders[1]
-        unranked, ranked = ("labels", "both") if same_labels else ("neither", "ranking")
-        relation = ranked if same_ranking else unranked
+        same, apart = ("both", "labels") if first.flags == second.flags else ("ranking", "neither")
+        relation = same if orders[0] == orders[1] else apart
         flags = _contrast("flag", fmt.listing(first.flags), fmt.listing(second.flags))
         ranks = _contrast("rank", *orders)
         part = page.choice("relation", relation, RELATIONS)
+        if ranked:
+            moves = added(abs(ranked[0].ahead_of(n) - ranked[1].ahead_of(n)) for n in self.first)
+            part.follows({**dict.fromkeys(RELATIONS, 0), same: 1, apart: 2 * moves})
         part.ask(f"For these {self.context.cases}, what do the two models have in common?")
         part.wording("both", "both", "ranking and labels")
         part.wording("labels", "labels only", "same labels, different ranking")
@@ -164,27 +169,27 @@ class CompareRankings(Question):
         else:
             part.trap(GLANCED, "labels", f"Compare which cases are flagged. {flags}")
 
-    def _count_top(self, page: Page, model: Model, k: int) -> None:
-        found, working = self._top(model, k)
+    def _count_top(self, page: Page, model: Model, ranking: RankingDraft, k: int) -> None:
+        found = added(worked(k).above(ranking.ahead_of(n)) for n in self._positives(model.scores))
         unit = self.context.unit_of("positives", "true positives")
         part = page.count(f"top-{model.name}", found, unit=unit, within=(0, k))
         part.ask(f"How many of {model.title}'s top {k} are actually positive?")
         part.hint(f"Take the first {k} of the model's ranking, and look up their outcomes.")
-        part.step(working)
+        part.step(self._top_step(model, k))
         part.trap(TOP_AS_FLAGGED, len(self._positives(model.flags)))
         part.why(f"That is TP at {fmt.num(self.cutoff)}. The top {k} do not depend on a cutoff.")
         part.trap(TOP_AS_LISTED, len(self._positives(list(model.scores)[:k])))
         part.why("The table is not in order of score.")
 
     def _compare_tops(self, page: Page, models: list[Model], k: int) -> None:
-        found, working = zip(*[self._top(model, k) for model in models], strict=True)
+        found = [len(self._positives(model.top(k))) for model in models]
         part = page.choice("better", _ahead(*found), WINNERS)
         part.ask(f"""Instead of using a cutoff, the team takes the {k} {self.context.cases} with the
             highest scores. Which model finds more positives?""")
         for option, wordings in WINNER_WORDINGS.items():
             part.wording(option, *wordings)
         part.hint(f"Find each model's top {k}, and look up their outcomes.")
-        part.step(*working)
+        part.step(*[self._top_step(model, k) for model in models])
         part.trap(TOP_AS_FLAGGED, _ahead(*[len(self._positives(model.flags)) for model in models]))
         part.why(f"That compares TP at {fmt.num(self.cutoff)}, not the top {k}.")
         part.trap(TOP_AS_SCORES, _ahead(*[max(model.scores.values()) for model in models]))
@@ -208,15 +213,13 @@ class CompareRankings(Question):
         in_order = {case: scores[case] for case in self.first}
         return Model(name, WINNERS[name], in_order, labels.flagged(in_order, self.cutoff))
 
-    def _positives(self, names: list[str]) -> list[str]:
+    def _positives(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if self.outcomes[name]]
 
-    def _top(self, model: Model, k: int) -> tuple[int, str]:
-        """How many positives a model has in its top k, and the working."""
-        best = rankings.top(model.scores, k) or []
-        found = self._positives(best)
-        top = f"{model.title}'s top {k}: {fmt.listing(best)}."
-        return len(found), f"{top} Positive among them: {fmt.listing(found)}."
+    def _top_step(self, model: Model, k: int) -> str:
+        top = model.top(k)
+        return f"""{model.title}'s top {k}: {fmt.listing(top)}. Positive among them:
+            {fmt.listing(self._positives(top))}."""
 
 
 def _contrast(verb: str, first: str, second: str) -> str:

@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple, Self
 
 from examdrill.author import ChoiceDraft, Level, Misconception, NumberDraft, Page, Problem, Worked
-from examdrill.author import fmt, given, pick, require
+from examdrill.author import added, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import FLAGGED_LOW, SPLIT_TIE, WRONG_SIDE
@@ -285,8 +285,9 @@ class MoveCutoff(scored.LabelledCases):
         positives, negatives = rankings.by_class(self.scores, self.outcomes)
         flags = labels.flagged(self.scores, cutoff.value)
         false_alarms = [name for name in flags if not self.outcomes[name]]
+        cost = added(worked(score).at_least(cutoff) for score in negatives)
         unit = self.context.unit_of("false positives", "FPs", "false alarms")
-        part = page.count("target-cost", len(false_alarms), unit=unit, within=(0, len(self.scores)))
+        part = page.count("target-cost", cost, unit=unit, within=(0, len(self.scores)))
         part.ask("""Among the cutoffs that meet that target, what is the smallest number of false
             positives?""")
         part.hint(

@@ -3,7 +3,7 @@ from random import Random
 from typing import Literal, NamedTuple, Self
 
 from examdrill.author import ChoiceDraft, Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import fmt, given, pick, require, worked
+from examdrill.author import added, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.scenarios import scored_cases as scored
@@ -32,6 +32,7 @@ NEEDS = {
     "ranking": "A ranking: what counts is how the scores compare with each other.",
     "labels": "Labels: what counts is how each score compares with a fixed cutoff.",
 }
+HARM = {"yes": "Yes, it could.", "no": "No, it could not."}
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They do equally well"}
 # The usual metric for the other need.
 RIVALS: dict[str, MetricName] = {"ranking": "accuracy", "labels": "auc"}
@@ -65,9 +66,11 @@ class Trial(NamedTuple):
         sign = compared(self.result(metric, self.first), self.result(metric, self.second))
         return {-1: "first", 1: "second", 0: "equal"}[sign]
 
-    @property
-    def both_flag(self) -> bool:
-        return all(max(scores.values()) >= self.cutoff for scores in (self.first, self.second))
+    def defines(self, metric: MetricName) -> bool:
+        models = self.first, self.second
+        if metric == "top-k":
+            return all(map(self.top, models))
+        return metric != "precision" or all(labels.flagged(m, self.cutoff) for m in models)
 
 
 class RankOrLabel(Question):
@@ -171,12 +174,11 @@ class RankOrLabel(Question):
             page.say("Two models have scored a trial batch.")
             page.say(scored.case_table(s, {"Outcome": trial.outcomes, **models}))
 
-        self._choose_need(page)
-        self._choose_metric(page)
+        chosen_need, chosen_metric = self._choose_need(page), self._choose_metric(page)
         if self.update:
-            self._judge_update(page)
+            self._judge_update(page, chosen_need)
         if trial:
-            self._choose_model(page, trial)
+            self._choose_model(page, trial, chosen_metric)
         self._reply(page)
         attended = "the same" if need == "ranking" else "hardly any"
         page.check(f"""Imagine moving the cutoff from {at} to almost 1. The flags all but vanish and
@@ -221,7 +223,7 @@ class RankOrLabel(Question):
             part.trap(WRONG_GROUP, lookalike, self._unfit(lookalike))
         return part
 
-    def _judge_update(self, page: Page) -> None:
+    def _judge_update(self, page: Page, need: ChoiceDraft) -> None:
         c, at = self.cutoff, fmt.num(self.cutoff)
         if self.update == "halved":
             altered, overlooked, imagined = "labels", RANKING_AS_LABELS, ACTION_AS_LABELS
@@ -239,9 +241,9 @@ class RankOrLabel(Question):
                 the unflagged ones"""
             effect = f"""Every score stays on its side of {at}, so the flags are kept, but the order
                 is not."""
-        matters, options = altered == self.metric.need, {"yes": "Yes, it could."}
-        options["no"] = "No, it could not."
-        part = page.choice("update", "yes" if matters else "no", options)
+        matters = altered == self.metric.need
+        part = page.choice("update", "yes" if matters else "no", HARM)
+        part.follows({"yes": need.chose(altered), "no": 1 - need.chose(altered)})
         part.ask(f"A faulty update {change}. Could that change how well the goal is met?")
         part.hint("Does the update change the order, the flags, or both? Which does the goal use?")
         part.step(effect, f"The goal depends on the {self.metric.need} alone.")
@@ -251,9 +253,13 @@ class RankOrLabel(Question):
             part.trap(imagined, "yes", effect)
         part.add("Does this business act on the order or on the flags?")
 
-    def _choose_model(self, page: Page, trial: Trial) -> None:
+    def _choose_model(self, page: Page, trial: Trial, metric: ChoiceDraft) -> None:
         positives = fmt.listing(name for name, outcome in trial.outcomes.items() if outcome)
-        part = page.choice("model", trial.winner(self.goal), WINNERS, marks=2)
+        winners = {name: trial.winner(name) for name in pool().metrics if trial.defines(name)}
+        part = page.choice("model", winners[self.goal], WINNERS, marks=2)
+        part.follows(
+            {w: added(metric.chose(m) for m in winners if winners[m] == w) for w in WINNERS}
+        )
         part.ask("On the trial batch, which model meets the goal better?")
         for option, wordings in WINNER_WORDINGS.items():
             part.wording(option, *wordings)
@@ -263,7 +269,7 @@ class RankOrLabel(Question):
         part.step(f"Model 2 {self._working(trial, trial.second)}")
         rival = RIVALS[self.metric.need]
         first, second = (in_math(trial.result(rival, s)) for s in (trial.first, trial.second))
-        part.trap(ALWAYS_AUC if rival == "auc" else ALWAYS_ACCURACY, trial.winner(rival))
+        part.trap(ALWAYS_AUC if rival == "auc" else ALWAYS_ACCURACY, winners[rival])
         part.why(f"""That goes by {pool().metrics[rival].title}: {first} for Model 1 and {second}
             for Model 2. The goal asks for something else.""")
 
@@ -336,7 +342,7 @@ def _draw_trial(rng: Random, goal: MetricName, rival: MetricName, cutoff: Decima
         rising = sorted(rng.sample(pick.grid("0.05", "0.95", "0.01"), len(names)))
         return {name: rising[order.index(name)] for name in names}
 
-    return pick.draw_until(
-        lambda: Trial(outcomes, fair_model(), fair_model(), cutoff, k),
-        lambda t: t.both_flag and {t.winner(goal), t.winner(rival)} == {"first", "second"},
-    )
+    def misleads(t: Trial) -> bool:
+        return t.defines("precision") and {t.winner(goal), t.winner(rival)} == {"first", "second"}
+
+    return pick.draw_until(lambda: Trial(outcomes, fair_model(), fair_model(), cutoff, k), misleads)

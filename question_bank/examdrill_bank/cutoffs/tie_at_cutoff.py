@@ -3,7 +3,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import CasesDraft, Level, Misconception, Page, Problem
-from examdrill.author import fmt, given, pick, require
+from examdrill.author import added, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import SPLIT_TIE
@@ -111,14 +111,13 @@ class TieAtCutoff(scored.LabelledCases):
         page.add(scored.rule_sentence(s, self.cutoff, self.rule))
         page.say(scored.case_table(s, columns))
 
-        self._flag(page, move)
-        now = self._flag_again(page, move)
+        was, now = self._flag(page, move), self._flag_again(page, move)
         self._count(page, move, self.outcomes, now)
         self._rank(page, move)
         if self.extra == "changed":
-            self._changed(page, move)
+            self._changed(page, move, was, now)
         elif self.extra == "effect":
-            self._effect(page, move)
+            self._effect(page, move, was, now)
         elif self.extra == "capacity":
             self._capacity(page, before)
         self._review(page, columns, move)
@@ -159,8 +158,9 @@ class TieAtCutoff(scored.LabelledCases):
             part.trap(RANKING_MOVED, rest + movers if self.moved > self.cutoff else movers + rest)
             part.why(f"Only labels changed, for {fmt.listing(move.changed)}; every score stayed.")
 
-    def _changed(self, page: Page, move: Move) -> None:
+    def _changed(self, page: Page, move: Move, was: CasesDraft, now: CasesDraft) -> None:
         part = page.cases("changed", move.changed, self.scores, unit=self.context.unit_of())
+        part.follows({name: abs(now.has(name) - was.has(name)) for name in self.scores})
         part.ask(f"Which {self.context.cases} changed label when the cutoff moved?")
         part.called("changed", "changed label")
         part.hint("Compare the two lists of flagged cases.")
@@ -170,12 +170,15 @@ class TieAtCutoff(scored.LabelledCases):
             part.trap(SPLIT_TIE, [name for name in move.changed if not self.outcomes[name]])
             part.why("A cutoff cannot pick out the negatives: equal scores change label together.")
 
-    def _effect(self, page: Page, move: Move) -> None:
+    def _effect(self, page: Page, move: Move, was: CasesDraft, now: CasesDraft) -> None:
         before, after = len(move.before.flags), len(move.after.flags)
         effect = "nothing"
         if move.changed:
             effect = "fewer" if after < before else "more"
         part = page.choice("effect", effect, EFFECTS)
+        gained = added(map(now.has, self.scores)) - added(map(was.has, self.scores))
+        merits = {"fewer": -2 * gained, "more": 2 * gained, "nothing": worked(1)}
+        part.follows(dict.fromkeys(EFFECTS, worked(0)) | merits)
         part.ask("What did the move do?")
         part.wording("fewer", "fewer flagged, same ranking", "fewer flagged, ranking unchanged")
         part.wording("more", "more flagged, same ranking", "more flagged, ranking unchanged")

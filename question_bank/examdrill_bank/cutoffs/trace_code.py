@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import CasesDraft, Code, Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, fmt, given, require, table
+from examdrill.author import added, fmt, given, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import FLAGGED_LOW, WRONG_SIDE
@@ -156,9 +156,8 @@ class TraceCode(Question):
             {s.cases} {fmt.listing(self.names)}, in that order.""")
         page.say(Code("\n".join(self.script.lines)))
 
-        if self.index is not None:
-            self._pick_cutoff(page, self.index)
-        self._count(page, self._label(page))
+        cutoff = None if self.index is None else self._pick_cutoff(page, self.index)
+        self._count(page, self._label(page, cutoff))
         self._print(page)
         self._review(page)
         return page.problem()
@@ -179,11 +178,14 @@ class TraceCode(Question):
         part.trap(SORTED_UP, ordered[-1 - place], "This sort puts the highest score first.")
         return part.answer
 
-    def _label(self, page: Page) -> CasesDraft:
+    def _label(self, page: Page, cutoff: Worked | None) -> CasesDraft:
         s, script = self.context, self.script
         scores, tested = script.tested
         at = fmt.num(tested)
         part = page.cases("labels", self._with_yes(script), self.names, unit=s.unit_of())
+        if cutoff is not None and (self.late or self.new_cutoff is None):
+            passes = [TESTS[self.comparison].worked(worked(score), cutoff) for score in scores]
+            part.follows(dict(zip(self.names, passes, strict=True)))
         part.ask(f'When the script ends, which {s.cases} have "yes" in `label`?')
         part.hint("""Go down the script one line at a time, and write down each variable as it is
             set.""")
