@@ -198,6 +198,8 @@ class AccuracyBaseline(Question):
         c, auc, ranks = self.counts, fmt.num(self.auc), verdict in ("both", "ranking")
         part = page.choice("verdict", verdict, self.shuffled(VERDICTS))
         part.ask("Which statement describes the model on this test set?")
+        winning, losing = ("both", "ranking") if ranks else ("labels", "neither")
+        part.follows(dict.fromkeys(VERDICTS, 0) | {winning: beats, losing: 1 - beats})
         part.hint("Accuracy judges the labels at one cutoff. AUC judges the order of the scores.")
         part.hint("What AUC would scores drawn at random have?")
         part.step(f"""The model makes {fmt.counted(c.fp + c.fn, "error")} and flagging nobody makes

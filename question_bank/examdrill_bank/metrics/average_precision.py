@@ -229,10 +229,8 @@ def _work_out(part: NumberDraft, stops: Sequence[Stop]) -> None:
     found, average = rankings.finds(stops), _mean_precision(stops)
     rows = [(*stop, f"{stop.tp}/{stop.tp + stop.fp}") for stop in found]
     part.step(table(["Cutoff", "TP", "FP", "Precision"], rows))
-    written = rf"\left({average.operands[0]:tex}\right) \div {len(found)}"
-    if len(found) > WRITTEN_TERMS:
-        written = r"\text{mean}"
-    part.step(f"Average the precisions: ${average.shown(written):=3}$.")
+    written = average if len(found) <= WRITTEN_TERMS else average.shown(r"\text{mean}")
+    part.step(f"Average the precisions: ${written:=3}$.")
     recalls = {stop: Fraction(n, len(found)) for stop, n in Counter(found).items()}
     by_steps = added([worked(rankings.precision(s)) * gained for s, gained in recalls.items()])
     part.route(average, by_steps)

@@ -5,8 +5,8 @@ from math import prod
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Level, Misconception, NumberDraft, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import Level, Misconception, NumberDraft, Page, Problem, Question, Unit
+from examdrill.author import Worked, added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, NOT_AVERAGED
 from examdrill_bank.common.scenarios import risk_groups
@@ -213,6 +213,10 @@ class Calibration(Question):
         part = page.choice("pattern", PATTERN_OF[low, high], self.shuffled(PATTERNS))
         part.ask(f"""Group 1 has the lowest probability and group {len(groups)} the highest.
             Compared with the observed rates, are those probabilities too high or too low?""")
+        gap = {1: worked(groups[-1].predicted) - top_rate, -1: top_rate - groups[-1].predicted}
+        part.follows(
+            {name: gap[top] if end == low else 0 for (end, top), name in PATTERN_OF.items()}
+        )
         part.wording("high", "too high", "both too high", "too high in both")
         part.wording("low", "too low", "both too low", "too low in both")
         part.wording("extreme", "too extreme", "too low, then too high")
@@ -241,7 +245,8 @@ class Calibration(Question):
         chances = [worked(c.predicted if c.positives else 1 - c.predicted) for c in cases]
         losses = [-chance.ln() for chance in chances]
         loss = added(losses) / len(cases)
-        part = page.number("log-loss", loss, places=3, unit="", within=(0, None))
+        nats = Unit("", also=("nats",))
+        part = page.number("log-loss", loss, places=3, unit=nats, within=(0, None))
         part.ask("What is the log loss, as a mean over the cases and with natural logarithms?")
         part.called("log loss", "loss", "mean log loss", "cross entropy")
         part.hint("For each case, find the probability that the model gave to what happened.")
@@ -396,8 +401,7 @@ def _work_out_brier(part: NumberDraft, groups: Sequence[Group]) -> None:
         part.step("""At a probability $p$, each positive has a squared error of $(1 - p)^2$ and each
             negative one of $p^2$.""")
         part.step(table(["$p$", "Positives", "Negatives", "Squared errors"], rows, align="rrrr"))
-    part.step(rf"""Average over the cases: ${fmt.num(errors)} \div {size:,}
-        {fmt.equals(errors / size, 4)}$.""")
+    part.step(f"Average over the cases: ${worked(errors) / size:=4,}$.")
 
 
 def _set_brier_traps(part: NumberDraft, groups: Sequence[Group]) -> None:

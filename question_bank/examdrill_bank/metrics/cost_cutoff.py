@@ -205,7 +205,7 @@ class CostCutoff(Question):
             flagging nobody?""")
         if saving.value < 0:
             part.add("A loss is a negative saving.")
-        part.called("saving", "savings", "save", "saves", "saved")
+        part.called("saving", "savings", "save", "saves", "saved", "cost", "costs")
         part.hint("If nobody is flagged, every positive is missed.")
         part.step(f"Flagging nobody costs ${without:=,}$.", f"The saving is ${saving:=,}$.")
         part.trap(GROSS_SAVING, self.counts[self.cutoff].tp * self.cost_fn)
@@ -225,6 +225,9 @@ class CostCutoff(Question):
         part.ask("Which of the listed cutoffs has the lowest total cost on the test set?")
         if list(totals.values()).count(totals[best]) > 1:
             part.add("Of two that cost the same, take the higher.")
+        else:
+            own = totals | {fmt.num(self.cutoff): cost}
+            part.follows({cutoff: -total for cutoff, total in own.items()})
         part.hint("Work out the total cost at each cutoff. Counting errors is not enough.")
         rows = []
         for cutoff, c in counts.items():
@@ -273,13 +276,12 @@ class CostCutoff(Question):
 
     def _check(self, page: Page) -> None:
         costs, (top, bottom) = self.costs, self.costs.break_even.as_integer_ratio()
-        p, rest = ((worked(n) / bottom).shown(fmt.frac(n, bottom)) for n in (top, bottom - top))
+        p, rest = worked(top) / bottom, worked(bottom - top) / bottom
         flagging = added([c * chance for c, chance in ((costs.tp, p), (costs.fp, rest)) if c])
         leaving = added([c * chance for c, chance in ((costs.fn, p), (costs.tn, rest)) if c])
-        ending = fmt.equals(flagging.value, 2)
-        page.check(f"""At $p = {p:tex}$, flagging is expected to cost ${flagging:tex,} {ending}$ and
-            not flagging ${leaving:tex,} {ending}$. If the probabilities are calibrated, this $p$ is
-            the cutoff with the lowest expected cost.""")
+        page.check(f"""At $p = {p:tex,}$, flagging is expected to cost ${flagging:=2,}$ and not
+            flagging ${leaving:=2,}$. If the probabilities are calibrated, this $p$ is the cutoff
+            with the lowest expected cost.""")
 
     def _teaches(self, cheapest: int) -> bool:
         totals = {cutoff: self.costs.of(c) for cutoff, c in self.counts.items()}

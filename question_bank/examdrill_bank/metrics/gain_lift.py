@@ -187,7 +187,7 @@ class GainLift(Question):
         part.called("cumulative lift")
         part.hint(f"What share of the positives would a random {top} of the cases hold?")
         part.step(f"A random {top} of the cases would hold {top} of the positives, on average.")
-        part.step(f"Lift is the gain divided by that share: ${_divided(lift)}$.")
+        part.step(f"Lift is the gain divided by that share: ${lift:=2}$.")
         part.trap(GAIN_AS_LIFT, gain, f"That is the gain. Lift compares it with a random {top}.")
         part.trap(ONE_BAND, (gain - self.gain(depth - 1)) / self.taken(1))
         part.why(f"That is band {depth} alone, not the whole top {top}.")
@@ -211,7 +211,7 @@ class GainLift(Question):
         part.ask(f"What is the lift of band {band} on its own?")
         part.called("band lift")
         part.hint(f"Find the share of all the positives that lie in band {band} itself.")
-        part.step(working, f"Its share of the cases is {width}, so its lift is ${_divided(lift)}$.")
+        part.step(working, f"Its share of the cases is {width}, so its lift is ${lift:=2}$.")
         part.trap(CUMULATIVE, self.lift(band), f"That is for the top {band} bands together.")
         part.trap(GAIN_AS_LIFT, share)
         part.why("""That is the band's share of the positives. Compare it with its share of the
@@ -228,7 +228,7 @@ class GainLift(Question):
         part.called("perfect lift", "max lift")
         part.hint("A perfect ranking puts the positives first. How many of them are in band 1?")
         part.step(f"{sizes}, so a perfect ranking puts {held:,} there.")
-        part.step(f"Its lift is ${_divided(gain / taken)}$.")
+        part.step(f"Its lift is ${gain / taken:=2,}$.")
         if held < positives:
             part.trap(NO_LIMIT, 1 / taken, f"{sizes}, so it cannot hold them all.")
         else:
@@ -295,8 +295,3 @@ class GainLift(Question):
         labels = [plot.label(at, fmt.trimmed(at[1], 2), "above-right") for at in points]
         caption = "The lift chart. Each label is the exact lift at the end of a band."
         return plot.chart(caption, x, y, [plot.line(points), plot.dots(points, "square"), *labels])
-
-
-def _divided(lift: Worked) -> str:
-    gain, taken = lift.operands
-    return rf"{gain:tex,} \div {taken} {fmt.equals(lift.value, 2)}"

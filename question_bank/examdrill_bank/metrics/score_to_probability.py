@@ -3,8 +3,9 @@ from fractions import Fraction
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Exact, Level, Misconception, NumberDraft, Page, Problem, Question
-from examdrill.author import Worked, exact, fmt, given, pick, require, require_names, worked
+from examdrill.author import Exact, Level, Misconception, NumberDraft, Operand, Page, Problem
+from examdrill.author import Question, Worked
+from examdrill.author import exact, fmt, given, pick, require, require_names, worked
 from examdrill_bank.common import mistakes
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import KEPT_CUTOFF, ODDS_AS_PROBABILITY, OTHER_OUTCOME
@@ -22,6 +23,8 @@ CUT_AT_ZERO = Misconception("margin-cut-at-zero", "Cutting the margins at zero")
 NEVER_COMPARABLE = Misconception("ignored-known-scales", "Overlooking that both scales are known")
 
 RivalKind = Literal["margin", "odds", "unscaled"]
+# The rule, where the answer is a cutoff.
+Cut = Literal[">="] | None
 
 # Past this, a probability is within a few billionths of 0 or 1.
 MAX_MARGIN = 20
@@ -140,8 +143,10 @@ class ScoreToProbability(Question):
             return score
         return Decimal(fmt.trimmed(self.intercept + self.slope * score))
 
-    def score_at(self, margin: Exact) -> Fraction:
-        return (Fraction(margin) - Fraction(self.intercept)) / Fraction(self.slope)
+    def score_at(self, margin: Operand) -> Worked:
+        if self.is_margin:
+            return worked(margin)
+        return (worked(margin) + -self.intercept) / self.slope
 
     def validate(self) -> None:
         asked = {self.score, self.probability, self.cutoff, self.score_cutoff} != {None}
@@ -186,7 +191,7 @@ class ScoreToProbability(Question):
         if self.cutoff is not None:
             page.say(f"""{a(s.case).capitalize()} is flagged, and {s.target.action.done}, when its
                 probability is at least {fmt.num(self.cutoff)}.""")
-            part = self._to_score(page, "score-cutoff", self.cutoff, is_cutoff=True)
+            part = self._to_score(page, "score-cutoff", self.cutoff, cutoff=">=")
             part.ask(f"""Which cutoff on $s$ is equivalent to a probability of
                 {fmt.num(self.cutoff)}?""")
             if self.scores:
@@ -235,7 +240,7 @@ class ScoreToProbability(Question):
         name: str,
         score: Decimal,
         earlier_odds: Worked | None = None,
-        cutoff: Literal[">="] | None = None,
+        cutoff: Cut = None,
     ) -> NumberDraft:
         m = worked(self.margin(score))
         in_favour = earlier_odds or m.exp()
@@ -267,30 +272,27 @@ class ScoreToProbability(Question):
             part.why(f"${m}$ is the log of the odds, so raise $e$ to that power first.")
         return part
 
-    def _to_score(self, page: Page, name: str, p: Decimal, is_cutoff: bool = False) -> NumberDraft:
-        margin, ratio, chance = logit(p), fmt.frac(p, 1 - p), fmt.num(p)
-        score, log_odds = self.score_at(margin), rf"\ln\left({ratio}\right)"
-        part = page.number(name, score, places=2, unit="", cutoff=">=" if is_cutoff else None)
+    def _to_score(self, page: Page, name: str, p: Decimal, cutoff: Cut = None) -> NumberDraft:
+        margin, in_favour, chance = logit(p), worked(p) / (1 - p), fmt.num(p)
+        score = self.score_at(in_favour.ln())
+        part = page.number(name, score.value, places=2, unit="", cutoff=cutoff)
         part.called("score", self.noun)
+        part.route(*map(self.score_at, logit_routes(p)))
         part.hint("Go from the probability to the odds, and from the odds to the log-odds.")
-        part.step(f"A probability of {chance} means odds of ${ratio}$.")
-        if is_cutoff:
+        part.step(f"A probability of {chance} means odds of ${in_favour:tex}$.")
+        if cutoff:
             part.trap(KEPT_CUTOFF, p, f"{chance} is on the probability scale, and $s$ is not.")
         if self.is_margin:
             part.called("log odds", "logit")
-            part.route(*logit_routes(p))
-            part.step(f"The margin is their logarithm: ${log_odds} {fmt.equals(score, 2)}$.")
+            part.step(f"The margin is their logarithm: ${score:=2}$.")
         else:
-            part.route(*[(route - self.intercept) / self.slope for route in logit_routes(p)])
-            shifted = rf"\ln({chance} / {fmt.num(1 - p)}) {fmt.signed(-self.intercept)}"
-            part.step(f"""Solve ${self._formula()} = {log_odds}$ to get
-                $s = {fmt.frac(shifted, self.slope)} {fmt.equals(score, 2)}$.""")
+            part.step(f"Solve ${self._formula()} = {in_favour.ln():tex}$ to get $s = {score:=2}$.")
             part.trap(SCORE_AS_MARGIN, margin)
             part.why(f"That is the log-odds. Set ${self._formula()}$ equal to it, and solve.")
         part.trap(ODDS_AS_PROBABILITY, self.score_at(exact.ln(p)))
         part.why(f"That takes the logarithm of {chance} itself. Turn it into odds first.")
         part.trap(MARGIN_AS_ODDS, self.score_at(odds(p)))
-        part.why(f"${ratio}$ is the odds: take its logarithm.")
+        part.why(f"${in_favour:tex}$ is the odds: take its logarithm.")
         part.trap(OTHER_OUTCOME, self.score_at(-margin))
         part.why(f"The odds have {chance} on top, not {fmt.num(1 - p)}.")
         part.trap(mistakes.BASE_TEN_LOG, self.score_at(margin / exact.ln(10)))
@@ -305,13 +307,14 @@ class ScoreToProbability(Question):
         part = page.cases("flagged", flags, scores, unit=s.unit_of())
         part.ask(f"Which {s.cases} in the table are flagged?")
         part.called(*s.target.flag_words)
+        part.follows({name: worked(score).at_least(bar) for name, score in scores.items()})
         part.hint("Convert the one cutoff rather than every score.")
         part.step(f"""The probability rises with $s$, so flag where $s$ reaches the cutoff of about
             ${bar:{next(enough, 30)}}$.""")
         part.step(f"That holds for {listed}.")
         part.trap(KEPT_CUTOFF, flagged(scores, cutoff))
         part.why(f"That compares {self.noun}s with {fmt.num(cutoff)}, which is a probability.")
-        part.trap(CUT_AT_ZERO, flagged(scores, self.score_at(0)))
+        part.trap(CUT_AT_ZERO, flagged(scores, self.score_at(0).value))
         part.why(f"Log-odds of 0 mean a probability of 0.5, but the cutoff is {fmt.num(cutoff)}.")
         part.trap(mistakes.FLAGGED_LOW, [name for name in scores if name not in flags])
         part.why(f"A higher {self.noun} means a higher probability.")
@@ -338,6 +341,8 @@ class ScoreToProbability(Question):
             part.step("""Stretching all its distances would change no rank and no label, so their
                 size cannot be set against Model 1's score.""")
             return
+        first, second = own.above(other), other.above(own)
+        part.follows({"first": first, "second": second, "equal": 1 - first - second, "unknown": 0})
         places = next((d for d in range(3, 30) if f"{own:{d}}" != f"{other:{d}}"), 3)
         part.step(f"""Put both on one scale. Model 2's odds are ${rival_odds:tex}$, so its
             probability is ${other:={places}}$.""")
@@ -379,7 +384,7 @@ class ScoreToProbability(Question):
                 return False
         for p in filter(None, (self.probability, self.cutoff)):
             rough = exact.rounded(exact.ln(exact.rounded(odds(p), 4)), 3)
-            if fmt.num(self.score_at(rough), 2) != fmt.num(self.score_at(logit(p)), 2):
+            if f"{self.score_at(rough):2}" != f"{self.score_at(logit(p)):2}":
                 return False
         return True
 

@@ -1,16 +1,19 @@
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
 from typing import Self, get_args
 
-from examdrill.author import Code, Exact, Level, Misconception, NumberDraft, Page, Problem, Question
-from examdrill.author import Unit, Worked, added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import ChoiceDraft, Code, Exact, Level, Misconception, NumberDraft, Page
+from examdrill.author import Problem, Question, Unit, Worked
+from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import UNEXPLAINED_SHARE
 from examdrill_bank.common.scenarios import scored_cases as scored
 from examdrill_bank.common.scenarios.confusion_matrix import CALLED, ERROR_RATE
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName
+from examdrill_bank.common.statistics import rankings
 from examdrill_bank.common.statistics.labels import Rule, Scores, flagged
 from examdrill_bank.common.statistics.squared_error import squared_error, total_squares
 from examdrill_bank.common.wording import a
@@ -165,11 +168,11 @@ class WhichScore(Question):
             self._odd_one(page)
         if self.call:
             self._result_size(page, self.call)
-        self._meaning(page)
+        meaning = self._meaning(page)
         if self.outcomes:
             heading = HEADINGS[self.output]
             page.say(scored.case_table(s, {"Outcome": self.actual, heading: self.predicted}))
-            self._value(page)
+            self._value(page, meaning)
         if self.cutoff is not None:
             self._own_accuracy(page, self.cutoff)
         page.check(f"`score` needs `y_test`, so it judges the model on all {cases} at once.")
@@ -220,7 +223,7 @@ class WhichScore(Question):
         elif name == "folds":
             part.trap(FOLDS_AVERAGED, 1, "It leaves the averaging over folds to you.")
 
-    def _meaning(self, page: Page) -> None:
+    def _meaning(self, page: Page) -> ChoiceDraft:
         kind = f"`{self.estimator}` is a {'regressor' if self.is_regressor else 'classifier'}"
         if self.estimator == "LogisticRegression":
             kind += ", despite its name"
@@ -251,9 +254,12 @@ class WhichScore(Question):
             part.why("For `score`, higher is always better, so it cannot be an error.")
         else:
             part.trap(METRIC_AS_CASE, "each", "It is given `y_test`, so it judges the model.")
+        return part
 
-    def _value(self, page: Page) -> None:
+    def _value(self, page: Page, meaning: ChoiceDraft) -> None:
         value, lowest = (self._r_squared(), None) if self.is_regressor else (self._accuracy(), 0)
+        # Whoever named the wrong metric goes on to work that one out.
+        value += added([meaning.chose(n) * (x - value.value) for n, x in self._other_metrics()])
         part = page.number("value", value, places=3, unit="", within=(lowest, 1), marks=2)
         part.ask("What value does `model.score(X_test, y_test)` return?")
         part.called("score")
@@ -348,6 +354,18 @@ class WhichScore(Question):
     def _r_squared(self) -> Worked:
         errors, spread = self._sums_of_squares()
         return 1 - worked(errors) / spread
+
+    def _other_metrics(self) -> Iterator[tuple[str, Worked]]:
+        """The wrong options for the meaning of `score` that the table gives a value for."""
+        if self.is_two_class:
+            outcomes = {name: int(outcome) for name, outcome in self.actual.items()}
+            yield "auc", worked(rankings.pairs(*rankings.by_class(self.predicted, outcomes)).auc)
+            if self.is_regressor:
+                yield "accuracy", self._accuracy()
+        if self.output == "probability":
+            yield "r-squared", self._r_squared()
+        if self.output != "margin":
+            yield "error", (worked(self._sums_of_squares()[0]) / self.size).sqrt()
 
     def _with_test_set(self, rng: Random) -> Self:
         if not self.is_two_class:
