@@ -30,12 +30,10 @@ BLOCKS: list[Block] = [
     Bullets(
         (
             r"A logistic model's **margin** is the log-odds, $m = \ln(p / (1 - p))$. The "
-            "**odds** are $e^m$, and "
-            "$p = e^m / (1 + e^m)$.",
+            "**odds** are $e^m$, and $p = e^m / (1 + e^m)$.",
             "A **calibrated** model's probabilities match the observed rates. The **Brier score** "
             r"is the mean of $(p - y)^2$. **Log loss** is minus the mean of $\ln q$, where $q$ is "
-            r"the "
-            r"probability given to what happened. For both, lower is better.",
+            "the probability given to what happened. For both, lower is better.",
         )
     ),
     Heading("Traps"),
@@ -44,9 +42,9 @@ BLOCKS: list[Block] = [
             "Read a matrix's headings: predictions may be in the rows or the columns.",
             "With 5% positives, flagging nobody is 95% accurate. A model that fails to beat "
             "that may still rank well.",
-            "Two models' raw scores do not compare. Convert cutoffs as you convert scores.",
-            "A strictly increasing rescaling keeps AUC, but can spoil calibration. Moving the "
-            "cutoff changes labels, and neither AUC nor calibration.",
+            "Raw scores do not compare between models, or across a retraining.",
+            "A strictly increasing change, such as margin to probability, keeps AUC; convert "
+            "the cutoff too. Moving a cutoff changes labels, and neither AUC nor calibration.",
         )
     ),
 ]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -8,10 +9,10 @@ from examdrill.author import fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios import confusion_matrix as matrix
 from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.population import draw_count, draw_population
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName
 from examdrill_bank.common.statistics import labels
 from examdrill_bank.metrics._misconceptions import FORGOT_MISSES
-from examdrill_bank.metrics._simulation import Summary, simulate
 
 COIN_BASELINE = Misconception("baseline-as-coin-toss", "Taking one half as the accuracy to beat")
 PRECISION_AS_ACCURACY = Misconception("precision-as-accuracy", "Judging only the flagged cases")
@@ -28,6 +29,9 @@ ONLY_LEVEL = Misconception("matched-not-beaten", "Matching the baseline without 
 # Between these two bands, people could fairly differ on whether a model ranks well.
 CHANCE_AUC = (Decimal("0.48"), Decimal("0.52"))
 GOOD_AUC = Decimal("0.70")
+# How often the model only ranks well, does neither, and does both.
+WEIGHTS: dict[Level, tuple[int, ...]] = {"easy": (3, 1, 2), "medium": (3, 2, 2), "hard": (3, 2, 0)}
+LOWERED_CUTOFFS = pick.decimals("0.05 0.08 0.10 0.12 0.15 0.18 0.20 0.25 0.30")
 
 VERDICTS = {
     "both": "It is more accurate than flagging nobody, and it ranks better than chance.",
@@ -52,54 +56,61 @@ class AccuracyBaseline(Question):
         "The AUC. A verdict is asked for if it is from 0.48 to 0.52, or 0.70 or more.", default=None
     )
     task: Literal["compare", "defend"] = given(
-        "Compare the accuracies, or defend a model that ranks well but loses on accuracy.",
+        "Compare the accuracies, or answer a manager who would scrap a model that loses on "
+        "accuracy. 'defend' needs an AUC that gives a verdict, and flags that bear it out, are "
+        "mostly wrong, and are fewer than twice the positives.",
         default="compare",
     )
     setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
+        verdict = rng.choices(("ranking", "neither", "both"), WEIGHTS[level])[0]
+        question = pick.draw_until(
+            lambda: cls._draw_model(rng, level, verdict), lambda q: q._teaches(verdict)
+        )
+        return replace(question, auc=None) if level == "easy" else question
+
+    @classmethod
+    def _draw_model(cls, rng: Random, level: Level, verdict: str) -> Self:
         # With these sizes every accuracy is exact in 4 places, so none ends on a half.
-        cases, cutoff = rng.choice((2000, 2500, 5000)), Decimal("0.50")
-        if level == "hard":
-            cutoff, verdict = rng.choice(pick.decimals("0.10 0.12 0.15 0.18 0.20")), "ranking"
-        else:
-            verdict = rng.choice(["ranking", "ranking", "neither", "both"])
-
-        def population() -> Summary:
-            good, sharp = rng.uniform(0.85, 1.3), rng.uniform(2.3, 3)
+        setting, cases = draw_setting(rng, SETTINGS), rng.choice((2000, 2500, 5000, 10000))
+        model = draw_population(rng, SETTINGS[setting].target)
+        cutoff = rng.choice(LOWERED_CUTOFFS) if level == "hard" else Decimal("0.50")
+        true_chance = float(cutoff)
+        if level != "hard" and verdict != "both":
             # A calibrated model's flags at 0.50 are mostly right, so one that loses is too bold.
-            separation, slope = {
-                "ranking": (good, good if level == "hard" else 1.4 * good),
-                "neither": (0, 1.2),
-                "both": (sharp, sharp),
-            }[verdict]
-            # A lowered cutoff sits at about three times the prevalence.
-            scale = float(cutoff) if level == "hard" else 0.15
-            prevalence = scale * rng.uniform(0.27, 0.42)
-            return simulate(
-                rng, cases, prevalence=prevalence, separation=separation, slope=slope, cutoff=cutoff
-            )
-
-        def fits(s: Summary) -> bool:
-            losing = level != "hard" or 3 * s.caught < s.flagged < 2 * s.positives
-            return s.caught > 0 and losing and _verdict(s.flagged, s.caught, s.auc) == verdict
-
-        summary = pick.draw_until(population, fits)
+            true_chance = rng.uniform(0.2, 0.4)
+        (fpr, tpr), auc = model.rates(model.bar_at(true_chance)), round(100 * model.auc)
+        if verdict == "neither":
+            # A model that has learnt only noise flags as many, but at random.
+            tpr, auc = fpr, rng.randint(48, 52)
+        positives = round(cases * model.rate)
+        caught = draw_count(rng, positives, tpr)
         return cls(
             cases=cases,
-            positives=summary.positives,
-            flagged=summary.flagged,
-            caught=summary.caught,
+            positives=positives,
+            flagged=caught + draw_count(rng, cases - positives, fpr),
+            caught=caught,
             cutoff=cutoff,
-            auc=None if level == "easy" else summary.auc,
+            auc=auc * Decimal("0.01"),
             task="defend" if level == "hard" else "compare",
-            setting=draw_setting(rng, SETTINGS),
+            setting=setting,
         )
 
     @property
     def counts(self) -> Confusion:
         return labels.from_totals(self.cases, self.positives, self.flagged, self.caught)
+
+    @property
+    def verdict(self) -> str | None:
+        """What the model does better than no model, or None if its AUC leaves that open."""
+        beats = 2 * self.caught > self.flagged
+        if self.auc is not None and self.auc >= GOOD_AUC:
+            return "both" if beats else "ranking"
+        if self.auc is not None and CHANCE_AUC[0] <= self.auc <= CHANCE_AUC[1]:
+            return "labels" if beats else "neither"
+        return None
 
     def validate(self) -> None:
         matrix.require_totals(self.cases, self.positives, self.flagged, self.caught)
@@ -115,14 +126,11 @@ class AccuracyBaseline(Question):
             require(possible, "auc", f"must be {limits} for a model with these counts")
         if self.task == "defend":
             require(
-                self.auc is not None
-                and self.auc >= GOOD_AUC
-                and c.fp > c.tp
-                and c.tp * self.cases > self.positives * self.flagged
-                and self.flagged // 2 < self.positives,
+                self._can_be_defended(),
                 "task",
-                f"can be 'defend' only with an 'auc' of {GOOD_AUC} or more, and flags that are "
-                "mostly wrong, better than random, and fewer than twice the positives",
+                "can be 'defend' only with flags that are mostly wrong and fewer than twice the "
+                f"positives. They must be better than random with an 'auc' of {GOOD_AUC} or more, "
+                f"or about random with one from {CHANCE_AUC[0]} to {CHANCE_AUC[1]}",
             )
 
     def pose(self) -> Problem:
@@ -144,8 +152,8 @@ class AccuracyBaseline(Question):
         else:
             baseline = self._baseline(page)
             accuracy = self._accuracy(page)
-            if verdict := _verdict(self.flagged, self.caught, self.auc):
-                self._judge(page, verdict, accuracy.above(baseline))
+            if self.verdict:
+                self._judge(page, self.verdict, accuracy.above(baseline))
             else:
                 matrix.metric_part(page, "sensitivity", s, matrix.worked_counts(c), 3)
         page.review(matrix.named_table(c, f"The model at the cutoff {fmt.num(self.cutoff)}."))
@@ -269,39 +277,55 @@ class AccuracyBaseline(Question):
 
     def _reply(self, page: Page) -> None:
         s, c, auc = SETTINGS[self.setting], self.counts, fmt.num(self.auc)
-        base = fmt.percent(Fraction(self.positives, self.cases), 2)
+        base = fmt.percent(Fraction(self.positives, self.cases), 1)
         baseline = fmt.percent(Fraction(c.fp + c.tn, self.cases), 2)
         accuracy = fmt.percent(Fraction(c.tp + c.tn, self.cases), 2)
-        precision = fmt.percent(Fraction(self.caught, self.flagged), 2)
+        precision = fmt.percent(Fraction(self.caught, self.flagged), 1)
         part = page.written("reply", marks=4)
-        part.ask("""A manager wants to scrap the model because of its accuracy. Write a short reply
-            that uses the figures.""")
+        part.ask("""A manager wants to scrap the model because of its accuracy. Write a short reply.
+            Say what accuracy shows here, what the AUC and the flags show, and what you advise.""")
         part.hint("What does flagging nobody achieve, and why does it score so well?")
         part.hint("Which figures show what the ranking is worth?")
-        part.model(f"""Only {base} of the {s.cases} are positive, so flagging nobody is {baseline}
-            accurate, against the model's {accuracy}, while catching nothing. Accuracy judges one
-            cutoff and counts a miss the same as a false alarm. The AUC of {auc}, against 0.5 for
-            chance, shows that the model ranks usefully: {precision} of the flagged {s.cases} are
-            positive. Whether to use it, and at which cutoff, should depend on what a miss and a
-            false alarm cost.""")
-        part.point(f"Flagging nobody is {baseline} accurate only because positives are rare.")
-        part.point(f"The AUC of {auc} judges the ranking over all cutoffs, and is well above 0.5.")
-        part.point(
-            f"The flagged are positive more often ({precision}) than the whole set ({base})."
-        )
-        part.point("The decision should rest on the costs of the two errors, not on accuracy.")
+        part.model(f"""Accuracy is a poor guide here. Only {base} of the {s.cases}
+            {s.target.happen}, so flagging nobody is {baseline} accurate, against the model's
+            {accuracy}, while catching none of them. A better guide is the AUC, which measures how
+            well a model puts the risky {s.cases} first: guessing gets 0.5, and a perfect model 1.
+            Ours gets {auc}. Of the {s.cases} that it flags, {precision} {s.target.happen},""")
+        part.point("Says that flagging nobody is so accurate only because positives are rare.")
+        if self.verdict == "ranking":
+            part.model(f"""against that {base} overall. So it does tell the risks apart, and I would
+                not scrap it for its accuracy. Whether it pays, and how many to flag, depends on
+                what {s.target.action.noun} costs and saves. Let us work that out first.""")
+            part.point(f"Says that an AUC of {auc} shows a ranking well above chance.")
+            part.point("Advises deciding by what flags cost and save, and not by accuracy.")
+        else:
+            part.model(f"""which is as close to that {base} as flags picked at random would be. So I
+                agree that we should not use it, not because of its accuracy, but because it does
+                no better than guessing. Another cutoff would not help: we need a better model.""")
+            part.point(f"Says that an AUC of {auc} shows a ranking no better than chance.")
+            part.point("Advises against the model because it ranks badly, and not by accuracy.")
+        part.point(f"""Compares the share of positives among the flagged (about {precision}) with
+            their share of all the {s.cases} (about {base}).""")
+
+    def _can_be_defended(self) -> bool:
+        """Whether the model loses on accuracy, and its flags bear out its AUC."""
+        if not 2 * self.caught < self.flagged < 2 * self.positives:
+            return False
+        rate = Fraction(self.positives, self.cases)
+        excess = self.caught - rate * self.flagged
+        if self.verdict == "neither":
+            # Within two standard errors of what random flags would catch.
+            return excess**2 <= 4 * self.flagged * rate * (1 - rate)
+        return self.verdict == "ranking" and excess > 0
+
+    def _teaches(self, verdict: str) -> bool:
+        """Positives are rare, and there are enough flags to judge by."""
+        is_rare = 100 * self.positives <= 15 * self.cases
+        if not (is_rare and self.caught > 0 and self.flagged >= 20 and self.verdict == verdict):
+            return False
+        return self.task == "compare" or (self.flagged >= 60 and self._can_be_defended())
 
     def _errors_step(self) -> str:
         fp, fn = worked(self.flagged) - self.caught, worked(self.positives) - self.caught
         errors = fmt.counted(self.counts.fp + self.counts.fn, "error")
         return f"The model has $FP = {fp:=,}$ and $FN = {fn:=,}$, so it makes {errors}."
-
-
-def _verdict(flagged: int, caught: int, auc: Decimal | None) -> str | None:
-    """What the model does better than no model, or None if its AUC leaves that open."""
-    beats = 2 * caught > flagged
-    if auc is not None and auc >= GOOD_AUC:
-        return "both" if beats else "ranking"
-    if auc is not None and CHANCE_AUC[0] <= auc <= CHANCE_AUC[1]:
-        return "labels" if beats else "neither"
-    return None

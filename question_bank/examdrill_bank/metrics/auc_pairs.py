@@ -1,18 +1,24 @@
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from math import comb
 from random import Random
 from typing import Self
 
-from examdrill.author import Block, Level, Misconception, NumberDraft, Page, Problem, Worked
+from examdrill.author import Block, Exact, Level, Misconception, NumberDraft, Page, Problem, Worked
 from examdrill.author import exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.population import suits_small_sample
 from examdrill_bank.common.scenarios.roc import AUC_CALLED
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, ScaleName, SettingName
 from examdrill_bank.common.statistics import rankings
-from examdrill_bank.common.statistics.labels import Scores
+from examdrill_bank.common.statistics.labels import Outcomes, Scores
+from examdrill_bank.common.statistics.odds import logistic
 from examdrill_bank.common.statistics.rankings import Pairs
+from examdrill_bank.common.wording import WINNER_WORDINGS
+from examdrill_bank.metrics._misconceptions import RAW_COMPARED
+from examdrill_bank.metrics._samples import note_rich_sample
 
 ALL_PAIRS = Misconception("paired-all-cases", "Pairing cases of the same class")
 LOST_PAIRS = Misconception("counted-lost-pairs", "Counting the pairs in the wrong order")
@@ -26,8 +32,16 @@ HALF_GINI = Misconception("gini-not-doubled", "Not doubling the area above the d
 # A column for each negative fits the page up to this many characters.
 GRID_WIDTH = 48
 # Positives and negatives. With fewer pairs, a few values of AUC would be most of the answers.
-SMALL = ((2, 4), (3, 4), (3, 5), (3, 6), (4, 5), (3, 7), (4, 6))
-LARGE = ((3, 7), (4, 5), (4, 6), (5, 5), (4, 7), (5, 6))
+SIZES: dict[Level, tuple[tuple[int, int], ...]] = {
+    "easy": ((2, 7), (3, 5), (3, 6), (4, 5), (3, 7), (4, 6), (5, 5)),
+    "medium": ((3, 7), (4, 6), (5, 5), (3, 9), (4, 7), (5, 6), (4, 8)),
+    "hard": ((3, 6), (4, 5), (3, 7), (4, 6), (5, 5), (4, 7)),
+}
+BETTER = {
+    "old": "The original model",
+    "new": "The retrained model",
+    "equal": "They are equally good",
+}
 
 
 class AucPairs(scored.RankedCases):
@@ -38,8 +52,10 @@ class AucPairs(scored.RankedCases):
 
     factor: Decimal | None = given("Also ask for AUC on factor x score + shift.", default=None)
     shift: Decimal = given("Added after multiplying by the factor.", default=Decimal(0))
+    sigmoid: bool = given("Also ask for AUC on 1 / (1 + exp(-score)).", default=False)
     cap: Decimal | None = given("Also ask for AUC with the scores capped here.", default=None)
     cutoff: Decimal | None = given("Also ask for AUC on the labels at this cutoff.", default=None)
+    retrained: Scores | None = given("A retrained model's scores, to compare with.", default=None)
     guided: bool = given("First ask for the number of pairs, and of pairs won.", default=False)
     gini: bool = given("Also ask for the Gini coefficient.", default=False)
     scale: ScaleName = scored.scale_field()
@@ -47,40 +63,35 @@ class AucPairs(scored.RankedCases):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        scale = scored.draw_scale(rng, level)
-        positives, negatives = rng.choice(SMALL if level == "easy" else LARGE)
+        scale: ScaleName = "margin" if level == "hard" else scored.draw_scale(rng, level)
+        question = pick.draw_until(lambda: cls._draw_sample(rng, level, scale), cls._suits_story)
+        if level == "easy":
+            return replace(question, guided=True, factor=rng.choice(pick.grid("0.2", "0.9", "0.1")))
+        if level == "medium":
+            ceiling = Decimal(1000 if scale == "points" else 1)
+            factor = rng.choice(pick.decimals("-1 -1 -0.5 -0.8"))
+            return replace(question, gini=True, factor=factor, shift=ceiling)
+        # The bar makes new ties across the classes, and leaves some cases below it.
+        high, low = rankings.by_class(question.scores, question.outcomes)
+        distinct = sorted({*high, *low})
+        bars = [score for score in distinct[1:-2] if score <= min(high[0], low[0])]
+        bar = rng.choice(bars or distinct[1:2])
+        cap, cutoff = rng.choice([(bar, None), (None, bar)])
+        retrained = _draw_retrained(rng, question.scores, question.outcomes)
+        return replace(question, sigmoid=True, cap=cap, cutoff=cutoff, retrained=retrained)
+
+    @classmethod
+    def _draw_sample(cls, rng: Random, level: Level, scale: ScaleName) -> Self:
+        positives, negatives = rng.choice(SIZES[level])
         scores, outcomes = scored.draw_cases(rng, positives, negatives, scale, tie=level != "easy")
-        factor, shift = rng.choice(pick.decimals("0.2 0.4 0.5 0.6 0.8")), Decimal(0)
-        if level != "easy":
-            shift = scored.SCALES[scale].step * rng.choice([0, 10, 20])
-            if rng.random() < 0.4:
-                factor = Decimal(-1)
-                shift = Decimal({"probability": 1, "points": 1000}.get(scale, 0))
-        cap = cutoff = None
-        if level == "hard":
-            # The bar makes new ties across the classes, and leaves some cases below it.
-            high, low = rankings.by_class(scores, outcomes)
-            distinct = sorted(set(scores.values()))
-            bars = [score for score in distinct[1:-2] if score <= min(high[0], low[0])]
-            bar = rng.choice(bars or distinct[1:2])
-            cap, cutoff = rng.choice([(bar, None), (None, bar)])
-        return cls(
-            scores=scores,
-            outcomes=outcomes,
-            factor=factor,
-            shift=shift,
-            cap=cap,
-            cutoff=cutoff,
-            guided=level == "easy",
-            gini=level == "medium",
-            scale=scale,
-            setting=draw_setting(rng, SETTINGS),
-        )
+        setting = draw_setting(rng, SETTINGS)
+        return cls(scores=scores, outcomes=outcomes, scale=scale, setting=setting)
 
     def validate(self) -> None:
         super().validate()
         require(self.factor != 0, "factor", "must not be 0")
         require(self.factor or not self.shift, "shift", "needs a 'factor', which may be 1")
+        scored.require_cases(scores=self.scores, retrained=self.retrained)
 
     def pose(self) -> Problem:
         s, pairs = SETTINGS[self.setting], self._pairs(self.scores)
@@ -88,6 +99,7 @@ class AucPairs(scored.RankedCases):
         conventions = """For AUC, a higher score always points to the positive class, and a tied
             pair earns half credit."""
         page.say(*scored.cases_stem(s, self.scale, self.scores, self.outcomes, conventions))
+        note_rich_sample(page, self.setting, self.outcomes)
         share = _share_won(pairs)
         if self.guided:
             every = self._count_pairs(page, pairs)
@@ -97,6 +109,8 @@ class AucPairs(scored.RankedCases):
             self._gini(page, pairs, auc)
         if self.factor:
             self._rescale(page, pairs, auc, self.factor)
+        if self.sigmoid:
+            self._to_probabilities(page, pairs, auc)
         if self.cap is not None:
             cap = fmt.num(self.cap)
             capped = {name: min(score, self.cap) for name, score in self.scores.items()}
@@ -107,6 +121,13 @@ class AucPairs(scored.RankedCases):
             change = f"""A colleague passes labels to the AUC function in place of scores: 1 where
                 the original score is at least {fmt.num(self.cutoff)}, and 0 elsewhere."""
             self._coarsen(page, "auc-labels", change, labels)
+        if self.retrained:
+            page.say("""Use those original scores unless a part says otherwise. The model is later
+                retrained, and then gives these:""")
+            page.say(
+                scored.case_table(s, {"Retrained": {n: self.retrained[n] for n in self.scores}})
+            )
+            self._compare(page, auc, self.retrained)
         self._review(page, pairs)
         return page.problem()
 
@@ -176,6 +197,21 @@ class AucPairs(scored.RankedCases):
             part.trap(KEPT_AUC, auc)
             part.why(f"AUC stays when the order stays, but ${formula}$ falls as $s$ rises.")
 
+    def _to_probabilities(self, page: Page, pairs: Pairs, auc: Worked) -> None:
+        part = page.share("auc-sigmoid", auc, places=3)
+        part.ask("""Each original score $s$ is turned into a probability, $1 / (1 + e^{-s})$, with
+            no rounding. What is the AUC of the probabilities?""")
+        part.called(*AUC_CALLED)
+        part.hint("As $s$ rises, what happens to $e^{-s}$, and so to the probability?")
+        part.step("""As $s$ rises, $e^{-s}$ falls and the probability rises. No pair changes
+            order and no tie is made or broken, so no probability need be worked out.""")
+        part.step(_share_step(pairs))
+        part.trap(SCALED_AUC, logistic(pairs.auc))
+        part.why("""That puts the AUC itself through the formula. AUC depends only on the order of
+            the scores, so it is the same on margins and on probabilities.""")
+        part.trap(LOST_PAIRS, 1 - auc)
+        part.why("The minus sign is in the denominator, so the order is kept and not reversed.")
+
     def _coarsen(self, page: Page, name: str, change: str, new: Scores) -> None:
         before, after = self._pairs(self.scores), self._pairs(new)
         part = page.share(name, after.auc, places=3)
@@ -187,6 +223,30 @@ class AucPairs(scored.RankedCases):
         part.trap(KEPT_AUC, before.auc, f"No pair is reversed, but the change ties {merged}.")
         _set_traps(part, after)
 
+    def _compare(self, page: Page, old: Worked, retrained: Scores) -> None:
+        pairs = self._pairs(retrained)
+        new, by_size = worked(pairs.auc), _by_size(self.scores, retrained, self.outcomes)
+        part = page.choice("retrained", _better(old.value, new.value), BETTER)
+        if by_size != "equal":
+            moved = "raised" if by_size == "new" else "lowered"
+            part.ask(f"Retraining has {moved} the positives' mean score.")
+        part.ask("By AUC, which model ranks these cases better?")
+        # An answer that is right to three places may lie on either side of an equal AUC.
+        gap, rounding = old - new, min(Fraction(1, 2000), Fraction(1, 4 * sum(pairs)))
+        part.follows({"old": gap, "new": -gap, "equal": rounding})
+        part.wording("old", "original", "old", "old model", "first model")
+        part.wording("new", "retrained", "new", "new model", "second model")
+        part.wording("equal", *WINNER_WORDINGS["equal"], "equal")
+        part.hint("Compare a score only with other scores from the same model.")
+        part.step("""Each fit has its own scale, so a new score cannot be set against an old one, or
+            against the old cutoff. What does compare is how each model orders the cases.""")
+        part.step(*self._comparing_steps(retrained), _share_step(pairs))
+        part.add(f"The original model's is {old:3}.")
+        part.trap(RAW_COMPARED, by_size)
+        part.why("""That goes by the size of the positives' scores. Adding the same amount to every
+            score would change that, and not one pair's order.""")
+        part.trap(KEPT_AUC, "equal", "Retraining is no rescaling: some pairs have changed order.")
+
     def _review(self, page: Page, pairs: Pairs) -> None:
         caption = (
             "On the original scores, a pair is won when its dot lies to the right of its ring."
@@ -195,6 +255,9 @@ class AucPairs(scored.RankedCases):
         page.check(f"""Count from the other side. On the original scores the negative is ahead in
             {fmt.counted(pairs.lost, "pair")}, and won, tied and lost must make up all the pairs:
             ${worked(pairs.won) + pairs.tied + pairs.lost:=}$.""")
+
+    def _suits_story(self) -> bool:
+        return suits_small_sample(SETTINGS[self.setting].target, self._pairs(self.scores).auc)
 
     def _pairs(self, scores: Scores) -> Pairs:
         return rankings.pairs(*rankings.by_class(scores, self.outcomes))
@@ -253,3 +316,26 @@ def _linear(factor: Decimal, shift: Decimal) -> str:
     if factor < 0:
         return f"{fmt.num(shift)} - {term}" if shift else f"- {term}"
     return f"{term} {fmt.signed(shift)}" if shift else term
+
+
+def _better(old: Exact, new: Exact) -> str:
+    return "old" if old > new else "new" if new > old else "equal"
+
+
+def _by_size(old: Scores, new: Scores, outcomes: Outcomes) -> str:
+    """The model that gives the positives the higher scores."""
+    return _better(*[sum(rankings.by_class(scores, outcomes)[0]) for scores in (old, new)])
+
+
+def _draw_retrained(rng: Random, scores: Scores, outcomes: Outcomes) -> Scores:
+    """Margins that all move up or all move down, whichever model is the better."""
+    better, way = rng.choice(["old", "old", "new", "new", "equal"]), rng.choice((1, -1))
+    step, old = scored.SCALES["margin"].step, rankings.pairs(*rankings.by_class(scores, outcomes))
+
+    def fits(new: Scores) -> bool:
+        auc = rankings.pairs(*rankings.by_class(new, outcomes)).auc
+        return _better(old.auc, auc) == better and abs(auc - old.auc) <= Fraction(1, 8) and auc < 1
+
+    return pick.draw_until(
+        lambda: {name: s + way * step * rng.randint(4, 36) for name, s in scores.items()}, fits
+    )

@@ -11,14 +11,16 @@ from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES, SPLIT_TIE, TOP_AS_LISTED
 from examdrill_bank.common.scenarios import scored_cases as scored
 from examdrill_bank.common.scenarios.confusion_matrix import CALLED, WRONG_DENOMINATOR
+from examdrill_bank.common.scenarios.population import is_within
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, ScaleName, SettingName
 from examdrill_bank.common.statistics import rankings
 from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.common.statistics.rankings import Stop
 from examdrill_bank.metrics._checks import rounds_safely
+from examdrill_bank.metrics._samples import note_rich_sample
 
 EVERY_CUTOFF = Misconception("averaged-every-cutoff", "Averaging the precision at every cutoff")
-TRAPEZOIDS = Misconception("precision-by-trapezoids", "Joining the precisions with straight lines")
+TRAPEZOIDS = Misconception("precision-by-trapezoids", "Using trapezoids in place of the step sum")
 KEPT_PRECISION = Misconception("negatives-cost-nothing", "Expecting more negatives to cost nothing")
 DILUTED = Misconception("diluted-by-negatives", "Scaling by the share of positives")
 CHANCE_IS_HALF = Misconception("chance-is-half", "Taking 0.5 as the baseline, as for AUC")
@@ -50,7 +52,7 @@ class AveragePrecision(scored.RankedCases):
     def draw(cls, rng: Random, level: Level) -> Self:
         scale, positives = scored.draw_scale(rng, level), rng.randint(3, 4)
         tie = level == "medium" or (level == "hard" and rng.random() < 0.3)
-        weight = rng.choice([2, 3, 4, 5, 10]) if level == "hard" else None
+        weight = rng.choice([6, 8, 10, 12, 15, 20, 25]) if level == "hard" else None
 
         def sample() -> tuple[Scores, Outcomes, Decimal | None]:
             negatives = rng.randint(3, 8 - positives)
@@ -60,13 +62,19 @@ class AveragePrecision(scored.RankedCases):
             return scores, outcomes, extra if level == "medium" else None
 
         def is_fair(drawn: tuple[Scores, Outcomes, Decimal | None]) -> bool:
-            trial = cls(scores=drawn[0], outcomes=drawn[1], added=drawn[2], weight=weight)
+            scores, outcomes, extra = drawn
+            # A negative below every positive would leave an answer to copy.
+            if extra is not None and extra < min(rankings.by_class(scores, outcomes)[0]):
+                return False
+            trial = cls(scores=scores, outcomes=outcomes, added=extra, weight=weight)
             sweeps = [trial._sweep(), trial._sweep_with_added(), trial._weighted_sweep()]
             return all(rounds_safely(rankings.average_precision(s), 3) for s in sweeps if s)
 
         scores, outcomes, extra = pick.draw_until(sample, is_fair)
         # With k equal to the positives, precision and recall would agree.
         ks = [k for k in range(2, len(scores)) if k != positives and rankings.top(scores, k)]
+        # The full data must have a believable share of positives.
+        rate = Fraction(positives, positives + (weight or 1) * (len(scores) - positives))
         return cls(
             scores=scores,
             outcomes=outcomes,
@@ -74,7 +82,9 @@ class AveragePrecision(scored.RankedCases):
             added=extra,
             weight=weight,
             scale=scale,
-            setting=draw_setting(rng, SETTINGS),
+            setting=draw_setting(
+                rng, SETTINGS, lambda s: not weight or is_within(rate, s.target.typical)
+            ),
         )
 
     def validate(self) -> None:
@@ -90,6 +100,8 @@ class AveragePrecision(scored.RankedCases):
         conventions = """Average precision is the step sum, with no interpolation: the precision at
             each cutoff is weighted by the recall gained there. Tied cases are flagged together."""
         page.say(*scored.cases_stem(s, self.scale, self.scores, self.outcomes, conventions))
+        if not self.weight:
+            note_rich_sample(page, self.setting, self.outcomes)
         if self.k:
             self._at_k(page, self.k)
         average = self._average(page, stops)
@@ -146,8 +158,8 @@ class AveragePrecision(scored.RankedCases):
         _trap_every_cutoff(part, stops)
         curve = [(Fraction(stop.tp, positives), rankings.precision(stop)) for stop in stops]
         part.trap(TRAPEZOIDS, rankings.trapezoids([(Fraction(0), Fraction(1)), *curve]))
-        part.why("""That is the area by trapezoids. The step sum uses only the precision at the end
-            of each gain in recall.""")
+        part.why("""That is the area by trapezoids, which some sources use. The step sum, asked for
+            here, takes only the precision at the end of each gain in recall.""")
         part.trap(SHARE_OF_ALL_CASES, average * positives / cases)
         part.why(f"That divides by all {cases} cases, but the sum has one term for each positive.")
         return part.answer
@@ -233,7 +245,7 @@ def _work_out(part: NumberDraft, stops: Sequence[Stop]) -> None:
     part.step(f"Average the precisions: ${written:=3}$.")
     recalls = {stop: Fraction(n, len(found)) for stop, n in Counter(found).items()}
     by_steps = added([worked(rankings.precision(s)) * gained for s, gained in recalls.items()])
-    part.route(average, by_steps)
+    part.route(by_steps)
 
 
 def _trap_every_cutoff(part: NumberDraft, stops: Sequence[Stop]) -> None:

@@ -1,6 +1,8 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 from random import Random
 from typing import Literal, Self
@@ -16,6 +18,7 @@ from examdrill_bank.common.statistics.calibration import Group, Groups, brier, r
 from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.common.wording import a
 from examdrill_bank.metrics._checks import require_askable, require_one_source, rounds_safely
+from examdrill_bank.metrics._samples import note_rich_sample
 
 PREDICTED_AS_OBSERVED = Misconception("predicted-as-observed", "Taking the prediction on trust")
 SHARE_OF_POSITIVES = Misconception("share-of-positives", "Dividing by all the positives")
@@ -84,46 +87,47 @@ class Calibration(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting = draw_setting(rng, SETTINGS)
         if level == "easy":
+            setting = draw_setting(rng, SETTINGS)
             scores, outcomes = pick.draw_until(lambda: _draw_cases(rng), _is_fair)
             return cls(scores=scores, outcomes=outcomes, asks=ASKS[level], setting=setting)
         signs = rng.choice(list(PATTERN_OF))
-        effect = rng.choice(
-            list(EFFECTS) if level == "medium" else ["both", "both", "brier", "flags", "flags"]
-        )
+        # At hard the plan always recalibrates, so that no one's second score is a copy.
+        effect = rng.choice(list(EFFECTS) if level == "medium" else ["both", "both", "brier"])
         return pick.draw_until(
-            lambda: cls._with_plan(rng, level, setting, signs, effect),
-            lambda q: EFFECT_OF[q._changes()] == effect and 0 < len(q._flags()[1]) < len(q.before),
+            lambda: cls._with_plan(rng, level, signs, effect), lambda q: q._teaches(effect)
         )
 
     @classmethod
-    def _with_plan(
-        cls, rng: Random, level: Level, setting: SettingName, signs: tuple[int, int], effect: str
-    ) -> Self:
-        """Groups, and a plan that may have this effect on them."""
-        groups = risk_groups.draw_groups(rng, *signs, count=4 if level == "medium" else 3)
-        cutoffs = pick.grid("0.10", "0.90", "0.05")
-        cutoff, moved = rng.sample([c for c in cutoffs if groups[0][0] < c <= groups[-1][0]], 2)
-        recalibrate = effect in ("both", "brier")
-        kept = effect == "both" or (recalibrate and rng.random() < 0.7)
-        return cls(
-            groups=groups,
-            cutoff=cutoff,
-            moved=None if kept else moved,
-            recalibrate=recalibrate,
-            asks=ASKS[level],
-            setting=setting,
+    def _with_plan(cls, rng: Random, level: Level, signs: tuple[int, int], effect: str) -> Self:
+        """Groups, and a plan that has this effect on them if one of a few tries does."""
+        # Whole percentages leave no room below the lowest rate of a very rare event.
+        setting = draw_setting(
+            rng, SETTINGS, lambda s: signs[0] > 0 or float(s.target.typical[1]) > 0.1
         )
+        count = 4 if level == "medium" else 3
+        groups = risk_groups.draw_groups(rng, SETTINGS[setting].target, signs, count=count)
+        recalibrate = effect in ("both", "brier")
+        keeps_cutoff = effect == "both" or (recalibrate and rng.random() < 0.7)
+        question = cls(groups=groups, recalibrate=recalibrate, asks=ASKS[level], setting=setting)
+        cutoffs = [
+            c for c in pick.grid("0.02", "0.60", "0.01") if groups[0][0] < c <= groups[-1][0]
+        ]
+        for _ in range(8):
+            cutoff, moved = rng.sample(cutoffs, 2)
+            question = replace(question, cutoff=cutoff, moved=None if keeps_cutoff else moved)
+            if question._teaches(effect):
+                break
+        return question
 
-    @property
+    @cached_property
     def before(self) -> list[Group]:
         """The groups as given. A single case is a group of one."""
         if self.scores and self.outcomes:
             return [Group(p, 1, self.outcomes[name]) for name, p in self.scores.items()]
         return sorted(Group(*row) for row in self.groups or ())
 
-    @property
+    @cached_property
     def after(self) -> list[Group]:
         """The groups once the plan is carried out."""
         return recalibrated(self.before) if self.recalibrate else self.before
@@ -175,6 +179,7 @@ class Calibration(Question):
         scope = "The Brier score uses only the probability of a positive, so it runs from 0 to 1."
         if self.scores and self.outcomes:
             page.say(*scored.cases_stem(s, "probability", self.scores, self.outcomes, scope))
+            note_rich_sample(page, self.setting, self.outcomes)
             return
         page.say(f"""{scored.opening(s, "probability")} All the {s.cases} in a group get the same
             probability. {scope}""")
@@ -351,6 +356,12 @@ class Calibration(Question):
         if self.cutoff is not None:
             possible += ["effect", "brier-after", "flagged-after"]
         return possible
+
+    def _teaches(self, effect: str) -> bool:
+        """The plan has this effect, large enough to show, and flags some groups but not all."""
+        if EFFECT_OF[self._changes()] != effect or len(self._flags()[1]) in (0, len(self.before)):
+            return False
+        return not self.recalibrate or brier(self.before) - brier(self.after) > Fraction(3, 10_000)
 
     def _flags(self) -> tuple[list[int], list[int]]:
         """The numbers of the flagged groups, before the plan and after it."""

@@ -5,8 +5,10 @@ from typing import Literal, Self, get_args
 from examdrill.author import Confusion, Level, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import WorkedCounts, exact, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import SWAPPED_CLASS, SWAPPED_FP_FN
 from examdrill_bank.common.scenarios import confusion_matrix as matrix
+from examdrill_bank.common.scenarios import population
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, positive_class
 from examdrill_bank.common.statistics import labels
 from examdrill_bank.common.statistics.labels import Metric
@@ -44,18 +46,19 @@ class ConfusionMetrics(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        rate: Rate | None = None
+        setting = draw_setting(rng, SETTINGS)
+        event = SETTINGS[setting].target
+        rate: Rate | None = rng.choice(get_args(Rate)) if level == "hard" else None
         metrics: tuple[Metric, ...]
-        if level == "easy":
-            c = pick.draw_until(lambda: _draw_matrix(rng, 1), _teaches)
-            metrics = ("accuracy", "sensitivity", rng.choice(("specificity", "precision")))
+        if rate:
+            c = _draw_round_rates(rng, event, rate)
+            metrics = ("specificity" if rate == "precision" else "precision", "f1")
         elif level == "medium":
-            c = pick.draw_until(lambda: _draw_matrix(rng, 4), _teaches)
+            c = _draw_matrix(rng, event, rng.randint(120, 400))
             metrics = ("specificity", "sensitivity", "precision", "f1")
         else:
-            rate = stated = rng.choice(get_args(Rate))
-            c = _draw_round_rates(rng, stated)
-            metrics = ("specificity" if rate == "precision" else "precision", "f1")
+            c = _draw_matrix(rng, event, rng.randint(30, 90))
+            metrics = ("accuracy", "sensitivity", rng.choice(("specificity", "precision")))
         return cls(
             tp=c.tp,
             fp=c.fp,
@@ -67,7 +70,7 @@ class ConfusionMetrics(Question):
             rebuild_from=rate,
             rows="actual" if rate else rng.choice(get_args(matrix.Side)),
             negative_first=level == "medium" and rng.random() < 0.7,
-            setting=draw_setting(rng, SETTINGS),
+            setting=setting,
         )
 
     @property
@@ -205,38 +208,50 @@ def _rate(name: Metric, c: Confusion) -> Fraction:
     return Fraction(*labels.terms(name, c))
 
 
-def _teaches(c: Confusion) -> bool:
-    """The model beats chance, a swap shows, and F1 forgives a rounded precision and sensitivity."""
-    names: tuple[Metric, ...] = ("precision", "sensitivity", "specificity", "f1")
-    p, r, s, f1 = (exact.rounded(_rate(name, c), 3) for name in names)
-    harmonic = exact.rounded(Fraction(2 * p * r) / Fraction(p + r), 3)
-    return 4 * (r + s) > 5 and r != s and 20 * abs(p - r) >= 1 and harmonic == f1
+def _draw_matrix(rng: Random, event: Event, positives: int) -> Confusion:
+    def make() -> Confusion:
+        model = population.draw_population(rng, event)
+        return _at_some_cutoff(rng, model, positives, round(positives / model.rate) - positives)
+
+    return pick.draw_until(make, lambda c: _teaches(c, event))
 
 
-def _draw_matrix(rng: Random, scale: int) -> Confusion:
-    ranges = ((12, 60), (5, 45), (4, 35), (70, 240))
-    return Confusion(*[rng.randint(low * scale, high * scale) for low, high in ranges])
-
-
-def _draw_round_rates(rng: Random, name: Rate) -> Confusion:
+def _draw_round_rates(rng: Random, event: Event, name: Rate) -> Confusion:
     """Counts for which the sensitivity and this rate are whole percentages."""
 
     def make() -> Confusion | None:
-        cases = rng.choice((1000, 2000, 3000, 4000, 5000))
-        positives = cases * rng.randrange(5, 31, 5) // 100
-        negatives, tp = cases - positives, positives * rng.randrange(54, 95, 2) // 100
-        rate = Fraction(
-            rng.randrange(20, 81, 5) if name == "precision" else rng.randint(70, 96), 100
-        )
+        model, cases = population.draw_population(rng, event), rng.choice((5000, 10000, 20000))
+        positives = cases * round(100 * model.rate) // 100
+        negatives = cases - positives
+        rough = _at_some_cutoff(rng, model, positives, negatives)
+        tp = positives * round(50 * _rate("sensitivity", rough)) // 50
+        rate = Fraction(max(round(100 * _rate(name, rough)), 1), 100)
         fp = {
             "specificity": (1 - rate) * negatives,
             "precision": tp / rate - tp,
             "accuracy": negatives - (rate * cases - tp),
         }[name]
-        if fp.denominator > 1 or not negatives / 50 < fp < negatives / 3:
-            return None
-        return Confusion(tp, int(fp), positives - tp, negatives - int(fp))
+        return None if fp % 1 else labels.from_totals(cases, positives, tp + int(fp), tp)
 
-    counts = pick.draw_until(make, lambda c: c and _teaches(c))
+    counts = pick.draw_until(make, lambda c: c and _teaches(c, event))
     assert counts
     return counts
+
+
+def _at_some_cutoff(
+    rng: Random, model: population.Population, positives: int, negatives: int
+) -> Confusion:
+    fpr, tpr = model.rates(rng.uniform(0.5, 1.7))
+    tp, fp = round(tpr * positives), round(fpr * negatives)
+    return Confusion(tp, fp, positives - tp, negatives - fp)
+
+
+def _teaches(c: Confusion, event: Event) -> bool:
+    """It suits the story, a swap shows, and F1 forgives a rounded precision and sensitivity."""
+    if min(c.tp, c.fp, c.fn, c.tn) < 4:
+        return False
+    names: tuple[Metric, ...] = ("precision", "sensitivity", "specificity", "f1")
+    p, r, s, f1 = (exact.rounded(_rate(name, c), 3) for name in names)
+    harmonic = exact.rounded(Fraction(2 * p * r) / Fraction(p + r), 3)
+    suits = population.is_within(population.auc_through(1 - s, r), event.auc)
+    return suits and r != s and 20 * abs(p - r) >= 1 and harmonic == f1

@@ -1,14 +1,16 @@
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from random import Random
 from typing import Self
 
 from examdrill.author import Confusion, Level, Misconception, Page, Problem, Question, Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import SWAPPED_FP_FN
 from examdrill_bank.common.scenarios.confusion_matrix import class_sizes, require_totals
+from examdrill_bank.common.scenarios.population import draw_count, draw_population
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, opening
 from examdrill_bank.common.statistics.labels import Costs, from_totals
 from examdrill_bank.common.wording import a
@@ -35,13 +37,15 @@ class CostCutoff(Question):
 
     cases: int = given("How many cases there are.")
     positives: int = given("How many of them are positive.")
-    cutoffs: tuple[Decimal, ...] = given("One or more probability cutoffs, rising.")
+    cutoffs: tuple[Decimal, ...] = given(f"From 1 to {MAX_CUTOFFS} probability cutoffs, rising.")
     flagged: tuple[int, ...] = given("How many cases each cutoff flags: TP + FP.")
     caught: tuple[int, ...] = given("How many of those are positive: TP.")
-    cost_fp: int = given("All that a false positive costs, in whole dollars.")
-    cost_fn: int = given("All that a false negative costs.")
+    cost_fp: int = given(
+        "All that a false positive costs. Each cost is in whole dollars, and not negative."
+    )
+    cost_fn: int = given("All that a false negative costs: more than a true positive.")
     cost_tp: int = given("All that a true positive costs, its flag included.", default=0)
-    cost_tn: int = given("All that a true negative costs.", default=0)
+    cost_tn: int = given("All that a true negative costs: less than a false positive.", default=0)
     current: Decimal | None = given("The cutoff to cost: by default the first.", default=None)
     ask_saving: bool = given("Also ask what it saves over flagging nobody.", default=False)
     setting: SettingName = setting_field()
@@ -69,7 +73,7 @@ class CostCutoff(Question):
         nearest = min(CUTOFFS, key=lambda cutoff: abs(exact.fraction(cutoff) - break_even))
         start = min(max(CUTOFFS.index(nearest) - place, 0), len(CUTOFFS) - listed)
         cutoffs = CUTOFFS[start : start + listed]
-        flagged, caught = _draw_calibrated(rng, cutoffs)
+        flagged, caught = _draw_calibrated(rng, SETTINGS[setting].target, cutoffs)
         return cls(
             cases=flagged[0],
             positives=caught[0],
@@ -286,6 +290,8 @@ class CostCutoff(Question):
     def _teaches(self, cheapest: int) -> bool:
         totals = {cutoff: self.costs.of(c) for cutoff, c in self.counts.items()}
         best, second = sorted(totals.values())[:2]
+        if self.caught[-1] < 5 or self.caught[0] == self.positives:
+            return False
         is_clear = totals[self.cutoffs[cheapest]] == best and 100 * second > 101 * best
         saves = not self.ask_saving or totals[self.cutoff] < self.positives * self.cost_fn
         return self.costs.gain > self.costs.waste and is_clear and saves
@@ -301,16 +307,16 @@ def _in_terms_of_p(if_positive: int, if_negative: int) -> str:
 
 
 def _draw_calibrated(
-    rng: Random, cutoffs: tuple[Decimal, ...]
+    rng: Random, event: Event, cutoffs: tuple[Decimal, ...]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The cases and the positives at or above 0 and each cutoff, as true probabilities give."""
-    edges = [0, *[int(100 * cutoff) for cutoff in cutoffs], int(100 * cutoffs[-1]) + 20]
-    sizes = [
-        rng.randrange(80, 200, 5) * (len(cutoffs) + 1 - band) for band in range(len(edges) - 1)
-    ]
-    sizes[0] += -sum(sizes) % 500
-    positives = [
-        size * rng.randint(7 * low + 3 * high, 4 * low + 6 * high) // 1000
-        for size, (low, high) in zip(sizes, pairwise(edges), strict=True)
-    ]
-    return tuple(accumulate(sizes[::-1]))[::-1], tuple(accumulate(positives[::-1]))[::-1]
+    model, cases = draw_population(rng, event), rng.randrange(2000, 8001, 500)
+    tp = round(cases * model.rate)
+    fp, flagged, caught = cases - tp, [cases], [tp]
+    rates = [(1.0, 1.0), *[model.rates(model.bar_at(float(cutoff))) for cutoff in cutoffs]]
+    for (fpr_before, tpr_before), (fpr, tpr) in pairwise(rates):
+        # Each cutoff keeps some of the cases that the one before it flags.
+        fp, tp = draw_count(rng, fp, fpr / fpr_before), draw_count(rng, tp, tpr / tpr_before)
+        flagged.append(tp + fp)
+        caught.append(tp)
+    return tuple(flagged), tuple(caught)

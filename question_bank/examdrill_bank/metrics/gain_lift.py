@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
@@ -6,8 +7,11 @@ from typing import Literal, Self
 from examdrill.author import Level, Misconception, NumberDraft, Page, Plot, Problem, Question
 from examdrill.author import Worked, added, fmt, given, pick, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.scenarios.population import draw_population, is_within
 from examdrill_bank.common.scenarios.roc import corner_chart
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, SettingName, case_table, opening
+from examdrill_bank.common.statistics.calibration import Group, grouped_auc
 
 ONE_BAND = Misconception("band-not-cumulative", "Using one band in place of the running total")
 CUMULATIVE = Misconception("cumulative-not-band", "Using the running total in place of one band")
@@ -22,6 +26,13 @@ NO_LIMIT = Misconception("perfect-lift-limit", "Missing a limit on a perfect mod
 View = Literal["table", "gain-chart", "lift-chart"]
 
 VIEWS: dict[Level, View] = {"easy": "table", "medium": "gain-chart", "hard": "lift-chart"}
+# The gains after 1 to 4 bands are multiples of these, so that a chart can show them exactly.
+STEPS: dict[Level, tuple[int, ...]] = {
+    "easy": (1, 1, 1, 1),
+    "medium": (5, 5, 5, 5),
+    "hard": (1, 2, 3, 4),
+}
+PERCENTAGES = (2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 32, 40)
 TAKEN = "Cases taken, from the top (%)"
 
 
@@ -37,6 +48,11 @@ class GainLift(Question):
     size: int = given("How many cases each band has.")
     depth: int = given("How many of the top bands to ask about.", default=1)
     target: int | None = given("Also ask what it takes to find this % of positives.", default=None)
+    perfect_at: int | None = given(
+        "Ask for a perfect ranking's lift at this % of the cases, which must be a whole number of "
+        "them. With a lift chart it is one band by default.",
+        default=None,
+    )
     view: View = given(
         "How the problem shows the bands. A chart needs at most 10 bands, and values exact in 2 "
         "places.",
@@ -46,37 +62,24 @@ class GainLift(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        # Gains are drawn in steps that make every value on the level's chart exact.
-        steps = {"easy": (2, 2, 2, 2), "medium": (10, 10, 10, 10), "hard": (2, 2, 3, 4)}[level]
-        spans = list(zip((30, 50, 66, 84), (60, 80, 93, 100), steps, strict=True))
-
-        def shares() -> list[int]:
-            gains = [step * rng.randint(-(-low // step), high // step) for low, high, step in spans]
-            return [high - low for low, high in pairwise([0, *gains, 100])]
-
-        def is_falling(shares: list[int]) -> bool:
-            # Steps of ten leave too few curves unless some bands are equal.
-            distinct = len(set(shares)) >= (3 if level == "medium" else 5)
-            return distinct and shares == sorted(shares, reverse=True)
-
-        falling = pick.draw_until(shares, is_falling)
-        size = rng.choice([200, 400, 600, 1000, 2000] if level != "easy" else [200, 400, 500, 1000])
-        if level == "easy":
-            found = rng.choice([n for n in (50, 200, 250, 500) if n < 1.5 * size and n != size])
-        else:
-            rates = [rate for rate in (10, 20, 30, 30, 40, 40) if rate * falling[0] < 2000]
-            found = 5 * size * rng.choice(rates) // 100
+        setting = draw_setting(rng, SETTINGS)
+        positives, size = _draw_bands(rng, SETTINGS[setting].target, STEPS[level])
         depth = rng.randint(1 if level == "medium" else 2, 3)
-        # The target is never the gain that an earlier part asks for.
-        targets = [t for t in range(45, 96, 5) if falling[0] < t != sum(falling[:depth])]
-        return cls(
-            positives=tuple(found * share // 100 for share in falling),
-            size=size,
-            depth=depth,
-            target=rng.choice(targets) if level == "medium" else None,
-            view=VIEWS[level],
-            setting=draw_setting(rng, SETTINGS),
+        question = cls(
+            positives=positives, size=size, depth=depth, view=VIEWS[level], setting=setting
         )
+        if level == "medium":
+            # The target is never the gain that an earlier part asks for.
+            gains = [100 * question.gain(n) for n in range(1, 5)]
+            within = [range(int(low) + 5, int(high) + 1, 5) for low, high in pairwise(gains)]
+            targets = [[t for t in band if t != gains[depth - 1]] for band in within]
+            return replace(question, target=rng.choice(rng.choice(list(filter(None, targets)))))
+        if level == "hard":
+            # As often as not, the cases taken are too few to hold all the positives.
+            rate = Fraction(100 * question.all_positives, question.cases)
+            few, many = [p for p in PERCENTAGES if p < rate], [p for p in PERCENTAGES if p > rate]
+            return replace(question, perfect_at=rng.choice(rng.choice([few or many, many])))
+        return question
 
     @property
     def bands(self) -> range:
@@ -108,6 +111,9 @@ class GainLift(Question):
         require(any(self.positives), "positives", "must not all be 0")
         require(1 <= self.depth <= bands, "depth", f"must be from 1 to {bands}")
         require(self.target is None or 0 < self.target <= 100, "target", "must be from 1 to 100")
+        if self.perfect_at is not None:
+            is_whole = 0 < self.perfect_at <= 100 and not self.perfect_at * self.cases % 100
+            require(is_whole, "perfect_at", "must be from 1 to 100, and a whole number of cases")
         if self.view != "table":
             shown = self.gain if self.view == "gain-chart" else self.lift
             is_exact = bands <= 10 and not any(100 * shown(n) % 1 for n in self.bands)
@@ -138,8 +144,10 @@ class GainLift(Question):
             self._ask_lift(page, gain)
         if self.view != "gain-chart" and self.depth > 1:
             self._ask_band_lift(page, gain)
-        if self.view == "lift-chart":
-            self._ask_best_lift(page)
+        if self.perfect_at:
+            self._ask_best_lift(page, Fraction(self.perfect_at, 100))
+        elif self.view == "lift-chart":
+            self._ask_best_lift(page, self.taken(1))
         if self.target:
             self._ask_bands_needed(page, self.target)
         self._review(page)
@@ -190,7 +198,8 @@ class GainLift(Question):
         part.step(f"Lift is the gain divided by that share: ${lift:=2}$.")
         part.trap(GAIN_AS_LIFT, gain, f"That is the gain. Lift compares it with a random {top}.")
         part.trap(ONE_BAND, (gain - self.gain(depth - 1)) / self.taken(1))
-        part.why(f"That is band {depth} alone, not the whole top {top}.")
+        part.why(f"""That is band {depth} alone, as some lift charts show it. Here lift is
+            cumulative, over the whole top {top}.""")
         if gain.value > taken:
             part.trap(LIFT_AS_GAP, gain - taken)
             part.why("That is the gap between the curve and the diagonal. Lift is their ratio.")
@@ -198,15 +207,17 @@ class GainLift(Question):
     def _ask_band_lift(self, page: Page, gain: Worked) -> None:
         band, found, width = self.depth, self.positives[self.depth - 1], worked(self.taken(1))
         if self.view == "table":
-            share = worked(found) / self.all_positives
-            working = f"Band {band}'s share of the positives is ${share:=,}$."
+            total = self.all_positives
+            share = (worked(found) / total).shown(f"{found:,} / {total:,}")
+            working = f"Band {band}'s share of the positives is ${share:tex}$."
         else:
             lift_before, taken = self.lift(band - 1), self.taken(band - 1)
             before = worked(lift_before).shown(fmt.trimmed(lift_before, 2)) * taken
             share = gain - before.result()
             working = f"""The gain at {fmt.percent(taken)} is ${before:=}$, so band {band}'s share
                 of the positives is ${share:=}$."""
-        lift = share.result() / width
+            share = share.result()
+        lift = share / width
         part = self._lift_part(page, "band-lift", lift, found, self.taken(1))
         part.ask(f"What is the lift of band {band} on its own?")
         part.called("band lift")
@@ -217,23 +228,24 @@ class GainLift(Question):
         part.why("""That is the band's share of the positives. Compare it with its share of the
             cases.""")
 
-    def _ask_best_lift(self, page: Page) -> None:
-        positives, taken = self.all_positives, self.taken(1)
-        held = min(positives, self.size)
-        gain = worked(held) / positives
-        sizes = f"Band 1 has room for {self.size:,} cases, and the positives number {positives:,}"
+    def _ask_best_lift(self, page: Page, taken: Fraction) -> None:
+        positives, room, top = self.all_positives, int(taken * self.cases), fmt.percent(taken)
+        held = min(positives, room)
+        gain = (worked(held) / positives).shown(f"{held:,} / {positives:,}")
+        cases = fmt.counted(room, SETTINGS[self.setting].case, SETTINGS[self.setting].cases)
+        sizes = f"The top {top} is {cases}, and the positives number {positives:,}"
         part = self._lift_part(page, "best-lift", gain / taken, held, taken)
         part.ask(f"""What lift would a perfect ranking of these {SETTINGS[self.setting].cases} have
-            at {fmt.percent(taken)}?""")
+            at {top}?""")
         part.called("perfect lift", "max lift")
-        part.hint("A perfect ranking puts the positives first. How many of them are in band 1?")
+        part.hint(f"A perfect ranking puts the positives first. How many are in the top {top}?")
         part.step(f"{sizes}, so a perfect ranking puts {held:,} there.")
         part.step(f"Its lift is ${gain / taken:=2,}$.")
         if held < positives:
-            part.trap(NO_LIMIT, 1 / taken, f"{sizes}, so it cannot hold them all.")
+            part.trap(NO_LIMIT, 1 / taken, f"{sizes}, so they cannot all fit.")
         else:
             part.trap(NO_LIMIT, Fraction(self.cases, positives))
-            part.why(f"{sizes}, so it cannot be filled with them.")
+            part.why(f"{sizes}, so there are too few to fill it.")
         part.trap(GAIN_AS_LIFT, gain, "That is the perfect ranking's gain, not its lift.")
 
     def _ask_bands_needed(self, page: Page, target: int) -> None:
@@ -270,7 +282,6 @@ class GainLift(Question):
         """For a share `taken` of the cases, among which are `found` positives."""
         part = page.number(name, lift, places=2, unit="times", within=(0, None))
         part.called("lift")
-        part.route(worked(found) / self.all_positives / taken)
         # Rate over rate, where four places of the overall rate are enough.
         if 100 * self.all_positives >= self.cases:
             overall = Fraction(self.all_positives, self.cases)
@@ -295,3 +306,30 @@ class GainLift(Question):
         labels = [plot.label(at, fmt.trimmed(at[1], 2), "above-right") for at in points]
         caption = "The lift chart. Each label is the exact lift at the end of a band."
         return plot.chart(caption, x, y, [plot.line(points), plot.dots(points, "square"), *labels])
+
+
+def _draw_bands(rng: Random, event: Event, steps: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
+    """The positives in each of five bands, and a band's size."""
+
+    def make() -> tuple[tuple[int, ...], int]:
+        model, size = (
+            draw_population(rng, event),
+            rng.choice((400, 500, 600, 800, 1000, 1500, 2000)),
+        )
+        hundreds = max(round(model.rate * size / 20), 1)
+        gains = [
+            step * round(100 * model.gain(bands / 5) / step + rng.uniform(-0.7, 0.7))
+            for bands, step in enumerate(steps, 1)
+        ]
+        return tuple(hundreds * (high - low) for low, high in pairwise([0, *gains, 100])), size
+
+    def is_believable(drawn: tuple[tuple[int, ...], int]) -> bool:
+        positives, size = drawn
+        # Each band has fewer positives than the last, but not suddenly far fewer.
+        if not all(0 < high <= 4 * low <= 4 * high for high, low in pairwise(positives)):
+            return False
+        groups = [Group(-band, size, found) for band, found in enumerate(positives)]
+        rate = Fraction(sum(positives), 5 * size)
+        return is_within(rate, event.typical) and is_within(grouped_auc(groups), event.auc)
+
+    return pick.draw_until(make, is_believable)

@@ -9,6 +9,7 @@ from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES, WRONG_SIDE
 from examdrill_bank.common.scenarios import confusion_matrix as matrix
 from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.scenarios.population import suits_small_sample
 from examdrill_bank.common.scenarios.roc import AUC_CALLED, AXES, FLAG_ALL, FLAG_NONE, Roc
 from examdrill_bank.common.scenarios.roc import draw_curve, require_curve
 from examdrill_bank.common.scenarios.scored_cases import SETTINGS, ScaleName, SettingName
@@ -17,6 +18,7 @@ from examdrill_bank.common.statistics.labels import Outcomes, Scores
 from examdrill_bank.common.statistics.rankings import Curve
 from examdrill_bank.common.wording import a
 from examdrill_bank.metrics._checks import require_askable, require_one_source
+from examdrill_bank.metrics._samples import note_rich_sample
 
 SWAPPED_AXES = Misconception("swapped-roc-axes", "Swapping the axes of the ROC curve")
 CUTOFF_AS_RATE = Misconception("cutoff-as-rate", "Taking the cutoff for a rate")
@@ -47,12 +49,14 @@ class RocCurve(Question):
     outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)
     curve: Curve | None = given(
         "In place of cases, a curve to read: [cutoff, false positive rate, true positive rate] "
-        "for each point between its ends.",
+        "for each point between its ends. Each rate must give a whole number of cases.",
         default=None,
     )
     positives: int = given("How many positives lie behind the curve to read.", default=1000)
     negatives: int = given("How many negatives lie behind the curve to read.", default=1000)
-    cutoff: Decimal | None = given("A cutoff to ask about; the rule is >=.", default=None)
+    cutoff: Decimal | None = given(
+        "A cutoff to ask about, which for a curve is one of its own; the rule is >=.", default=None
+    )
     asks: tuple[Ask, ...] | None = given("The parts; by default, all that can be.", default=None)
     scale: ScaleName = scored.scale_field()
     setting: SettingName = setting_field()
@@ -60,13 +64,24 @@ class RocCurve(Question):
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
         if level == "medium":
-            return cls._draw_to_build(rng, level)
-        return cls._draw_to_read(rng, level)
+            return pick.draw_until(lambda: cls._draw_to_build(rng, level), cls._suits_story)
+        if level == "easy":
+            return cls._draw_to_read(rng, level, draw_setting(rng, SETTINGS))
+        if rng.random() < 0.45:
+            setting = draw_setting(rng, SETTINGS)
+            return pick.draw_until(
+                lambda: cls._draw_to_read(rng, level, setting), cls._rewards_counting
+            )
+        # Only where positives are fairly common does a cutoff beat flagging none.
+        return pick.draw_until(
+            lambda: cls._draw_to_read(rng, level, "claims", common=True),
+            lambda q: q._rewards_counting() and q.roc.most_accurate.tp,
+        )
 
     @classmethod
     def _draw_to_build(cls, rng: Random, level: Level) -> Self:
         scale = scored.draw_scale(rng, level)
-        positives, negatives = rng.choice([(4, 4), (4, 5), (5, 4)])
+        positives, negatives = rng.choice([(4, 4), (4, 5), (5, 4), (5, 5)])
         tie = rng.random() < 0.6
         scores, outcomes = scored.draw_cases(rng, positives, negatives, scale, tie=tie)
         # At a false positive rate of one half, mistaking it for specificity would not show.
@@ -83,18 +98,13 @@ class RocCurve(Question):
         )
 
     @classmethod
-    def _draw_to_read(cls, rng: Random, level: Level) -> Self:
-        def sample() -> tuple[Curve, int, int]:
-            positives = rng.randrange(100, 401, 50)
-            rows = draw_curve(rng, 4 if level == "easy" else 3)
-            return rows, positives, positives + rng.randrange(100, 601, 100)
-
-        def rewards_counting(drawn: tuple[Curve, int, int]) -> bool:
-            roc = Roc.from_rates(*drawn)
-            return roc.negatives < roc.right(roc.most_accurate) > roc.right(roc.most_balanced)
-
-        accept = rewards_counting if level == "hard" else any
-        rows, positives, negatives = pick.draw_until(sample, accept)
+    def _draw_to_read(
+        cls, rng: Random, level: Level, setting: SettingName, *, common: bool = False
+    ) -> Self:
+        event = SETTINGS[setting].target
+        if common:
+            event = event.with_typical("0.15", event.typical[1])
+        rows, positives, negatives = draw_curve(rng, event, 4 if level == "easy" else 3)
         return cls(
             curve=rows,
             positives=positives,
@@ -102,8 +112,15 @@ class RocCurve(Question):
             cutoff=rng.choice(rows)[0],
             asks=ASKS[level],
             scale="probability",
-            setting=draw_setting(rng, SETTINGS),
+            setting=setting,
         )
+
+    @property
+    def roc(self) -> Roc:
+        if self.curve:
+            return Roc.from_rates(self.curve, self.positives, self.negatives)
+        stops = rankings.sweep(self.scores or {}, self.outcomes or {})
+        return Roc(stops, stops[-1].tp, stops[-1].fp)
 
     def validate(self) -> None:
         require_one_source(self.scores, self.outcomes, "curve", self.curve)
@@ -116,17 +133,15 @@ class RocCurve(Question):
         require_askable(self.asks, self._possible())
 
     def pose(self) -> Problem:
-        s, asks = SETTINGS[self.setting], self.asks or self._possible()
+        s, roc, asks = SETTINGS[self.setting], self.roc, self.asks or self._possible()
         page = Page()
         rule = f"{a(s.case).capitalize()} is flagged when its score is at least the cutoff."
         if self.scores and self.outcomes:
-            stops = rankings.sweep(self.scores, self.outcomes)
-            roc = Roc(stops, stops[-1].tp, stops[-1].fp)
             rule += " The ROC curve joins the points of successive cutoffs with straight lines."
             page.say(*scored.cases_stem(s, self.scale, self.scores, self.outcomes, rule))
+            note_rich_sample(page, self.setting, self.outcomes)
             page.say(roc.empty_grid())
         else:
-            roc = Roc.from_rates(self.curve or (), self.positives, self.negatives)
             page.say(f"""{scored.opening(s, self.scale)} {rule} The ROC curve comes from
                 {roc.class_sizes}, and is straight between its points.""")
             page.say(*roc.to_read())
@@ -312,6 +327,15 @@ class RocCurve(Question):
             page.check(f"""The curve passes through ({x}, {y}) and never falls, so the area under it
                 is at least the rectangle to the right of that point:
                 ${(1 - x).result() * y:=}$.""")
+
+    def _suits_story(self) -> bool:
+        area = rankings.trapezoids(self.roc.points)
+        return suits_small_sample(SETTINGS[self.setting].target, area)
+
+    def _rewards_counting(self) -> bool:
+        """Whether the point that looks best is not the most accurate."""
+        roc = self.roc
+        return roc.right(roc.most_accurate) > roc.right(roc.most_balanced)
 
     def _possible(self) -> tuple[Ask, ...]:
         return ("area", "accuracy") if self.cutoff is None else get_args(Ask)

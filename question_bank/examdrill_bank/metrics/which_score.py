@@ -19,6 +19,7 @@ from examdrill_bank.common.statistics.squared_error import squared_error, total_
 from examdrill_bank.common.wording import a
 from examdrill_bank.metrics._scikit_learn import CALLS, ESTIMATORS, FOLDS, PER_CASE, QUANTITIES
 from examdrill_bank.metrics._scikit_learn import Call, Estimator, Output, Quantity
+from examdrill_bank.metrics._samples import note_rich_sample
 
 METRIC_AS_CASE = Misconception("metric-as-case-score", "Taking a model's metric for a case's score")
 CASE_AS_METRIC = Misconception("case-score-as-metric", "Taking a case's score for a model's metric")
@@ -172,6 +173,8 @@ class WhichScore(Question):
         if self.outcomes:
             heading = HEADINGS[self.output]
             page.say(scored.case_table(s, {"Outcome": self.actual, heading: self.predicted}))
+            if self.is_two_class:
+                note_rich_sample(page, self.setting, self.actual)
             self._value(page, meaning)
         if self.cutoff is not None:
             self._own_accuracy(page, self.cutoff)

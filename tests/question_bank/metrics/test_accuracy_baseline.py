@@ -1,13 +1,10 @@
-from decimal import Decimal
-from random import Random
+import re
 
 import numpy as np
 import pytest
-from scipy.special import expit, logit
-from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
+from sklearn.metrics import accuracy_score, recall_score
 
 from examdrill.errors import UserError
-from examdrill_bank.metrics._simulation import simulate
 from tests.support import drawn, keys, parts, posed, value
 
 RARE = {"cases": 20000, "positives": 1044, "flagged": 2, "caught": 1}
@@ -43,17 +40,25 @@ def test_keys_match_scikit_learn():
             assert value(part["sensitivity"]) == pytest.approx(recall_score(actual, predicted))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_summary_describes_the_simulated_population(seed):
-    state = np.random.RandomState(Random(seed).getrandbits(32))
-    actual = np.arange(4000) < state.binomial(4000, 0.05)
-    probabilities = expit(logit(0.05) + 1.5 * (state.standard_normal(4000) + actual - 0.5))
-    flags = probabilities >= 0.2
-    summary = simulate(
-        Random(seed), 4000, prevalence=0.05, separation=1, slope=1.5, cutoff=Decimal("0.2")
-    )
-    assert summary[:3] == (actual.sum(), flags.sum(), (actual & flags).sum())
-    assert str(summary.auc) == f"{roc_auc_score(actual, probabilities):.2f}"
+def test_the_advice_follows_the_auc_and_meets_its_checklist():
+    advice = set()
+    for exercise in drawn("accuracy-baseline", 25):
+        if reply := parts(exercise).get("reply"):
+            keeps = "would not scrap" in reply.answer
+            assert keeps == (float(exercise.given["auc"]) > 0.6) != ("I agree" in reply.answer)
+            assert keeps == ("well above chance" in reply.checklist[1])
+            figures = re.findall(r"\d+\.\d+%?", " ".join(reply.checklist))
+            assert len(figures) == 3
+            assert all(figure in reply.answer for figure in figures)
+            advice.add(keeps)
+    assert advice == {True, False}
+
+
+def test_flags_that_belie_a_chance_auc_get_no_reply():
+    given = {"cases": 5000, "positives": 250, "flagged": 100, "auc": "0.51", "task": "defend"}
+    assert "reply" in parts(posed("accuracy-baseline", **given, caught=6))
+    with pytest.raises(UserError, match="'task' can be 'defend' only"):
+        posed("accuracy-baseline", **given, caught=30)
 
 
 def test_no_drawn_accuracy_needs_rounding():

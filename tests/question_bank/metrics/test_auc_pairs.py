@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 from scipy.stats import mannwhitneyu, somersd
 from sklearn.metrics import roc_auc_score
 
 from examdrill.errors import GivenError
+from examdrill.marker import mark
 from tests.question_bank.cutoffs.reference import scaled
 from tests.question_bank.metrics import reference
 from tests.support import drawn, keys, parts, posed, value
@@ -13,8 +15,11 @@ def test_keys_match_scikit_learn_and_scipy():
     for exercise in drawn("auc-pairs", 30):
         g = exercise.given
         y, s = reference.arrays(g)
-        new = float(g["factor"]) * s + scaled(g["shift"])
-        expected = {"auc": roc_auc_score(y, s), "auc-rescaled": roc_auc_score(y, new)}
+        expected = {"auc": roc_auc_score(y, s)}
+        if "factor" in g:
+            expected["auc-rescaled"] = roc_auc_score(y, float(g["factor"]) * s + scaled(g["shift"]))
+        if g["sigmoid"]:
+            expected["auc-sigmoid"] = roc_auc_score(y, expit(s / scaled("1")))
         if g["guided"]:
             expected["pairs"] = np.outer(y, 1 - y).sum()
             expected["won"] = mannwhitneyu(s[y == 1], s[y == 0], method="asymptotic").statistic
@@ -24,7 +29,37 @@ def test_keys_match_scikit_learn_and_scipy():
             expected["auc-capped"] = roc_auc_score(y, np.minimum(s, scaled(g["cap"])))
         if "cutoff" in g:
             expected["auc-labels"] = roc_auc_score(y, s >= scaled(g["cutoff"]))
-        assert {p.name: value(p) for p in exercise.parts} == pytest.approx(expected)
+        numbers = {p.name: value(p) for p in exercise.parts if p.kind != "choice"}
+        assert numbers == pytest.approx(expected)
+
+
+def test_the_better_model_is_the_one_with_the_higher_auc_however_its_scores_moved():
+    seen = set()
+    for exercise in drawn("auc-pairs"):
+        if part := parts(exercise).get("retrained"):
+            y, old = reference.arrays(exercise.given)
+            _, new = reference.arrays(exercise.given | {"scores": exercise.given["retrained"]})
+            gap = round(roc_auc_score(y, new) - roc_auc_score(y, old), 9)
+            assert part.answer == ("new" if gap > 0 else "old" if gap < 0 else "equal")
+            assert ("raised" in part.prompt) == (new[y == 1].mean() > old[y == 1].mean())
+            seen.add((part.answer, "raised" in part.prompt))
+    assert len(seen) == 6
+
+
+def test_a_rounded_auc_does_not_break_a_tie_between_the_models():
+    table = reference.listed("0.9+ 0.7- 0.6+ 0.4- 0.2-")
+    exercise = posed("auc-pairs", **table, retrained=table["scores"])
+    part = parts(exercise)["retrained"]
+    verdicts = [mark(exercise, part, typed, {"auc": "0.833"}).verdict for typed in "ABC"]
+    assert verdicts == ["wrong", "wrong", "right"]
+
+
+def test_a_level_changes_the_scores_in_one_way():
+    changes = {
+        (e.level, e.given["sigmoid"], float(e.given.get("factor", 1)) > 0)
+        for e in drawn("auc-pairs")
+    }
+    assert changes == {("easy", False, True), ("medium", False, False), ("hard", True, True)}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from sklearn.metrics import auc, average_precision_score, precision_recall_curve
 from examdrill.errors import GivenError
 from tests.question_bank.cutoffs.reference import scaled
 from tests.question_bank.metrics import reference
-from tests.support import drawn, parts, posed, value
+from tests.support import drawn, keys, parts, posed, value
 
 
 def test_keys_match_scikit_learn():
@@ -49,3 +49,14 @@ def test_fawcett_matches_scikit_learn():
 def test_precision_at_k_is_refused_inside_a_tie():
     with pytest.raises(GivenError, match="'k' splits a tie"):
         posed("average-precision", **reference.TIES, k=2)
+
+
+def test_a_drawn_extra_negative_always_costs_something():
+    answers = [keys(e) for e in drawn("average-precision") if "added" in e.given]
+    assert answers
+    assert all(key["average-precision-added"] < key["average-precision"] for key in answers)
+
+
+def test_a_negative_below_every_positive_costs_nothing():
+    answers = keys(posed("average-precision", **reference.SCIKIT_LEARN, added="0.2"))
+    assert answers["average-precision-added"] == answers["average-precision"]

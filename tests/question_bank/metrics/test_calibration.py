@@ -81,3 +81,9 @@ def test_an_infinite_log_loss_is_not_asked():
 def test_scores_that_are_not_probabilities_are_refused():
     with pytest.raises(GivenError, match="'scores' needs probabilities from 0 to 1"):
         posed("calibration", **reference.listed("1.2+ 0.5-"))
+
+
+def test_no_drawn_second_score_is_a_copy_of_the_first():
+    answers = [keys(e) for e in drawn("calibration") if "brier-after" in parts(e)]
+    assert answers
+    assert all(key["brier-after"] < key["brier"] for key in answers)

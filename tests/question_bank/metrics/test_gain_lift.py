@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -16,11 +18,12 @@ def test_keys_match_counting_every_case():
         g = exercise.given
         y, depth = ranked_outcomes(g), g["depth"]
         enough = 100 * y.sum(axis=1).cumsum() >= g.get("target", 0) * y.sum()
+        room = y.size * g.get("perfect_at", 20) // 100
         expected = {
             "gain": 100 * y[:depth].sum() / y.sum(),
             "lift": y[:depth].mean() / y.mean(),
             "band-lift": y[depth - 1].mean() / y.mean(),
-            "best-lift": np.sort(y, axis=None)[-g["size"] :].mean() / y.mean(),
+            "best-lift": np.sort(y, axis=None)[-room:].mean() / y.mean(),
             "bands-needed": enough.argmax() + 1,
         }
         for part in exercise.parts:
@@ -34,12 +37,27 @@ def test_every_value_on_a_chart_can_be_read_exactly():
         if exercise.given["view"] == "gain-chart":
             [points] = [mark.points for mark in plot.marks if isinstance(mark, Dots)]
             assert [up for _, up in points] == pytest.approx([0, *100 * found])
-            assert all(x in dict(plot.x.ticks) and up in dict(plot.y.ticks) for x, up in points)
+            labelled = {
+                m.at[1] for m in plot.marks if isinstance(m, Label) and m.text == f"{m.at[1]:g}"
+            }
+            heights = labelled | set(dict(plot.y.ticks))
+            assert all(x in dict(plot.x.ticks) and up in heights for x, up in points)
         elif exercise.given["view"] == "lift-chart":
             labels = [float(mark.text) for mark in plot.marks if isinstance(mark, Label)]
             assert labels == pytest.approx(found * 5 / np.arange(1, 6))
         else:
             assert not plot.marks
+
+
+def test_a_perfect_lift_cannot_be_guessed():
+    answers = Counter(keys(e)["best-lift"] for e in drawn("gain-lift", 100) if e.level == "hard")
+    assert max(answers.values()) <= 15
+
+
+def test_a_perfect_lift_is_at_one_band_unless_another_share_is_given():
+    chart = {"positives": [48, 24, 15, 9, 4], "size": 200, "view": "lift-chart"}
+    assert keys(posed("gain-lift", **chart))["best-lift"] == "5.00"
+    assert keys(posed("gain-lift", **chart, perfect_at=5))["best-lift"] == "10.00"
 
 
 def test_deciles():
@@ -58,6 +76,7 @@ def test_deciles():
         ({"positives": [3, 2, 1]}, "'positives' must have 2, 4, 5, 10 or 20 bands"),
         ({"positives": [11, 2]}, "'positives' must each be from 0"),
         ({"positives": [2, 1], "view": "gain-chart"}, "'view' must be"),
+        ({"positives": [2, 1], "perfect_at": 3}, "'perfect_at' must be"),
     ],
 )
 def test_impossible_bands_are_refused(fields, message):

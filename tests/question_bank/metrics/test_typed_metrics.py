@@ -95,10 +95,11 @@ def test_lift_from_rounded_shares_or_rates():
     moved = 0
     for exercise in drawn("gain-lift", 150):
         bands, size, depth = (exercise.given[name] for name in ("positives", "size", "depth"))
+        room = Decimal(exercise.given.get("perfect_at", 20)) / 20
         asked = {
             "lift": (sum(bands[:depth]), depth),
             "band-lift": (bands[depth - 1], 1),
-            "best-lift": (min(sum(bands), size), 1),
+            "best-lift": (min(sum(bands), room * size), room),
         }
         for name in asked.keys() & parts(exercise):
             found, taken = asked[name]
@@ -173,6 +174,8 @@ def test_words_that_keep_the_meaning_and_words_that_change_it(
     [
         ("cost-cutoff", "cost", "total cost = ${}", "{} thousand dollars"),
         ("cost-cutoff", "saving", "saves {} dollars", "{} dollars more"),
+        ("cost-cutoff", "saving", "the cost falls by ${}", "the cost rises by ${}"),
+        ("calibration", "log-loss", "{} nats", "{} bits"),
         ("accuracy-baseline", "extra-errors", "{} more errors", "{} fewer errors"),
         ("roc-curve", "false-positives", "FP = {}", "{} false negatives"),
     ],
@@ -198,7 +201,7 @@ def test_a_row_that_takes_no_working_earns_nothing(question, given, row):
 
 
 @pytest.mark.parametrize(
-    "question", ["calibration", "cost-cutoff", "score-to-probability", "which-score"]
+    "question", ["auc-pairs", "calibration", "cost-cutoff", "score-to-probability", "which-score"]
 )
 def test_each_wording_means_its_own_option(question):
     choices = [p for e in drawn(question, 10) for p in e.parts if p.kind == "choice"]

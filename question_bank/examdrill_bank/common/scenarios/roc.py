@@ -10,10 +10,13 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Block, Exact, Mark, Plot
-from examdrill.author import fmt, pick, plot, require, table
-from examdrill_bank.common.statistics.rankings import Curve, Stop
+from examdrill.author import exact, fmt, pick, plot, require, table
+from examdrill_bank.common.businesses.targets import Between, Event
+from examdrill_bank.common.scenarios.population import is_within
+from examdrill_bank.common.statistics.rankings import Curve, Stop, trapezoids
 
 Point = tuple[Fraction, Fraction]
+Tenths = list[tuple[int, int]]
 
 AUC_CALLED = ("AUC", "ROC AUC", "AUROC", "area", "area under the curve")
 AXES = ("False positive rate", "True positive rate")
@@ -144,20 +147,52 @@ def require_curve(curve: Curve, positives: int, negatives: int) -> None:
         require(whole, field, "must be above 0, and give a whole count at each rate")
 
 
-def draw_curve(rng: Random, points: int) -> Curve:
-    cutoffs = sorted(rng.sample(pick.grid("0.15", "0.65", "0.05"), points), reverse=True)
-    return tuple(
-        (cutoff, Decimal(x) / 10, Decimal(y) / 10)
-        for cutoff, (x, y) in zip(cutoffs, rng.choice(_bowed_curves(points)), strict=True)
-    )
+def draw_curve(rng: Random, event: Event, points: int) -> tuple[Curve, int, int]:
+    """A curve in tenths, and its positives and negatives, for a calibrated model of this event."""
+    curves = _curves_with_area(points, event.auc)
+
+    def make() -> tuple[Curve, int, int]:
+        curve, positives = rng.choice(curves), rng.randrange(100, 401, 50)
+        rate = rng.uniform(*map(float, event.typical))
+        negatives = 100 * round(positives * (1 - rate) / rate / 100)
+        # A cutoff lies between the shares of positives in the stretches on either side of it.
+        shares = [
+            Fraction(up * positives, up * positives + across * negatives)
+            for across, up in _moves(curve)
+        ]
+        rows = [
+            (exact.rounded((above + below) / 2, 2), Decimal(x) / 10, Decimal(y) / 10)
+            for (x, y), (above, below) in zip(curve, pairwise(shares), strict=True)
+        ]
+        return tuple(rows), positives, negatives
+
+    def fits(drawn: tuple[Curve, int, int]) -> bool:
+        rows, positives, negatives = drawn
+        differ = len({cutoff for cutoff, _, _ in rows if cutoff}) == points
+        return differ and is_within(Fraction(positives, positives + negatives), event.typical)
+
+    return pick.draw_until(make, fits)
 
 
 @cache
-def _bowed_curves(points: int) -> list[list[tuple[int, int]]]:
-    """In tenths, every curve that bends one way and rises well above the diagonal."""
+def _curves_with_area(points: int, area: Between) -> list[Tenths]:
+    def area_of(curve: Tenths) -> Fraction:
+        return trapezoids([(Fraction(x), Fraction(y)) for x, y in [(0, 0), *curve, (10, 10)]]) / 100
 
-    def is_bowed(curve: list[tuple[int, int]]) -> bool:
-        moves = [(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in pairwise([(0, 0), *curve, (10, 10)])]
+    return [curve for curve in _bowed_curves(points) if is_within(area_of(curve), area)]
+
+
+def _moves(curve: Tenths) -> Tenths:
+    """How far each stretch of a curve goes across and up."""
+    return [(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in pairwise([(0, 0), *curve, (10, 10)])]
+
+
+@cache
+def _bowed_curves(points: int) -> list[Tenths]:
+    """Every curve that bends one way and rises well above the diagonal."""
+
+    def is_bowed(curve: Tenths) -> bool:
+        moves = _moves(curve)
         bends = all(up * wider >= higher * wide for (wide, up), (wider, higher) in pairwise(moves))
         # In a terminal, one point's label would touch a neighbour that close.
         return bends and max([y - x for x, y in curve]) >= 3 and (1, 1) not in moves[1:-1]

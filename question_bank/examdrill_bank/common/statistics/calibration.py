@@ -44,3 +44,12 @@ def brier(groups: Sequence[Group]) -> Fraction:
 
 def recalibrated(groups: Sequence[Group]) -> list[Group]:
     return [group._replace(predicted=group.observed) for group in groups]
+
+
+def grouped_auc(groups: Sequence[Group]) -> Fraction:
+    """The AUC of groups with different probabilities. The cases within a group are tied."""
+    halves = negatives = 0
+    for _, size, positives in sorted(groups):
+        halves += positives * (2 * negatives + size - positives)
+        negatives += size - positives
+    return Fraction(halves, 2 * negatives * sum([group.positives for group in groups]))
