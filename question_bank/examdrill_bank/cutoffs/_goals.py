@@ -14,12 +14,16 @@ class Metric(msgspec.Struct):
     title: str
     need: Literal["ranking", "labels"]
     measures: str
+    tells: str
     blind_spot: str
 
 
 class Business(msgspec.Struct):
+    positives: str
+    negatives: str
     by_labels: str
     goals: dict[MetricName, str]
+    aims: dict[MetricName, str]
 
 
 class Pool(msgspec.Struct):

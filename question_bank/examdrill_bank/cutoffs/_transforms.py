@@ -10,14 +10,14 @@ from typing import Any, Literal, NamedTuple
 from examdrill.author import Exact, exact, fmt
 
 FunctionName = Literal[
-    "log", "logit", "square", "root", "complement", "negative-log", "reciprocal", "cap",
+    "log", "logit", "sigmoid", "square", "root", "complement", "negative-log", "reciprocal", "cap",
     "parabola", "variance",
 ]  # fmt: skip
 Effect = Literal["keeps", "reverses", "ties", "breaks"]
 
 
 class Function(NamedTuple):
-    """`formula(s, a, maths)` serves numbers and symbols alike: `maths` supplies `ln` and `sqrt`.
+    """`formula(s, a, maths)` serves numbers and symbols alike: `maths` has `exp`, `ln`, `sqrt`.
 
     In `tex` and `slope`, S stands for the score, (S) for it under a power and A for the parameter.
     `bend` is where the slope changes sign, if that is not at the parameter.
@@ -41,6 +41,11 @@ FUNCTIONS: dict[FunctionName, Function] = {
         r"\ln \frac{S}{1 - S}",
         r"\frac{1}{s(1 - s)}",
         (0, 1),
+    ),
+    "sigmoid": Function(
+        lambda s, a, maths: 1 / (1 + maths.exp(-s)),
+        r"\frac{1}{1 + e^{-(S)}}",
+        r"\frac{e^{-s}}{(1 + e^{-s})^2}",
     ),
     "square": Function(lambda s, a, maths: s**2, "(S)^2", "2s", bend=Decimal(0)),
     "root": Function(

@@ -11,7 +11,7 @@ from examdrill_bank.common.mistakes import TOP_AS_LISTED
 from examdrill_bank.common.scenarios import scored_cases as scored
 from examdrill_bank.common.statistics import labels, rankings
 from examdrill_bank.common.statistics.labels import Outcomes, Scores
-from examdrill_bank.common.wording import WINNER_WORDINGS, is_are
+from examdrill_bank.common.wording import WINNER_WORDINGS
 from examdrill_bank.cutoffs._misconceptions import LABELS_AS_RANKING, RANKING_AS_LABELS
 from examdrill_bank.cutoffs._parts import ranking_part
 
@@ -26,6 +26,8 @@ RELATIONS = {
     "ranking": "The ranking, but not the labels",
     "neither": "Neither the labels nor the ranking",
 }
+# Models with one ranking find equally many in any top k, so the level that asks has fewer of them.
+HARD_RELATIONS = ["both", "ranking", "ranking", *["labels", "neither"] * 4]
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They find equally many"}
 
 
@@ -64,7 +66,7 @@ class CompareRankings(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        relation = rng.choice(list(RELATIONS))
+        relation = rng.choice(HARD_RELATIONS if level == "hard" else list(RELATIONS))
         total = {"easy": 5, "medium": 6, "hard": 7}[level]
         cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         above = rng.randint(2, total - 2)
@@ -73,7 +75,8 @@ class CompareRankings(Question):
         order = sorted(first, key=first.__getitem__, reverse=True)
 
         # A swap on one side of the cutoff keeps the labels; a swap across it does not.
-        swaps = {"labels": [i for i in range(1, total) if i != above], "neither": [above]}
+        places = range(2 if level == "hard" else 1, total)
+        swaps = {"labels": [place for place in places if place != above], "neither": [above]}
         swap = rng.choice(swaps.get(relation, [0]))
         if swap:
             order[swap - 1], order[swap] = order[swap], order[swap - 1]
@@ -122,7 +125,7 @@ class CompareRankings(Question):
         page.say(f"""{scored.story(s, self.scale)} {scored.positive_class(s)} Two models are on
             trial, with one cutoff. {scored.rule_sentence(s, self.cutoff)} A model's labels are its
             decisions to flag or not.""")
-        page.say(scored.case_table(s, columns))
+        page.say(scored.selected_table(s, columns))
 
         ranked = [self._rank(page, model) for model in models] if self.guided else []
         self._relate(page, models, ranked)
@@ -205,9 +208,9 @@ class CompareRankings(Question):
         page.review(scored.score_line(caption, lanes, {"cutoff": self.cutoff}, self.outcomes))
         first, second = models
         crossed = [name for name in self.first if (name in first.flags) != (name in second.flags)]
-        page.check(f"""In the picture, {fmt.listing(crossed, "no case")} {is_are(crossed)} on
-            opposite sides of the cutoff in the two lines. Read along each line to compare the
-            orders.""")
+        page.check(f"""From one line of the picture to the other, {fmt.listing(crossed, "no case")}
+            {"cross" if len(crossed) > 1 else "crosses"} the cutoff. Read along each line to compare
+            the orders.""")
 
     def _model(self, name: str, scores: Scores) -> Model:
         in_order = {case: scores[case] for case in self.first}

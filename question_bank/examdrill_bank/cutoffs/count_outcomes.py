@@ -95,7 +95,7 @@ class CountOutcomes(scored.LabelledCases):
         page = Page()
         page.say(f"{scored.story(s, self.scale)} {scored.positive_class(s, positive)}")
         page.add(scored.rule_sentence(s, self.cutoff, self.rule))
-        page.say(scored.case_table(s, columns))
+        page.say(scored.selected_table(s, columns))
 
         flagged = None
         if self.extra == "flagged":
@@ -125,8 +125,7 @@ class CountOutcomes(scored.LabelledCases):
         part.trap(KEPT_CLASS, true)
         part.why("The decisions are the same, but each of the four cells has a new name.")
         part.trap(HALF_SWAPPED, Confusion(true.fp, true.tp, true.tn, true.fn))
-        part.why(f"""The labels change names too: the {true.fn + true.tn} unflagged {s.cases} are
-            now the predicted positives.""")
+        part.why(f"The labels change names too: every unflagged {s.case} is a predicted positive.")
 
     def _no_false_positives(self, page: Page, cut: Cut) -> None:
         scores, outcomes = self.scores, self.outcomes
@@ -134,6 +133,7 @@ class CountOutcomes(scored.LabelledCases):
         bar = fmt.num(scores[worst])
         missed = [name for name in scores if outcomes[name] and scores[name] <= scores[worst]]
         before = [name for name in missed if name not in cut.flags]
+        lost = [name for name in missed if name in cut.flags]
         unit = self.context.unit_of("false negatives", "FNs", "misses")
         part = page.count("misses", len(missed), unit=unit, within=(0, len(scores)), marks=2)
         part.ask("""The cutoff is raised just far enough to leave no false positives. How many false
@@ -141,11 +141,14 @@ class CountOutcomes(scored.LabelledCases):
         part.called("missed")
         part.hint("Find the negative with the highest score. Where must the cutoff go?")
         part.step(f"The highest negative is {worst}, at {bar}, so only higher scores stay flagged.")
-        part.step(f"Positives at or below {bar} are missed: {fmt.listing(missed)}.")
+        if missed:
+            part.step(f"Every positive at or below {bar} is missed: {fmt.listing(missed)}.")
+        else:
+            part.step(f"No positive scores {bar} or less, so none is missed.")
         part.trap(FREE_PRECISION, len(before))
-        part.why(f"That is the old count. Passing {bar} drops positives as well.")
-        part.trap(ONLY_NEW_MISSES, len(missed) - len(before))
-        part.why(f"The {len(before)} missed before are still missed.")
+        part.why(f"That is the old count. A cutoff past {bar} also misses {fmt.listing(lost)}.")
+        part.trap(ONLY_NEW_MISSES, len(lost))
+        part.why(f"The old cutoff already missed {fmt.listing(before)}, and so does a higher one.")
 
     def _review(self, page: Page, columns: scored.Columns, cut: Cut) -> None:
         results: scored.Columns = {

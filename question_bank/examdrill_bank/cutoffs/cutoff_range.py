@@ -118,7 +118,7 @@ class CutoffRange(Question):
         else:
             page.add("The table shows the labels that it gave.")
             columns["Flagged"] = scored.flag_row(self.scores, self._flags)
-        page.say(scored.case_table(s, columns))
+        page.say(scored.selected_table(s, columns))
 
         if self.guided:
             self._limits(page, gap)
@@ -133,13 +133,13 @@ class CutoffRange(Question):
     def _limits(self, page: Page, gap: Gap) -> None:
         s, scores = self.context, self.scores.values()
         part = page.cases("limits", self._at(*gap), self.scores, unit=s.unit_of())
-        part.ask(f"""Which {s.cases} limit the cutoff: the first to lose its flag if $c$ rises, and
-            the first to gain one if $c$ falls?""")
+        part.ask(f"""The cutoff can slide up or down until a label changes. Which {s.cases} set the
+            limits of that slide?""")
         part.hint("Put the scores in order, and find where the labels change from yes to no.")
-        part.step(f"""As it rises, the cutoff first meets the lowest flagged score:
-            {fmt.listing(self._at(gap.high), "there is none")}.""")
-        part.step(f"""As it falls, it first meets the highest unflagged score:
-            {fmt.listing(self._at(gap.low), "there is none")}.""")
+        if above := fmt.listing(self._at(gap.high), ""):
+            part.step(f"As it rises, the cutoff first meets the lowest flagged score: {above}.")
+        if below := fmt.listing(self._at(gap.low), ""):
+            part.step(f"As it falls, the cutoff first meets the highest unflagged score: {below}.")
         part.trap(EXTREMES, self._at(min(scores), max(scores)))
         part.why("Those have the highest and the lowest score, so a cutoff meets them last.")
         part.trap(FLAGGED_ONLY, self._at(gap.high))
@@ -151,7 +151,7 @@ class CutoffRange(Question):
         if self.outcomes:
             part.ask("Which values of $c$ give both of the reported counts?")
             part.step(f"""The number flagged is TP + FP, which is {len(flags)}. A cutoff flags from
-                the top down, so the flagged {self.context.cases} are {fmt.listing(flags)}.""")
+                the top down, so it flags {fmt.listing(flags, "nothing")}.""")
         else:
             part.ask("Which values of $c$ give exactly these labels?")
         part.hint("Only the lowest flagged score and the highest unflagged one limit the cutoff.")

@@ -14,9 +14,9 @@ from examdrill_bank.common.statistics.labels import Outcomes
 from examdrill_bank.common.wording import capitalised
 from examdrill_bank.cutoffs._measures import MeasureName, compared, in_math, measured
 from examdrill_bank.cutoffs._misconceptions import RANKING_MOVED
-from examdrill_bank.cutoffs._parts import Cut, check_counts
+from examdrill_bank.cutoffs._parts import Cut
 
-WRONG_WAY = Misconception("higher-cutoff-more-flags", "Expecting a higher cutoff to flag more")
+WRONG_WAY = Misconception("higher-cutoff-more-flags", "Reversing the effect of moving the cutoff")
 MUST_MOVE = Misconception("every-measure-moves", "Assuming that every measure must change")
 ONE_WAY = Misconception("measure-follows-cutoff", "Expecting a measure to follow the cutoff")
 FIXED_BY_MODEL = Misconception("measure-ignores-cutoff", "Taking a measure as fixed by the model")
@@ -41,8 +41,8 @@ class Measure(NamedTuple):
 
 MEASURES: dict[MeasureName, Measure] = {
     "flagged": Measure("the number flagged", "TP + FP", -1),
-    "fp": Measure("the number of false positives", "how many negatives are flagged", -1),
-    "fn": Measure("the number of false negatives", "how many positives are not flagged", 1),
+    "fp": Measure("the number of false positives", "the count of flagged negatives", -1),
+    "fn": Measure("the number of false negatives", "the count of unflagged positives", 1),
     "sensitivity": Measure("sensitivity", "the share of positives that are flagged", -1),
     "specificity": Measure("specificity", "the share of negatives that are not flagged", 1),
     "precision": Measure("precision", "the share of flags that go to positives", None),
@@ -71,7 +71,7 @@ TARGETS = pick.decimals("0.4 0.5 0.6 0.7 0.75 0.8")
 class MoveCutoff(scored.LabelledCases):
     """Say what a move of the cutoff does, and choose a cutoff for a capacity or a target."""
 
-    title = "Moving and choosing a cutoff"
+    title = "Trying another cutoff"
     catches = (WRONG_WAY, ONE_WAY, MUST_MOVE)
 
     cutoff: Decimal = given("The cutoff now; a score equal to a cutoff is flagged.")
@@ -171,7 +171,7 @@ class MoveCutoff(scored.LabelledCases):
         page = Page()
         page.say(f"{scored.story(s, self.scale)} {scored.positive_class(s)}")
         page.add(scored.rule_sentence(s, self.cutoff))
-        page.say(scored.case_table(s, columns))
+        page.say(scored.selected_table(s, columns))
         page.say(f"A manager proposes to move the cutoff to {fmt.num(self.moved)}.")
 
         for place, measure in enumerate(self.measures, 1):
@@ -197,7 +197,7 @@ class MoveCutoff(scored.LabelledCases):
         part.hint(measure.definition)
         part.hint("Find the cases between the two cutoffs. Are they positives or negatives?")
         if which == "auc":
-            part.step("The move changes labels but no score, so the ranking stays.")
+            part.step("The move changes no score, so the ranking stays.")
             part.step(f"{measure.definition} It is {in_math(after)} at both cutoffs.")
         else:
             part.step(self._crossing())
@@ -267,14 +267,13 @@ class MoveCutoff(scored.LabelledCases):
             {fmt.trimmed(share)}$ of the {fmt.counted(total, "positive")}, so {ceil(share)} must be
             flagged.""")
         part.step(f"""From the top, the positives score {fmt.listing(map(fmt.num, positives))}. The
-            cutoff must come down to {fmt.num(cutoff)} to flag {ceil(share)} of them.""")
+            cutoff must come down to {fmt.num(cutoff)} to flag that many.""")
         if share >= 1:
             part.trap(ROUNDED_DOWN, positives[floor(share) - 1])
             part.why(f"""That catches {floor(share)} of the {total} positives, which is short of
                 {aim}.""")
         part.trap(OF_ALL_CASES, everyone[ceil(target * len(everyone)) - 1])
-        part.why(f"""Sensitivity is a share of the {total} positives, not of all {len(everyone)}
-            {cases}.""")
+        part.why(f"Sensitivity is a share of the positives, not of all {len(everyone)} {cases}.")
         part.trap(OVERSHOT, positives[-1], f"That catches every positive, but {aim} is enough.")
         if self.scale == "probability":
             part.trap(TARGET_AS_CUTOFF, target)
@@ -295,7 +294,10 @@ class MoveCutoff(scored.LabelledCases):
         )
         part.step(f"""The highest cutoff that meets the target, {cutoff}, flags
             {fmt.listing(flags)}. A lower one could only add flags.""")
-        part.step(f"The negatives among them: {fmt.listing(false_alarms)}.")
+        if false_alarms:
+            part.step(f"Of those, the flag is wrong for {fmt.listing(false_alarms)}.")
+        else:
+            part.step("Every one of those flags goes to a positive.")
         part.trap(COUNTED_FLAGS, len(flags))
         part.why("That is every flag. A flag on a positive is a true positive.")
         part.trap(OVERSHOT, sum(score >= positives[-1] for score in negatives))
@@ -309,7 +311,10 @@ class MoveCutoff(scored.LabelledCases):
         caption = "Only the cases between the two cutoffs change label."
         cutoffs = {"from": self.cutoff, "to": self.moved}
         page.review(scored.score_line(caption, {"Score": self.scores}, cutoffs, self.outcomes))
-        check_counts(page, labels.confusion(self.outcomes, cuts[1].flags))
+        low, high = sorted(cuts, key=lambda cut: cut.cutoff)
+        page.check(f"""The lower cutoff must keep every flag of the higher one. Here {high.at} flags
+            {fmt.listing(high.flags, "nothing")}, and {low.at} flags
+            {fmt.listing(low.flags, "nothing")}.""")
 
     @property
     def _direction(self) -> int:
@@ -327,8 +332,10 @@ class MoveCutoff(scored.LabelledCases):
             for name, score in self.scores.items()
             if low <= score < high
         ]
+        if not crossed:
+            return "No score lies between the two cutoffs, so no label changes."
         effect = "takes the flag from" if self._direction > 0 else "gives a flag to"
-        return f"The move {effect} {fmt.listing(crossed, 'no case')}."
+        return f"The move {effect} {fmt.listing(crossed)}."
 
     def _trap_direction(self, part: ChoiceDraft, measure: Measure) -> None:
         """The mistakes that need no table."""

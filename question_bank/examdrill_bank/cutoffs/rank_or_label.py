@@ -32,6 +32,7 @@ NEEDS = {
     "ranking": "A ranking: what counts is how the scores compare with each other.",
     "labels": "Labels: what counts is how each score compares with a fixed cutoff.",
 }
+HANDLING = {"ranking": "in order of score", "labels": "each by its own flag"}
 HARM = {"yes": "Yes, it could.", "no": "No, it could not."}
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They do equally well"}
 # The usual metric for the other need.
@@ -82,7 +83,8 @@ class RankOrLabel(Question):
     goal: MetricName = given("The metric that the business's goal calls for.")
     setting: BusinessName = given("The business.", default="claims")
     cutoff: Decimal = given(
-        "The software flags probabilities from this up.", default=Decimal("0.5")
+        "The software flags probabilities from this up; it is between 0 and 1.",
+        default=Decimal("0.5"),
     )
     k: int | None = given(
         'How many cases can be handled, for the goal "top-k": 2 or more. In a trial batch it must '
@@ -98,7 +100,10 @@ class RankOrLabel(Question):
     outcomes: Outcomes | None = given(
         "A trial batch's outcomes, 1 (positive) or 0, with some of each.", default=None
     )
-    first: Scores | None = given("Model 1's probabilities for that batch.", default=None)
+    first: Scores | None = given(
+        "Model 1's probabilities for that batch. Precision needs a flag from each model.",
+        default=None,
+    )
     second: Scores | None = given("Model 2's probabilities for that batch.", default=None)
 
     @classmethod
@@ -167,12 +172,12 @@ class RankOrLabel(Question):
         page.say(f"""{s.story} {scored.positive_class(s, "1" if trial else None)} The software shows
             each {s.case}'s score, a predicted probability, and flags the {s.case} if its score is
             at least the cutoff, {at}.""")
-        goal = business.goals[self.goal].format(k=self.k)
+        goal = self._told(business.goals[self.goal])
         page.say(goal if need == "ranking" else f"{business.by_labels} {goal}")
         if trial:
             models: scored.Columns = {"Model 1": trial.first, "Model 2": trial.second}
             page.say("Two models have scored a trial batch.")
-            page.say(scored.case_table(s, {"Outcome": trial.outcomes, **models}))
+            page.say(scored.selected_table(s, {"Outcome": trial.outcomes, **models}))
 
         chosen_need, chosen_metric = self._choose_need(page), self._choose_metric(page)
         if self.update:
@@ -281,19 +286,26 @@ class RankOrLabel(Question):
             reply. Say whether you agree, justify your metric from the way that the scores are used,
             and give one weakness of your metric.""")
         part.hint("Start from what the business does with a score, and only then name a metric.")
+        aim = self._told(pool().businesses[self.setting].aims[self.goal])
+        tells, weakness = self._told(metric.tells), self._told(metric.blind_spot)
         if self.proposal == self.goal:
-            part.model("I agree.")
+            part.model(f"I agree. {aim} {self._use()} So we need {need}.")
             part.point("Agrees with the proposal.")
         else:
-            part.model(f"I disagree. {self._unfit(self.proposal)}")
-            part.point(f"Disagrees, and says why {proposed.title} misses the goal.")
-        part.model(f"""{self._use()} So we need {need}, and should use {metric.title}, which
-            measures {metric.measures}. {metric.blind_spot}""")
-        part.point(
-            f"Says that the goal needs {need}, from how the {self.context.cases} are handled."
-        )
-        part.point(f"Names {metric.title}, and ties what it measures to the goal.")
-        part.point(f"Gives a real weakness of it. For example: {metric.blind_spot}")
+            other = self._told(proposed.tells)
+            part.model(f"""I disagree. {aim} {capitalised(proposed.title)} answers another question:
+                {other}. {self._use()} So we need {need}.""")
+            part.point(f"Disagrees, because {proposed.title} answers another question: {other}.")
+        part.model(f"I would use {metric.title}, which tells us {tells}. {weakness}")
+        part.point(f"Says how the {self.context.cases} are handled: {HANDLING[metric.need]}.")
+        part.point(f"Names {metric.title}, and ties it to the goal: it tells us {tells}.")
+        part.point(f"Gives a real weakness of it. For example: {weakness}")
+
+    def _told(self, text: str) -> str:
+        """A text of the pool, in this business's words."""
+        s, b = self.context, pool().businesses[self.setting]
+        words = {"case": s.case, "cases": s.cases, "happen": s.target.happen, "k": self.k}
+        return text.format(positives=b.positives, negatives=b.negatives, **words)
 
     def _use(self) -> str:
         """How the business uses the scores, as a sentence."""
@@ -309,8 +321,8 @@ class RankOrLabel(Question):
 
     def _unfit(self, name: MetricName) -> str:
         metric = pool().metrics[name]
-        return f"""{capitalised(metric.title)} measures {metric.measures}. That is not what is asked
-            for here."""
+        return f"""{capitalised(metric.title)} tells us {self._told(metric.tells)}, but the goal is
+            about {self._told(self.metric.tells)}."""
 
     def _working(self, trial: Trial, scores: Scores) -> str:
         result = in_math(trial.result(self.goal, scores))

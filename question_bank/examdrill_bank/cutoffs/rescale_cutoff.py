@@ -105,9 +105,9 @@ class RescaleCutoff(Question):
         page.say(f"""A new system reports each score $s$ as ${formula}$. It too flags a score that
             equals its cutoff.""")
         if self.extra == "new-scores":
-            page.say(scored.case_table(s, {**columns, "New score": new.scores}))
+            page.say(scored.selected_table(s, {**columns, "New score": new.scores}))
         else:
-            page.say(scored.case_table(s, columns))
+            page.say(scored.selected_table(s, columns))
 
         if self.extra != "back":
             self._rank(page, new.scores)
@@ -123,8 +123,8 @@ class RescaleCutoff(Question):
     def _rank(self, page: Page, new_scores: Scores) -> None:
         with ranking_part(page, "ranking", self.context, new_scores) as part:
             part.ask(f"Rank the {self.context.cases} by their new scores.")
-            part.step(f"""The factor {fmt.num(self.factor)} is positive, so a higher old score
-                always gives a higher new score: the ranking is the old one.""")
+            part.step("""Neither a positive factor nor a shift lets one score overtake another, so
+                the ranking is the old one.""")
 
     def _flag(self, page: Page, old: Cut, new: Cut) -> CasesDraft:
         new_scores = [f"{name} {fmt.num(score)}" for name, score in new.scores.items()]
@@ -148,11 +148,11 @@ class RescaleCutoff(Question):
             not only for those in the table?""")
         part.hint("Think of a case whose old score is exactly the old cutoff.")
         part.hint("That case must land exactly on the new cutoff. What is its new score?")
-        part.step(f"""Do to both sides of {new.test} what was done to the scores. The factor is
-            positive, so the inequality keeps its direction.""")
+        part.step(f"""Do to both sides of {new.test} what was done to the scores. That keeps their
+            order, so the inequality keeps its direction.""")
         part.step(rf"That gives ${formula} \ge {self._formula(new.at)} = {fmt.num(key)}$.")
         part.trap(KEPT_CUTOFF, c)
-        part.why(f"""{new.at} is the old cutoff. The scores became ${formula}$, so it now flags
+        part.why(f"""{new.at} is the old cutoff. Each score became ${formula}$, so it now flags
             {fmt.listing(new.flags, "nothing")}.""")
         part.trap(FORGOT_SHIFT, k * c)
         part.why(f"Every score also moved by {fmt.num(b)}, so the cutoff must move by that too.")
@@ -173,7 +173,7 @@ class RescaleCutoff(Question):
         part.called("old cutoff", "old score")
         part.hint("Write the rule that is now in force as an inequality in $s$, and solve it.")
         part.step(rf"The rule in force is ${formula} \ge {at}$.")
-        part.step(rf"Undo the shift and then the factor: $s \ge {undone:=2}$.")
+        part.step(rf"Solve it for $s$, undoing the last step first: $s \ge {undone:=2}$.")
         part.trap(FORWARD_NOT_BACK, self._rescaled(c))
         part.why(f"Here {at} is a new score, so ${formula}$ must be undone.")
         part.trap(KEPT_CUTOFF, c, f"{at} stands for a different risk on each scale.")
@@ -195,8 +195,8 @@ class RescaleCutoff(Question):
         lanes = {"Old": old.scores, "New": new.scores}
         cutoffs = {"old cutoff": old.cutoff, "new cutoff": moved.cutoff}
         page.review(scored.score_line(caption, lanes, cutoffs, self.outcomes))
-        page.check(f"""At {moved.at} the new scores flag {fmt.listing(moved.flags)}, just as the old
-            scores did at {old.at}.""")
+        page.check(f"""At {moved.at} the new scores flag {fmt.listing(moved.flags, "nothing")},
+            just as the old scores did at {old.at}.""")
 
     def _rescaled(self, score: Decimal) -> Decimal:
         """The new score, with no needless zeros. Adding 0.00 keeps the places of the old one."""

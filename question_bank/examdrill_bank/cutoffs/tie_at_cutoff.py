@@ -2,14 +2,14 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import CasesDraft, Level, Misconception, Page, Problem
+from examdrill.author import CasesDraft, Level, Misconception, Page, Problem, Question
 from examdrill.author import added, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import SPLIT_TIE
 from examdrill_bank.common.scenarios import scored_cases as scored
 from examdrill_bank.common.statistics import labels, rankings
-from examdrill_bank.common.statistics.labels import Outcomes, Rule
+from examdrill_bank.common.statistics.labels import Outcomes, Rule, Scores
 from examdrill_bank.cutoffs._misconceptions import RANKING_MOVED
 from examdrill_bank.cutoffs._parts import Cut, check_counts, counts_part, flagged_part, ranking_part
 
@@ -47,12 +47,16 @@ class Move:
             self.split = [name for name in before.flags if name not in tied] + favoured
 
 
-class TieAtCutoff(scored.LabelledCases):
+class TieAtCutoff(Question):
     """Apply the equality rule to tied scores, then move the cutoff just past them."""
 
     title = "A small move of the cutoff"
     catches = (SPLIT_TIE,)
 
+    outcomes: Outcomes | None = given(
+        "Each case's outcome, 1 (positive) or 0, to ask for the four counts too.", default=None
+    )
+    scores: Scores = given("Each case's score.")
     cutoff: Decimal = given("The first cutoff.")
     moved: Decimal = given("The second cutoff.")
     rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
@@ -104,15 +108,20 @@ class TieAtCutoff(scored.LabelledCases):
     def pose(self) -> Problem:
         s = self.context
         before, after = (Cut(self.scores, c, self.rule) for c in (self.cutoff, self.moved))
-        move = Move(before, after, self.outcomes)
-        columns: scored.Columns = {"Score": self.scores, "Outcome": self.outcomes}
+        move = Move(before, after, self.outcomes or {})
+        columns: scored.Columns = {"Score": self.scores}
+        if self.outcomes:
+            columns["Outcome"] = self.outcomes
         page = Page()
-        page.say(f"{scored.story(s, self.scale)} {scored.positive_class(s)}")
+        page.say(scored.story(s, self.scale))
+        if self.outcomes:
+            page.add(scored.positive_class(s))
         page.add(scored.rule_sentence(s, self.cutoff, self.rule))
-        page.say(scored.case_table(s, columns))
+        page.say(scored.selected_table(s, columns))
 
         was, now = self._flag(page, move), self._flag_again(page, move)
-        self._count(page, move, self.outcomes, now)
+        if self.outcomes:
+            self._count(page, move, self.outcomes, now)
         self._rank(page, move)
         if self.extra == "changed":
             self._changed(page, move, was, now)
@@ -150,8 +159,9 @@ class TieAtCutoff(scored.LabelledCases):
             part.ask(f"""With the cutoff at {move.after.at}, how does the model rank the
                 {self.context.cases}?""")
             part.step("No score has changed, so the ranking is what it was before the move.")
-            part.trap(TIE_BY_OUTCOME, _positives_first(order, self.outcomes))
-            part.why("Outcomes play no part in a ranking, so they cannot break a tie.")
+            if self.outcomes:
+                part.trap(TIE_BY_OUTCOME, _positives_first(order, self.outcomes))
+                part.why("Outcomes play no part in a ranking, so they cannot break a tie.")
             # As if the cases that lost their flag sank, or those that gained one rose.
             movers = [group for group in order if group[0] in move.changed]
             rest = [group for group in order if group[0] not in move.changed]
@@ -166,7 +176,7 @@ class TieAtCutoff(scored.LabelledCases):
         part.hint("Compare the two lists of flagged cases.")
         part.step(f"{move.crossing} Every other score is on the side where it was.")
         part.trap(SMALL_MOVE, [], move.crossing)
-        if move.changed == move.before.tied:
+        if self.outcomes and move.changed == move.before.tied:
             part.trap(SPLIT_TIE, [name for name in move.changed if not self.outcomes[name]])
             part.why("A cutoff cannot pick out the negatives: equal scores change label together.")
 
@@ -208,15 +218,20 @@ class TieAtCutoff(scored.LabelledCases):
         part.trap(OVER_CAPACITY, whole, f"That is more than the limit of {limit}.")
 
     def _review(self, page: Page, columns: scored.Columns, move: Move) -> None:
-        results: scored.Columns = {
-            f"At {cut.at}": scored.result_row(self.outcomes, cut.flags)
-            for cut in (move.before, move.after)
-        }
+        results: scored.Columns = {}
+        for cut in (move.before, move.after):
+            if self.outcomes:
+                results[f"At {cut.at}"] = scored.result_row(self.outcomes, cut.flags)
+            else:
+                results[f"Flagged at {cut.at}"] = scored.flag_row(self.scores, cut.flags)
         page.review(scored.case_table(self.context, columns | results))
         caption = "The cutoff moves and the cases stay. Equal scores are stacked."
         cutoffs = {"first cutoff": self.cutoff, "moved to": self.moved}
         page.review(scored.score_line(caption, {"Score": self.scores}, cutoffs, self.outcomes))
-        check_counts(page, labels.confusion(self.outcomes, move.after.flags))
+        if self.outcomes:
+            check_counts(page, labels.confusion(self.outcomes, move.after.flags))
+        else:
+            page.check("At either cutoff, cases with the same score must have the same label.")
 
 
 def _positives_first(order: rankings.Ranking, outcomes: Outcomes) -> rankings.Ranking:

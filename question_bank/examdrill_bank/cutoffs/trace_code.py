@@ -216,30 +216,20 @@ class TraceCode(Question):
                 COUNTED_ALL, size, "`sum` adds 1 for each true test and 0 for each false one."
             )
 
-    def _count_slips(self) -> list[tuple[Misconception, int, str]]:
-        wanted, outcome = CONDITIONS[self.counted]
-        labelled = self.script.labels.count(wanted)
-        first, *rest = [(m, len(misread.matches), why) for m, misread, why in self._misreadings()]
-        own = OTHER_LABEL, len(self.scores) - labelled, f'The line counts "{wanted}".'
-        if outcome is not None:
-            why = f'That counts every "{wanted}", but `actual` must also be {outcome}.'
-            own = ONE_CONDITION, labelled, why
-        return [first, own, *rest]
-
     def _print(self, page: Page) -> None:
         n, joining = len(self.script.matches), PRINTS[self.language][self.style].joining
         gap, other_gap = (" ", "") if self.style == "default" else ("", " ")
-        slips = [slip for slip in self._count_slips() if slip[1] != n]
-        spare = Random(repr(self)).sample(range(len(self.scores) + 1), 3)
-        counts = sorted(list(dict.fromkeys([n, *(slip[1] for slip in slips[:1]), *spare]))[:3])
-        lines = {(count, g): f"{self.counted}:{g}{count}" for count in counts for g in ("", " ")}
-        part = page.choice("printed", lines[n, gap], {line: f"`{line}`" for line in lines.values()})
+        tag, counts = f"{self.counted}:", range(len(self.scores) + 1)
+        # Every count is offered, so that the options tell nothing about `n`.
+        lines = [f"{tag}{between}{count}" for between in ("", " ") for count in counts]
+        part = page.choice("printed", f"{tag}{gap}{n}", {line: f"`{line}`" for line in lines})
         part.ask("What exactly does the script print? Mind the spaces.")
         part.hint("List the pieces that the last line joins. What goes between them?")
         part.step(f"The last line is `{self.script.print_line}`, and `n` is {n}.", joining)
-        part.trap(SPACING, lines[n, other_gap], joining)
-        for mistake, count, why in slips:
-            part.trap(mistake, lines.get((count, gap)), why)
+        part.trap(SPACING, f"{tag}{other_gap}{n}", joining)
+        for mistake, count, why in self._count_slips():
+            if count != n:
+                part.trap(mistake, f"{tag}{gap}{count}", why)
 
     def _review(self, page: Page) -> None:
         script, size = self.script, len(self.scores)
@@ -273,6 +263,16 @@ class TraceCode(Question):
         mistake, end = (AS_USUAL, "low") if "<" in self.comparison else (FLAGGED_LOW, "high")
         why = f'The test is `{self.comparison}`, so it is a {end} score that gets "yes".'
         yield mistake, script._replace(comparison=test.opposite), why
+
+    def _count_slips(self) -> list[tuple[Misconception, int, str]]:
+        wanted, outcome = CONDITIONS[self.counted]
+        labelled = self.script.labels.count(wanted)
+        first, *rest = [(m, len(misread.matches), why) for m, misread, why in self._misreadings()]
+        own = OTHER_LABEL, len(self.scores) - labelled, f'The line counts "{wanted}".'
+        if outcome is not None:
+            why = f'That counts every "{wanted}", but `actual` must also be {outcome}.'
+            own = ONE_CONDITION, labelled, why
+        return [first, own, *rest]
 
     def _with_yes(self, script: Script) -> list[str]:
         return [name for name, got in zip(self.names, script.labels, strict=True) if got == "yes"]

@@ -1,16 +1,18 @@
+import tomllib
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from random import Random
-from typing import Self
+from typing import Any, Literal, Self
 
 from examdrill.author import ChoiceDraft, Level, Math, Misconception, Page, Problem, Question
-from examdrill.author import exact, fmt, given, pick, plot, require
+from examdrill.author import exact, fmt, given, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
-from examdrill_bank.common.mistakes import BASE_TEN_LOG, KEPT_CUTOFF, WRONG_SIDE
+from examdrill_bank.common.mistakes import BASE_TEN_LOG, KEPT_CUTOFF, OTHER_OUTCOME, WRONG_SIDE
 from examdrill_bank.common.scenarios import scored_cases as scored
-from examdrill_bank.common.statistics.odds import logit_routes, odds
+from examdrill_bank.common.statistics.odds import logistic_routes, logit_routes, odds
 from examdrill_bank.common.wording import a
 from examdrill_bank.cutoffs._transforms import FUNCTIONS, FunctionName, Stretch, Transform
 
@@ -22,7 +24,23 @@ ONE_STRETCH = Misconception("checked-part-of-range", "Checking only a part of th
 KEPT_DIRECTION = Misconception("kept-direction", "Keeping the direction of the inequality")
 GAVE_UP = Misconception("order-lost-labels-lost", "Assuming that a changed order loses the labels")
 HALF_DONE = Misconception("formula-half-applied", "Applying only a part of the formula")
+AUC_BY_SCALE = Misconception(
+    "auc-depends-on-scale", "Thinking that AUC depends on the scores' scale"
+)
+ACROSS_MODELS = Misconception("compared-across-models", "Comparing the scores of different models")
+SCORE_AS_PLACE = Misconception("score-as-place", "Taking a higher score for a higher place")
+AS_RESCALING = Misconception("retrained-as-rescaled", "Taking a retrained model for a rescaled one")
 
+Conclusion = Literal["within", "auc", "top"]
+
+UNSOUND = {
+    "across": ACROSS_MODELS,
+    "rose": SCORE_AS_PLACE,
+    "cutoff": KEPT_CUTOFF,
+    "function": AS_RESCALING,
+}
+# Beyond this, a probability cannot be told from 0 or 1.
+LARGEST_MARGIN = 20
 EFFECTS = {
     "keeps": "It keeps the order of every pair of scores.",
     "reverses": "It reverses the order of every pair of scores.",
@@ -40,6 +58,7 @@ SCENARIOS: dict[Level, list[tuple[list[FunctionName], str, str]]] = {
         (["complement", "reciprocal", "negative-log"], "0", "1"),
     ],
     "medium": [
+        (["sigmoid"], "-3", "2"),
         (["logit"], "0", "1"),
         (["negative-log", "reciprocal"], "0", "1"),
         (["cap"], "0", "1"),
@@ -65,13 +84,28 @@ class TransformScores(Question):
     catches = (ALWAYS_KEPT, CURVED, IGNORED_RANGE)
 
     function: FunctionName = given(
-        "The new score. Logs are natural; complement is 1 - s, cap is min(s, a), parabola is "
-        "(s - a)^2 and variance is s(1 - s)."
+        "The new score. Logs are natural; sigmoid is 1 / (1 + e^-s), complement is 1 - s, cap is "
+        "min(s, a), parabola is (s - a)^2 and variance is s(1 - s)."
     )
     cutoff: Decimal = given("The old cutoff; a score equal to it is flagged.")
     parameter: Decimal | None = given("The a of a cap or a parabola.", default=None)
-    low: Decimal = given("Every old score is strictly above this.", default=Decimal(0))
-    high: Decimal = given("Every old score is strictly below this.", default=Decimal(1))
+    low: Decimal | None = given(
+        "Every old score is strictly above this, which is 0 unless given. The function must be "
+        "defined between 'low' and 'high'. The sigmoid takes any margin, so it has neither, and "
+        f"its cutoff is within {LARGEST_MARGIN} of 0.",
+        default=None,
+    )
+    high: Decimal | None = given(
+        "Every old score is strictly below this, which is 1 unless given.", default=None
+    )
+    auc: Decimal | None = given(
+        "The old scores' AUC, above 0.5 and at most 1, to ask for that of the new.", default=None
+    )
+    retrained: Conclusion | None = given(
+        "Also ask what may be concluded after retraining. The sound option compares two scores "
+        "within one model, two AUCs, or the tops of two lists.",
+        default=None,
+    )
     setting: scored.SettingName = setting_field()
 
     @classmethod
@@ -91,13 +125,21 @@ class TransformScores(Question):
             is_inside = low < cutoff < high and abs(g(cutoff)) >= Fraction(1, 100)
             return is_inside and all(2 * abs(cutoff - edge) >= margin for edge in edges)
 
+        cutoff = pick.draw_until(lambda: rng.choice(pick.grid(start, end, step)), is_clear_cut)
+        setting = draw_setting(rng, scored.SETTINGS)
+        auc, retrained = None, None
+        if level == "medium":
+            auc = rng.choice(pick.grid(*scored.SETTINGS[setting].target.auc, "0.01"))
+            retrained = rng.choice(list(_conclusions()["sound"]))
         return cls(
             function=name,
-            cutoff=pick.draw_until(lambda: rng.choice(pick.grid(start, end, step)), is_clear_cut),
+            cutoff=cutoff,
             parameter=g.parameter,
-            low=low,
-            high=high,
-            setting=draw_setting(rng, scored.SETTINGS),
+            low=None if name == "sigmoid" else low,
+            high=None if name == "sigmoid" else high,
+            auc=auc,
+            retrained=retrained,
+            setting=setting,
         )
 
     @property
@@ -106,28 +148,42 @@ class TransformScores(Question):
 
     @property
     def g(self) -> Transform:
-        return Transform(self.function, self.parameter, self.low, self.high)
+        low, high = self.low or Decimal(0), Decimal(1) if self.high is None else self.high
+        if self.function == "sigmoid":
+            # A margin has no limits. This much of it is plotted and sampled.
+            low, high = min(Decimal(-5), self.cutoff - 2), max(Decimal(5), self.cutoff + 2)
+        return Transform(self.function, self.parameter, low, high)
 
     def validate(self) -> None:
         function, name = FUNCTIONS[self.function], f'"{self.function}"'
-        least, most = function.domain
-        require(self.low < self.high, "high", "must be above 'low'")
-        require(least is None or self.low >= least, "low", f"must be {least} or more for {name}")
-        require(most is None or self.high <= most, "high", f"must be {most} or less for {name}")
-        inside = f"must lie between 'low' ({fmt.num(self.low)}) and 'high' ({fmt.num(self.high)})"
-        require(self.low < self.cutoff < self.high, "cutoff", inside)
+        (least, most), low, high = function.domain, self.g.low, self.g.high
+        if self.function == "sigmoid":
+            for field, end in (("low", self.low), ("high", self.high)):
+                require(end is None, field, f"has no use with {name}, which takes any margin")
+            is_near = abs(self.cutoff) <= LARGEST_MARGIN
+            require(is_near, "cutoff", f"must be within {LARGEST_MARGIN} of 0 for {name}")
+        require(low < high, "high", "must be above 'low'")
+        require(least is None or low >= least, "low", f"must be {least} or more for {name}")
+        require(most is None or high <= most, "high", f"must be {most} or less for {name}")
+        inside = f"must lie between 'low' ({fmt.num(low)}) and 'high' ({fmt.num(high)})"
+        require(low < self.cutoff < high, "cutoff", inside)
+        require(self.auc is None or 1 < 2 * self.auc <= 2, "auc", "must be above 0.5 and at most 1")
         if self.parameter is None:
             require(not function.has_parameter, "parameter", f"is needed for {name}")
         else:
             require(function.has_parameter, "parameter", f"has no use with {name}")
-            flattens = self.function == "cap" and self.parameter <= self.low
+            flattens = self.function == "cap" and self.parameter <= low
             require(not flattens, "parameter", "must be above 'low', or every score is capped")
 
     def pose(self) -> Problem:
         s, g = self.context, self.g
         page = Page()
-        page.say(f"""{s.story} The score $s$ can be any number strictly between {fmt.num(g.low)} and
-            {fmt.num(g.high)}.""")
+        page.say(s.story)
+        if g.name == "sigmoid":
+            page.add("The score $s$ is a margin: the model's raw output, which can be any number.")
+        else:
+            page.add(f"""The score $s$ can be any number strictly between {fmt.num(g.low)} and
+                {fmt.num(g.high)}.""")
         page.add(scored.rule_sentence(s, self.cutoff))
         page.say("A new system will store only this function of each score:")
         page.say(Math(f"g(s) = {g.tex()}"))
@@ -135,6 +191,10 @@ class TransformScores(Question):
         self._order(page, g)
         self._value(page, g)
         self._rule(page, g)
+        if self.auc is not None:
+            self._auc(page, g, self.auc)
+        if self.retrained:
+            self._retrain(page, g, self.retrained)
         self._review(page, g)
         return page.problem()
 
@@ -155,8 +215,12 @@ class TransformScores(Question):
             part.step(f"The slope is $g'(s) = {g.slope_tex}$.")
         for stretch in g.stretches:
             low, high, sign = stretch
-            part.step(f"""Between {fmt.num(low)} and {fmt.num(high)} the slope is {SLOPES[sign]}, so
-                $g$ {MOVES[sign]}. For example, {self._sampled(stretch)}.""")
+            if g.name == "sigmoid":
+                part.step("It is positive for every margin, so $g$ rises.")
+            else:
+                part.step(f"""Between {fmt.num(low)} and {fmt.num(high)} the slope is
+                    {SLOPES[sign]}, so $g$ {MOVES[sign]}.""")
+            part.add(f"For example, {self._sampled(stretch)}.")
         unkept = min(g.stretches, key=lambda stretch: stretch.sign)
         part.trap(ALWAYS_KEPT, "keeps", f"Try two scores: {self._sampled(unkept)}.")
         if g.is_monotone and g.bend is not None:
@@ -177,7 +241,8 @@ class TransformScores(Question):
     def _value(self, page: Page, g: Transform) -> None:
         c, at, value = self.cutoff, fmt.num(self.cutoff), g(self.cutoff)
         least = None if g.name in ("log", "logit", "cap") or value < 0 else 0
-        part = page.number("value", value, places=3, unit="", within=(least, None))
+        most = 1 if g.name == "sigmoid" else None
+        part = page.number("value", value, places=3, unit="", within=(least, most))
         part.ask(f"""What is $g({at})$, the new score of {a(self.context.case)} that is exactly at
             the old cutoff?""")
         part.called("score", "g(s)", "g(c)", f"g({at})", f"g({fmt.trimmed(c)})")
@@ -187,6 +252,11 @@ class TransformScores(Question):
             part.route(*logit_routes(c))
             part.trap(HALF_DONE, odds(c))
             part.why(f"Those are the odds, {at} to {fmt.num(1 - c)}. Take their log.")
+        elif g.name == "sigmoid":
+            part.called("probability", "p")
+            part.route(*logistic_routes(worked(c)))
+            part.trap(OTHER_OUTCOME, 1 - value, "That has $e^s$ in place of $e^{-s}$.")
+            part.trap(HALF_DONE, 1 + exact.exp(-c), "That is the denominator. Divide 1 by it.")
         elif g.name == "negative-log":
             part.trap(HALF_DONE, -value, rf"That is $\ln {at}$, without the minus sign of $g$.")
         elif g.name == "parabola" and g.bend is not None:
@@ -228,19 +298,50 @@ class TransformScores(Question):
             part.why(f"""Labels are lost only if a score below {at} shares its new score with one
                 that is flagged. Look for such a pair within the range.""")
 
-    def _explain_rule(self, part: ChoiceDraft, g: Transform) -> None:
-        c = self.cutoff
-        if g.effect == "keeps":
-            part.step("Since $g$ rises throughout, the inequality keeps its direction.")
-        elif g.effect == "reverses" or g.bend is None:
-            part.step("Since $g$ falls throughout, the inequality turns round.")
-        elif g.effect == "ties":
-            part.step(f"""Only scores from {fmt.num(g.bend)} up are tied, and all of those are
-                flagged. Lower scores are unchanged.""")
+    def _auc(self, page: Page, g: Transform, auc: Decimal) -> None:
+        options = {
+            "same": f"It is still {fmt.num(auc)}.",
+            "complement": f"It becomes {fmt.num(1 - auc)}.",
+            "unknown": "It cannot be found from these facts.",
+        }
+        key = {"keeps": "same", "reverses": "complement"}.get(g.effect, "unknown")
+        part = page.choice("auc", key, options)
+        part.ask(f"""On a test set, the old scores have an AUC of {fmt.num(auc)}. What is the AUC of
+            $g(s)$ on that set, if a higher value is still read as riskier?""")
+        part.wording("same", "same", fmt.num(auc))
+        part.wording("complement", fmt.num(1 - auc))
+        part.wording("unknown", "cannot tell", "unknown")
+        part.hint("AUC compares each positive with each negative. What does $g$ do to such a pair?")
+        part.step("""AUC is the share of pairs of a positive and a negative in which the positive
+            scores higher, a tie counting half. Only the order counts.""")
+        if key == "same":
+            part.step("Every pair keeps its order, so the AUC is the same.")
+        elif key == "complement":
+            part.step(f"Every pair is turned round, so the AUC is ${1 - worked(auc):=}$.")
         else:
-            part.step(f"""The curve {MOVES[g.sign_below(c)]} through $g({fmt.num(c)})$ at the
-                cutoff. The only other score with that value is {fmt.trimmed(2 * g.bend - c)}, the
-                same distance from {fmt.num(g.bend)}, and that is outside the range.""")
+            part.step("""Some pairs of scores keep their order and others do not. The AUC depends on
+                which of those are in the test set.""")
+        if g.name in ("sigmoid", "logit"):
+            part.add("A model has one AUC, whether its margins or its probabilities are used.")
+        part.trap(ALWAYS_KEPT, "same", "That needs a function that keeps the order of every pair.")
+        part.trap(AUC_BY_SCALE, "unknown")
+        part.why("AUC needs no more than the order, and $g$ treats every pair alike.")
+
+    def _retrain(self, page: Page, g: Transform, key: Conclusion) -> None:
+        s, pool, fifth = self.context, _conclusions(), (g.high - g.low) / 5
+        words = {"case": s.case, "cases": s.cases, "cutoff": fmt.num(self.cutoff)}
+        words |= {"low": fmt.trimmed(g.low + 2 * fifth), "high": fmt.trimmed(g.high - 2 * fifth)}
+        offered = {key: pool["sound"][key], **pool["unsound"]}
+        options = {name: claim["text"].format(**words) for name, claim in offered.items()}
+        part = page.choice("retrained", key, self.shuffled(options))
+        part.ask("""Suppose that, instead of storing $g(s)$, the team retrains the model on newer
+            data. Which conclusion is sound?""")
+        part.hint("Does the conclusion need the old model and the new one to share a scale?")
+        part.step("""A retrained model is not a function of the old score. It has its own order and
+            its own spread of scores, so an old score says nothing certain about a new one.""")
+        part.step(offered[key]["why"])
+        for name, mistake in UNSOUND.items():
+            part.trap(mistake, name, offered[name]["why"].format(**words))
 
     def _review(self, page: Page, g: Transform) -> None:
         c, curve = self.cutoff, _curve(g)
@@ -258,6 +359,20 @@ class TransformScores(Question):
                 not. The new rule agrees: compare {self._at(above)} and {self._at(below)} with
                 {self._at(c)}.""")
 
+    def _explain_rule(self, part: ChoiceDraft, g: Transform) -> None:
+        c = self.cutoff
+        if g.effect == "keeps":
+            part.step("Since $g$ rises throughout, the inequality keeps its direction.")
+        elif g.effect == "reverses" or g.bend is None:
+            part.step("Since $g$ falls throughout, the inequality turns round.")
+        elif g.effect == "ties":
+            part.step(f"""Only scores from {fmt.num(g.bend)} up are tied, and all of those are
+                flagged. Lower scores are unchanged.""")
+        else:
+            part.step(f"""The curve {MOVES[g.sign_below(c)]} through $g({fmt.num(c)})$ at the
+                cutoff. The only other score with that value is {fmt.trimmed(2 * g.bend - c)}, the
+                same distance from {fmt.num(g.bend)}, and that is outside the range.""")
+
     def _at(self, score: Decimal) -> str:
         written = fmt.num(self.cutoff) if score == self.cutoff else fmt.trimmed(score)
         return f"$g({written}) {fmt.equals(self.g(score), 3)}$"
@@ -265,6 +380,11 @@ class TransformScores(Question):
     def _sampled(self, stretch: Stretch) -> str:
         fifth = (stretch.high - stretch.low) / 5
         return f"{self._at(stretch.low + fifth)} and {self._at(stretch.high - fifth)}"
+
+
+@cache
+def _conclusions() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("retraining.toml").read_text("utf-8"))
 
 
 @lru_cache(maxsize=128)

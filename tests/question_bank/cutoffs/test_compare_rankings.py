@@ -38,10 +38,19 @@ def test_keys_match_scipy():
             assert part["better"].answer == ("equal" if tied else max(found, key=found.get))
 
 
-def test_the_four_relations_come_about_equally_often():
-    relations = Counter(parts(e)["relation"].answer for e in drawn("compare-rankings", 200))
+def test_the_guided_levels_draw_the_four_relations_about_equally_often():
+    guided = [e for e in drawn("compare-rankings", 200) if e.level != "hard"]
+    relations = Counter(parts(e)["relation"].answer for e in guided)
     assert len(relations) == 4
-    assert all(120 <= times <= 180 for times in relations.values())
+    assert all(75 <= times <= 125 for times in relations.values())
+
+
+@pytest.mark.parametrize(("name", "options"), [("relation", 4), ("better", 3)])
+def test_no_hard_answer_is_worth_guessing(name, options):
+    hard = [e for e in drawn("compare-rankings", 200) if e.level == "hard"]
+    answers = Counter(parts(e)[name].answer for e in hard)
+    assert len(answers) == options
+    assert max(answers.values()) <= 0.45 * len(hard)
 
 
 def test_reference_values():

@@ -48,3 +48,24 @@ def test_removing_the_false_positives_always_costs_a_positive():
     assert asked
     for part in asked:
         assert part["misses"].answer > part["counts"].answer.fn
+
+
+def test_earlier_misses_are_named():
+    table = cases("A 0.9-, B 0.8+, C 0.4+, D 0.2-")
+    misses = parts(posed("count-outcomes", **table, cutoff=0.5, extra="no-false-positives"))[
+        "misses"
+    ]
+    assert misses.diagnoses["no-trade-off"].why.endswith("also misses B.")
+    table = cases("A 0.9-, B 0.8+, C 0.4+, D 0.2+")
+    misses = parts(posed("count-outcomes", **table, cutoff=0.5, extra="no-false-positives"))[
+        "misses"
+    ]
+    assert "already missed C and D," in misses.diagnoses["counted-new-misses"].why
+
+
+@pytest.mark.parametrize(
+    ("setting", "caption"), [("fraud", "Selected invoices, not a random sample."), ("general", "")]
+)
+def test_a_table_is_not_passed_off_as_a_base_rate(setting, caption):
+    exercise = posed("count-outcomes", **cases("A 0.9+, B 0.2-"), cutoff=0.5, setting=setting)
+    assert exercise.stem[-1].caption == caption

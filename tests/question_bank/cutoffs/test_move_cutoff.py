@@ -84,3 +84,10 @@ def test_a_capacity_never_splits_a_tie():
 def test_impossible_values_are_refused(given, field):
     with pytest.raises(UserError, match=f"field '{field}'"):
         posed("move-cutoff", **TIED | given)
+
+
+def test_no_diagnosis_speaks_of_a_higher_cutoff_when_it_was_lowered():
+    lowered = posed("move-cutoff", **TIED | {"cutoff": 0.56, "moved": 0.55})
+    mistakes = [mistake for part in lowered.parts for mistake in part.mistakes]
+    assert mistakes
+    assert "higher" not in str(mistakes)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -90,3 +92,37 @@ def test_the_working_for_auc_counts_the_pairs():
     _, first, second = parts(posed("rank-or-label", goal="auc", **tied))["model"].steps
     assert "2 for P and 2 for Q" in first
     assert "3 for P and 2.5 for Q" in second
+
+
+@pytest.mark.parametrize(
+    ("given", "aim", "rival"),
+    [
+        (
+            {"setting": "readmission", "goal": "precision", "proposal": "top-k"},
+            "what share of the visits that it pays for are needed",
+            "top-scoring discharges end in readmission",
+        ),
+        (
+            {"setting": "fraud", "goal": "top-k", "k": 25, "proposal": "specificity"},
+            "among the 25 invoices that the investigators open",
+            "honest invoices are not flagged",
+        ),
+    ],
+)
+def test_the_model_answer_states_the_goal_and_what_the_proposal_would_tell(given, aim, rival):
+    answer = parts(posed("rank-or-label", **given))["justify"].answer
+    assert aim in answer
+    assert rival in answer
+
+
+def test_every_goal_has_its_own_model_answer_which_meets_its_checklist():
+    goals = ["auc", "top-k", "sensitivity", "specificity", "precision", "accuracy"]
+    aims = set()
+    for setting, goal in product(["claims", "lapse", "fraud", "readmission"], goals):
+        k = 20 if goal == "top-k" else None
+        part = parts(posed("rank-or-label", setting=setting, goal=goal, k=k))["justify"]
+        aims.add(part.answer.split(". ")[1])
+        *_, tie_in, weakness = part.checklist
+        assert tie_in.partition(": it ")[2] in part.answer
+        assert part.answer.endswith(weakness.partition("For example: ")[2])
+    assert len(aims) == 24

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.question_bank.cutoffs import reference
 from tests.question_bank.cutoffs.reference import cases
 from tests.support import drawn, keys, parts, posed
@@ -43,3 +45,18 @@ def test_unequal_scores_are_not_called_a_tie():
     table = cases("A 0.80+, B 0.55-, C 0.52+, D 0.30-")
     exercise = posed("tie-at-cutoff", **table, cutoff="0.50", moved="0.60", extra="changed")
     assert "split-tie" not in parts(exercise)["changed"].traps
+
+
+@pytest.mark.parametrize(
+    ("extra", "key"), [("changed", "K, L"), ("effect", "A"), ("capacity", "1")]
+)
+def test_a_tie_needs_no_outcomes(extra, key):
+    scores = {"J": "0.74", "K": "0.55", "L": "0.55", "M": "0.30"}
+    exercise = posed("tie-at-cutoff", scores=scores, cutoff="0.55", moved="0.56", extra=extra)
+    assert keys(exercise) == {
+        "flagged": "J, K, L",
+        "flagged-moved": "J",
+        "ranking": "J > K = L > M",
+        extra: key,
+    }
+    assert "positive class" not in exercise.stem[0]

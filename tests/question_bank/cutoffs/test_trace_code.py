@@ -108,3 +108,9 @@ def test_reference_values(cutoff, line):
 def test_impossible_values_are_refused(given, field):
     with pytest.raises(UserError, match=f"field '{field}'"):
         posed("trace-code", scores=REFERENCE, **given)
+
+
+def test_the_printed_options_tell_nothing_about_the_count():
+    asked = [parts(posed("trace-code", scores=REFERENCE, cutoff=c)) for c in (0.1, 0.6, 0.9)]
+    assert [part["count"].answer for part in asked] == [4, 2, 0]
+    assert len({part["printed"].texts for part in asked}) == 1

@@ -1,16 +1,20 @@
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pytest
-from scipy.special import logit
+from scipy.special import expit, logit
+from sklearn.metrics import roc_auc_score
 
 from examdrill.errors import UserError
+from tests.question_bank.cutoffs.typed import kept, moved_by_rounding, verdict
 from tests.support import drawn, keys, parts, posed, value
 
 NUMPY = {
     "log": lambda s, a: np.log(s),
     "logit": lambda s, a: logit(s),
+    "sigmoid": lambda s, a: expit(s),
     "square": lambda s, a: np.square(s),
     "root": lambda s, a: np.sqrt(s),
     "complement": lambda s, a: 1 - s,
@@ -30,7 +34,8 @@ EFFECTS = {(1,): "keeps", (-1,): "reverses", (0,): "ties", (0, 1): "ties", (-1, 
 
 
 def assert_matches_a_fine_grid(exercise):
-    g, part = exercise.given, parts(exercise)
+    low, high = (-9, 9) if exercise.given["function"] == "sigmoid" else (0, 1)
+    g, part = {"low": low, "high": high} | exercise.given, parts(exercise)
     low, high, cutoff = (round(1000 * float(g[name])) for name in ("low", "high", "cutoff"))
     steps = np.arange(low + 1, high)
     new = NUMPY[g["function"]](steps / 1000, float(g.get("parameter", 0))).round(12)
@@ -43,6 +48,19 @@ def assert_matches_a_fine_grid(exercise):
     assert [part["rule"].answer] == (fitting or ["none"])
     if not fitting:
         assert np.intersect1d(new[steps >= cutoff], new[steps < cutoff]).size
+    if "auc" in part:
+        assert part["auc"].answer == effect_on_auc(steps, new)
+
+
+def effect_on_auc(old, new):
+    """Over test sets that lie in the low half, the high half and the whole of the range."""
+    rng, size, relations = np.random.RandomState(0), len(old), {"same", "complement"}
+    for rows in (slice(None, size // 2), slice(size // 2, None), slice(None)):
+        actual = old[rows] + rng.normal(0, size / 4, len(old[rows])) > np.median(old[rows])
+        before, after = (roc_auc_score(actual, scores[rows]) for scores in (old, new))
+        expected = {"same": before, "complement": 1 - before}
+        relations = {name for name in relations if abs(expected[name] - after) < 1e-12}
+    return next(iter(relations), "unknown")
 
 
 def test_keys_match_numpy_on_a_fine_grid():
@@ -76,6 +94,10 @@ def test_the_range_decides_what_a_square_does(low, high, cutoff, effect):
         ({"function": "log", "low": -1}, "low"),
         ({"function": "logit", "high": 2}, "high"),
         ({"function": "root", "high": 0.5}, "cutoff"),
+        ({"function": "sigmoid", "low": 0}, "low"),
+        ({"function": "sigmoid", "cutoff": 21}, "cutoff"),
+        ({"function": "log", "auc": 0.5}, "auc"),
+        ({"function": "log", "auc": 71}, "auc"),
         ({"function": "cap"}, "parameter"),
         ({"function": "cap", "parameter": 0}, "parameter"),
         ({"function": "log", "parameter": 2}, "parameter"),
@@ -83,7 +105,32 @@ def test_the_range_decides_what_a_square_does(low, high, cutoff, effect):
 )
 def test_impossible_values_are_refused(given, field):
     with pytest.raises(UserError, match=f"field '{field}'"):
-        posed("transform-scores", cutoff=0.5, **given)
+        posed("transform-scores", **{"cutoff": 0.5} | given)
+
+
+def test_a_margin_and_its_probability_have_one_auc():
+    exercise = posed("transform-scores", function="sigmoid", cutoff=0, auc=0.71)
+    assert keys(exercise) == {"order": "A", "value": "0.500", "rule": "A", "auc": "A"}
+    typed = [verdict(exercise, "auc", text) for text in ("0.71", "unchanged", "0.29")]
+    assert typed == ["right", "right", "wrong"]
+
+
+def test_a_probability_worked_to_four_places_is_right():
+    moved = 0
+    for margin in (Decimal(n) / 20 for n in range(-60, 41)):
+        exercise = posed("transform-scores", function="sigmoid", cutoff=str(margin))
+        odds, against = kept(margin.exp()), kept((-margin).exp())
+        moved += moved_by_rounding(exercise, "value", odds / (1 + odds), 1 / (1 + against))
+    assert moved
+
+
+@pytest.mark.parametrize("sound", ["within", "auc", "top"])
+def test_every_other_conclusion_about_retraining_is_a_named_mistake(sound):
+    part = parts(posed("transform-scores", function="logit", cutoff=0.4, retrained=sound))[
+        "retrained"
+    ]
+    assert part.answer == sound
+    assert {part.key, *part.traps.values()} == set(part.lettered)
 
 
 def test_loading_the_question_does_not_load_sympy():

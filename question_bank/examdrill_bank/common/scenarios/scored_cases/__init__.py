@@ -2,6 +2,7 @@
 
 from .display import Columns, RULE_TEX, RULE_WORDS, case_table, cases_stem, flag_row, opening
 from .display import positive_class, result_row, rule_sentence, score_line, story
+from .display import selected_table
 from .draws import draw_cases, draw_cutoff, draw_names, draw_outcomes, draw_scale, named
 from .draws import notches_around, on_scale, outcomes_of
 from .fields import LabelledCases, RankedCases, require_both_classes, require_cases, scale_field
@@ -38,5 +39,6 @@ __all__ = [
     "rule_sentence",
     "scale_field",
     "score_line",
+    "selected_table",
     "story",
 ]

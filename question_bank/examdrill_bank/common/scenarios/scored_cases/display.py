@@ -6,7 +6,7 @@ from examdrill.author import Block, Exact, Plot, Table
 from examdrill.author import fmt, plot, table
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event
-from examdrill_bank.common.scenarios.scored_cases.settings import SCALES, ScaleName
+from examdrill_bank.common.scenarios.scored_cases.settings import SCALES, SETTINGS, ScaleName
 from examdrill_bank.common.statistics.labels import Outcomes, Rule, Scores, cell
 from examdrill_bank.common.wording import a
 
@@ -64,6 +64,13 @@ def case_table(
         header, *rows = zip(*lines, strict=True)
         return table(header, rows, caption=caption)
     return Table(lines[0], tuple(lines[1:]), "l" + "c" * len(names), caption)
+
+
+def selected_table(setting: Setting[Event], columns: Columns) -> Table:
+    """For a stem. A short table needs far more positives than any story's base rate would give."""
+    if "Outcome" not in columns or setting is SETTINGS["general"]:
+        return case_table(setting, columns)
+    return case_table(setting, columns, f"Selected {setting.cases}, not a random sample.")
 
 
 def flag_row(names: Collection[str], flags: Collection[str]) -> dict[str, str]:
