@@ -144,7 +144,7 @@ FAULTS = [
         ONE_COUNT,
         'ask.choice("c", "?", answer=str(self.x % 4), options={str(n): f"{n}" + " for sure" * '
         "(n == self.x % 4) for n in range(4)})",
-        "the longest option",
+        "most for length",
     ),
 ]
 
@@ -154,6 +154,21 @@ def test_check_reports_a_question_broken_on_purpose(old, new, report):
     output = run("check", "own", "--draws", 30, *own_bank(old, new), ok=False).stdout
     assert report in output
     assert re.search(r"examdrill show own --level \w+ --seed \d+", output)
+
+
+def test_check_measures_guessing_and_holds_only_a_bank_to_the_margin():
+    # In one draw of five, the right option is the longest.
+    padded = (
+        'ask.choice("c", "?", answer=str(self.x % 4), options={str(n): f"{n}" + " for sure" * '
+        "(n == self.x % 4 and self.x % 5 == 0) for n in range(4)})"
+    )
+    option = own_bank(ONE_COUNT, padded)
+    assert re.search(r"best tell is .*: \+\d+\.\d points", run("check", "own", *option).stdout)
+    for copy in range(29):
+        Path(f"bank/own_{copy}.py").write_text(Path("bank/own.py").read_text())
+    output = run("check", "mine", "--draws", 60, *option, ok=False).stdout
+    assert "all tells combined" in output
+    assert output.endswith("level: guessing beats chance by over 3 points.\n")
 
 
 def test_the_reported_seed_reproduces_the_crash():

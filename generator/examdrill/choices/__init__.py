@@ -22,7 +22,7 @@ from examdrill.problem import Exercise
 OPTIONS = 5
 
 _NUMBERS = re.compile(r"[\d.]+")
-# Each gives the key, and then up to so many wrong options.
+# Each gives a list of options, no longer than it is told, that starts with the key.
 _MAKERS: dict[str, Callable[[Any, Random, int], list[Option]]] = {
     "number": for_number,
     "count": for_count,
@@ -43,7 +43,7 @@ def with_choices(exercise: Exercise) -> Exercise:
 def as_choice(part: AnyPart, rng: Random) -> AnyPart:
     if isinstance(part, Written):
         return part
-    key, *wrong = _MAKERS[part.kind](part, rng, OPTIONS - 1)
+    key, *wrong = _MAKERS[part.kind](part, rng, OPTIONS)
     if not wrong:
         # Given values can leave nothing to choose between, as when one case is to be ranked.
         return part
@@ -53,12 +53,14 @@ def as_choice(part: AnyPart, rng: Random) -> AnyPart:
         options.sort(key=lambda option: part.options.index(option.name))
     letters = dict(zip(options, ascii_uppercase, strict=False))
     traps = {option.trap: letters[option] for option in wrong if option.trap}
+    wordings = part.wordings if isinstance(part, Choice) else {}
     return Choice(
         name=part.name,
         prompt=part.prompt,
         answer=key.name,
         options=tuple([option.name for option in options]),
         texts=tuple([option.text for option in options]),
+        wordings={o.name: wordings[o.name] for o in options if o.name in wordings},
         key=letters[key],
         traps=traps,
         diagnoses={name: part.diagnoses[name] for name in traps},

@@ -6,10 +6,9 @@ from examdrill.choices.option import Option
 from examdrill.parts import Choice
 
 
-def for_choice(part: Choice, rng: Random, wanted: int) -> list[Option]:
+def for_choice(part: Choice, rng: Random, size: int) -> list[Option]:
+    """If there are too many, traps come first, and chance picks among the rest."""
     traps = {letter: name for name, letter in part.traps.items()}
-    letters = dict.fromkeys([part.key, *traps, *part.lettered])
-    return [
-        Option(part.read(letter), part.lettered[letter], traps.get(letter))
-        for letter in list(letters)[: wanted + 1]
-    ]
+    names, texts = dict(zip(part.lettered, part.options, strict=True)), part.lettered
+    letters = dict.fromkeys([part.key, *traps, *rng.sample(list(texts), len(texts))])
+    return [Option(names[at], texts[at], traps.get(at)) for at in list(letters)[:size]]

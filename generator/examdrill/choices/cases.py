@@ -3,42 +3,62 @@
 from functools import partial
 from random import Random
 
-from examdrill.choices.ladder import around
-from examdrill.choices.option import Option, with_neighbours
+from examdrill.choices.family import Family, leads
+from examdrill.choices.guesser import unguessable
+from examdrill.choices.measures import of_sets
+from examdrill.choices.option import Option
 from examdrill.parts import Cases
-from examdrill.parts.cases import Names
+
+Chosen = frozenset[str]
+
+_EXTREME_SHARE = 0.2
 
 
-def for_cases(part: Cases, rng: Random, wanted: int) -> list[Option]:
-    """Chosen from a larger pool, so that the key's size does not give it away."""
-    key, *pool = [
-        o._replace(text=_braced(o.name))
-        for o in with_neighbours(part, rng, 3 * wanted, partial(_neighbour, part, rng))
-    ]
-    shorter: list[Option] = []
-    longer: list[Option] = []
-    twins = [_twin(part, rng)] if 0 < len(part.answer) < len(part.names) else []
-    twins = [next((o for o in pool if o.name == twin.name), twin) for twin in twins]
-    for option in pool:
-        size = len(part.read(option.name)) + rng.choice((-0.5, 0.5))
-        if option not in twins:
-            (shorter if size < len(part.answer) else longer).append(option)
-    keep = pool[: bool(part.traps)]
-    return [key, *twins, *around(rng, shorter, longer, wanted - len(twins), keep)]
+def for_cases(part: Cases, rng: Random, size: int) -> list[Option]:
+    traps = {frozenset(part.read(trap)): name for name, trap in part.traps.items()}
+    family = _Sets(rng, part, list(traps))
+    measure = partial(of_sets, everyone=frozenset(part.names))
+    options = []
+    for chosen in unguessable(part.kind, rng, partial(family.values, size), measure):
+        written = part.write(part.in_order(chosen))
+        # Braces keep the case B from being taken for option B.
+        options.append(Option(written, f"{{{written}}}" if chosen else written, traps.get(chosen)))
+    return options
 
 
-def _twin(part: Cases, rng: Random) -> Option:
-    """A wrong option with as many names as the key."""
-    outsider = rng.choice([name for name in part.names if name not in part.answer])
-    written = part.write(part.in_order(set(part.answer) ^ {rng.choice(part.answer), outsider}))
-    return Option(written, _braced(written))
+class _Sets(Family[Chosen]):
+    lesser_share = 0.15
 
+    def __init__(self, rng: Random, part: Cases, traps: list[Chosen]) -> None:
+        key = frozenset(part.expected)
+        # A key within its main mistake is often one case, with nothing smaller to hide behind.
+        self.standing_share = 0.28 if traps and key < traps[0] else 0.5
+        super().__init__(rng, key, traps)
+        self.names = part.names
+        self.mirrors = [frozenset(part.names).difference]
 
-def _neighbour(part: Cases, rng: Random, value: Names) -> Names:
-    slips = rng.sample(part.names, min(len(part.names), rng.randint(1, 2)))
-    return part.in_order(set(value) ^ set(slips))
+    def stands_out(self, values: list[Chosen]) -> bool:
+        # The word "none" is as long as two names.
+        return (
+            leads([-(len(own) or 2) for own in values])
+            or leads([sum([own > other for other in values]) for own in values])
+            or leads([sum([own < other for other in values]) for own in values])
+        )
 
+    def slip(self, value: Chosen) -> Chosen | None:
+        slips = min(len(self.names), self.rng.randint(1, 2))
+        return self._if_likely(value.symmetric_difference(self.rng.sample(self.names, slips)))
 
-def _braced(written: str) -> str:
-    # Braces keep the case B from being taken for option B.
-    return written if written == "none" else f"{{{written}}}"
+    def imitate(self, value: Chosen, trap: Chosen) -> Chosen | None:
+        gained, lost = self.rng.sample([len(trap - self.key), len(self.key - trap)], 2)
+        inside = [name for name in self.names if name in value]
+        outside = [name for name in self.names if name not in value]
+        if gained > len(outside) or lost > len(inside):
+            return None
+        changed = {*self.rng.sample(outside, gained), *self.rng.sample(inside, lost)}
+        return self._if_likely(value ^ changed)
+
+    def _if_likely(self, value: Chosen) -> Chosen | None:
+        """Keys are seldom none of the cases or all of them, so made-up sets seldom are."""
+        is_extreme = len(value) in (0, len(self.names))
+        return None if is_extreme and self.rng.random() > _EXTREME_SHARE else value

@@ -1,44 +1,130 @@
 """Options for a number or a count."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from math import ceil, floor, inf, lcm
 from random import Random
 
-from examdrill.choices.ladder import grain_of, ladder
+from examdrill.choices.guesser import unguessable
+from examdrill.choices.line import Line, Scale
+from examdrill.choices.measures import of_numbers
 from examdrill.choices.option import Option
+from examdrill.exact import places_needed
 from examdrill.notation import UNDEFINED, num, places_shown
 from examdrill.parts import Count, Number
 
+# Wrong values are placed with floats, so a number of more units than this stays a typed answer.
+_MOST_UNITS = 10**100
+_NARROW = 5
+_SIMPLE_DENOMINATORS = (3, 4, 6, 7, 8, 9, 12)
 
-def for_number(part: Number, rng: Random, wanted: int) -> list[Option]:
-    key = Fraction(0) if part.answer == UNDEFINED else Fraction(part.key)
-    traps = {Fraction(trap): name for name, trap in reversed(part.traps.items())}
-    # Every option is written alike, so that the key's form does not give it away.
-    places = max(places_shown(text) for text in (part.key, *part.traps.values()))
-    spell = str if "/" in part.key else partial(num, places=places)
-    traps = {Fraction(spell(value)): name for value, name in traps.items()}
-    decimals = places_shown(part.key)
-    unit = Fraction(1, 10**decimals)
-    grain = grain_of(key, decimals) if key == part.expected else unit
-    low, high = (None if end is None else Fraction(end) for end in part.within)
-    # Halfway between two roundings the marker accepts both, so both are kept off the list.
-    barred = [v for v in (key - unit, key, key + unit) if part.accepts(part.expected, v)]
-    listed = [value for value in reversed(traps) if value not in barred and value != key]
-    # An impossible value is ruled out at sight, so only the main trap may be one.
-    listed[1:] = [
-        v for v in listed[1:] if (low is None or v >= low) and (high is None or v <= high)
-    ]
-    wrong = ladder(rng, key, listed, barred, wanted=wanted, grain=grain, within=(low, high))
-    if part.answer == UNDEFINED:
-        wrong = [key, *wrong][:wanted]
-    spelled = [(spell(value), traps.get(value)) for value in wrong]
-    right = UNDEFINED if part.answer == UNDEFINED else spell(key)
-    return [Option(text, part.show(text), trap) for text, trap in [(right, None), *spelled]]
+_exact = lru_cache(maxsize=1024)(Fraction)
 
 
-def for_count(part: Count, rng: Random, wanted: int) -> list[Option]:
-    key, traps = part.expected, {part.read(trap): name for name, trap in part.traps.items()}
-    # Small counts are not round by design, and their neighbours need not be.
-    grain = grain_of(key, 0) if key >= 100 else Fraction(1)
-    wrong = ladder(rng, key, list(traps), wanted=wanted, grain=grain, within=part.within)
-    return [Option(str(value), part.show(str(value)), traps.get(value)) for value in (key, *wrong)]
+def for_count(part: Count, rng: Random, size: int) -> list[Option]:
+    key, (low, high) = part.answer, part.within
+    traps = {int(trap): name for name, trap in part.traps.items()}
+    scale = Scale(1, _decimal_grains(1), min(low, key), inf if high is None else max(high, key))
+    values = _values(part.kind, rng, scale, key, list(traps), lambda v: v != key, size)
+    return [Option(str(value), part.show(str(value)), traps.get(value)) for value in values]
+
+
+def for_number(part: Number, rng: Random, size: int) -> list[Option]:
+    # What has no value is most often taken for 0, so the other options lie about that.
+    written = num(0, part.places) if part.expected is None else part.key
+    low, high = part.within
+    # Whole numbers are too few to choose among in a narrow range, as from 0 to 1.
+    is_narrow = low is not None and high is not None and _exact(high) - _exact(low) < _NARROW
+    least_places = 2 * (is_narrow and part.places is None)
+    mistake = next(iter(part.traps.values()), written)
+    one, grains, spell = _notation(written, mistake, least_places)
+    key = _in_units(written, one)
+    is_wrong = _wrongness(part, key, one)
+    traps: dict[int, str] = {}
+    for name, trap in part.traps.items():
+        value = _in_units(trap, one)
+        is_shown_whole = not traps or one % _exact(trap).denominator == 0
+        if is_wrong(value) and (is_shown_whole or places_needed(_exact(trap)) is None):
+            traps.setdefault(value, name)
+    scale = Scale(
+        one,
+        grains,
+        -inf if low is None else min(key, ceil(_exact(low) * one)),
+        inf if high is None else max(key, floor(_exact(high) * one)),
+    )
+    size -= part.expected is None
+    others = [trap for trap in traps if trap != key]
+    values = _values(part.kind, rng, scale, key, others, is_wrong, size)
+    options = [Option(text := spell(v), part.show(text), traps.get(v)) for v in values]
+    undefined = Option(UNDEFINED, UNDEFINED)
+    if part.expected is None:
+        return [undefined, *options]
+    if 0 in values[:2] and (scale.low, scale.high) == (0, one):
+        # A share of 0 and a share of nothing come together, so that the word gives nothing away.
+        spare = [at for at, value in enumerate(values) if at and value and value not in traps]
+        if spare:
+            options[spare[-1]] = undefined
+    return options
+
+
+def _values(
+    kind: str,
+    rng: Random,
+    scale: Scale,
+    key: int,
+    traps: Sequence[int],
+    is_wrong: Callable[[int], bool],
+    size: int,
+) -> list[int]:
+    limits = [end for end in (scale.low, scale.high) if abs(end) != inf]
+    if max(map(abs, (scale.one, key, *traps, *limits))) > _MOST_UNITS:
+        return [key]
+    line = Line(rng, scale, key, traps, is_wrong, size)
+    return unguessable(kind, rng, line.values, partial(of_numbers, one=scale.one))
+
+
+def _notation(
+    key: str, mistake: str, least_places: int
+) -> tuple[int, tuple[float, ...], Callable[[int], str]]:
+    """How many units make 1, the steps of round values, and the one way that all are written."""
+    if "/" not in key:
+        places = max(places_shown(key), places_shown(mistake), 2 * ("/" in mistake), least_places)
+        return 10**places, _decimal_grains(10**places), partial(_decimal, places=places)
+    bottoms = _exact(key).denominator, _exact(mistake).denominator
+    one = lcm(*bottoms)
+    one *= ceil(12 / one)
+    steps = {one // bottom for bottom in (*range(1, 13), *bottoms, one) if one % bottom == 0}
+    return one, tuple(sorted(steps, reverse=True)), lambda value: str(Fraction(value, one))
+
+
+@lru_cache(maxsize=32)
+def _decimal_grains(one: int) -> tuple[float, ...]:
+    steps: set[float] = {first * 10**zeros for zeros in range(9) for first in (1, 5)}
+    if one < 10**9:
+        steps |= {one / bottom for bottom in _SIMPLE_DENOMINATORS if 2 * bottom * bottom < one}
+    return tuple(sorted(steps, reverse=True))
+
+
+def _decimal(value: int, places: int) -> str:
+    whole, rest = divmod(abs(value), 10**places)
+    return f"{'-' * (value < 0)}{whole}" + (f".{rest:0{places}}" if places else "")
+
+
+def _in_units(written: str, one: int) -> int:
+    top, bottom = _exact(written).as_integer_ratio()
+    units: int = (2 * abs(top) * one + bottom) // (2 * bottom)
+    return units if top >= 0 else -units
+
+
+def _wrongness(part: Number, key: int, one: int) -> Callable[[int], bool]:
+    """Whether a value would be marked wrong. Right values are a range, so far ones need no test."""
+    expected = part.expected
+
+    def is_right(value: int) -> bool:
+        return part.accepts(expected, Fraction(value, one))
+
+    radius = 1
+    while is_right(key - radius) or is_right(key + radius):
+        radius *= 2
+    return lambda value: abs(value - key) >= radius or not is_right(value)

@@ -18,28 +18,35 @@ from examdrill.cli.output import say, shell_word, with_progress
 def command(what: tuple[str, ...], draws: int) -> None:
     """Test questions by drawing them many times.
 
-    It exits with 1 if any has a fault.
+    It exits with 1 if any has a fault, or if their choices together can be guessed.
 
     \b
     Examples:
       examdrill check
       examdrill check mine --bank my-questions --draws 500
     """
-    from examdrill.checking import check
+    from examdrill.checking import examine, tells
     from examdrill.notation import counted
     from examdrill.selection import questions
 
     bank = options.open_bank()
     entries = questions(bank, what, usable_only=False)
-    faults = {e: check(e, draws) for e in with_progress(entries, len(entries), "Checking")}
+    findings = {e: examine(e, draws) for e in with_progress(entries, len(entries), "Checking")}
     banks = "".join(f" --bank {shell_word(folder)}" for folder in options.bank_folders())
-    for entry, found in faults.items():
-        for fault in found:
+    for entry, found in findings.items():
+        for fault in found.faults:
             say(
                 f"{entry.id}: {fault.message}\n  To see it: examdrill show {fault.example} "
                 f"--solution{banks}"
             )
-    faulty = sum(map(bool, faults.values())) + (0 if what else bank.skipped)
-    outcome = f"{faulty} with faults" if faulty else "no faults"
+    seen = [sighting for found in findings.values() for sighting in found.sightings]
+    leads = [tells.best_tell(seen), tells.combination(seen)] if seen else []
+    for label, lead in zip(("The best tell is ", "Guessing by "), leads, strict=False):
+        say(f"{label}{lead.rule}: {100 * lead.share:+.1f} points on chance with --choices.")
+    faulty = sum(bool(found.faults) for found in findings.values()) + (0 if what else bank.skipped)
+    outcomes = [f"{faulty} with faults"] * bool(faulty)
+    if any(lead.is_too_great_for_a_bank for lead in leads):
+        outcomes.append(f"guessing beats chance by over {100 * tells.BANK_MARGIN:.0f} points")
+    outcome = ", and ".join(outcomes) or "no faults"
     say(f"Checked {counted(len(entries), 'question')}, {draws:,} draws at each level: {outcome}.")
-    click.get_current_context().exit(1 if faulty else 0)
+    click.get_current_context().exit(1 if outcomes else 0)
