@@ -1,10 +1,8 @@
-import tomllib
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from random import Random
-from typing import Any, Literal, Self
+from typing import Self
 
 from examdrill.author import ChoiceDraft, Level, Math, Misconception, Page, Problem, Question
 from examdrill.author import exact, fmt, given, pick, plot, require, worked
@@ -14,6 +12,7 @@ from examdrill_bank.common.mistakes import BASE_TEN_LOG, KEPT_CUTOFF, OTHER_OUTC
 from examdrill_bank.common.scenarios import scored_cases as scored
 from examdrill_bank.common.statistics.odds import logistic_routes, logit_routes, odds
 from examdrill_bank.common.wording import a
+from examdrill_bank.cutoffs._retraining import Conclusion, conclusions, retrained_part
 from examdrill_bank.cutoffs._transforms import FUNCTIONS, FunctionName, Stretch, Transform
 
 ALWAYS_KEPT = Misconception("transform-keeps-order", "Assuming that any function keeps the order")
@@ -27,18 +26,7 @@ HALF_DONE = Misconception("formula-half-applied", "Applying only a part of the f
 AUC_BY_SCALE = Misconception(
     "auc-depends-on-scale", "Thinking that AUC depends on the scores' scale"
 )
-ACROSS_MODELS = Misconception("compared-across-models", "Comparing the scores of different models")
-SCORE_AS_PLACE = Misconception("score-as-place", "Taking a higher score for a higher place")
-AS_RESCALING = Misconception("retrained-as-rescaled", "Taking a retrained model for a rescaled one")
 
-Conclusion = Literal["within", "auc", "top"]
-
-UNSOUND = {
-    "across": ACROSS_MODELS,
-    "rose": SCORE_AS_PLACE,
-    "cutoff": KEPT_CUTOFF,
-    "function": AS_RESCALING,
-}
 # Beyond this, a probability cannot be told from 0 or 1.
 LARGEST_MARGIN = 20
 EFFECTS = {
@@ -130,7 +118,7 @@ class TransformScores(Question):
         auc, retrained = None, None
         if level == "medium":
             auc = rng.choice(pick.grid(*scored.SETTINGS[setting].target.auc, "0.01"))
-            retrained = rng.choice(list(_conclusions()["sound"]))
+            retrained = rng.choice(list(conclusions().sound))
         return cls(
             function=name,
             cutoff=cutoff,
@@ -194,7 +182,7 @@ class TransformScores(Question):
         if self.auc is not None:
             self._auc(page, g, self.auc)
         if self.retrained:
-            self._retrain(page, g, self.retrained)
+            retrained_part(page, self, self.retrained, s, (g.low, g.high), self.cutoff)
         self._review(page, g)
         return page.problem()
 
@@ -327,22 +315,6 @@ class TransformScores(Question):
         part.trap(AUC_BY_SCALE, "unknown")
         part.why("AUC needs no more than the order, and $g$ treats every pair alike.")
 
-    def _retrain(self, page: Page, g: Transform, key: Conclusion) -> None:
-        s, pool, fifth = self.context, _conclusions(), (g.high - g.low) / 5
-        words = {"case": s.case, "cases": s.cases, "cutoff": fmt.num(self.cutoff)}
-        words |= {"low": fmt.trimmed(g.low + 2 * fifth), "high": fmt.trimmed(g.high - 2 * fifth)}
-        offered = {key: pool["sound"][key], **pool["unsound"]}
-        options = {name: claim["text"].format(**words) for name, claim in offered.items()}
-        part = page.choice("retrained", key, self.shuffled(options))
-        part.ask("""Suppose that, instead of storing $g(s)$, the team retrains the model on newer
-            data. Which conclusion is sound?""")
-        part.hint("Does the conclusion need the old model and the new one to share a scale?")
-        part.step("""A retrained model is not a function of the old score. It has its own order and
-            its own spread of scores, so an old score says nothing certain about a new one.""")
-        part.step(offered[key]["why"])
-        for name, mistake in UNSOUND.items():
-            part.trap(mistake, name, offered[name]["why"].format(**words))
-
     def _review(self, page: Page, g: Transform) -> None:
         c, curve = self.cutoff, _curve(g)
         x = plot.axis_over("Old score s", [g.low, g.high])
@@ -380,11 +352,6 @@ class TransformScores(Question):
     def _sampled(self, stretch: Stretch) -> str:
         fifth = (stretch.high - stretch.low) / 5
         return f"{self._at(stretch.low + fifth)} and {self._at(stretch.high - fifth)}"
-
-
-@cache
-def _conclusions() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("retraining.toml").read_text("utf-8"))
 
 
 @lru_cache(maxsize=128)
