@@ -33,7 +33,7 @@ class Own(Question):
 def own_bank(old="", new=""):
     assert old in QUESTION
     Path("bank").mkdir()
-    Path("bank/own.py").write_text(QUESTION.replace(old, new))
+    Path("bank/own.py").write_text(QUESTION.replace(old, new), "utf-8")
     return "--bank", "bank"
 
 
@@ -136,6 +136,9 @@ FAULTS = [
     ("rng.randint(10, 900)", "rng.randint(10, 15)", "Too few distinct variants"),
     ("2 * self.x", "max(700, self.x) * 2", "can be guessed"),
     ('title = "Doubling"', 'title = "Doubling"; catches = (SLIP)', "tuple of Misconceptions"),
+    ('"No."', '"So 12 - 0.4 × 7 = 14.8."', "The left of its = is 9.2"),
+    ("traps=[", r'steps=[rf"$2 \times {self.x} = {self.x + 2}$"], traps=[', "'twice' is false"),
+    ("parts=[part]", r'parts=[part], check=r"$2/3 \approx 0.66$"', "closing check is false"),
     ("return Problem", "Problem", "must end with"),
     ("x: int", "x: float", "must be made of"),
     ("rng.randint", "random.randint", "same seed gives different"),

@@ -10,6 +10,7 @@ from examdrill import drawing
 from examdrill.bank import Entry
 from examdrill.checking.marks import marking_fault
 from examdrill.checking.sighting import Sighting, sighting
+from examdrill.checking.sums import false_sum
 from examdrill.checking.tells import best_tell
 from examdrill.choices import with_choices
 from examdrill.errors import UserError
@@ -64,8 +65,10 @@ class Survey:
                     proofread(exercise)
                     if index % lettering_every == 0 and self.lettered < _MOST_LETTERED:
                         self._sight(exercise)
-                fault = marking_fault(exercise) or (
-                    self._impurity(exercise, index) if index < _REPOSED_DRAWS else None
+                fault = (
+                    marking_fault(exercise)
+                    or false_sum(exercise)
+                    or (self._impurity(exercise, index) if index < _REPOSED_DRAWS else None)
                 )
             except UserError as error:
                 fault = str(error)

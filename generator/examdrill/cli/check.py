@@ -25,13 +25,17 @@ def command(what: tuple[str, ...], draws: int) -> None:
       examdrill check
       examdrill check mine --bank my-questions --draws 500
     """
-    from examdrill.checking import examine, tells
+    from contextlib import closing
+
+    from examdrill.checking import tells
+    from examdrill.checking.spreading import examine_all
     from examdrill.notation import counted
     from examdrill.selection import questions
 
     bank = options.open_bank()
     entries = questions(bank, what, usable_only=False)
-    findings = {e: examine(e, draws) for e in with_progress(entries, len(entries), "Checking")}
+    with closing(examine_all(entries, draws, options.bank_folders())) as each:
+        findings = dict(zip(entries, with_progress(each, len(entries), "Checking"), strict=True))
     banks = "".join(f" --bank {shell_word(folder)}" for folder in options.bank_folders())
     for entry, found in findings.items():
         for fault in found.faults:
