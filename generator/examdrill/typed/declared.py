@@ -34,6 +34,8 @@ def unit_words(unit: Unit | None) -> UnitWords:
         noun, *bases = f" {tidy(name)}".split(" per ")
         noun = noun.strip()
         nouns += [noun, _singular(noun), *_SHORT.get(noun, "").split("|")]
+        if noun.startswith("squared "):
+            nouns += [f"{noun[8:]}^2", f"{noun[8:]} squared"]
         for base in bases:
             rates += [f"{link}{base}" for link in ("per ", "a ", "an ", "each ", "/", "/ ")]
             rates += _PERIODS.get(base, "").split("|")

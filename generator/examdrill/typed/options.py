@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from examdrill.typed.paraphrase import is_saying, options_meant
+from examdrill.typed.paraphrase import is_comment, is_saying, options_meant
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import surroundings, unwrapped, without_part_label
 
@@ -39,6 +39,9 @@ def _meant(text: str, offered: Offered) -> list[int]:
         rest = _FIGURES.sub("", lettered[2] or lettered[3] or "")
         said = options_meant(rest, texts, wordings) if rest else [index]
         if said == [index] or is_saying(rest, texts[index], wordings[index]):
+            return [index]
+        # "B is" or "a tree" could start any sentence, but "(B)" is a choice.
+        if lettered[2] and not said and is_comment(rest, index, texts):
             return [index]
         # "A falls" names two options, unless "A" is the first word of one.
         if len(said) == 1 and not any(tidy(prose).startswith(text[:2]) for prose in texts):

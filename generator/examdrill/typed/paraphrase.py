@@ -9,6 +9,7 @@ from typing import NamedTuple
 from examdrill.errors import Unreadable
 from examdrill.markup.prose import to_text
 from examdrill.typed.arithmetic import evaluate
+from examdrill.typed.remarks import NEUTRAL
 from examdrill.typed.text import tidy
 
 Words = tuple[str, ...]
@@ -21,13 +22,15 @@ _SYNONYMS = [
         ("drop", "removes?|deletes?|excludes?"),
         ("same", "(?:stays?|remains?) (?:the same|unchanged)|unchanged|no change"),
         ("r squared", r"r\^2|r2|r-squared?|rsq|r square"),
+        ("statistic", "stat"),
         ("underfit", "under-? ?fits?"),
         ("overfit", "over-? ?fits?"),
         ("cannot", "can't|can not"),
     )
 ]
 _UNSAID = re.compile(
-    r"\b(?:it's|it|the|is|are|they|only|will|an?(?= (?!and |or |with )[a-z]{3}))\b"
+    r"\b(?:it's|it|the|is|are|they|only|just|again|will|both(?=.* and )"
+    r"|an?(?= (?!and |or |with )[a-z]{3}))\b"
 )
 _TOKEN = re.compile(r"-?\d+(?:[.,/]\d+)*%?|[^\W\d]+|[<>!]=|[^\s\w.,:;\"'`{}()]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=fit)t(?:ing|ed)|ing|ed|es|e|s)$")
@@ -37,6 +40,8 @@ _COMPOUND = re.compile(
 _JOINTS = frozenset({"and", "but", "in", "of", "at", "to", "for", "by", "on", "than", "that"})
 _NEGATIONS = frozenset({"no", "not", "cannot", "neither", "nor", "never", "without"})
 _WEAK = _JOINTS | {"each", "many", "find", "with", "from", "all", "one", "can", "could", "has"}
+_NEUTRAL_WORDS = frozenset(_ENDING.sub("", word) for word in NEUTRAL - {"a"})
+_FIGURE = re.compile(r"-?\d[\d.,/]*%?|[$<>]")
 _ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _AMOUNT = re.compile(r"[-+]?(?:[\d.,]+%?|\d+/(?!1$)\d+)")
 _NUMERAL = re.compile(r"(?<![\w.])-?\d(?:[\d,./]*\d)?")
@@ -77,6 +82,16 @@ def options_meant(text: str, texts: Sequence[str], wordings: Sequence[Sequence[s
 def is_saying(text: str, prose: str, wordings: Sequence[str]) -> bool:
     """Whether tidied text says this option, even if it says another one too."""
     return _words(text.rstrip(".")) in _option(prose, tuple(wordings)).sayings
+
+
+def is_comment(text: str, index: int, texts: Sequence[str]) -> bool:
+    """Whether tidied text has only this option's words, neutral ones and figures."""
+    options = [set(_option(prose, ()).words) for prose in texts]
+    own, words = options[index], set(_words(text))
+    others = set().union(*options) - own
+    unknown = words - own - _NEUTRAL_WORDS
+    is_denied = words & own and not (own & _NEGATIONS) <= words
+    return not (is_denied or words & others) and all(map(_FIGURE.fullmatch, unknown))
 
 
 @lru_cache(maxsize=1024)

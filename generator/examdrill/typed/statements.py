@@ -4,7 +4,8 @@
     statement = words before, an amount, words after
     amount    = arithmetic, or a number in words
 
-The words are those of the closed lists here, and the unit and names that the part declares.
+The words are those of the closed lists here and in `remarks`, and the unit and names that the part
+declares.
 """
 
 import re
@@ -16,6 +17,7 @@ from typing import NamedTuple
 
 from examdrill.errors import Unreadable
 from examdrill.typed.declared import labels, unit_words
+from examdrill.typed.remarks import without_aside, without_place, without_terms
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import (
     LEAD_INS,
@@ -142,15 +144,22 @@ def _vocabulary(asked: Asked) -> _Vocabulary:
 
 def _statements(text: str, asked: Asked) -> Iterator[Statement]:
     words = _vocabulary(asked)
+    text = without_aside(text, words.nouns, is_count=asked.is_count)
+    # A declared label may hold the very words of a place, as "number of splits" does.
+    if not leading(text, words.labels)[1].startswith(("=", "≈", ":", "is ")):
+        text = without_place(text)
     aside = _ASIDE.search(text)
     if aside and not (_FUNCTION.search(text, 0, aside.start()) or _is_lead_in(text, aside, words)):
+        if aside[1] == "k":
+            raise Unreadable("Type the number alone, in the units that the part asks for.")
         is_amount = re.search(r"[1-9]|(?<![$'0])0", aside[1]) and "of " not in aside[1][:7]
         text = f"{text[: aside.start()]} {'= ' if is_amount else ''}{aside[1]}"
     link = "="
     while link:
         statement = Statement(is_alternative=link.strip(", ") == "or")
         text, link, rest = _split(_after_opening(text, statement, words, asked))
-        statement.amount = _before_closing(text.strip(), statement, words)
+        text = without_terms(text.strip()) if link else text.strip()
+        statement.amount = _before_closing(text, statement, words)
         yield statement
         text = rest.strip()
 
