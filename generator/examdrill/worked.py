@@ -66,7 +66,7 @@ class Worked:
     and `{x:=}` or `{x:=2}` is the working with its result. A final comma groups the thousands.
     """
 
-    __slots__ = ("_shown", "_source", "_value", "follows", "operands", "operation")
+    __slots__ = ("_formula", "_shown", "_source", "_value", "follows", "operands", "operation")
 
     def __init__(
         self, value: Exact | None, operation: str = "", operands: tuple["Worked", ...] = ()
@@ -75,9 +75,9 @@ class Worked:
         self.operation = operation
         self.operands = operands
         # Whether an earlier part's answer went into it.
-        self.follows: bool = any(map(_FOLLOWS, operands))
+        self.follows: bool = bool(operands) and any(map(_FOLLOWS, operands))
         self._shown: str | int | None = None
-        self._source = ""
+        self._source = self._formula = ""
 
     @property
     def value(self) -> Exact:
@@ -91,6 +91,13 @@ class Worked:
         """The calculation as a part's `carry`, in which `[name]` is an earlier answer."""
         if self._source:
             return f"[{self._source}]"
+        if not self._formula:
+            self._formula = self._spelt_out()
+        return self._formula
+
+    def _spelt_out(self) -> str:
+        if type(self._value) is int and not self.operands and self._value >= 0:
+            return str(self._value)
         if not self.operands or not (self.follows or is_irrational(self.value)):
             plain = num(self.value, 40) if is_irrational(self.value) else num(self.value)
             return plain if plain.replace(".", "").isdigit() else f"({plain})"
@@ -115,7 +122,7 @@ class Worked:
 
     def as_answer(self, source: str) -> "Worked":
         """The same number, for which a learner's own answer to a part may stand."""
-        step = self.result()
+        step = Worked(self._value, "", (self,))
         step._source, step.follows = source, True
         return step
 

@@ -34,7 +34,8 @@ class Writer:
         self._last[-1] = f"{self._last[-1]} {flowed(text)}".strip()
 
     def _write(self, target: list[Any], *blocks: Block) -> None:
-        target += [flowed(block) if isinstance(block, str) else block for block in blocks]
+        for block in blocks:
+            target.append(flowed(block) if isinstance(block, str) and "\n" in block else block)
         self._last = target
 
 

@@ -36,7 +36,7 @@ def axis(title: str, low: Exact | str, high: Exact | str, step: Exact | str) -> 
 
 def axis_over(title: str, values: Iterable[Exact], ticks: int = 6) -> Axis:
     """An axis with about `ticks` round ticks that covers the values."""
-    positions = [float(value) for value in values]
+    positions = list(map(float, values))
     low, high = min(positions), max(positions)
     least_step = max(high - low, abs(high) / 1e6) / ticks if high > low else abs(high) / ticks or 1
     power = floor(log10(least_step))
@@ -88,17 +88,17 @@ def number_line(
     x = axis_over(title, [*cutoffs.values(), *(v for ls in lanes.values() for v in ls.values())], 8)
     marks: list[Mark] = []
     filled, rings, lane_ticks = [], [], []
-    row = 1.0
+    row, lines = 1.0, [x.share(float(cutoff)) for cutoff in cutoffs.values()]
     for lane, values in reversed(list(lanes.items())):
         lane_ticks.append((row, lane))
         if len(lanes) > 1:
             marks.append(Line(((x.low, row), (x.high, row)), "dotted"))
         stacked = _stacked(values, x)
-        for name, position, level in stacked:
+        for name, position, share, level in stacked:
             at = (position, row + 2 * level)
             rings.append(at) if name in hollow else filled.append(at)
-            marks.append(Label(at, name, _clear_of(x, position, name, cutoffs.values())))
-        row += 2 * max(level for *_, level in stacked) + 2 + (len(lanes) > 1)
+            marks.append(Label(at, name, _clear_of(share, name, lines)))
+        row += 2 * max([placed[-1] for placed in stacked]) + 2 + (len(lanes) > 1)
     row -= len(lanes) > 1
     for _, cutoff, text, anchor in sorted(_flags(x, cutoffs)):
         at = (cutoff, row)
@@ -124,24 +124,27 @@ def _flags(x: Axis, cutoffs: Mapping[str, Exact]) -> Iterator[tuple[bool, float,
         yield to_left == is_highest, float(cutoff), text, "left" if to_left else "right"
 
 
-def _clear_of(x: Axis, position: float, name: str, cutoffs: Iterable[Exact]) -> Anchor:
+def _clear_of(share: float, name: str, lines: Sequence[float]) -> Anchor:
     """A name goes above its dot, and leans aside if a cutoff's line would run through it."""
-    gaps = [(x.share(float(cutoff)) - x.share(position)) * _LINE_WIDTH for cutoff in cutoffs]
-    near = [gap for gap in gaps if abs(gap) < (len(name) + 1) * COLUMN / 2]
+    half = (len(name) + 1) * COLUMN / 2
+    near = [gap for line in lines if abs(gap := (line - share) * _LINE_WIDTH) < half]
     if not near:
         return "above"
     return "above-left" if sum(near) > 0 else "above-right"
 
 
-def _stacked(values: Mapping[str, Exact], x: Axis) -> Sequence[tuple[str, float, int]]:
+def _stacked(values: Mapping[str, Exact], x: Axis) -> Sequence[tuple[str, float, float, int]]:
     """Each value with the lowest level at which its name clears its left neighbour's."""
     taken_until = [-float(_LINE_WIDTH)] * _TALLEST_STACK
     placed = []
-    for position, name in sorted((float(value), name) for name, value in values.items()):
-        centre, half = x.share(position) * _LINE_WIDTH, (len(name) + 1) * COLUMN / 2
-        level = next((i for i, end in enumerate(taken_until) if end <= centre - half), 0)
+    for position, name in sorted(zip(map(float, values.values()), values, strict=True)):
+        share = x.share(position)
+        centre, half = share * _LINE_WIDTH, (len(name) + 1) * COLUMN / 2
+        level = 0
+        if taken_until[0] > centre - half:
+            level = next((i for i, end in enumerate(taken_until) if end <= centre - half), 0)
         taken_until[level] = centre + half
-        placed.append((name, position, level))
+        placed.append((name, position, share, level))
     return placed
 
 

@@ -24,7 +24,8 @@ _PLACE = (
 )
 _WHERE = re.compile(
     rf" (?:in|of|for|on|between) (?:the |this |that )?(?:{_PLACE}|[a-z](?: and [a-z])?)"
-    r"(?:'s)?(?!\w)|^(?:cv|training|test|(?:model|tree|split|cluster|fold|band|group) ?\d+(?:'s)?)(?!\w)"
+    r"(?:'s)?(?!\w)"
+    r"|^(?:cv|training|test|(?:model|tree|split|cluster|fold|band|group) ?\d+(?:'s)?)(?!\w)"
     r"|(?<=[a-z])\([a-z](?:, ?[a-z])*\)"
 )
 _LABEL_END = re.compile(r" ?[=≈:]| is ")
