@@ -8,9 +8,9 @@ from pathlib import Path
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from examdrill import drawing
-from examdrill.bank import Bank, Entry
-from examdrill.given import MAX_DIGITS, MAX_ENTRIES, MAX_PLACES, fields_of
+from examdrill.bank import drawing
+from examdrill.bank.discovery import Bank, Entry
+from examdrill.bank.values import MAX_DIGITS, MAX_ENTRIES, MAX_PLACES, fields_of
 
 PAGE = Path(__file__).with_name("questions.md")
 

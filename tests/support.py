@@ -13,10 +13,10 @@ from click.testing import CliRunner
 from openpyxl import Workbook
 from pypdf import PdfReader
 
-from examdrill import drawing
-from examdrill.bank import Bank
+from examdrill.bank import drawing
+from examdrill.bank.discovery import Bank
 from examdrill.cli import main
-from examdrill.problem import LEVELS
+from examdrill.model.problem import LEVELS
 
 ROOT = Path(__file__).parent.parent
 ALL_FORMATS = ("-f", "html", "-f", "markdown", "-f", "latex", "-f", "pdf")
@@ -28,22 +28,22 @@ COMMAND = [sys.executable, "-m", "examdrill"]
 
 @cache
 def drawn(question, each_level=40):
-    """Exercises of a question at every level, the same on every run."""
+    """Problems of a question at every level, the same on every run."""
     entry = BANK.entry(question)
     return [drawing.draw(entry, level, "test", n) for level in LEVELS for n in range(each_level)]
 
 
 def posed(question, **given):
-    """The exercise that a --given file with these fields poses."""
+    """The problem that a --given file with these fields poses."""
     return drawing.pose(BANK.entry(question), json.loads(json.dumps(given), parse_float=str))
 
 
-def parts(exercise):
-    return {part.name: part for part in exercise.parts}
+def parts(problem):
+    return {part.name: part for part in problem.parts}
 
 
-def keys(exercise):
-    return {part.name: part.key for part in exercise.parts}
+def keys(problem):
+    return {part.name: part.key for part in problem.parts}
 
 
 def value(part):

@@ -12,13 +12,13 @@ from fractions import Fraction
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from examdrill import drawing
-from examdrill.bank import Bank
-from examdrill.checking import tells
-from examdrill.checking.sighting import sighting
-from examdrill.choices import with_choices
+from examdrill.bank import drawing
+from examdrill.bank.checking import tells
+from examdrill.bank.checking.sighting import sighting
+from examdrill.bank.choices import with_choices
+from examdrill.bank.discovery import Bank
 from examdrill.markup.prose import to_text
-from examdrill.problem import LEVELS
+from examdrill.model.problem import LEVELS
 
 VOTES = {
     "pairs, likeness and the middle": {
@@ -50,8 +50,8 @@ def offered(draws):
     for question in bank.entries:
         for level in LEVELS:
             for draw in range(draws):
-                exercise = drawing.draw(bank.entry(question), level, "attack", draw)
-                for part, choice in zip(exercise.parts, with_choices(exercise).parts, strict=True):
+                problem = drawing.draw(bank.entry(question), level, "attack", draw)
+                for part, choice in zip(problem.parts, with_choices(problem).parts, strict=True):
                     if choice.kind == "choice":
                         yield part, choice, sighting(question, draw, part, choice)
 

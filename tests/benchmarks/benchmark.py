@@ -69,7 +69,7 @@ def scores():
 
 
 def history():
-    from tests.generator.progress.history import fill
+    from tests.generator.study.progress.history import fill
 
     fill(Path(os.environ["EXAMDRILL_HOME"]), answers=10_000)
 

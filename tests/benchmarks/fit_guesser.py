@@ -9,12 +9,12 @@ import sys
 from itertools import cycle, islice
 from random import Random
 
-from examdrill import drawing
-from examdrill.bank import Bank
-from examdrill.checking.sighting import sighting
-from examdrill.checking.tells import log_odds
-from examdrill.choices import as_choice, guesser
-from examdrill.problem import LEVELS
+from examdrill.bank import drawing
+from examdrill.bank.checking.sighting import sighting
+from examdrill.bank.checking.tells import log_odds
+from examdrill.bank.choices import as_choice, guesser
+from examdrill.bank.discovery import Bank
+from examdrill.model.problem import LEVELS
 
 DRAWS = 120
 CHOICES_A_ROUND = 8000

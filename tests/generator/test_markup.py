@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from examdrill.markup import math
 from examdrill.markup.prose import plain, printable, to_text
-from examdrill.problem import Article
-from examdrill.render.printer import Printer
+from examdrill.model.problem import Article
+from examdrill.pages.printer import Printer
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import parts
 
 
@@ -14,23 +14,23 @@ def decimals(values):
     return [Decimal(value) for value in values]
 
 
-def verdict(exercise, name, typed):
-    return mark(exercise, parts(exercise)[name], typed, {}).verdict
+def verdict(problem, name, typed):
+    return mark(problem, parts(problem)[name], typed, {}).verdict
 
 
-def assert_reads(exercise, name, right, not_right):
-    accepted = [text for text in (*right, *not_right) if verdict(exercise, name, text) == "right"]
+def assert_reads(problem, name, right, not_right):
+    accepted = [text for text in (*right, *not_right) if verdict(problem, name, text) == "right"]
     assert accepted == right
 
 
-def assert_right(exercise, **results):
+def assert_right(problem, **results):
     """Each result, rounded as asked, is right in its part. A part may be absent, but not all."""
-    asked = [part for part in exercise.parts if part.name.replace("-", "_") in results]
+    asked = [part for part in problem.parts if part.name.replace("-", "_") in results]
     assert asked
     for part in asked:
         for result in results[part.name.replace("-", "_")]:
             typed = f"{result if part.places is None else kept(result, part.places):f}"
-            assert verdict(exercise, part.name, typed) == "right", (exercise.given, part.name)
+            assert verdict(problem, part.name, typed) == "right", (problem.given, part.name)
 
 
 def sums_of_squares(*groups):

@@ -9,17 +9,17 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from examdrill import drawing
-from examdrill.checking import check
-from examdrill.choices import with_choices
+from examdrill.bank import drawing
+from examdrill.bank.checking import check
+from examdrill.bank.choices import with_choices
+from examdrill.bank.values import fields_of
 from examdrill.errors import QuestionError, UserError
-from examdrill.given import fields_of
-from examdrill.markup.proof import all_prose, proofread
 from examdrill.markup.prose import to_text
-from examdrill.plots.model import Plot
-from examdrill.plots.text import draw_text
-from examdrill.render.printer import Printer
-from examdrill.sets.model import Sheet
+from examdrill.model.plots.model import Plot
+from examdrill.model.plots.text import draw_text
+from examdrill.model.proof import all_prose, proofread
+from examdrill.model.sheets import Sheet
+from examdrill.pages.printer import Printer
 from examdrill.terminal import views
 from examdrill.terminal.screen import Screen
 from tests.support import BANK, drawn, program, run
@@ -30,8 +30,8 @@ each_topic = pytest.mark.parametrize("topic", BANK.topics)
 
 
 def sheet_of(*questions):
-    exercises = [exercise for question in questions for exercise in drawn(question, 2)]
-    return Sheet("K7M2QX", None, [*exercises, *map(with_choices, exercises[::3])])
+    problems = [problem for question in questions for problem in drawn(question, 2)]
+    return Sheet("K7M2QX", None, [*problems, *map(with_choices, problems[::3])])
 
 
 def page(form, layout, sheet):
@@ -45,12 +45,12 @@ def test_check_finds_no_fault(question):
 
 @each_question
 def test_it_teaches(question):
-    exercises = drawn(question)
-    assert len({name for e in exercises for part in e.parts for name in part.traps}) >= 2
+    problems = drawn(question)
+    assert len({name for e in problems for part in e.parts for name in part.traps}) >= 2
     assert BANK.entry(question).question.catches
-    for exercise in exercises:
-        assert exercise.check
-        for part in exercise.parts:
+    for problem in problems:
+        assert problem.check
+        for part in problem.parts:
             assert part.hints and (part.steps or part.kind == "written"), part.name
 
 
@@ -62,14 +62,14 @@ def test_its_fields_are_documented(question):
 @each_question
 def test_no_python_or_tex_shows_through(question):
     debris = re.compile(r"Decimal\(|Fraction\(|\\[a-z]|\dE[-+]\d|\$[a-z\\]|\*\*|\bNone\b(?! [a-z])")
-    for exercise in drawn(question, 10):
-        assert not [text for text in map(to_text, all_prose(exercise)) if debris.search(text)]
+    for problem in drawn(question, 10):
+        assert not [text for text in map(to_text, all_prose(problem)) if debris.search(text)]
 
 
 def test_a_misconception_has_one_title():
     titles = {}
     for question in BANK.entries:
-        for part in (part for exercise in drawn(question, 10) for part in exercise.parts):
+        for part in (part for problem in drawn(question, 10) for part in problem.parts):
             for name, diagnosis in part.diagnoses.items():
                 assert titles.setdefault(name, diagnosis.title) == diagnosis.title, (question, name)
 
@@ -97,8 +97,8 @@ def mutations(value):
 @each_question
 def test_any_given_values_are_posed_or_refused_by_name(question):
     entry = BANK.entry(question)
-    for exercise in drawn(question, 2):
-        given = exercise.given
+    for problem in drawn(question, 2):
+        given = problem.given
         changes = [{**given, name: other} for name in given for other in mutations(given[name])]
         for values in [*changes, *({k: v for k, v in given.items() if k != n} for n in given)]:
             try:
@@ -124,9 +124,9 @@ def test_every_format_renders(question):
 def test_it_fits_an_ascii_terminal(question):
     stream = io.TextIOWrapper(io.BytesIO(), "ascii")
     screen = Screen(Console(file=stream, width=80))
-    for exercise in drawn(question, 2):
-        views.show_problem(screen, exercise)
-        views.show_solution(screen, exercise)
+    for problem in drawn(question, 2):
+        views.show_problem(screen, problem)
+        views.show_solution(screen, problem)
     stream.seek(0)
     text = stream.read()
     assert "[U+" not in text

@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from examdrill import drawing
+from examdrill.bank import drawing
 from examdrill.errors import Unreadable
-from examdrill.marker import carried_value, mark
+from examdrill.model.marker import carried_value, mark
 from tests.support import BANK, drawn
 
 LAZY = {
@@ -20,10 +20,10 @@ LAZY = {
 CARRYING = [q for q in BANK.entries if any(p.carry for e in drawn(q, 2) for p in e.parts)]
 
 
-def followed(exercise, slips):
+def followed(problem, slips):
     """The answers of someone who makes these slips, and is right from there on."""
     row, quantities = {}, {}
-    for part in exercise.parts:
+    for part in problem.parts:
         row[part.name] = slips.get(part.name, part.key)
         with suppress(Unreadable, ValueError):
             if part.carry and part.name not in slips:
@@ -34,24 +34,24 @@ def followed(exercise, slips):
     return row
 
 
-def carried_share(exercises, row):
+def carried_share(problems, row):
     carried = sum(
         part.marks
-        for exercise in exercises
-        for part in exercise.parts
-        if part.carry and mark(exercise, part, row.get(part.name, ""), row).verdict == "carried"
+        for problem in problems
+        for part in problem.parts
+        if part.carry and mark(problem, part, row.get(part.name, ""), row).verdict == "carried"
     )
-    return Fraction(carried, sum(exercise.marks for exercise in exercises))
+    return Fraction(carried, sum(problem.marks for problem in problems))
 
 
-def likely_rows(exercises):
+def likely_rows(problems):
     """Other draws' right and mistaken answers, and lazy ones, each followed through."""
-    for exercise in exercises:
-        yield followed(exercise, {})
-        for part in exercise.parts:
+    for problem in problems:
+        yield followed(problem, {})
+        for part in problem.parts:
             for slip in [*part.traps.values(), *LAZY.get(part.kind, [])]:
-                yield followed(exercise, {part.name: slip})
-    kinds = {part.name: part.kind for exercise in exercises for part in exercise.parts}
+                yield followed(problem, {part.name: slip})
+    kinds = {part.name: part.kind for problem in problems for part in problem.parts}
     for lazy in product(*LAZY.values()):
         yield {name: dict(zip(LAZY, lazy, strict=True)).get(k, "") for name, k in kinds.items()}
 
@@ -68,13 +68,13 @@ def test_no_fixed_row_collects_more_than_a_twentieth(question):
 @pytest.mark.parametrize("question", CARRYING)
 def test_a_named_mistake_always_carries(question):
     verdicts = set()
-    for exercise in drawn(question, 5):
-        for source in exercise.parts:
+    for problem in drawn(question, 5):
+        for source in problem.parts:
             for trap in source.traps.values():
-                row = followed(exercise, {source.name: trap})
-                later = [p for p in exercise.parts if p.carry and p is not source]
+                row = followed(problem, {source.name: trap})
+                later = [p for p in problem.parts if p.carry and p is not source]
                 worked = [p for p in later if p.takes_work(p.read(row[p.name]))]
-                verdicts |= {mark(exercise, p, row[p.name], row).verdict for p in worked}
+                verdicts |= {mark(problem, p, row[p.name], row).verdict for p in worked}
     assert verdicts <= {"right", "carried"}
     assert "carried" in verdicts
 
@@ -89,6 +89,6 @@ def test_a_named_mistake_always_carries(question):
 )
 def test_nonsense_is_never_carried(question, row):
     for seed in range(20):
-        exercise = drawing.draw(BANK.entry(question), "easy", seed)
-        named = {part.name: typed for part, typed in zip(exercise.parts, row, strict=False)}
-        assert carried_share([exercise], named) == 0
+        problem = drawing.draw(BANK.entry(question), "easy", seed)
+        named = {part.name: typed for part, typed in zip(problem.parts, row, strict=False)}
+        assert carried_share([problem], named) == 0

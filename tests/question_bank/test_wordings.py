@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from examdrill.marker import mark
 from examdrill.markup.prose import to_text
+from examdrill.model.marker import mark
 from tests.support import BANK, drawn
 
 ANY_KEPT = ["{}", " {} ", "{}.", "{}?", "Answer: {}", "The answer is {}", "I think {}", "It's {}"]
@@ -136,7 +136,7 @@ def marked_parts(question):
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_every_part_declares_its_unit(question):
-    parts = [part for exercise in drawn(question, 10) for part in exercise.parts]
+    parts = [part for problem in drawn(question, 10) for part in problem.parts]
     needing = [part for part in parts if part.kind in ("number", "count", "cases", "ranking")]
     assert {part.name for part in needing if part.unit is None} == set()
 
@@ -144,13 +144,13 @@ def test_every_part_declares_its_unit(question):
 @pytest.mark.parametrize("question", BANK.entries)
 def test_a_key_is_right_in_the_wordings_that_keep_its_meaning_and_in_no_other(question):
     faults = {}
-    for exercise, part in marked_parts(question):
+    for problem, part in marked_parts(question):
         kept, changed = WORDINGS[part.kind](part, part.key)
         for typed in [*kept, *dressed(ANY_KEPT, part.key)]:
-            if (verdict := mark(exercise, part, typed, {}).verdict) != "right":
+            if (verdict := mark(problem, part, typed, {}).verdict) != "right":
                 faults[part.name, part.key, typed] = verdict
         for typed in [*changed, *dressed(ANY_CHANGED, part.key)]:
-            if mark(exercise, part, typed, {}).credit == 1:
+            if mark(problem, part, typed, {}).credit == 1:
                 faults[part.name, part.key, typed] = "right"
     assert faults == {}
 
@@ -158,14 +158,14 @@ def test_a_key_is_right_in_the_wordings_that_keep_its_meaning_and_in_no_other(qu
 @pytest.mark.parametrize("question", BANK.entries)
 def test_a_trap_is_diagnosed_in_any_wording_and_is_never_right(question):
     rng, faults = Random(question), {}
-    for exercise, part in marked_parts(question):
+    for problem, part in marked_parts(question):
         for name, trap in part.traps.items():
             kept = [*WORDINGS[part.kind](part, trap)[0], *dressed(ANY_KEPT, trap)]
             for typed in rng.sample(kept, 5):
-                marked = mark(exercise, part, typed, {})
+                marked = mark(problem, part, typed, {})
                 if marked.credit == 1 or marked.misconception != name:
                     faults[part.name, trap, typed] = marked
             for typed in dressed(ANY_CHANGED, trap):
-                if mark(exercise, part, typed, {}).credit == 1:
+                if mark(problem, part, typed, {}).credit == 1:
                     faults[part.name, trap, typed] = "right"
     assert faults == {}

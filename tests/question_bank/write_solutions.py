@@ -12,15 +12,15 @@ from pathlib import Path
 
 import msgspec
 
-from examdrill import drawing
-from examdrill.bank import Bank
-from examdrill.blocks import Block, Bullets, Code, Heading, Math, Table
+from examdrill.bank import drawing
+from examdrill.bank.discovery import Bank
+from examdrill.bank.selection import questions
 from examdrill.errors import UserError
-from examdrill.notation import counted
-from examdrill.parts import AnyPart, Choice, Written
-from examdrill.plots.model import Label
-from examdrill.problem import LEVELS, Exercise
-from examdrill.selection import questions
+from examdrill.model.blocks import Block, Bullets, Code, Heading, Math, Table
+from examdrill.model.parts import AnyPart, Choice, Written
+from examdrill.model.plots.model import Label
+from examdrill.model.problem import LEVELS, Problem
+from examdrill.numbers.notation import counted
 
 FOLDER = Path(__file__).parent / "solutions"
 COMMAND = "python -m tests.question_bank.write_solutions"
@@ -41,10 +41,10 @@ def solutions(question: str) -> str:
     }
     lines = [f"# {question}: {entry.question.title}", "", f"Written by `{COMMAND} {question}`."]
     shown: set[tuple[str, str]] = set()
-    for level, exercises in draws.items():
+    for level, problems in draws.items():
         # The first of the fullest draws, which no change of wording or of a value can move.
-        fullest = max(exercises, key=lambda exercise: len(_contents(exercise)))
-        lines += ["", f"## {level}, seed {exercises.index(fullest)}", "", *_problem(fullest)]
+        fullest = max(problems, key=lambda problem: len(_contents(problem)))
+        lines += ["", f"## {level}, seed {problems.index(fullest)}", "", *_problem(fullest)]
         shown |= _contents(fullest)
     lines += [
         "",
@@ -56,20 +56,20 @@ def solutions(question: str) -> str:
     return "".join(f"{line.rstrip()}\n" for line in "\n".join(lines).split("\n"))
 
 
-def _contents(exercise: Exercise) -> set[tuple[str, str]]:
+def _contents(problem: Problem) -> set[tuple[str, str]]:
     """Each part's name with each of its traps' names, and with none for the part itself."""
-    return {(part.name, trap) for part in exercise.parts for trap in ("", *part.traps)}
+    return {(part.name, trap) for part in problem.parts for trap in ("", *part.traps)}
 
 
-def _problem(exercise: Exercise, *, marking: bool = True) -> Iterator[str]:
-    yield f"Code: `{exercise.code}`"
-    yield from _blocks(exercise.stem)
-    for letter, part in exercise.lettered:
+def _problem(problem: Problem, *, marking: bool = True) -> Iterator[str]:
+    yield f"Code: `{problem.code}`"
+    yield from _blocks(problem.stem)
+    for letter, part in problem.lettered:
         yield from ("", f"### ({letter}) {part.name}: {part.kind}, {counted(part.marks, 'mark')}")
         yield from _part(part)
         if marking:
             yield from (line for line in (_accepts(part), _carries(part)) if line)
-    yield from ("", "### Review", *_blocks([*exercise.review, f"Check: {exercise.check}"]))
+    yield from ("", "### Review", *_blocks([*problem.review, f"Check: {problem.check}"]))
 
 
 def _part(part: AnyPart) -> Iterator[str]:
@@ -133,25 +133,25 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
             yield f"Plot `{digest}`: {block.caption} [{'; '.join(labels)}]"
 
 
-def _rest(draws: dict[str, list[Exercise]], shown: set[tuple[str, str]]) -> Iterator[str]:
+def _rest(draws: dict[str, list[Problem]], shown: set[tuple[str, str]]) -> Iterator[str]:
     """A line for each part and trap that is not shown, from the first draw that has it."""
     lines = {}
-    for level, exercises in draws.items():
-        for seed, exercise in enumerate(exercises):
-            parts = {part.name: part for part in exercise.parts}
-            for name, trap in _contents(exercise) - shown - lines.keys():
+    for level, problems in draws.items():
+        for seed, problem in enumerate(problems):
+            parts = {part.name: part for part in problem.parts}
+            for name, trap in _contents(problem) - shown - lines.keys():
                 part = parts[name]
                 said = _trap(part, trap) if trap else f"{part.prompt} {_key(part)}"
                 lines[name, trap] = f"- {name} ({level}, seed {seed}): {said}"
     return (lines[pair] for pair in sorted(lines))
 
 
-def _digests(draws: dict[str, list[Exercise]]) -> Iterator[str]:
+def _digests(draws: dict[str, list[Problem]]) -> Iterator[str]:
     """Apart, so that a new carry or allowance cannot hide a changed sentence or value."""
     yield from ("| Level | Text, keys and traps | Marked with | Carries |", "| --- " * 4 + "|")
-    for level, exercises in draws.items():
-        parts = [part for exercise in exercises for part in exercise.parts]
-        text = (line for exercise in exercises for line in _problem(exercise, marking=False))
+    for level, problems in draws.items():
+        parts = [part for problem in problems for part in problem.parts]
+        text = (line for problem in problems for line in _problem(problem, marking=False))
         digests = map(_digest, (text, map(_accepts, parts), map(_carries, parts)))
         yield f"| {level} | {' | '.join(digests)} |"
 

@@ -4,9 +4,7 @@ The functions are in four namespaces: `exact`, `fmt`, `pick` and `plot`. Each ca
 by its own name.
 """
 
-from examdrill import ask, exact
-from examdrill import notation as fmt
-from examdrill.author import pick, plot
+from examdrill.author import ask, pick, plot
 from examdrill.author.drafts import (
     CasesDraft,
     ChoiceDraft,
@@ -19,9 +17,31 @@ from examdrill.author.drafts import (
 )
 from examdrill.author.page import Page
 from examdrill.author.pick import decimals, draw_until, grid
-from examdrill.blocks import Block, Bullets, Cell, Code, Heading, Math, Table, table
-from examdrill.exact import Exact, exp, fraction, ln, mean, ratio, rounded, settled, sqrt, total
-from examdrill.notation import (
+from examdrill.author.question import Question, given, require, require_names
+from examdrill.model.blocks import Block, Bullets, Cell, Code, Heading, Math, Table, table
+from examdrill.model.parts import AnyPart
+from examdrill.model.parts.base import Misconception, Trap
+from examdrill.model.parts.counts import Confusion
+from examdrill.model.parts.interval import Span, span
+from examdrill.model.plots.charts import axis, axis_over, chart, dots, label, line, number_line
+from examdrill.model.plots.model import Plot, PlotMark
+from examdrill.model.plots.trees import Merge, Split, dendrogram, tree_diagram
+from examdrill.model.problem import Level, Problem
+from examdrill.numbers import exact
+from examdrill.numbers import notation as fmt
+from examdrill.numbers.exact import (
+    Exact,
+    exp,
+    fraction,
+    ln,
+    mean,
+    ratio,
+    rounded,
+    settled,
+    sqrt,
+    total,
+)
+from examdrill.numbers.notation import (
     counted,
     equals,
     exactly,
@@ -36,17 +56,8 @@ from examdrill.notation import (
     signed,
     trimmed,
 )
-from examdrill.parts import AnyPart
-from examdrill.parts.base import Misconception, Trap
-from examdrill.parts.counts import Confusion
-from examdrill.parts.interval import Span, span
-from examdrill.plots.charts import axis, axis_over, chart, dots, label, line, number_line
-from examdrill.plots.model import Mark, Plot
-from examdrill.plots.trees import Merge, Split, dendrogram, tree_diagram
-from examdrill.problem import Level, Problem
-from examdrill.question import Question, given, require, require_names
-from examdrill.units import Unit
-from examdrill.worked import Operand, Worked, added, worked
+from examdrill.numbers.units import Unit
+from examdrill.numbers.worked import Operand, Worked, added, worked
 
 __all__ = [
     "AnyPart",
@@ -62,7 +73,6 @@ __all__ = [
     "Heading",
     "KeyedDraft",
     "Level",
-    "Mark",
     "Math",
     "Merge",
     "Misconception",
@@ -70,6 +80,7 @@ __all__ = [
     "Operand",
     "Page",
     "Plot",
+    "PlotMark",
     "Problem",
     "Question",
     "RankingDraft",

@@ -5,13 +5,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import astuple
 
-from examdrill.blocks import Block
-from examdrill.exact import Exact
-from examdrill.parts import AnyPart
-from examdrill.parts.base import Misconception, Trap
-from examdrill.parts.counts import CELLS, Confusion
-from examdrill.parts.interval import Span
-from examdrill.worked import Operand, Worked, worked
+from examdrill.model.blocks import Block
+from examdrill.model.parts import AnyPart
+from examdrill.model.parts.base import Misconception, Trap
+from examdrill.model.parts.counts import CELLS, Confusion
+from examdrill.model.parts.interval import Span
+from examdrill.numbers.exact import Exact
+from examdrill.numbers.worked import Operand, Worked, worked
 
 Value = TypeVar("Value")
 

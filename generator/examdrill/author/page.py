@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from examdrill import ask
+from examdrill.author import ask
 from examdrill.author.drafts import (
     CasesDraft,
     ChoiceDraft,
@@ -17,15 +17,15 @@ from examdrill.author.drafts import (
     flowed,
     whole,
 )
-from examdrill.blocks import Block
-from examdrill.exact import Exact
-from examdrill.parts import AnyPart
-from examdrill.parts.base import Trap
-from examdrill.parts.counts import Confusion
-from examdrill.parts.interval import Span
-from examdrill.problem import Problem
-from examdrill.units import Change, Rule, Unit
-from examdrill.worked import Operand
+from examdrill.model.blocks import Block
+from examdrill.model.parts import AnyPart
+from examdrill.model.parts.base import Trap
+from examdrill.model.parts.counts import Confusion
+from examdrill.model.parts.interval import Span
+from examdrill.model.problem import Problem
+from examdrill.numbers.exact import Exact
+from examdrill.numbers.units import Change, Rule, Unit
+from examdrill.numbers.worked import Operand
 
 D = TypeVar("D", bound=Draft)
 

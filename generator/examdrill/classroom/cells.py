@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from examdrill.exact import places_needed
-from examdrill.marker import Marked, mark
 from examdrill.markup.prose import plain
-from examdrill.notation import num
-from examdrill.parts import AnyPart, Count, Number
-from examdrill.problem import Problem
+from examdrill.model.marker import Assessment, mark
+from examdrill.model.parts import AnyPart, Count, Number
+from examdrill.model.problem import Problem
+from examdrill.numbers.exact import places_needed
+from examdrill.numbers.notation import num
 
 _MONTH = (
     "(?:jan|ene|gen|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[yig]|mei|jui?[nl]|giu|lug|a[ug][go]|aoû|se[pt]"
@@ -47,20 +47,20 @@ def restored(part: AnyPart, cell: str) -> str:
     return str(simple / 100 if cell.endswith("%") else simple)
 
 
-def mark_cell(problem: Problem, part: AnyPart, answers: Mapping[str, str]) -> Marked:
+def mark_cell(problem: Problem, part: AnyPart, answers: Mapping[str, str]) -> Assessment:
     """Mark one of a problem's restored answers, which are by part name."""
     typed = answers.get(part.name, "")
-    marked = mark(problem, part, typed, answers)
+    assessment = mark(problem, part, typed, answers)
     if not isinstance(part, Number | Count) or (
-        marked.credit == 1 and not _NAMED_MONTH.search(typed)
+        assessment.credit == 1 and not _NAMED_MONTH.search(typed)
     ):
-        return marked
+        return assessment
     if _DATE.fullmatch(typed) or (
         _DAY_NUMBER.fullmatch(typed) and -100 < (part.expected or 0) < 100
     ):
-        return Marked(
+        return Assessment(
             "unreadable",
             note=f"A spreadsheet seems to have made a date of a fraction: {plain(typed)}. "
             "Type it again after an apostrophe.",
         )
-    return marked
+    return assessment

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from examdrill.classroom.headings import CANVAS, IDS, LOGINS, OPTIONAL_IDS, is_spoilt
 from examdrill.classroom.report import short
+from examdrill.classroom.responses import faults_error, name_key
 from examdrill.classroom.results import Result
-from examdrill.notation import counted, listing
-from examdrill.sets.model import PracticeSet, Sheet
-from examdrill.tables.headings import CANVAS, IDS, LOGINS, OPTIONAL_IDS, is_spoilt
+from examdrill.model.sheets import PracticeSet, Sheet
+from examdrill.numbers.notation import counted, listing
 from examdrill.tables.reading import folded, quoted
-from examdrill.tables.responses import faults_error, name_key
 from examdrill.tables.writing import to_csv
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from examdrill.blocks import Block, Bullets, Heading, table
 from examdrill.classroom.results import Result, common_mistakes
-from examdrill.exact import mean, rounded
 from examdrill.markup.prose import plain, to_text
-from examdrill.notation import counted, listing, num, trimmed
-from examdrill.parts import Written
+from examdrill.model.blocks import Block, Bullets, Heading, table
+from examdrill.model.parts import Written
+from examdrill.numbers.exact import mean, rounded
+from examdrill.numbers.notation import counted, listing, num, trimmed
 
 _MOST_MISTAKES = 15
 _MOST_UNREADABLE = 30
@@ -33,10 +33,10 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
         blocks += [Heading("Commonest mistakes"), table(["Part", "Learners", "Mistake"], rows)]
     unreadable = [
         f"Row {result.response.row}, {label}: "
-        f'"{plain(result.response.answers[label][:30])}". {marked.note}'
+        f'"{plain(result.response.answers[label][:30])}". {assessment.note}'
         for result in results
-        for label, (_, marked) in result.parts.items()
-        if marked.verdict == "unreadable"
+        for label, (_, assessment) in result.parts.items()
+        if assessment.verdict == "unreadable"
     ]
     if unreadable:
         blocks += [
@@ -72,9 +72,9 @@ def unawarded(results: Sequence[Result]) -> list[str]:
     """A note for each written part that has marks for some learners but none for others."""
     verdicts: dict[str, list[str]] = {}
     for result in (result for result in results if result.response.answers):
-        for label, (part, marked) in result.parts.items():
+        for label, (part, assessment) in result.parts.items():
             if isinstance(part, Written):
-                verdicts.setdefault(label, []).append(marked.verdict)
+                verdicts.setdefault(label, []).append(assessment.verdict)
     return [
         f"{label} has your marks for some learners, so it counts as 0 for the "
         f"{seen.count('blank')} with an empty cell."
@@ -98,12 +98,12 @@ def as_json(results: Sequence[Result]) -> dict[str, object]:
                 "percent": None if result.percent is None else float(result.percent),
                 "parts": {
                     label: {
-                        "verdict": marked.verdict,
-                        "misconception": marked.misconception,
-                        "marks": float(marked.credit) * part.marks,
-                        "note": marked.note and to_text(marked.note),
+                        "verdict": assessment.verdict,
+                        "misconception": assessment.misconception,
+                        "marks": float(assessment.credit) * part.marks,
+                        "note": assessment.note and to_text(assessment.note),
                     }
-                    for label, (part, marked) in result.parts.items()
+                    for label, (part, assessment) in result.parts.items()
                 },
             }
             for result in results

@@ -6,17 +6,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from examdrill.classroom.cells import mark_cell, restored
+from examdrill.classroom.responses import Response
 from examdrill.classroom.written import WrittenCell, award, awarded_parts
-from examdrill.marker import Marked
-from examdrill.parts import AnyPart, Written
-from examdrill.tables.responses import Response
+from examdrill.model.marker import Assessment
+from examdrill.model.parts import AnyPart, Written
 
 
 class Result(NamedTuple):
     """One learner's marks. `parts` are by label; `left_out` are unmarked written parts."""
 
     response: Response
-    parts: dict[str, tuple[AnyPart, Marked]]
+    parts: dict[str, tuple[AnyPart, Assessment]]
     marks: Fraction
     out_of: int
     left_out: list[str]
@@ -35,15 +35,15 @@ class Mistake(NamedTuple):
 
 
 def mark_all(responses: Iterable[Response]) -> list[Result]:
-    marked = [(response, _mark(response)) for response in responses]
+    assessment = [(response, _mark(response)) for response in responses]
     awarded = awarded_parts(
         WrittenCell(response.row, label, part, response.answers[label])
-        for response, parts in marked
+        for response, parts in assessment
         for label, (part, _) in parts.items()
         if isinstance(part, Written) and label in response.answers
     )
     results = []
-    for response, parts in marked:
+    for response, parts in assessment:
         left_out = []
         for label, (part, _) in parts.items():
             if isinstance(part, Written) and label in awarded:
@@ -61,15 +61,15 @@ def mark_all(responses: Iterable[Response]) -> list[Result]:
 def common_mistakes(results: Sequence[Result]) -> list[Mistake]:
     """The commonest first."""
     tally = Counter(
-        (label, marked.misconception, part.diagnoses[marked.misconception].title)
+        (label, assessment.misconception, part.diagnoses[assessment.misconception].title)
         for result in results
-        for label, (part, marked) in result.parts.items()
-        if marked.misconception
+        for label, (part, assessment) in result.parts.items()
+        if assessment.misconception
     )
     return [Mistake(*mistake, learners) for mistake, learners in tally.most_common()]
 
 
-def _mark(response: Response) -> dict[str, tuple[AnyPart, Marked]]:
+def _mark(response: Response) -> dict[str, tuple[AnyPart, Assessment]]:
     parts = {}
     for number, problem in enumerate(response.sheet.problems, 1):
         labelled = problem.labelled(number)

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from examdrill.marker import Marked, Verdict
-from examdrill.notation import counted
-from examdrill.parts import Written
-from examdrill.tables.responses import faults_error
+from examdrill.classroom.responses import faults_error
+from examdrill.model.marker import Assessment, Verdict
+from examdrill.model.parts import Written
+from examdrill.numbers.notation import counted
 
 _NUMBER = re.compile(r"'?((?:[0-9]{1,3}(?:[.,][0-9]{1,20})?|[.,][0-9]{1,20})(?:[eE][-+]0?[0-9])?)")
 
@@ -53,13 +53,13 @@ def awarded_parts(cells: Iterable[WrittenCell]) -> set[str]:
     return awarded
 
 
-def award(part: Written, text: str) -> Marked:
+def award(part: Written, text: str) -> Assessment:
     """For a cell in one of those columns."""
     marks = _number(text)
     if marks is None:
-        return Marked("blank")
+        return Assessment("blank")
     verdict: Verdict = "right" if marks == part.marks else "partial" if marks else "wrong"
-    return Marked(verdict, marks / part.marks)
+    return Assessment(verdict, marks / part.marks)
 
 
 def _number(text: str) -> Fraction | None:

@@ -27,10 +27,10 @@ def command(what: tuple[str, ...], draws: int) -> None:
     """
     from contextlib import closing
 
-    from examdrill.checking import tells
-    from examdrill.checking.spreading import examine_all
-    from examdrill.notation import counted
-    from examdrill.selection import questions
+    from examdrill.bank.checking import tells
+    from examdrill.bank.checking.spreading import examine_all
+    from examdrill.bank.selection import questions
+    from examdrill.numbers.notation import counted
 
     bank = options.open_bank()
     entries = questions(bank, what, usable_only=False)

@@ -10,7 +10,7 @@ from examdrill.errors import UserError
 from examdrill.export import DEFAULT_TITLE
 
 if TYPE_CHECKING:
-    from examdrill.problem import Level
+    from examdrill.model.problem import Level
 
 # Each system's file ending, and where its import is.
 _SYSTEMS = {
@@ -69,13 +69,13 @@ def command(
       examdrill export canvas glm auc-pairs:30 --choices --title "Quiz 3" -o quiz3.zip
       examdrill export anki --seed spring -o practice.apkg
     """
-    from examdrill.drawing import fresh_seed
+    from examdrill.bank.drawing import fresh_seed
     from examdrill.export.job import Job
     from examdrill.export.pages import Pages
     from examdrill.export.variants import draw_variants, variant_counts
-    from examdrill.files import refuse_existing, write_file
     from examdrill.markup.prose import printable
-    from examdrill.notation import counted
+    from examdrill.numbers.notation import counted
+    from examdrill.system.files import refuse_existing, write_file
 
     title = printable(title).strip()
     if not 0 < len(title) <= _MAX_TITLE_LENGTH:

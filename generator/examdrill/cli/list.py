@@ -7,7 +7,7 @@ from examdrill.cli.output import say, say_json, warn
 from examdrill.errors import QuestionError
 
 if TYPE_CHECKING:
-    from examdrill.bank import Entry
+    from examdrill.bank.discovery import Entry
 
 
 @click.command("list")

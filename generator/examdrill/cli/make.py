@@ -9,8 +9,8 @@ from examdrill.cli.output import say, say_written, warn, with_progress
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
-    from examdrill.problem import Exercise, Level
-    from examdrill.sets.model import Paper
+    from examdrill.model.problem import Level, Problem
+    from examdrill.model.sheets import Paper
 
 
 @click.command("make")
@@ -76,14 +76,14 @@ def command(
       examdrill make metrics --roster students.csv --choices
       examdrill make rescale-cutoff --given textbook.json
     """
-    from examdrill.drawing import fresh_seed
+    from examdrill.bank.drawing import fresh_seed
+    from examdrill.bank.selection import plan
     from examdrill.markup.prose import printable
-    from examdrill.notation import counted
-    from examdrill.render.formats import DEFAULT_FORMATS
-    from examdrill.render.printer import Printer
-    from examdrill.selection import plan
+    from examdrill.model.sheets import MAX_TITLE_LENGTH, PracticeSet
+    from examdrill.numbers.notation import counted
+    from examdrill.pages.formats import DEFAULT_FORMATS
+    from examdrill.pages.printer import Printer
     from examdrill.sets import building, folder, replacing
-    from examdrill.sets.model import MAX_TITLE_LENGTH, PracticeSet
 
     if versions and roster:
         raise UserError("Use --versions or --roster, not both: a roster gives a version each.")
@@ -106,7 +106,7 @@ def command(
     else:
         slots = plan(options.open_bank(), what, count, level, seed)
         if roster:
-            from examdrill.tables.roster import read_roster
+            from examdrill.classroom.roster import read_roster
 
             members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
             total, drawn = len(members), builder.for_class(slots, members)
@@ -129,10 +129,10 @@ def command(
     say_written(output, written)
 
 
-def _posed(what: Sequence[str], given: Path) -> "Exercise":
-    from examdrill.drawing import pose
-    from examdrill.given import read_file
-    from examdrill.selection import questions
+def _posed(what: Sequence[str], given: Path) -> "Problem":
+    from examdrill.bank.drawing import pose
+    from examdrill.bank.selection import questions
+    from examdrill.bank.values import read_file
 
     entries = questions(options.open_bank(), what)
     if len(entries) != 1:

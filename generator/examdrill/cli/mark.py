@@ -38,12 +38,12 @@ def command(
     """
     from examdrill.classroom import report
     from examdrill.classroom.grades import grade_file, repeated_students
+    from examdrill.classroom.responses import read_responses
     from examdrill.classroom.results import mark_all
     from examdrill.errors import UserError
-    from examdrill.files import write_file
     from examdrill.sets import file
+    from examdrill.system.files import write_file
     from examdrill.tables.reading import SPREADSHEET_ENDINGS
-    from examdrill.tables.responses import read_responses
 
     if grades and grades.exists() and any(map(grades.samefile, (responses, file.locate(saved)))):
         raise UserError(f"--grades would replace {grades}, which is being read. Name another file.")

@@ -28,8 +28,8 @@ def command(question: str, folder: Path | None) -> None:
     """
     from importlib.resources import files
 
-    from examdrill.bank import ID_PATTERN, Bank
-    from examdrill.files import write_file
+    from examdrill.bank.discovery import ID_PATTERN, Bank
+    from examdrill.system.files import write_file
 
     if not ID_PATTERN.fullmatch(question) or len(question) > 60:
         raise UserError("An id is up to 60 small letters, digits and hyphens, such as loss-ratio.")

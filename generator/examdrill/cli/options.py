@@ -10,7 +10,7 @@ import click
 from examdrill.cli.output import warn
 
 if TYPE_CHECKING:
-    from examdrill.bank import Bank
+    from examdrill.bank.discovery import Bank
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -104,7 +104,7 @@ def bank_folders() -> tuple[Path, ...]:
 
 
 def open_bank() -> "Bank":
-    from examdrill.bank import Bank
+    from examdrill.bank.discovery import Bank
 
     return Bank(bank_folders(), warn)
 

@@ -22,9 +22,9 @@ def command(as_json: bool) -> None:
 
     import msgspec
 
-    from examdrill.progress.database import default_path
-    from examdrill.progress.report import report
-    from examdrill.progress.store import Store
+    from examdrill.study.progress.database import default_path
+    from examdrill.study.progress.report import report
+    from examdrill.study.progress.store import Store
 
     path, today = default_path(), date.today()
     with Store(path, writing=False) as store:

@@ -7,7 +7,7 @@ from examdrill.cli import options
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
-    from examdrill.problem import Level
+    from examdrill.model.problem import Level
 
 _MAX_MINUTES = 24 * 60
 
@@ -56,15 +56,15 @@ def command(
     """
     from datetime import date
 
-    from examdrill.drawing import fresh_seed
+    from examdrill.bank.drawing import fresh_seed
+    from examdrill.bank.selection import plan
     from examdrill.markup.prose import printable
-    from examdrill.progress.database import default_path
-    from examdrill.progress.store import Store
-    from examdrill.quiz import decks
-    from examdrill.quiz.chooser import choose
-    from examdrill.quiz.rules import Rules
-    from examdrill.quiz.sitting import Sitting
-    from examdrill.selection import plan
+    from examdrill.study.progress.database import default_path
+    from examdrill.study.progress.store import Store
+    from examdrill.study.quiz import decks
+    from examdrill.study.quiz.chooser import choose
+    from examdrill.study.quiz.rules import Rules
+    from examdrill.study.quiz.sitting import Sitting
     from examdrill.terminal.dialogue import Dialogue
     from examdrill.terminal.keyboard import Keyboard
     from examdrill.terminal.results import show_results

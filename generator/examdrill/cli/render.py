@@ -28,8 +28,8 @@ def command(saved: Path, formats: tuple[str, ...], output: Path | None, force: b
       examdrill render quiz3 -f latex
       examdrill render quiz3/set.json -f pdf -o reprint
     """
-    from examdrill.render.formats import DEFAULT_FORMATS
-    from examdrill.render.printer import Printer
+    from examdrill.pages.formats import DEFAULT_FORMATS
+    from examdrill.pages.printer import Printer
     from examdrill.sets import file, folder, naming
 
     source = file.locate(saved)

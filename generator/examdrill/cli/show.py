@@ -8,7 +8,7 @@ from examdrill.cli.output import tell
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
-    from examdrill.problem import Level
+    from examdrill.model.problem import Level
 
 
 @click.command("show")
@@ -29,8 +29,8 @@ def command(
       examdrill show rescale-cutoff --level hard --seed 7 --solution
       examdrill show count-outcomes --given textbook.json --solution
     """
-    from examdrill import drawing
-    from examdrill.given import read_file
+    from examdrill.bank import drawing
+    from examdrill.bank.values import read_file
     from examdrill.terminal import views
     from examdrill.terminal.screen import Screen
 
@@ -43,15 +43,15 @@ def command(
         views.show_article(Screen(), topic.refresher())
         return
     if is_code:
-        exercise = drawing.from_code(bank, name)
+        problem = drawing.from_code(bank, name)
     elif given:
-        exercise = drawing.pose(bank.entry(name), read_file(given))
+        problem = drawing.pose(bank.entry(name), read_file(given))
     else:
         seed = drawing.fresh_seed() if seed is None else seed
-        exercise = drawing.draw(bank.entry(name), level or "medium", seed)
+        problem = drawing.draw(bank.entry(name), level or "medium", seed)
     screen = Screen()
-    views.show_problem(screen, exercise)
+    views.show_problem(screen, problem)
     if solution:
-        views.show_solution(screen, exercise)
-    elif exercise.code:
-        tell(f"For its solution: examdrill show {exercise.code} --solution")
+        views.show_solution(screen, problem)
+    elif problem.code:
+        tell(f"For its solution: examdrill show {problem.code} --solution")

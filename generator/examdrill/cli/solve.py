@@ -11,7 +11,7 @@ from examdrill.errors import UserError
 if TYPE_CHECKING:
     from decimal import Decimal
 
-    from examdrill.problem import Article
+    from examdrill.model.problem import Article
 
 MAX_CUTOFFS = 100
 
@@ -76,7 +76,7 @@ def command(
       examdrill solve scores.xlsx --outcome lapsed --score glm --score gbm
       examdrill solve scores.csv --cutoff 0.2 --cutoff 0.5 -o report.pdf
     """
-    from examdrill.problem import Article
+    from examdrill.model.problem import Article
     from examdrill.solve import report
     from examdrill.solve.cases import read_cases
     from examdrill.solve.columns import Request
@@ -132,9 +132,9 @@ def _cutoffs(typed: Sequence[str]) -> list["Decimal"]:
 def _write(
     article: "Article", formats: Sequence[str], output: Path, paper: str, *, force: bool
 ) -> None:
-    from examdrill.files import refuse_existing, staged
-    from examdrill.render.formats import DEFAULT_FORMATS, EXTENSIONS
-    from examdrill.render.printer import Printer
+    from examdrill.pages.formats import DEFAULT_FORMATS, EXTENSIONS
+    from examdrill.pages.printer import Printer
+    from examdrill.system.files import refuse_existing, staged
 
     named = [
         form for form, extension in EXTENSIONS.items() if output.suffix.lower() == f".{extension}"

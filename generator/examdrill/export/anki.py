@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import genanki
 
-from examdrill.choices import with_choices
+from examdrill.bank.choices import with_choices
 from examdrill.export import DEFAULT_TITLE
 from examdrill.export.archive import zipped
 from examdrill.export.job import Job
@@ -45,7 +45,7 @@ def package(job: Job) -> bytes:
     own_deck = [] if name == DEFAULT_TITLE.casefold() else [name]
     pictures: dict[str, bytes] = {}
     for variant in job.each():
-        problem = with_choices(variant.exercise) if job.choices else variant.exercise
+        problem = with_choices(variant.problem) if job.choices else variant.problem
         front = pages.page("anki/front.html.j2", problem=problem)
         back = pages.page("export/solution.html.j2", problem=problem, lettered=True)
         pictures |= front.pictures | back.pictures

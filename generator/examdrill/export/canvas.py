@@ -4,7 +4,7 @@ import re
 from math import gcd
 from typing import NamedTuple
 
-from examdrill.drawing import digest
+from examdrill.bank.drawing import digest
 from examdrill.export.archive import zipped
 from examdrill.export.canvas_limits import fitted_question, fitted_solution
 from examdrill.export.forms import Field, Form, entered
@@ -13,8 +13,8 @@ from examdrill.export.pages import Page
 from examdrill.export.tolerance import EXACT_PLACES
 from examdrill.export.variants import Variant
 from examdrill.markup.prose import to_text
-from examdrill.notation import num
-from examdrill.parts import AnyPart, Count, Number, Written
+from examdrill.model.parts import AnyPart, Count, Number, Written
+from examdrill.numbers.notation import num
 
 _PICTURES = "images/"
 # A menu shows one short line of plain text, which Canvas pastes in before filling later blanks.
@@ -38,18 +38,18 @@ class Item(NamedTuple):
 
     @property
     def marks(self) -> int:
-        return sum(form.part.marks for form in self.marked.values()) or self.variant.exercise.marks
+        return sum(form.part.marks for form in self.marked.values()) or self.variant.problem.marks
 
 
 def package(job: Job) -> bytes:
     pages = job.pages
     pages.keep_pictures("png", f"%24IMS-CC-FILEBASE%24/{_PICTURES}")
     pages.filters |= {"menu_texts": _menu_texts, "number": num}
-    quiz = _ident(job.title, job.choices, [variant.exercise.code for variant in job.variants])
+    quiz = _ident(job.title, job.choices, [variant.problem.code for variant in job.variants])
     groups: dict[str, list[Item]] = {}
     pictures: dict[str, bytes] = {}
     for variant, forms in job.with_forms(_own_form):
-        problem = variant.exercise
+        problem = variant.problem
         lettered = zip(problem.lettered, forms, strict=True)
         marked = {letter: form for (letter, _), form in lettered if form.field}
         kind = _question_type([form.field for form in forms if form.field])
@@ -77,7 +77,7 @@ def package(job: Job) -> bytes:
 
 def _own_form(variant: Variant, part: AnyPart, may_be_undefined: bool) -> Form | None:
     """Canvas has a box for a number only where that is the whole question, and no word fits it."""
-    alone = sum(not isinstance(other, Written) for other in variant.exercise.parts) == 1
+    alone = sum(not isinstance(other, Written) for other in variant.problem.parts) == 1
     if not alone or may_be_undefined or not isinstance(part, Number | Count):
         return None
     # Canvas is reported to keep only four places of what is typed.

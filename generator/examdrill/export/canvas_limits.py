@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from examdrill.errors import UserError
 from examdrill.export.notations import MATHML, UNICODE
 from examdrill.export.pages import Page, Pages
-from examdrill.parts.base import Diagnosis
-from examdrill.problem import Exercise
+from examdrill.model.parts.base import Diagnosis
+from examdrill.model.problem import Problem
 
 # Canvas replaces a longer question on import, and refuses to save one with a longer comment.
 MAX_QUESTION = 16_384
@@ -18,7 +18,7 @@ MAX_COMMENT = 5_120
 _GROWTH = {"\n": 1, "\xa0": len("&nbsp;"), "<table": 20, "/>": 10, "<img": 300}
 
 
-def fitted_question(pages: Pages, problem: Exercise, **context: object) -> Page:
+def fitted_question(pages: Pages, problem: Problem, **context: object) -> Page:
     for compact in (False, True):
         page = _page(pages, "canvas/question.html.j2", compact, problem=problem, **context)
         if _stored_length(page) <= MAX_QUESTION:
@@ -29,7 +29,7 @@ def fitted_question(pages: Pages, problem: Exercise, **context: object) -> Page:
     )
 
 
-def fitted_solution(pages: Pages, problem: Exercise) -> Page:
+def fitted_solution(pages: Pages, problem: Problem) -> Page:
     """The fullest form of the solution that fits in a general comment."""
     for cuts, shorter in enumerate(_shortened(problem)):
         for compact in (True,) if cuts else (False, True):
@@ -40,7 +40,7 @@ def fitted_solution(pages: Pages, problem: Exercise) -> Page:
     return pages.page("canvas/no_solution.html.j2", problem=problem)
 
 
-def _shortened(problem: Exercise) -> Iterator[Exercise]:
+def _shortened(problem: Problem) -> Iterator[Problem]:
     """The problem, and then the same with less and less, down to its answers."""
     yield problem
     # The question is shown above its comment, and an option's own comment explains its mistake.

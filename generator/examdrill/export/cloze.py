@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from examdrill.export.forms import Answer, Field
 from examdrill.export.moodle_text import TEX, unicode_prose
-from examdrill.parts import AnyPart
-from examdrill.parts.base import Diagnosis
+from examdrill.model.parts import AnyPart
+from examdrill.model.parts.base import Diagnosis
 
 _TYPES = {
     "number": "NUMERICAL",

@@ -6,11 +6,11 @@ from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple, TypeVar
 
-from examdrill.choices import as_choice
+from examdrill.bank.choices import as_choice
 from examdrill.export.tolerance import EXACT_PLACES, SAFE_DIGITS, Band, as_typed, band
-from examdrill.notation import UNDEFINED, num
-from examdrill.parts import AnyPart, Choice, Count, Interval, Number, Ranking
-from examdrill.problem import Exercise
+from examdrill.model.parts import AnyPart, Choice, Count, Interval, Number, Ranking
+from examdrill.model.problem import Problem
+from examdrill.numbers.notation import UNDEFINED, num
 
 T = TypeVar("T")
 
@@ -57,10 +57,10 @@ class _TypedTrap(NamedTuple):
     values: tuple[Fraction, ...]
 
 
-def chosen(exercise: Exercise, part: AnyPart, offered: AnyPart) -> Form:
+def chosen(problem: Problem, part: AnyPart, offered: AnyPart) -> Form:
     """The part as options: those of `offered`, if it has any. A written part has no field."""
     if not isinstance(offered, Choice):
-        offered = as_choice(part, Random(f"{exercise.code}/{part.name}"))
+        offered = as_choice(part, Random(f"{problem.code}/{part.name}"))
     if not isinstance(offered, Choice):
         return Form(part, "", None)
     traps = {letter: [name] for name, letter in offered.traps.items()}
@@ -85,12 +85,12 @@ def entered(part: AnyPart, *, may_be_undefined: bool = False) -> Form | None:
     return Form(part, how, field) if field else None
 
 
-def undefined_parts(exercises: Sequence[Exercise]) -> set[tuple[str, str]]:
+def undefined_parts(problems: Sequence[Problem]) -> set[tuple[str, str]]:
     """The question and name of each part whose answer is undefined in some variant."""
     return {
-        (exercise.question, part.name)
-        for exercise in exercises
-        for part in exercise.parts
+        (problem.question, part.name)
+        for problem in problems
+        for part in problem.parts
         if isinstance(part, Number) and part.expected is None
     }
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from examdrill.choices import with_choices
+from examdrill.bank.choices import with_choices
 from examdrill.export.forms import Form, chosen, undefined_parts
 from examdrill.export.pages import Pages
 from examdrill.export.variants import Variant
-from examdrill.notation import counted
-from examdrill.parts import AnyPart
+from examdrill.model.parts import AnyPart
+from examdrill.numbers.notation import counted
 
 # Gives a system's own form for a part, if it has one. The flag says that it may be undefined.
 OwnForm = Callable[[Variant, AnyPart, bool], Form | None]
@@ -27,15 +27,15 @@ class Job(NamedTuple):
 
     def with_forms(self, own_form: OwnForm) -> Iterator[tuple[Variant, list[Form]]]:
         """Each variant with a form for each part: the system's own, or else a choice."""
-        undefined = undefined_parts([variant.exercise for variant in self.variants])
+        undefined = undefined_parts([variant.problem for variant in self.variants])
         unmarked = 0
         for variant in self.each():
-            exercise = variant.exercise
-            offers = (with_choices(exercise) if self.choices else exercise).parts
+            problem = variant.problem
+            offers = (with_choices(problem) if self.choices else problem).parts
             forms = [
-                own_form(variant, offered, (exercise.question, part.name) in undefined)
-                or chosen(exercise, part, offered)
-                for part, offered in zip(exercise.parts, offers, strict=True)
+                own_form(variant, offered, (problem.question, part.name) in undefined)
+                or chosen(problem, part, offered)
+                for part, offered in zip(problem.parts, offers, strict=True)
             ]
             unmarked += len({form.field is None for form in forms}) > 1
             yield variant, forms

@@ -11,13 +11,13 @@ from examdrill.export.job import Job
 from examdrill.export.moodle_text import TEX
 from examdrill.export.variants import Variant
 from examdrill.export.whole_answers import whole_answer
-from examdrill.parts import AnyPart
+from examdrill.model.parts import AnyPart
 
 
 def package(job: Job) -> bytes:
     pages = job.pages
     pages.notation = TEX
-    pages.keep_pictures("svg", "@@PLUGINFILE@@/")
+    pages.keep_pictures("svg", "examdrillPLUGINFILEexamdrill/")
     pages.filters |= {
         "gap": gap,
         "cdata": lambda html: Markup(f"<![CDATA[{html.replace(']]>', ']]]]><![CDATA[>')}]]>"),
@@ -25,7 +25,7 @@ def package(job: Job) -> bytes:
     }
     items = []
     for variant, forms in job.with_forms(_own_form):
-        problem = variant.exercise
+        problem = variant.problem
         essay = not any(form.field for form in forms)
         question = pages.page("moodle/question.html.j2", problem=problem, forms=forms)
         solution = pages.page("export/solution.html.j2", problem=problem, lettered=False)

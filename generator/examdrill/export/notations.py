@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from examdrill.markup import math
 from examdrill.markup.prose import printable, translate
-from examdrill.render.formats import format_named
+from examdrill.pages.formats import format_named
 
 HTML = format_named("html").dialect
 

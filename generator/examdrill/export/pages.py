@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 
 from examdrill.export.notations import MATHML, Notation
-from examdrill.plots.model import Plot
-from examdrill.render.layouts import layout_errors
-from examdrill.render.printer import Printer
+from examdrill.model.plots.model import Plot
+from examdrill.pages.layouts import layout_errors
+from examdrill.pages.printer import Printer
 
 _PNG_PPI = 200
 _CELL_STYLES = {

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from examdrill.exact import places_needed, units
-from examdrill.notation import num, places_shown
+from examdrill.numbers.exact import places_needed, units
+from examdrill.numbers.notation import num, places_shown
 
 # No system reads 3/7, so an exact value with more places than this is asked for rounded.
 EXACT_PLACES = 4

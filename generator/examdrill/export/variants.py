@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
-from examdrill.bank import Bank, Entry
+from examdrill.bank.discovery import Bank, Entry
+from examdrill.bank.selection import MAX_PER_SHEET, Dealer, Slot, terms
 from examdrill.errors import UserError
-from examdrill.notation import counted
-from examdrill.problem import Exercise, Level
-from examdrill.selection import MAX_PER_SHEET, Dealer, Slot, terms
+from examdrill.model.problem import Level, Problem
+from examdrill.numbers.notation import counted
 
 MAX_IN_FILE = 10_000
 
@@ -21,16 +21,16 @@ class Variant(NamedTuple):
 
     entry: Entry
     number: int
-    exercise: Exercise
+    problem: Problem
 
     @property
     def name(self) -> str:
         """For the teacher's lists. It has no code, from which a student could get the key."""
-        return f"{self.exercise.title} {self.number:03} ({self.exercise.level})"
+        return f"{self.problem.title} {self.number:03} ({self.problem.level})"
 
     @property
     def tags(self) -> list[str]:
-        return [self.entry.topic, self.entry.id, str(self.exercise.level)]
+        return [self.entry.topic, self.entry.id, str(self.problem.level)]
 
 
 def variant_counts(bank: Bank, what: Sequence[str], usual: int) -> dict[Entry, int]:
@@ -60,9 +60,9 @@ def draw_variants(
             if found == wanted or len(dealer.exhausted) == len(slots):
                 break
             if slot not in dealer.exhausted:
-                (exercise,) = dealer.deal([slot], ("export", turn))
+                (problem,) = dealer.deal([slot], ("export", turn))
                 if slot not in dealer.exhausted:
                     found += 1
-                    yield Variant(entry, found, exercise)
+                    yield Variant(entry, found, problem)
         if found < wanted:
             warn(f"'{entry.id}' gave only {counted(found, 'different variant')}, not {wanted:,}.")

@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from examdrill.export.forms import Answer, Field, Form, by_value
-from examdrill.parts import AnyPart, Cases, Counts, Interval
-from examdrill.parts.counts import CELLS
-from examdrill.parts.interval import Span
+from examdrill.model.parts import AnyPart, Cases, Counts, Interval
+from examdrill.model.parts.counts import CELLS
+from examdrill.model.parts.interval import Span
 
 # Every set of eight cases; about the length of a menu of countries.
 MAX_MENU = 256

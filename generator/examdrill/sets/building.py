@@ -5,13 +5,13 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from examdrill.choices import with_choices
-from examdrill.drawing import digest
+from examdrill.bank.choices import with_choices
+from examdrill.bank.drawing import digest
+from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import UserError
-from examdrill.notation import listing
-from examdrill.problem import Exercise
-from examdrill.selection import Dealer, Slot
-from examdrill.sets.model import MAX_PROBLEMS, Sheet, Student
+from examdrill.model.problem import Problem
+from examdrill.model.sheets import MAX_PROBLEMS, Sheet, Student
+from examdrill.numbers.notation import listing
 
 # Letters and digits alternate, so that no spreadsheet takes an id for a number or a date.
 _LETTERS, _DIGITS = "ABCDFGHJKMNPQRTVWXY", "2346789"
@@ -54,7 +54,7 @@ class Builder:
             yield self.sheet(problems, member.identity, member)
 
     def sheet(
-        self, problems: Iterable[Exercise], key: object, member: Member | None = None
+        self, problems: Iterable[Problem], key: object, member: Member | None = None
     ) -> Sheet:
         listed = [with_choices(problem) if self._choices else problem for problem in problems]
         # The content is in the id, so that answers cannot be marked against the wrong set.

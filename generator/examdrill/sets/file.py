@@ -10,9 +10,9 @@ import msgspec
 from msgspec.structs import asdict
 
 from examdrill.errors import UserError
-from examdrill.problem import Exercise
-from examdrill.scratch import recover
-from examdrill.sets.model import PracticeSet, Sheet
+from examdrill.model.problem import Problem
+from examdrill.model.sheets import PracticeSet, Sheet
+from examdrill.system.scratch import recover
 
 NAME = "set.json"
 FORMAT = 2
@@ -117,7 +117,7 @@ def _opened(fields: dict[str, object], last: str) -> bytes:
     return _encode(fields | {last: []}).removesuffix(b"]}")
 
 
-def _problem(number: int, problem: Exercise) -> bytes:
+def _problem(number: int, problem: Problem) -> bytes:
     parts = [
         {"name": part.name, "label": label, "kind": part.kind, "places": None} | asdict(part)
         for label, part in problem.labelled(number)

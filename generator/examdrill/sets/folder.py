@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from examdrill.errors import UserError
-from examdrill.files import Staging, pieces_of, refuse_existing, staged
-from examdrill.render.printer import Printer
-from examdrill.scratch import unused_name
+from examdrill.model.sheets import PracticeSet
+from examdrill.pages.printer import Printer
 from examdrill.sets import file, naming, replacing
-from examdrill.sets.model import PracticeSet
+from examdrill.system.files import Staging, pieces_of, refuse_existing, staged
+from examdrill.system.scratch import unused_name
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 

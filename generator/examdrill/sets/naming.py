@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from examdrill.files import pieces_of
-from examdrill.render.formats import EXTENSIONS
-from examdrill.sets.model import PracticeSet, Sheet
+from examdrill.model.sheets import PracticeSet, Sheet
+from examdrill.pages.formats import EXTENSIONS
+from examdrill.system.files import pieces_of
 
 COPIER = Path("copier.pdf")
 KEY = Path("key.pdf")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from examdrill.errors import UserError
-from examdrill.scratch import recover
+from examdrill.model.sheets import PracticeSet
 from examdrill.sets import file, naming
-from examdrill.sets.model import PracticeSet
+from examdrill.system.scratch import recover
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _TELLING_NAME = re.compile(r"response|answer|grade|(?<![a-z])marks", re.IGNORECASE)
@@ -85,8 +85,7 @@ def _signs_of_sitting(practice: PracticeSet, folder: Path, roster: Path | None) 
 
 def _is_about(practice: PracticeSet, table: Path, *, is_roster: bool) -> bool:
     """Responses name sheets, and grades are headed by the title. So may a gradebook's roster be."""
-    from examdrill.tables.reading import folded, read_rows
-    from examdrill.tables.responses import MAX_BYTES
+    from examdrill.tables.reading import MAX_CLASS_BYTES, folded, read_rows
 
     if not is_roster and _TELLING_NAME.search(table.stem):
         return True
@@ -94,7 +93,7 @@ def _is_about(practice: PracticeSet, table: Path, *, is_roster: bool) -> bool:
     if not is_roster and folded(practice.title):
         telling.add(folded(practice.title))
     try:
-        return any(telling.intersection(row.headings) for row in read_rows(table, MAX_BYTES))
+        return any(telling.intersection(row.headings) for row in read_rows(table, MAX_CLASS_BYTES))
     except (UserError, OSError):
         # A table that cannot be read may hold anything, but a text file is seldom a table.
         return not is_roster and table.suffix.lower() != ".txt"

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from examdrill.errors import UserError
-from examdrill.notation import counted
+from examdrill.numbers.notation import counted
 from examdrill.solve import direction
 from examdrill.solve.cells import Cells
 from examdrill.solve.classes import Classes, Outcomes, read_outcomes

@@ -60,7 +60,7 @@ def contains(heading: str, name: str) -> bool:
 
 def mention(heading: str, classes: Classes, neighbours: Iterable[str] = ()) -> Mention | None:
     """The class that a heading names. `neighbours` are the headings of the other scores."""
-    parts = _marked(heading, classes)
+    parts = _assessed(heading, classes)
     sides = _spellings(classes)
     span = _span(parts, sides)
     if span is None and classes.are_usual and not OUTCOME.fullmatch(folded(classes.name)):
@@ -73,7 +73,7 @@ def mention(heading: str, classes: Classes, neighbours: Iterable[str] = ()) -> M
     # One of a series, such as prob_0, prob_1 and prob_2, may be a model's number.
     in_series = any(
         other[: len(before)] == before and other[len(before) + 1 :] == after
-        for other in (_marked(neighbour, classes) for neighbour in neighbours)
+        for other in (_assessed(neighbour, classes) for neighbour in neighbours)
         if len(other) > len(before) and (before or after)
     )
     if before and before[-1] in _NOT:
@@ -109,7 +109,7 @@ def _spellings(classes: Classes) -> dict[str, bool]:
     }
 
 
-def _marked(heading: str, classes: Classes) -> list[str]:
+def _assessed(heading: str, classes: Classes) -> list[str]:
     parts, name = words(heading), _joined(classes.name)
     is_in_a_label = any(name in _joined(label) for label in (classes.positive, classes.negative))
     if (len(name) == 1 or not is_in_a_label) and (span := _span(parts, [name])):

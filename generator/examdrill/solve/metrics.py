@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from examdrill.parts.counts import Confusion
+from examdrill.model.parts.counts import Confusion
 from examdrill.solve.numbers import ScoreColumn
 
 # Precisions are summed in these units, rounded up, so that an exact half still rounds up.

@@ -14,6 +14,8 @@ from examdrill.errors import UserError
 
 # How far down a file its header may be, under titles and notes.
 HEADER_ROWS = 30
+# For a table of a class's answers or grades.
+MAX_CLASS_BYTES = 50_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 16_384
 MAX_CELLS = 5_000_000

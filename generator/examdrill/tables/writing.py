@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 
 from examdrill.markup.prose import printable
-from examdrill.sets.model import PracticeSet
+from examdrill.model.sheets import PracticeSet
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 from math import ceil
 
-from examdrill.blocks import Block, Table
 from examdrill.errors import QuestionError
 from examdrill.markup.prose import plain
-from examdrill.notation import counted, listing
-from examdrill.quiz.rules import TimeUp
-from examdrill.quiz.sitting import Sitting
-from examdrill.quiz.views import Feedback, PartView, ProblemView
+from examdrill.model.blocks import Block, Table
+from examdrill.numbers.notation import counted, listing
+from examdrill.study.quiz.rules import TimeUp
+from examdrill.study.quiz.sitting import Sitting
+from examdrill.study.quiz.views import Feedback, PartView, ProblemView
 from examdrill.terminal import feedback, views
 from examdrill.terminal.commands import Command, command_in, points_in
 from examdrill.terminal.keyboard import Keyboard

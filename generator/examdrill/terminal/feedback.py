@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from examdrill.markup.prose import plain
-from examdrill.notation import counted, num
-from examdrill.quiz.views import Feedback, PartView, ProblemView, Working
+from examdrill.numbers.notation import counted, num
+from examdrill.study.quiz.views import Feedback, PartView, ProblemView, Working
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT, show_working
 

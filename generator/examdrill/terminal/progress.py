@@ -3,10 +3,10 @@
 from datetime import date
 from fractions import Fraction
 
-from examdrill.blocks import Table
 from examdrill.markup.prose import plain
-from examdrill.notation import counted, listing
-from examdrill.progress.report import QuestionReport, Report, TopicReport
+from examdrill.model.blocks import Table
+from examdrill.numbers.notation import counted, listing
+from examdrill.study.progress.report import QuestionReport, Report, TopicReport
 from examdrill.terminal.screen import Screen
 
 _BAR = 10

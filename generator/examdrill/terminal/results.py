@@ -1,10 +1,10 @@
 """The end of a sitting: the score, the mistakes made, and what to practise next."""
 
-from examdrill.bank import Bank
-from examdrill.blocks import Code
+from examdrill.bank.discovery import Bank
 from examdrill.markup.prose import plain
-from examdrill.notation import counted
-from examdrill.quiz.views import Results
+from examdrill.model.blocks import Code
+from examdrill.numbers.notation import counted
+from examdrill.study.quiz.views import Results
 from examdrill.terminal import feedback
 from examdrill.terminal.progress import whole_percent
 from examdrill.terminal.screen import Screen

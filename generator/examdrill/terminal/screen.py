@@ -9,10 +9,10 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from examdrill.blocks import Block, Bullets, Code, Heading, Math, Table
 from examdrill.markup import math
 from examdrill.markup.prose import Dialect, printable, translate
-from examdrill.plots.text import draw_text
+from examdrill.model.blocks import Block, Bullets, Code, Heading, Math, Table
+from examdrill.model.plots.text import draw_text
 from examdrill.terminal.encoding import encodable
 
 # Longer lines are hard to read, however wide the window.

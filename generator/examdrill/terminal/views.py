@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from examdrill.blocks import Block
 from examdrill.markup.prose import plain
-from examdrill.notation import counted
-from examdrill.problem import Article, Exercise, Problem
-from examdrill.quiz.views import Prompt, Solution, Working
+from examdrill.model.blocks import Block
+from examdrill.model.problem import Article, Problem
+from examdrill.numbers.notation import counted
+from examdrill.study.quiz.views import Prompt, Solution, Working
 from examdrill.terminal.screen import Screen
 
 INDENT = 4
@@ -32,9 +32,9 @@ def show_prompts(screen: Screen, prompts: Iterable[Prompt]) -> None:
         screen.say()
 
 
-def show_problem(screen: Screen, exercise: Exercise) -> None:
-    show_stem(screen, exercise.title, exercise.stem)
-    show_prompts(screen, [Prompt.of(letter, part) for letter, part in exercise.lettered])
+def show_problem(screen: Screen, problem: Problem) -> None:
+    show_stem(screen, problem.title, problem.stem)
+    show_prompts(screen, [Prompt.of(letter, part) for letter, part in problem.lettered])
 
 
 def show_working(screen: Screen, working: Working) -> None:

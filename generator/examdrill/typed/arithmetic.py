@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from examdrill.errors import Unreadable
-from examdrill.exact import exp, fraction, ln, mean, rounded, settled, sqrt, total
+from examdrill.numbers.exact import exp, fraction, ln, mean, rounded, settled, sqrt, total
 
 _MAX_DEPTH = 30
 _MAX_ARGUMENTS = 100

@@ -3,11 +3,11 @@
 import re
 
 from examdrill.errors import Unreadable
+from examdrill.numbers.units import Unit
 from examdrill.typed.declared import labels
 from examdrill.typed.names import list_in, nouns_of, scan
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import Phrases
-from examdrill.units import Unit
 
 Names = tuple[str, ...]
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from examdrill.markup.prose import to_text
+from examdrill.numbers.units import Unit
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import Phrases, phrases
-from examdrill.units import Unit
 
 _PERIODS = {"year": "annually | yearly | per annum | p.a | /yr", "month": "monthly", "day": "daily"}
 _SHORT = {"dollars": "usd | $", "years": "yr | yrs", "hours": "hr | hrs", "months": "mos"}

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from examdrill.errors import Unreadable
+from examdrill.numbers.units import Unit
 from examdrill.typed.declared import unit_words
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import Phrases, surroundings, unwrapped, without_part_label
-from examdrill.units import Unit
 
 _SEPARATORS = frozenset({"and", "&", "+", ";", ","})
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from examdrill.errors import Unreadable
-from examdrill.exact import rounded
+from examdrill.numbers.exact import rounded
 from examdrill.typed.arithmetic import evaluate
 from examdrill.typed.statements import Asked, Statement, read_statements
 from examdrill.typed.wording import (

@@ -4,9 +4,9 @@ import re
 from itertools import accumulate, pairwise
 
 from examdrill.errors import Unreadable
+from examdrill.numbers.units import Unit
 from examdrill.typed.declared import labels
 from examdrill.typed.names import list_in, nouns_of, scan
-from examdrill.units import Unit
 
 _TIE, _ABOVE, _LISTED = "=", ">", ","
 _CLAIMS = {"=": _TIE, "==": _TIE, "/": _TIE, ">": _ABOVE, "<": _ABOVE}

@@ -16,6 +16,7 @@ from itertools import product
 from typing import NamedTuple
 
 from examdrill.errors import Unreadable
+from examdrill.numbers.units import Change, Rule, Unit
 from examdrill.typed.declared import labels, unit_words
 from examdrill.typed.remarks import without_aside, without_place, without_terms
 from examdrill.typed.text import tidy
@@ -28,7 +29,6 @@ from examdrill.typed.wording import (
     unwrapped,
     without_part_label,
 )
-from examdrill.units import Change, Rule, Unit
 
 _HEDGES = phrases("about | approx | approx. | approximately | roughly | around | exactly | only")
 _OPENERS = phrases(

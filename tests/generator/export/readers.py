@@ -11,8 +11,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from examdrill.bank import Bank
-from examdrill.drawing import from_code
+from examdrill.bank.discovery import Bank
+from examdrill.bank.drawing import from_code
 from tests.support import run
 
 OWN = Path(__file__).with_name("bank")
@@ -31,7 +31,7 @@ def export(system, *arguments, folder=Path()):
     return path
 
 
-def exercise_of(solution):
+def problem_of(solution):
     return from_code(BANK, re.search(r"Problem code: ([\w-]+)", solution)[1])
 
 
@@ -102,7 +102,9 @@ def read_moodle(path):
         files = {}
         for area in node.iterfind("*[@format]"):
             kept = {file.get("name"): b64decode(file.text) for file in area.iter("file")}
-            assert set(re.findall(r'"@@PLUGINFILE@@/(.*?)"', area.findtext("text"))) == set(kept)
+            assert set(
+                re.findall(r'"examdrillPLUGINFILEexamdrill/(.*?)"', area.findtext("text"))
+            ) == set(kept)
             files |= kept
         name, html = node.findtext("name/text"), _GAP.sub("{#}", html)
         questions.append(

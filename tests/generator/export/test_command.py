@@ -4,18 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from examdrill.drawing import identity
-from tests.generator.export.readers import BANK, FILES, OWN, exercise_of, export, read_moodle
+from examdrill.bank.drawing import identity
+from tests.generator.export.readers import BANK, FILES, OWN, export, problem_of, read_moodle
 from tests.support import run, run_process
 
 
 def exported(*arguments):
-    return [exercise_of(found.solution) for found in read_moodle(export("moodle", *arguments))]
+    return [problem_of(found.solution) for found in read_moodle(export("moodle", *arguments))]
 
 
 def test_a_count_after_a_colon_is_that_questions_variants():
-    exercises = exported("mine:2", "odd-text:3", "count-outcomes", "mine", "--variants", 4)
-    assert Counter(exercise.question for exercise in exercises) == {
+    problems = exported("mine:2", "odd-text:3", "count-outcomes", "mine", "--variants", 4)
+    assert Counter(problem.question for problem in problems) == {
         "every-kind": 2,
         "lone-part": 2,
         "odd-text": 3,
@@ -24,10 +24,10 @@ def test_a_count_after_a_colon_is_that_questions_variants():
 
 
 def test_variants_differ_and_levels_are_even_unless_one_is_asked_for():
-    entry, exercises = BANK.entry("count-outcomes"), exported("count-outcomes:30")
-    assert len({identity(entry, exercise) for exercise in exercises}) == 30
-    assert set(Counter(exercise.level for exercise in exercises).values()) == {10}
-    assert {exercise.level for exercise in exported(entry.id, "--level", "hard")} == {"hard"}
+    entry, problems = BANK.entry("count-outcomes"), exported("count-outcomes:30")
+    assert len({identity(entry, problem) for problem in problems}) == 30
+    assert set(Counter(problem.level for problem in problems).values()) == {10}
+    assert {problem.level for problem in exported(entry.id, "--level", "hard")} == {"hard"}
 
 
 def test_the_teacher_is_told_what_was_written_and_what_falls_short():

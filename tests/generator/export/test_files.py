@@ -17,12 +17,12 @@ import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from playwright.sync_api import sync_playwright
 
-from examdrill.choices import with_choices
+from examdrill.bank.choices import with_choices
 from tests.generator.export.bank.odd_text import TEXT
 from tests.generator.export.readers import (
     BANK,
-    exercise_of,
     export,
+    problem_of,
     read_canvas,
     read_moodle,
     visible,
@@ -125,10 +125,10 @@ def test_anki_imports_every_question_with_its_tags_and_pictures(collection):
     notes = imported(collection, "--variants", 1, "--title", AWKWARD)
     assert len(notes) == len(BANK.entries)
     for note in notes:
-        exercise, (card,) = exercise_of(note["Back"]), note.cards()
-        assert set(note.tags) == {BANK.entry(exercise.question).topic, exercise.question, "medium"}
+        problem, (card,) = problem_of(note["Back"]), note.cards()
+        assert set(note.tags) == {BANK.entry(problem.question).topic, problem.question, "medium"}
         assert collection.decks.name(card.did) == AWKWARD
-        assert exercise.code in card.answer() and exercise.code not in card.question()
+        assert problem.code in card.answer() and problem.code not in card.question()
     media = collection.media.check()
     assert not media.missing and not media.unused
     assert any(Path(collection.media.dir()).iterdir())
@@ -214,6 +214,6 @@ def test_on_a_phone_a_card_fits_and_what_scrolls_has_a_shadow_at_its_edge(collec
 
 def test_with_choices_a_card_has_lettered_options_and_its_letter_on_the_back(collection):
     (note,) = imported(collection, "count-outcomes:1", "--choices")
-    for part in with_choices(exercise_of(note["Back"])).parts:
+    for part in with_choices(problem_of(note["Back"])).parts:
         assert all(f"({k}) {text}" in visible(note["Front"]) for k, text in part.lettered.items())
         assert f"Answer: ({part.key})" in visible(note["Back"])

@@ -9,19 +9,19 @@ from string import ascii_uppercase
 
 import pytest
 
-from examdrill import ask
-from examdrill.choices import with_choices
+from examdrill.author import ask
+from examdrill.bank.choices import with_choices
 from examdrill.export.moodle_text import TEX
 from examdrill.export.whole_answers import whole_answer
 from examdrill.markup import math
 from examdrill.markup.prose import to_text, translate
-from examdrill.notation import num
-from examdrill.parts import Choice, Written
-from examdrill.render.formats import format_named
+from examdrill.model.parts import Choice, Written
+from examdrill.numbers.notation import num
+from examdrill.pages.formats import format_named
 from tests.generator.export.readers import (
     BANK,
-    exercise_of,
     export,
+    problem_of,
     read_canvas,
     read_moodle,
     visible,
@@ -147,18 +147,18 @@ def check_counts(part, gap):
     assert gap.match(" ".join([*key, *key])).credit == 0
 
 
-def check_nothing_is_given_away(exercise, *texts):
-    seed = exercise.code.split("-")[-2]
+def check_nothing_is_given_away(problem, *texts):
+    seed = problem.code.split("-")[-2]
     assert not any(seed in text for text in texts)
 
 
 def by_question(read, system, variants, folders):
-    """One export of the whole bank, with each variant beside the exercise that it came from."""
+    """One export of the whole bank, with each variant beside the problem that it came from."""
     what = [*BANK.topics, "lone-part:5", "--variants", variants]
     questions = {question: [] for question in BANK.entries}
     for found in read(export(system, *what, folder=folders.mktemp(system))):
-        exercise = exercise_of(found.solution)
-        questions[exercise.question].append((found, exercise))
+        problem = problem_of(found.solution)
+        questions[problem.question].append((found, problem))
     assert min(map(len, questions.values())) == min(5, variants)
     return questions
 
@@ -175,11 +175,11 @@ def canvas(tmp_path_factory):
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_moodle_accepts_every_key_and_explains_every_trap(moodle, question):
-    for found, exercise in moodle[question]:
+    for found, problem in moodle[question]:
         assert found.category == f"$course$/top/Exam practice/{question}"
         assert found.type == ("cloze" if found.gaps else "essay")
-        check_nothing_is_given_away(exercise, found.html, found.name)
-        for part, gap in zip(filter(is_marked, exercise.parts), found.gaps, strict=True):
+        check_nothing_is_given_away(problem, found.html, found.name)
+        for part, gap in zip(filter(is_marked, problem.parts), found.gaps, strict=True):
             check_gap(part, gap)
             assert gap.weight == part.marks
 
@@ -187,9 +187,9 @@ def test_moodle_accepts_every_key_and_explains_every_trap(moodle, question):
 @pytest.mark.parametrize("question", BANK.entries)
 def test_canvas_accepts_every_key_and_no_trap(canvas, question):
     assert len({item.group for item, _ in canvas[question]}) == 1
-    for item, exercise in canvas[question]:
-        check_nothing_is_given_away(exercise, item.html, item.name)
-        marked = {letter: part for letter, part in exercise.lettered if is_marked(part)}
+    for item, problem in canvas[question]:
+        check_nothing_is_given_away(problem, item.html, item.name)
+        marked = {letter: part for letter, part in problem.lettered if is_marked(part)}
         if item.type == "numerical_question":
             (part,) = marked.values()
             if part.kind == "count":
@@ -228,8 +228,8 @@ def test_sets_counts_and_intervals_are_not_one_guess_in_five_in_moodle(moodle):
     types = {
         (part.kind, gap.type)
         for question in BUILT_IN.entries
-        for found, exercise in moodle[question]
-        for part, gap in zip(filter(is_marked, exercise.parts), found.gaps, strict=True)
+        for found, problem in moodle[question]
+        for part, gap in zip(filter(is_marked, problem.parts), found.gaps, strict=True)
         if part.kind in ("cases", "counts", "interval")
     }
     assert types == {
@@ -245,14 +245,14 @@ def test_a_set_of_too_many_cases_for_a_menu_is_a_choice():
 
 
 def test_every_canvas_comment_fits_and_keeps_its_working(canvas):
-    for item, exercise in [pair for pairs in canvas.values() for pair in pairs]:
+    for item, problem in [pair for pairs in canvas.values() for pair in pairs]:
         assert len(item.solution.replace("\xa0", "&nbsp;")) <= 5120
         assert len(item.html) <= 16384
         text = visible(item.solution)
-        for part in exercise.parts:
+        for part in problem.parts:
             for step in filter(lambda block: isinstance(block, str), part.steps):
                 assert shown(step) in text or as_unicode(step) in text
-        assert text.count("Answer:") + text.count("Model answer.") == len(exercise.parts)
+        assert text.count("Answer:") + text.count("Model answer.") == len(problem.parts)
 
 
 @pytest.mark.parametrize("question", BANK.entries)
@@ -267,7 +267,7 @@ def test_with_choices_moodle_offers_the_options_of_a_worksheet():
     for found in read_moodle(
         export("moodle", "every-kind", "tie-at-cutoff", "--variants", 2, "--choices")
     ):
-        parts = [p for p in with_choices(exercise_of(found.solution)).parts if p.kind == "choice"]
+        parts = [p for p in with_choices(problem_of(found.solution)).parts if p.kind == "choice"]
         for part, gap in zip(parts, found.gaps, strict=True):
             assert [visible(option.text) for option in gap.alternatives] == list(
                 map(as_tex, part.texts)
@@ -281,7 +281,7 @@ def test_with_choices_canvas_has_no_box_for_a_number():
 
 
 def test_canvas_has_a_box_for_a_lone_number_of_up_to_four_places(canvas):
-    assert {exercise.parts[0].name: item.type for item, exercise in canvas["lone-part"]} == {
+    assert {problem.parts[0].name: item.type for item, problem in canvas["lone-part"]} == {
         "why": "essay_question",
         "rounded": "numerical_question",
         "exact": "numerical_question",
@@ -291,16 +291,16 @@ def test_canvas_has_a_box_for_a_lone_number_of_up_to_four_places(canvas):
 
 
 def test_a_number_is_a_choice_in_moodle_only_where_a_box_would_mark_it_wrongly(moodle):
-    for found, exercise in moodle["every-kind"]:
-        numbers = [part for part in exercise.parts if part.kind == "number"]
+    for found, problem in moodle["every-kind"]:
+        numbers = [part for part in problem.parts if part.kind == "number"]
         gaps = zip(numbers, found.gaps, strict=False)
         chosen = {part.name for part, gap in gaps if gap.type == "MULTICHOICE_V"}
         assert chosen == {"crowded", "tiny", "huge"}
 
 
 def test_a_prompt_is_the_same_whatever_the_key(moodle):
-    questions, exercises = zip(*moodle["every-kind"], strict=True)
-    assert len({exercise.given["n"] % 2 for exercise in exercises}) == 2
+    questions, problems = zip(*moodle["every-kind"], strict=True)
+    assert len({problem.given["n"] % 2 for problem in problems}) == 2
     (prompts,) = {visible(found.html).partition("\n")[2] for found in questions}
     assert prompts.count("type undefined") == 1
     assert "What is sevenths? Give the exact value, or round to 4 decimal places" in prompts

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from examdrill import ask
-from examdrill.author import Misconception
+from examdrill.author import Misconception, ask
 from examdrill.export.cloze import gap
 from examdrill.export.forms import chosen, entered
 from examdrill.export.moodle_text import TEX, unicode_prose

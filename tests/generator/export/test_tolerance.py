@@ -4,12 +4,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from examdrill import ask
-from examdrill.author import Misconception
+from examdrill.author import Misconception, ask
 from examdrill.export.cloze import gap
 from examdrill.export.forms import entered
 from examdrill.export.tolerance import band
-from examdrill.notation import num
+from examdrill.numbers.notation import num
 from tests.generator.export.readers import read_gaps
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from examdrill.files import staged, write_file
+from examdrill.system.files import staged, write_file
 from tests.support import make, run, snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and links")

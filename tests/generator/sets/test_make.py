@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from examdrill.render.printer import Printer
+from examdrill.pages.printer import Printer
 from tests.support import ALL_FORMATS, COMMAND, CORE, make, run, run_process, saved, snapshot
 
 

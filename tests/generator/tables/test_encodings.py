@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from examdrill.classroom.roster import read_roster
 from examdrill.errors import UserError
-from examdrill.tables.roster import read_roster
 from tests.support import run
 
 

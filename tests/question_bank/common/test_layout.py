@@ -2,7 +2,7 @@ import ast
 from pathlib import Path
 
 import examdrill_bank
-from examdrill.bank import Bank
+from examdrill.bank.discovery import Bank
 
 ROOT = Path(examdrill_bank.__file__).parent
 

@@ -49,28 +49,26 @@ def vector(values):
     return f"c({', '.join(map(str, values))})"
 
 
-def table_rows(exercise):
-    body = exercise.stem[-1].text.partition("(Intercept)")[2].partition("\n---")[0]
+def table_rows(problem):
+    body = problem.stem[-1].text.partition("(Intercept)")[2].partition("\n---")[0]
     return [line.split() for line in f"(Intercept){body}".splitlines()]
 
 
-def in_r(exercise):
+def in_r(problem):
     """R's names, estimates and standard errors for the printed table."""
-    names = vector(repr(row[0]) for row in table_rows(exercise))
-    return (
-        f"{names}, {vector(Fit(exercise.given, 'log').params)}, {vector(exercise.given['errors'])}"
-    )
+    names = vector(repr(row[0]) for row in table_rows(problem))
+    return f"{names}, {vector(Fit(problem.given, 'log').params)}, {vector(problem.given['errors'])}"
 
 
 @pytest.mark.parametrize("question", SUMMARISED)
 def test_r_prints_the_same_summary(question):
     script, ours = "", []
-    for exercise in drawn(question):
-        text = exercise.stem[-1].text
+    for problem in drawn(question):
+        text = problem.stem[-1].text
         foot = FOOT.search(text)
         n, statistic = int(foot["degrees"]) + 1, "t" if "Pr(>|t|)" in text else "z"
         assert (statistic == "t") == (foot["family"] in ("Gamma", "gaussian"))
-        table = f"tested({in_r(exercise)}, '{statistic}', {n - len(table_rows(exercise))})"
+        table = f"tested({in_r(problem)}, '{statistic}', {n - len(table_rows(problem))})"
         figures = ", ".join([*foot.group("dispersion", "null", "deviance"), str(n), foot["aic"]])
         script += f"summarise({table}, '{foot['family']}', {figures}, {foot['steps']})\n"
         ours.append(text.partition("Coefficients:\n")[2])
@@ -80,9 +78,9 @@ def test_r_prints_the_same_summary(question):
 
 
 def test_r_prints_the_same_estimates():
-    exercises = drawn("offset-or-weight", 10)
-    script = "".join(f"round(tested({in_r(e)}, 'z')[, 1:2], 4)\n" for e in exercises)
-    assert "\n".join(e.stem[-1].text.partition("\n")[2] for e in exercises) == r_lines(script)
+    problems = drawn("offset-or-weight", 10)
+    script = "".join(f"round(tested({in_r(e)}, 'z')[, 1:2], 4)\n" for e in problems)
+    assert "\n".join(e.stem[-1].text.partition("\n")[2] for e in problems) == r_lines(script)
 
 
 @pytest.mark.parametrize(
@@ -111,9 +109,9 @@ def test_the_tails_of_t(degrees):
         assert two_tails(t, degrees) == pytest.approx(2 * student.sf(abs(t), degrees), 1e-7, 0)
 
 
-def refitted(exercise, foot, copies):
+def refitted(problem, foot, copies):
     """statsmodels' fit to data from the model, `copies` times as many as the summary says."""
-    g, rng, phi = exercise.given, np.random.default_rng(0), float(foot["dispersion"])
+    g, rng, phi = problem.given, np.random.default_rng(0), float(foot["dispersion"])
     link = {"binomial": "logit", "gaussian": "identity"}.get(foot["family"], "log")
     fit, span = Fit(g, link), (EVENTS | MEANS)[g["setting"]].numeric.span
     family = getattr(families, foot["family"].capitalize())(fit.link)
@@ -134,10 +132,10 @@ def refitted(exercise, foot, copies):
 
 @pytest.mark.parametrize("question", SUMMARISED)
 def test_a_data_set_gives_the_whole_summary(question):
-    for exercise in drawn(question, 3):
-        foot = FOOT.search(exercise.stem[-1].text)
+    for problem in drawn(question, 3):
+        foot = FOOT.search(problem.stem[-1].text)
         copies = 1 + 30_000 // int(foot["degrees"])
-        fit, errors = refitted(exercise, foot, copies), np.array(exercise.given["errors"], float)
+        fit, errors = refitted(problem, foot, copies), np.array(problem.given["errors"], float)
         null, deviance, aic = (copies * float(x) for x in foot.group("null", "deviance", "aic"))
         assert fit.bse * copies**0.5 == pytest.approx(errors, rel=0.15)
         assert fit.deviance == pytest.approx(deviance, rel=0.05)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.question_bank.cutoffs.reference import cases
 from tests.support import parts, posed
 
@@ -46,21 +46,21 @@ MISRANKED = {"ranking-first": "P > R > Q > S > T", "ranking-second": "P > R > Q 
     ],
 )
 def test_a_slip_carries(question, given, slips, name, following, other):
-    exercise = posed(question, **given)
-    part = parts(exercise)[name]
-    assert mark(exercise, part, following, slips).verdict == "carried"
-    assert mark(exercise, part, following, {}).verdict == "wrong"
+    problem = posed(question, **given)
+    part = parts(problem)[name]
+    assert mark(problem, part, following, slips).verdict == "carried"
+    assert mark(problem, part, following, {}).verdict == "wrong"
     if other:
-        assert mark(exercise, part, other, slips).verdict == "wrong"
+        assert mark(problem, part, other, slips).verdict == "wrong"
 
 
 def test_the_largest_table_carries():
     scores = {f"c{n}": n for n in range(200)}
     outcomes = {name: n % 2 for name, n in scores.items()}
-    exercise = posed(
+    problem = posed(
         "compare-rankings", first=scores, second=scores, outcomes=outcomes, cutoff=9, k=1
     )
     order = [*reversed(scores)]
     slips = {"ranking-first": " > ".join([order[1], order[0], *order[2:]])}
-    assert mark(exercise, parts(exercise)["relation"], "B", slips).verdict == "carried"
-    assert mark(exercise, parts(exercise)["top-first"], "0", slips).verdict == "carried"
+    assert mark(problem, parts(problem)["relation"], "B", slips).verdict == "carried"
+    assert mark(problem, parts(problem)["top-first"], "0", slips).verdict == "carried"

@@ -15,8 +15,8 @@ TABLE = {
 
 
 def test_keys_match_scipy():
-    for exercise in drawn("compare-rankings"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("compare-rankings"):
+        g, part = problem.given, parts(problem)
         orders = {model: reference.ranking(g[model]) for model in ("first", "second")}
         flags = {reference.flagged(g[model], g["cutoff"]) for model in orders}
         shared = ["labels"] * (len(flags) == 1) + ["ranking"] * (len(set(orders.values())) == 1)

@@ -6,8 +6,8 @@ from tests.support import drawn, keys, parts, posed
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("count-outcomes"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("count-outcomes"):
+        g, part = problem.given, parts(problem)
         table = g["outcomes"], g["scores"], g["cutoff"], g["rule"]
         assert part["counts"].key == reference.counts(*table)
         if "flagged" in part:
@@ -29,8 +29,8 @@ def test_keys_match_scikit_learn():
     ],
 )
 def test_reference_values(table, cutoff, rule, counts):
-    exercise = posed("count-outcomes", **cases(table), cutoff=cutoff, rule=rule)
-    assert keys(exercise) == {"counts": counts}
+    problem = posed("count-outcomes", **cases(table), cutoff=cutoff, rule=rule)
+    assert keys(problem) == {"counts": counts}
 
 
 def test_each_mistake_gives_its_own_counts():
@@ -67,5 +67,5 @@ def test_earlier_misses_are_named():
     ("setting", "caption"), [("fraud", "Selected invoices, not a random sample."), ("general", "")]
 )
 def test_a_table_is_not_passed_off_as_a_base_rate(setting, caption):
-    exercise = posed("count-outcomes", **cases("A 0.9+, B 0.2-"), cutoff=0.5, setting=setting)
-    assert exercise.stem[-1].caption == caption
+    problem = posed("count-outcomes", **cases("A 0.9+, B 0.2-"), cutoff=0.5, setting=setting)
+    assert problem.stem[-1].caption == caption

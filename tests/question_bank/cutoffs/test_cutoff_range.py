@@ -15,8 +15,8 @@ def holds(interval, cutoffs):
 
 
 def test_keys_match_trying_every_cutoff():
-    for exercise in drawn("cutoff-range"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("cutoff-range"):
+        g, part = problem.given, parts(problem)
         names = np.array(list(g["scores"]))
         scores = np.array([scaled(score) for score in g["scores"].values()])
         labels = np.array([g["labels"][name] for name in names], dtype=bool)

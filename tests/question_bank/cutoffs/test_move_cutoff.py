@@ -25,8 +25,8 @@ def possible_changes(name, is_raised):
 
 
 def test_keys_match_trying_every_cutoff():
-    for exercise in drawn("move-cutoff"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("move-cutoff"):
+        g, part = problem.given, parts(problem)
         actual, scores = arrays(g["outcomes"], g["scores"])
         cutoff, moved = scaled(g["cutoff"]), scaled(g["moved"])
         for place, name in enumerate(g["measures"], 1):
@@ -51,17 +51,17 @@ def test_fawcett_2006():
     row = ".9+ .8+ .7- .6+ .55+ .54+ .53- .52- .51+ .505-"
     row += " .4+ .39- .38+ .37- .36- .35- .34+ .33- .30+ .1-"
     table = cases(", ".join(f"c{i} {case}" for i, case in enumerate(row.split())))
-    exercise = posed(
+    problem = posed(
         "move-cutoff", **table, cutoff=0.5, moved=0.54, measures=["accuracy", "auc"], target=0.5
     )
-    assert keys(exercise) == {
+    assert keys(problem) == {
         "change-1": "A",
         "change-2": "C",
         "target": "0.54",
         "target-cost": "1",
     }
-    assert "= 0.700$ at 0.54" in parts(exercise)["change-1"].steps[-1]
-    assert "= 0.680$" in parts(exercise)["change-2"].steps[-1]
+    assert "= 0.700$ at 0.54" in parts(problem)["change-1"].steps[-1]
+    assert "= 0.680$" in parts(problem)["change-2"].steps[-1]
 
 
 TIED = cases("J 0.74+, K 0.55-, L 0.55+, M 0.30-") | {"cutoff": 0.55, "moved": 0.56}

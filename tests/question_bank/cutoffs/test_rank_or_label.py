@@ -34,8 +34,8 @@ def can_change(update, g):
 
 
 def test_keys_match_what_the_metrics_do():
-    for exercise in drawn("rank-or-label"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("rank-or-label"):
+        g, part = problem.given, parts(problem)
         assert part["metric"].answer == g["goal"]
         assert part["need"].answer == ("labels" if can_change("raised", g) else "ranking")
         assert part["justify"].answer.startswith("I agree") == (g["proposal"] == g["goal"])
@@ -51,10 +51,10 @@ def test_keys_match_what_the_metrics_do():
 
 
 def test_the_stem_names_no_metric():
-    for exercise in drawn("rank-or-label"):
-        stem = " ".join(block for block in exercise.stem if isinstance(block, str)).lower()
+    for problem in drawn("rank-or-label"):
+        stem = " ".join(block for block in problem.stem if isinstance(block, str)).lower()
         assert not any(
-            word in stem for word in ("auc", "rank", "label", "precision", exercise.given["goal"])
+            word in stem for word in ("auc", "rank", "label", "precision", problem.given["goal"])
         )
 
 

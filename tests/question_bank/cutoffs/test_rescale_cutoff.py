@@ -8,8 +8,8 @@ from tests.support import drawn, keys, parts, posed
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("rescale-cutoff"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("rescale-cutoff"):
+        g, part = problem.given, parts(problem)
         k, b, c = (Fraction(g[name]) for name in ("factor", "shift", "cutoff"))
         new = {name: k * Fraction(score) + b for name, score in g["scores"].items()}
         assert part["flagged"].answer == reference.flagged(new, c)
@@ -24,14 +24,14 @@ def test_keys_match_scikit_learn():
 
 def test_reference_values():
     table = cases("A 0.82+, B 0.70-, C 0.61+, D 0.45-, E 0.30+, F 0.12-")
-    exercise = posed("rescale-cutoff", **table, factor="0.4", shift="0", cutoff="0.50")
-    assert keys(exercise) == {
+    problem = posed("rescale-cutoff", **table, factor="0.4", shift="0", cutoff="0.50")
+    assert keys(problem) == {
         "ranking": "A > B > C > D > E > F",
         "flagged": "none",
         "counts": "0 0 3 3",
         "cutoff": "0.20",
     }
-    assert parts(exercise)["cutoff"].traps == {"kept-cutoff": "0.50", "divided-by-factor": "1.25"}
+    assert parts(problem)["cutoff"].traps == {"kept-cutoff": "0.50", "divided-by-factor": "1.25"}
 
 
 @pytest.mark.parametrize(
@@ -44,5 +44,5 @@ def test_corresponding_cutoffs(factor, shift, cutoff, answer):
 
 
 def test_a_score_that_floats_would_put_below_the_cutoff():
-    exercise = posed("rescale-cutoff", scores={"A": 0.7, "B": 0.6}, factor=0.4, cutoff=0.28)
-    assert keys(exercise)["flagged"] == "A"
+    problem = posed("rescale-cutoff", scores={"A": 0.7, "B": 0.6}, factor=0.4, cutoff=0.28)
+    assert keys(problem)["flagged"] == "A"

@@ -6,8 +6,8 @@ from tests.support import drawn, keys, parts, posed
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("tie-at-cutoff"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("tie-at-cutoff"):
+        g, part = problem.given, parts(problem)
         scores, rule = g["scores"], g["rule"]
         before, after = (reference.flagged(scores, g[c], rule) for c in ("cutoff", "moved"))
         assert (part["flagged"].answer, part["flagged-moved"].answer) == (before, after)
@@ -27,14 +27,14 @@ def test_keys_match_scikit_learn():
 
 def test_reference_values():
     table = cases("A 0.82+, B 0.50-, C 0.50+, D 0.42-, E 0.31+, F 0.10-")
-    exercise = posed("tie-at-cutoff", **table, cutoff="0.50", moved="0.51", rule=">=")
-    assert keys(exercise) == {
+    problem = posed("tie-at-cutoff", **table, cutoff="0.50", moved="0.51", rule=">=")
+    assert keys(problem) == {
         "flagged": "A, B, C",
         "flagged-moved": "A",
         "counts-moved": "1 0 2 3",
         "ranking": "A > B = C > D > E > F",
     }
-    assert parts(exercise)["ranking"].traps["tie-ordered-by-outcome"] == "A > C > B > D > E > F"
+    assert parts(problem)["ranking"].traps["tie-ordered-by-outcome"] == "A > C > B > D > E > F"
 
     table = cases("J 0.74+, K 0.55+, L 0.55-, M 0.30-")
     key = keys(posed("tie-at-cutoff", **table, cutoff="0.55", moved="0.56"))
@@ -43,8 +43,8 @@ def test_reference_values():
 
 def test_unequal_scores_are_not_called_a_tie():
     table = cases("A 0.80+, B 0.55-, C 0.52+, D 0.30-")
-    exercise = posed("tie-at-cutoff", **table, cutoff="0.50", moved="0.60", extra="changed")
-    assert "split-tie" not in parts(exercise)["changed"].traps
+    problem = posed("tie-at-cutoff", **table, cutoff="0.50", moved="0.60", extra="changed")
+    assert "split-tie" not in parts(problem)["changed"].traps
 
 
 @pytest.mark.parametrize(
@@ -52,11 +52,11 @@ def test_unequal_scores_are_not_called_a_tie():
 )
 def test_a_tie_needs_no_outcomes(extra, key):
     scores = {"J": "0.74", "K": "0.55", "L": "0.55", "M": "0.30"}
-    exercise = posed("tie-at-cutoff", scores=scores, cutoff="0.55", moved="0.56", extra=extra)
-    assert keys(exercise) == {
+    problem = posed("tie-at-cutoff", scores=scores, cutoff="0.55", moved="0.56", extra=extra)
+    assert keys(problem) == {
         "flagged": "J, K, L",
         "flagged-moved": "J",
         "ranking": "J > K = L > M",
         extra: key,
     }
-    assert "positive class" not in exercise.stem[0]
+    assert "positive class" not in problem.stem[0]

@@ -37,8 +37,8 @@ for (script in strsplit(paste(readLines("scripts.txt"), collapse = "\\n"), "\\n\
 REFERENCE = ["0.20", "0.65", "0.80", "0.55"]
 
 
-def run_for_real(language, exercises):
-    Path("scripts.txt").write_text("\n\n".join(exercise.stem[-1].text for exercise in exercises))
+def run_for_real(language, problems):
+    Path("scripts.txt").write_text("\n\n".join(problem.stem[-1].text for problem in problems))
     Path("runner").write_text(RUNNERS[language])
     interpreter = program("Rscript") if language == "R" else sys.executable
     output = subprocess.check_output([interpreter, "runner"], text=True)
@@ -67,12 +67,10 @@ def awkward(language):
 
 @pytest.mark.parametrize("language", RUNNERS)
 def test_keys_and_traces_match_a_real_run(language):
-    exercises = [e for e in drawn("trace-code", 60) if e.given["language"] == language]
-    exercises += awkward(language)
-    for exercise, (*rows, printed) in zip(
-        exercises, run_for_real(language, exercises), strict=True
-    ):
-        part, trace = parts(exercise), exercise.review[-1]
+    problems = [e for e in drawn("trace-code", 60) if e.given["language"] == language]
+    problems += awkward(language)
+    for problem, (*rows, printed) in zip(problems, run_for_real(language, problems), strict=True):
+        part, trace = parts(problem), problem.review[-1]
         for row, shown in zip(rows, trace.rows, strict=True):
             state = {name: values(rest) for name, *rest in map(str.split, row.split("|"))}
             cells = zip(trace.header[1:], shown[1:], strict=True)
@@ -86,8 +84,8 @@ def test_keys_and_traces_match_a_real_run(language):
 
 
 def test_lines_fit_the_page():
-    for exercise in drawn("trace-code", 60):
-        assert max(map(len, exercise.review[0].text.splitlines())) <= 72
+    for problem in drawn("trace-code", 60):
+        assert max(map(len, problem.review[0].text.splitlines())) <= 72
 
 
 @pytest.mark.parametrize(("cutoff", "line"), [(0.5, "yes:3"), (0.6, "yes:2"), (0.7, "yes:1")])

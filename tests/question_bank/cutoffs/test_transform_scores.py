@@ -33,9 +33,9 @@ RULES = {
 EFFECTS = {(1,): "keeps", (-1,): "reverses", (0,): "ties", (0, 1): "ties", (-1, 1): "breaks"}
 
 
-def assert_matches_a_fine_grid(exercise):
-    low, high = (-9, 9) if exercise.given["function"] == "sigmoid" else (0, 1)
-    g, part = {"low": low, "high": high} | exercise.given, parts(exercise)
+def assert_matches_a_fine_grid(problem):
+    low, high = (-9, 9) if problem.given["function"] == "sigmoid" else (0, 1)
+    g, part = {"low": low, "high": high} | problem.given, parts(problem)
     low, high, cutoff = (round(1000 * float(g[name])) for name in ("low", "high", "cutoff"))
     steps = np.arange(low + 1, high)
     new = NUMPY[g["function"]](steps / 1000, float(g.get("parameter", 0))).round(12)
@@ -64,10 +64,10 @@ def effect_on_auc(old, new):
 
 
 def test_keys_match_numpy_on_a_fine_grid():
-    exercises = drawn("transform-scores")
-    assert {exercise.given["function"] for exercise in exercises} == set(NUMPY)
-    for exercise in exercises:
-        assert_matches_a_fine_grid(exercise)
+    problems = drawn("transform-scores")
+    assert {problem.given["function"] for problem in problems} == set(NUMPY)
+    for problem in problems:
+        assert_matches_a_fine_grid(problem)
 
 
 @pytest.mark.parametrize("function", ["cap", "parabola"])
@@ -84,8 +84,8 @@ def test_cutoffs_on_the_bend_and_on_its_mirror_images(function, parameter):
     [(0, 1, 0.5, "keeps"), (-1, 0, -0.5, "reverses"), (-1, 1, 0.5, "breaks")],
 )
 def test_the_range_decides_what_a_square_does(low, high, cutoff, effect):
-    exercise = posed("transform-scores", function="square", low=low, high=high, cutoff=cutoff)
-    assert (parts(exercise)["order"].answer, keys(exercise)["value"]) == (effect, "0.250")
+    problem = posed("transform-scores", function="square", low=low, high=high, cutoff=cutoff)
+    assert (parts(problem)["order"].answer, keys(problem)["value"]) == (effect, "0.250")
 
 
 @pytest.mark.parametrize(
@@ -109,18 +109,18 @@ def test_impossible_values_are_refused(given, field):
 
 
 def test_a_margin_and_its_probability_have_one_auc():
-    exercise = posed("transform-scores", function="sigmoid", cutoff=0, auc=0.71)
-    assert keys(exercise) == {"order": "A", "value": "0.500", "rule": "A", "auc": "A"}
-    typed = [verdict(exercise, "auc", text) for text in ("0.71", "unchanged", "0.29")]
+    problem = posed("transform-scores", function="sigmoid", cutoff=0, auc=0.71)
+    assert keys(problem) == {"order": "A", "value": "0.500", "rule": "A", "auc": "A"}
+    typed = [verdict(problem, "auc", text) for text in ("0.71", "unchanged", "0.29")]
     assert typed == ["right", "right", "wrong"]
 
 
 def test_a_probability_worked_to_four_places_is_right():
     moved = 0
     for margin in (Decimal(n) / 20 for n in range(-60, 41)):
-        exercise = posed("transform-scores", function="sigmoid", cutoff=str(margin))
+        problem = posed("transform-scores", function="sigmoid", cutoff=str(margin))
         odds, against = kept(margin.exp()), kept((-margin).exp())
-        moved += moved_by_rounding(exercise, "value", odds / (1 + odds), 1 / (1 + against))
+        moved += moved_by_rounding(problem, "value", odds / (1 + odds), 1 / (1 + against))
     assert moved
 
 

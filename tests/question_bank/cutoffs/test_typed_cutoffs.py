@@ -17,8 +17,8 @@ def having(question, name, **given):
 def test_log_odds_worked_to_four_places_are_right():
     moved = 0
     for cutoff in (Decimal(n) / 100 for n in range(1, 100)):
-        exercise = posed("transform-scores", function="logit", cutoff=str(cutoff))
-        moved += moved_by_rounding(exercise, "value", *log_odds(cutoff))
+        problem = posed("transform-scores", function="logit", cutoff=str(cutoff))
+        moved += moved_by_rounding(problem, "value", *log_odds(cutoff))
     assert moved
 
 
@@ -36,27 +36,27 @@ def test_log_odds_worked_to_four_places_are_right():
 )
 def test_a_rescaled_cutoff_and_its_flags(name, typed, expected):
     given = {"scores": SCORES, "factor": "0.8", "shift": "-0.04", "cutoff": "0.3"}
-    exercise = posed("rescale-cutoff", **given, setting="lapse")
-    assert verdict(exercise, name, typed) == expected
+    problem = posed("rescale-cutoff", **given, setting="lapse")
+    assert verdict(problem, name, typed) == expected
 
 
 def test_a_cutoff_on_a_scale_of_points_may_say_so():
-    for exercise in having("rescale-cutoff", "cutoff", scale="points"):
-        assert verdict(exercise, "cutoff", f"{parts(exercise)['cutoff'].key} points") == "right"
+    for problem in having("rescale-cutoff", "cutoff", scale="points"):
+        assert verdict(problem, "cutoff", f"{parts(problem)['cutoff'].key} points") == "right"
 
 
 def test_precision_alone_is_either_of_two_metrics():
-    for exercise in having("rank-or-label", "metric"):
-        assert verdict(exercise, "metric", "precision") == "unreadable"
-        is_recall = parts(exercise)["metric"].answer == "sensitivity"
-        assert (verdict(exercise, "metric", "recall") == "right") == is_recall
+    for problem in having("rank-or-label", "metric"):
+        assert verdict(problem, "metric", "precision") == "unreadable"
+        is_recall = parts(problem)["metric"].answer == "sensitivity"
+        assert (verdict(problem, "metric", "recall") == "right") == is_recall
 
 
 def test_a_printed_line_is_told_from_one_with_other_spaces():
-    for exercise in having("trace-code", "printed"):
-        part = parts(exercise)["printed"]
+    for problem in having("trace-code", "printed"):
+        part = parts(problem)["printed"]
         assert [part.read(line) for line in part.options] == list(part.options)
-        assert verdict(exercise, "printed", f"{part.key} - {part.answer}") == "right"
+        assert verdict(problem, "printed", f"{part.key} - {part.answer}") == "right"
 
 
 @pytest.mark.parametrize(

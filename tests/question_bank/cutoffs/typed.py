@@ -2,12 +2,12 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import parts
 
 
-def verdict(exercise, name, typed):
-    return mark(exercise, parts(exercise)[name], typed, {}).verdict
+def verdict(problem, name, typed):
+    return mark(problem, parts(problem)[name], typed, {}).verdict
 
 
 def kept(value, places=4):
@@ -23,10 +23,10 @@ def log_odds(p):
     return over(p, 1 - p).ln(), kept(p.ln()) - kept((1 - p).ln())
 
 
-def moved_by_rounding(exercise, name, *results):
+def moved_by_rounding(problem, name, *results):
     """Assert that each result is right, and return how many of them are not the key."""
-    part = parts(exercise)[name]
+    part = parts(problem)[name]
     answers = [kept(result, part.places) for result in results]
     for answer in answers:
-        assert verdict(exercise, name, f"{answer:f}") == "right", (exercise.given, name, answer)
+        assert verdict(problem, name, f"{answer:f}") == "right", (problem.given, name, answer)
     return sum(answer != Decimal(part.key) for answer in answers)

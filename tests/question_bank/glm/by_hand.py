@@ -2,7 +2,7 @@
 
 import math
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import parts
 
 
@@ -20,14 +20,14 @@ def chances(log_odds):
     return [e(log_odds) / (1 + e(log_odds)), 1 / (1 + e(-log_odds))]
 
 
-def verdict(exercise, name, typed, **earlier):
+def verdict(problem, name, typed, **earlier):
     earlier = {part.replace("_", "-"): answer for part, answer in earlier.items()}
-    return mark(exercise, parts(exercise)[name], typed, earlier).verdict
+    return mark(problem, parts(problem)[name], typed, earlier).verdict
 
 
-def assert_right(exercise, **results):
+def assert_right(problem, **results):
     """Each result is right once it is rounded as asked. Parts that were not posed are skipped."""
-    for name, part in parts(exercise).items():
+    for name, part in parts(problem).items():
         for result in results.get(name.replace("-", "_"), ()):
             typed = f"{kept(result, part.places):.{part.places}f}"
-            assert verdict(exercise, name, typed) == "right", (exercise.code, name, typed)
+            assert verdict(problem, name, typed) == "right", (problem.code, name, typed)

@@ -13,7 +13,7 @@ LINKS = {"identity": links.Identity(), "log": links.Log(), "logit": links.Logit(
 
 
 class Fit:
-    """The model in an exercise's given values."""
+    """The model in a problem's given values."""
 
     def __init__(self, given, link):
         self.link, self.baseline = LINKS[link], given["baseline"]
@@ -40,13 +40,13 @@ class Fit:
         return next(other for other in self.others if other != self.level)
 
 
-def assert_keys(exercise, expected):
+def assert_keys(problem, expected):
     """Every part that is not written is in `expected`, and has the answer that it gives."""
-    for name, part in parts(exercise).items():
+    for name, part in parts(problem).items():
         if part.kind == "number":
-            assert value(part) == pytest.approx(expected[name], abs=1e-8), (exercise.code, name)
+            assert value(part) == pytest.approx(expected[name], abs=1e-8), (problem.code, name)
         elif part.kind != "written":
-            assert part.answer == expected[name], (exercise.code, name)
+            assert part.answer == expected[name], (problem.code, name)
 
 
 def design(terms, levels):

@@ -15,8 +15,8 @@ from tests.support import drawn, keys, parts, posed, program
 
 
 def test_keys_match_statsmodels():
-    for exercise in drawn("aic-bic"):
-        g = exercise.given
+    for problem in drawn("aic-bic"):
+        g = problem.given
         scale = g["family"] in ("Gamma", "gaussian")
         models = {"<none>": (float(g["log_likelihood"]), rank(g["terms"], g["levels"]) + scale)}
         for term, fit in g.get("moves", {}).items():
@@ -25,9 +25,9 @@ def test_keys_match_statsmodels():
         for name, criterion in [("aic", aic), ("bic", bic)]:
             scores = {move: criterion(fit, g["rows"], p) for move, (fit, p) in models.items()}
             expected |= {name: scores["<none>"], f"{name}-step": min(scores, key=scores.get)}
-        assert_keys(exercise, expected)
+        assert_keys(problem, expected)
         if g["from_r"]:
-            printed = [line.split() for line in exercise.stem[-1].text.splitlines()[5:]]
+            printed = [line.split() for line in problem.stem[-1].text.splitlines()[5:]]
             assert {row[0]: float(row[-1]) for row in printed} == pytest.approx(
                 {move: aic(fit, g["rows"], p) for move, (fit, p) in models.items()}
             )
@@ -36,10 +36,10 @@ def test_keys_match_statsmodels():
 def test_a_real_fit():
     exog, counts = sample()
     fit = GLM(counts, exog, Poisson()).fit()
-    exercise = posed(
+    problem = posed(
         "aic-bic", terms=["x", "group"], levels={"group": 4}, log_likelihood=fit.llf, rows=300
     )
-    assert_keys(exercise, {"parameters": 5, "aic": fit.aic, "bic": fit.bic_llf})
+    assert_keys(problem, {"parameters": 5, "aic": fit.aic, "bic": fit.bic_llf})
 
 
 @pytest.mark.parametrize(
@@ -73,9 +73,9 @@ def test_r_counts_the_dispersion_too(family):
     fit, p, r_aic, r_bic = r(f"""m <- glm(amount ~ x * area, {family}, train)
         cat(sprintf("%.10f", c(logLik(m), attr(logLik(m), "df"), AIC(m), BIC(m))))""").split()
     model = {"terms": ["x", "area", "x:area"], "levels": {"area": 4}, "family": family}
-    exercise = posed("aic-bic", **model, log_likelihood=fit, rows=300)
-    assert_keys(exercise, {"parameters": float(p), "aic": float(r_aic), "bic": float(r_bic)})
-    assert parts(exercise)["parameters"].traps["omitted-dispersion"] == "8"
+    problem = posed("aic-bic", **model, log_likelihood=fit, rows=300)
+    assert_keys(problem, {"parameters": float(p), "aic": float(r_aic), "bic": float(r_bic)})
+    assert parts(problem)["parameters"].traps["omitted-dispersion"] == "8"
 
 
 @pytest.mark.parametrize("call", ["drop1(m)", "add1(m, ~ . + z + x:area)"])
@@ -88,22 +88,22 @@ def test_r_prints_the_same_moves(call):
 
 def test_bare_parameter_counts():
     rivals = [[-97.5, 5], [-104, 2], [-97, 8]]
-    exercise = posed("aic-bic", parameters=3, log_likelihood=-100, rows=50, rivals=rivals)
+    problem = posed("aic-bic", parameters=3, log_likelihood=-100, rows=50, rivals=rivals)
     expected = {"aic": aic(-100, 50, 3), "bic": bic(-100, 50, 3)}
-    assert_keys(exercise, expected | {"aic-step": "Model 2", "bic-step": "<none>"})
-    assert list(keys(exercise)) == ["aic", "bic", "aic-step", "bic-step"]
+    assert_keys(problem, expected | {"aic-step": "Model 2", "bic-step": "<none>"})
+    assert list(keys(problem)) == ["aic", "bic", "aic-step", "bic-step"]
 
 
 def test_a_first_step_from_the_intercept():
-    exercise = posed("aic-bic", log_likelihood=-100, rows=200, moves={"a": -98, "b": -99.5})
-    assert_keys(exercise, {"parameters": 1, "aic": 202, "aic-step": "a", "bic-step": "<none>"})
+    problem = posed("aic-bic", log_likelihood=-100, rows=200, moves={"a": -98, "b": -99.5})
+    assert_keys(problem, {"parameters": 1, "aic": 202, "aic-step": "a", "bic-step": "<none>"})
 
 
 def test_figures_of_no_stated_family_are_not_told_as_logistic():
     model = {"terms": ["x"], "log_likelihood": -900, "rows": 200}
-    exercise = posed("aic-bic", **model)
-    assert not re.search("logistic|event", exercise.stem[0])
-    assert "only its coefficients" in parts(exercise)["parameters"].prompt
+    problem = posed("aic-bic", **model)
+    assert not re.search("logistic|event", problem.stem[0])
+    assert "only its coefficients" in parts(problem)["parameters"].prompt
     for told in ({"family": "binomial"}, {"setting": "lapse"}):
         with pytest.raises(GivenError, match="too low for a logistic model"):
             posed("aic-bic", **model, **told)
@@ -117,11 +117,11 @@ def test_a_logistic_likelihood_suits_the_base_rate():
 
 
 def test_every_family_and_both_recommendations_are_drawn():
-    exercises = drawn("aic-bic")
-    assert {e.given["family"] for e in exercises} == {"binomial", "poisson", "Gamma", "gaussian"}
+    problems = drawn("aic-bic")
+    assert {e.given["family"] for e in problems} == {"binomial", "poisson", "Gamma", "gaussian"}
     advice = Counter(
         (e.given["goal"], re.search(r"recommend (\w+)", parts(e)["explain"].key)[1])
-        for e in exercises
+        for e in problems
         if e.level == "hard"
     )
     assert advice.keys() == {("simplicity", "BIC"), ("accuracy", "AIC")}

@@ -14,8 +14,8 @@ def verdict(statistic, degrees, percent):
 
 
 def test_keys_match_scipy():
-    for exercise in drawn("deviance-test"):
-        g = exercise.given
+    for problem in drawn("deviance-test"):
+        g = problem.given
         full, (small, large) = g["terms"] + g["added"], map(float, g["deviances"])
         statistic = (small - large) / float(g.get("dispersion", 1))
         size = rank(full, g["levels"])
@@ -33,8 +33,8 @@ def test_keys_match_scipy():
                 if rank(sorted({*full, *rival}), g["levels"]) in (size, rank(rival, g["levels"]))
             ]
         if "null" in g:
-            assert f"{large}  on {g['null'][1] + 1 - size}  degrees" in exercise.stem[1].text
-        assert_keys(exercise, expected)
+            assert f"{large}  on {g['null'][1] + 1 - size}  degrees" in problem.stem[1].text
+        assert_keys(problem, expected)
 
 
 def test_the_critical_values():
@@ -45,7 +45,7 @@ def test_the_critical_values():
 def test_a_real_pair_of_fits():
     exog, counts = sample()
     small, large = (GLM(counts, columns, Poisson()).fit() for columns in (exog[:, :2], exog))
-    exercise = posed(
+    problem = posed(
         "deviance-test",
         deviances=[small.deviance, large.deviance],
         terms=["x"],
@@ -54,7 +54,7 @@ def test_a_real_pair_of_fits():
     )
     statistic, degrees = 2 * (large.llf - small.llf), small.df_resid - large.df_resid
     expected = {"statistic": statistic, "degrees": degrees, "verdict": verdict(statistic, 3, 5)}
-    assert_keys(exercise, expected)
+    assert_keys(problem, expected)
 
 
 def test_a_statistic_that_the_printed_table_cannot_settle_is_refused():
@@ -64,11 +64,11 @@ def test_a_statistic_that_the_printed_table_cannot_settle_is_refused():
 
 @pytest.mark.parametrize(("sizes", "percent"), [([3, 5], 5), ([1, 7], 10), ([4, 34], 1)])
 def test_bare_parameter_counts(sizes, percent):
-    exercise = posed("deviance-test", deviances=[61.3, 50], parameters=sizes, significance=percent)
+    problem = posed("deviance-test", deviances=[61.3, 50], parameters=sizes, significance=percent)
     degrees = sizes[1] - sizes[0]
     expected = {"statistic": 11.3, "degrees": degrees, "verdict": verdict(11.3, degrees, percent)}
-    assert_keys(exercise, expected)
-    assert f"{chi2.isf(percent / 100, degrees):.2f}" in str(exercise.stem[-1])
+    assert_keys(problem, expected)
+    assert f"{chi2.isf(percent / 100, degrees):.2f}" in str(problem.stem[-1])
 
 
 @pytest.mark.parametrize(
@@ -87,6 +87,6 @@ def test_impossible_values_are_refused(field, values):
 
 
 def test_a_users_dispersion_is_not_told_as_binomial():
-    exercise = posed("deviance-test", deviances=[61.3, 50], parameters=[3, 5], dispersion=0.4)
-    assert "binomial" not in exercise.stem[0]
-    assert parts(exercise)["statistic"].key == "28.25"
+    problem = posed("deviance-test", deviances=[61.3, 50], parameters=[3, 5], dispersion=0.4)
+    assert "binomial" not in problem.stem[0]
+    assert parts(problem)["statistic"].key == "28.25"

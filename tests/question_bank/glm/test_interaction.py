@@ -9,9 +9,9 @@ def gap(x, fit):
 
 
 def test_keys_match_statsmodels():
-    for exercise in drawn("interaction"):
-        link, rise = exercise.given["link"], exercise.given["increase"]
-        fit = Fit(exercise.given, link)
+    for problem in drawn("interaction"):
+        link, rise = problem.given["link"], problem.given["increase"]
+        fit = Fit(problem.given, link)
         expected = {
             "prediction": fit.mean(fit.x, fit.level),
             "gap": gap(fit.x, fit),
@@ -21,11 +21,11 @@ def test_keys_match_statsmodels():
             before, after = fit.mean(fit.x, level), fit.mean(fit.x + rise, level)
             expected[name] = 100 * (after / before - 1) if link == "log" else after - before
         assert expected["prediction"] > 0
-        assert_keys(exercise, expected)
+        assert_keys(problem, expected)
 
 
 def test_given_coefficients():
-    exercise = posed(
+    problem = posed(
         "interaction", intercept=50, slope=20, value=4, effects={"B": 35}, interactions={"B": -10}
     )
-    assert keys(exercise) == {"baseline-slope": "20", "slope": "10", "prediction": "125"}
+    assert keys(problem) == {"baseline-slope": "20", "slope": "10", "prediction": "125"}

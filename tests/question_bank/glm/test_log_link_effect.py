@@ -18,14 +18,14 @@ def relevelled(fit):
 
 
 def test_keys_match_statsmodels():
-    for exercise in drawn("log-link-effect"):
-        fit, k = Fit(exercise.given, "log"), exercise.given.get("increase", 1)
+    for problem in drawn("log-link-effect"):
+        fit, k = Fit(problem.given, "log"), problem.given.get("increase", 1)
         x, level = fit.x, fit.level
         old, new = fit.baseline, level
-        if exercise.given["task"] == "contrast":
+        if problem.given["task"] == "contrast":
             old, new = fit.others if level == fit.baseline else (level, fit.rival)
-        if "level-change" in parts(exercise):
-            assert f"from {old} to {new}" in parts(exercise)["level-change"].prompt
+        if "level-change" in parts(problem):
+            assert f"from {old} to {new}" in parts(problem)["level-change"].prompt
         expected = {
             "linear-predictor": fit.eta(x, level),
             "prediction": fit.mean(x, level),
@@ -34,17 +34,17 @@ def test_keys_match_statsmodels():
             "combined-change": change(fit, (x, level), (x + k, fit.baseline)),
             "relevelled": relevelled(fit),
         }
-        assert_keys(exercise, expected)
+        assert_keys(problem, expected)
 
 
 def test_a_model_with_no_factor():
-    exercise = posed("log-link-effect", intercept=1, slope=-0.2, value=5)
-    assert keys(exercise) == {
+    problem = posed("log-link-effect", intercept=1, slope=-0.2, value=5)
+    assert keys(problem) == {
         "linear-predictor": "0.0",
         "prediction": "1.000",
         "slope-change": "-18.1",
     }
-    assert parts(exercise)["slope-change"].traps["coefficient-as-percentage"] == "-20.0"
+    assert parts(problem)["slope-change"].traps["coefficient-as-percentage"] == "-20.0"
 
 
 @pytest.mark.parametrize(

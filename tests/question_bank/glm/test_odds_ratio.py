@@ -13,8 +13,8 @@ def reaching(fit, level, p):
 
 
 def test_keys_match_statsmodels():
-    for exercise in drawn("odds-ratio"):
-        g, fit = exercise.given, Fit(exercise.given, "logit")
+    for problem in drawn("odds-ratio"):
+        g, fit = problem.given, Fit(problem.given, "logit")
         x, level = fit.x, fit.level
         against = fit.rival if "cutoff" in g else fit.baseline
         expected = {
@@ -25,19 +25,19 @@ def test_keys_match_statsmodels():
         }
         if "known" in g:
             [new] = [
-                k for k in fit.others if f"= {k} and the same" in parts(exercise)["moved"].prompt
+                k for k in fit.others if f"= {k} and the same" in parts(problem)["moved"].prompt
             ]
             expected["moved"] = fit.mean(reaching(fit, fit.baseline, g["known"]), new)
         if "cutoff" in g:
             expected["crossing"] = reaching(fit, level, g["cutoff"])
             assert expected["crossing"] > 0
-        assert_keys(exercise, expected)
+        assert_keys(problem, expected)
 
 
 def test_reference_value():
-    exercise = posed("odds-ratio", intercept=5, slope=-0.65, value=5)
-    assert round(value(parts(exercise)["odds"]), 2) == 5.75
-    assert keys(exercise) == {"odds": "5.755", "probability": "0.852", "slope-ratio": "0.52"}
+    problem = posed("odds-ratio", intercept=5, slope=-0.65, value=5)
+    assert round(value(parts(problem)["odds"]), 2) == 5.75
+    assert keys(problem) == {"odds": "5.755", "probability": "0.852", "slope-ratio": "0.52"}
 
 
 def test_the_draft_is_right_just_when_it_speaks_of_odds():

@@ -40,20 +40,20 @@ def variance_option(part, recorded, k):
 
 
 def test_keys_match_statsmodels():
-    for exercise in drawn("offset-or-weight"):
-        g, fit = exercise.given, Fit(exercise.given, "log")
+    for problem in drawn("offset-or-weight"):
+        g, fit = problem.given, Fit(problem.given, "log")
         units = [fit.mean(fit.x, fit.level)] * int(g["exposure"])
         expected = {
             "argument": right_argument(g["recorded"]),
             "prediction": np.sum(units) if g["recorded"] == "total" else np.mean(units),
         }
         if "multiple" in g:
-            part = parts(exercise)["variance"]
+            part = parts(problem)["variance"]
             expected["variance"] = variance_option(part, g["recorded"], g["multiple"])
         if "second" in g:
             x, exposure = map(int, g["second"])
             expected["pooled"] = np.mean(units + [fit.mean(x, fit.baseline)] * exposure)
-        assert_keys(exercise, expected)
+        assert_keys(problem, expected)
 
 
 def test_only_a_total_is_scaled_by_a_part_year():

@@ -4,7 +4,7 @@ from math import log
 
 import pytest
 
-from examdrill.drawing import from_code
+from examdrill.bank.drawing import from_code
 from tests.question_bank.glm.by_hand import assert_right, chances, e, kept, verdict
 from tests.support import BANK, drawn, keys, parts, posed
 
@@ -28,14 +28,14 @@ def changes(*multipliers):
 
 
 def test_a_log_link_by_hand():
-    for exercise in drawn("log-link-effect"):
-        g = exercise.given
+    for problem in drawn("log-link-effect"):
+        g = problem.given
         (a, b, x, shifts), k, level = figures(g), g.get("increase", 1), g["group"]
         own, rival = (shifts[n] for n in sorted(g["effects"], key=lambda n: n != level))
         old, new = (own, rival) if g["task"] == "contrast" else (0, own)
         start, eta = a + b * x, a + b * x + shifts[level]
         assert_right(
-            exercise,
+            problem,
             prediction=means(a, b, x, shifts[level])[1:] if g["task"] == "contrast" else [],
             level_change=changes(e(new - old), e(new) / e(old), e(start + new) / e(start + old)),
             slope_change=changes(e(b * k), e(b) ** k, e(eta + b * k) / e(eta)),
@@ -46,8 +46,8 @@ def test_a_log_link_by_hand():
 
 
 def test_a_logistic_model_by_hand():
-    for exercise in drawn("odds-ratio"):
-        g = exercise.given
+    for problem in drawn("odds-ratio"):
+        g = problem.given
         (a, b, x, shifts), k, level = figures(g), g.get("increase", 1), g["group"]
         own, rival = (shifts[n] for n in sorted(g["effects"], key=lambda n: n != level))
         old, eta = rival if "cutoff" in g else 0, a + b * x + shifts[level]
@@ -55,7 +55,7 @@ def test_a_logistic_model_by_hand():
         odds = kept(p / (1 - p))
         moved, logit = kept(odds * e(rival)), kept(log(odds))
         assert_right(
-            exercise,
+            problem,
             odds=means(a, b, x, own)[1:],
             probability=chances(eta),
             level_ratio=[e(own) / e(old)] if old else [],
@@ -66,30 +66,30 @@ def test_a_logistic_model_by_hand():
 
 
 def test_an_interaction_by_hand():
-    for exercise in drawn("interaction"):
-        g = exercise.given
+    for problem in drawn("interaction"):
+        g = problem.given
         if g["link"] == "log":
             (a, b, x, shifts), k = figures(g), g["increase"]
             shift, d = shifts[g["group"]], float(g["interactions"][g["group"]])
             assert_right(
-                exercise,
+                problem,
                 slope=changes(e(k * (b + d)), e(b + d) ** k, kept(e(b) ** k) * kept(e(d) ** k)),
                 prediction=[kept(means(a, b, x, shift)[1]) * e(d * x)],
             )
 
 
 def test_exposures_by_hand():
-    for exercise in drawn("offset-or-weight"):
-        g = exercise.given
+    for problem in drawn("offset-or-weight"):
+        g = problem.given
         (a, b, x, shifts), size = figures(g), float(g["exposure"])
         rates = means(a, b, x, shifts[g["group"]])
         totals = [size * kept(rate) for rate in rates]
-        assert_right(exercise, prediction=totals if g["recorded"] == "total" else rates[1:])
+        assert_right(problem, prediction=totals if g["recorded"] == "total" else rates[1:])
         if "second" in g:
             x, other = map(float, g["second"])
             rate, whole = e(a + b * x), size + other
             by_shares = kept(kept(size / whole) * rates[0]) + kept(kept(other / whole) * rate)
-            assert_right(exercise, pooled=[(totals[0] + other * rate) / whole, by_shares])
+            assert_right(problem, pooled=[(totals[0] + other * rate) / whole, by_shares])
 
 
 def test_bic_by_hand():
@@ -99,10 +99,10 @@ def test_bic_by_hand():
 
 
 def test_scaled_deviances_by_hand():
-    for exercise in drawn("deviance-test"):
-        if phi := exercise.given.get("dispersion"):
-            small, large = (kept(float(d) / float(phi)) for d in exercise.given["deviances"])
-            assert_right(exercise, statistic=[small - large])
+    for problem in drawn("deviance-test"):
+        if phi := problem.given.get("dispersion"):
+            small, large = (kept(float(d) / float(phi)) for d in problem.given["deviances"])
+            assert_right(problem, statistic=[small - large])
 
 
 @pytest.mark.parametrize(
@@ -113,10 +113,10 @@ def test_scaled_deviances_by_hand():
     ],
 )
 def test_rounding_on_the_way_moves_a_last_digit(code, key, typed, too_far):
-    exercise = from_code(BANK, code)
-    [name] = [name for name, written in keys(exercise).items() if written == key]
-    assert verdict(exercise, name, typed) == "right"
-    assert verdict(exercise, name, too_far) == "wrong"
+    problem = from_code(BANK, code)
+    [name] = [name for name, written in keys(problem).items() if written == key]
+    assert verdict(problem, name, typed) == "right"
+    assert verdict(problem, name, too_far) == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -127,9 +127,9 @@ def test_rounding_on_the_way_moves_a_last_digit(code, key, typed, too_far):
     ],
 )
 def test_a_factor_that_four_places_would_lose_widens_nothing(values):
-    exercise = posed("log-link-effect", **values)
-    assert keys(exercise)["slope-change"] == "22.1"
-    assert parts(exercise)["slope-change"].reach is None
+    problem = posed("log-link-effect", **values)
+    assert keys(problem)["slope-change"] == "22.1"
+    assert parts(problem)["slope-change"].reach is None
 
 
 MODEL = {"intercept": 1, "slope": 0.2, "value": 5}
@@ -149,7 +149,7 @@ TEST = "deviance-test", {"deviances": [110, 100], "added": ["x", "z"]}
 
 
 @pytest.mark.parametrize(
-    ("problem", "name", "right", "not_right"),
+    ("source", "name", "right", "not_right"),
     [
         (RISE, "slope-change", "increases by 22.1%", "decreases by 22.1%"),
         (RISE, "slope-change", "22.1% higher", "reduces by 22.1%"),
@@ -183,10 +183,10 @@ TEST = "deviance-test", {"deviances": [110, 100], "added": ["x", "z"]}
         (TEST, "verdict", "reject, above", "do not reject, above"),
     ],
 )
-def test_words_round_an_answer(problem, name, right, not_right):
-    exercise = posed(problem[0], **problem[1])
-    assert verdict(exercise, name, right) == "right"
-    assert verdict(exercise, name, not_right) in ("wrong", "unreadable")
+def test_words_round_an_answer(source, name, right, not_right):
+    problem = posed(source[0], **source[1])
+    assert verdict(problem, name, right) == "right"
+    assert verdict(problem, name, not_right) in ("wrong", "unreadable")
 
 
 SCALED = "deviance-test", TEST[1] | {"dispersion": 2}
@@ -194,7 +194,7 @@ EASY_SLOPES = "interaction", SLOPES[1] | {"task": "slopes"}
 
 
 @pytest.mark.parametrize(
-    ("problem", "earlier", "name", "typed"),
+    ("source", "earlier", "name", "typed"),
     [
         (RISE, {"linear_predictor": "1.0"}, "prediction", "2.718"),
         (EASY_SLOPES, {"baseline_slope": "-9.8"}, "slope", "-19.8"),
@@ -205,10 +205,10 @@ EASY_SLOPES = "interaction", SLOPES[1] | {"task": "slopes"}
         (SCALED, {"statistic": "10"}, "verdict", "reject, above"),
     ],
 )
-def test_a_slip_is_carried(problem, earlier, name, typed):
-    exercise = posed(problem[0], **problem[1])
-    assert verdict(exercise, name, typed) == "wrong"
-    assert verdict(exercise, name, typed, **earlier) == "carried"
+def test_a_slip_is_carried(source, earlier, name, typed):
+    problem = posed(source[0], **source[1])
+    assert verdict(problem, name, typed) == "wrong"
+    assert verdict(problem, name, typed, **earlier) == "carried"
 
 
 @pytest.mark.parametrize(

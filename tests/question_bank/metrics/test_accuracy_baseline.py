@@ -17,8 +17,8 @@ def population(g):
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("accuracy-baseline", 25):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("accuracy-baseline", 25):
+        g, part = problem.given, parts(problem)
         actual, predicted = population(g)
         errors, baseline_errors = (actual != predicted).sum(), actual.sum()
         if g["task"] == "defend":
@@ -42,10 +42,10 @@ def test_keys_match_scikit_learn():
 
 def test_the_advice_follows_the_auc_and_meets_its_checklist():
     advice = set()
-    for exercise in drawn("accuracy-baseline", 25):
-        if reply := parts(exercise).get("reply"):
+    for problem in drawn("accuracy-baseline", 25):
+        if reply := parts(problem).get("reply"):
             keeps = "would not scrap" in reply.answer
-            assert keeps == (float(exercise.given["auc"]) > 0.6) != ("I agree" in reply.answer)
+            assert keeps == (float(problem.given["auc"]) > 0.6) != ("I agree" in reply.answer)
             assert keeps == ("well above chance" in reply.checklist[1])
             figures = re.findall(r"\d+\.\d+%?", " ".join(reply.checklist))
             assert len(figures) == 3
@@ -69,9 +69,9 @@ def test_no_drawn_accuracy_needs_rounding():
 
 
 def test_a_useful_ranking_can_tie_with_flagging_nobody():
-    exercise = posed("accuracy-baseline", **RARE, auc="0.71")
-    assert keys(exercise)["baseline"] == keys(exercise)["accuracy"] == "0.9478"
-    assert parts(exercise)["verdict"].answer == "ranking"
+    problem = posed("accuracy-baseline", **RARE, auc="0.71")
+    assert keys(problem)["baseline"] == keys(problem)["accuracy"] == "0.9478"
+    assert parts(problem)["verdict"].answer == "ranking"
 
 
 def test_no_verdict_is_asked_on_a_middling_auc():

@@ -5,15 +5,15 @@ from scipy.stats import mannwhitneyu, somersd
 from sklearn.metrics import roc_auc_score
 
 from examdrill.errors import GivenError
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.question_bank.cutoffs.reference import scaled
 from tests.question_bank.metrics import reference
 from tests.support import drawn, keys, parts, posed, value
 
 
 def test_keys_match_scikit_learn_and_scipy():
-    for exercise in drawn("auc-pairs", 30):
-        g = exercise.given
+    for problem in drawn("auc-pairs", 30):
+        g = problem.given
         y, s = reference.arrays(g)
         expected = {"auc": roc_auc_score(y, s)}
         if "factor" in g:
@@ -29,16 +29,16 @@ def test_keys_match_scikit_learn_and_scipy():
             expected["auc-capped"] = roc_auc_score(y, np.minimum(s, scaled(g["cap"])))
         if "cutoff" in g:
             expected["auc-labels"] = roc_auc_score(y, s >= scaled(g["cutoff"]))
-        numbers = {p.name: value(p) for p in exercise.parts if p.kind != "choice"}
+        numbers = {p.name: value(p) for p in problem.parts if p.kind != "choice"}
         assert numbers == pytest.approx(expected)
 
 
 def test_the_better_model_is_the_one_with_the_higher_auc_however_its_scores_moved():
     seen = set()
-    for exercise in drawn("auc-pairs"):
-        if part := parts(exercise).get("retrained"):
-            y, old = reference.arrays(exercise.given)
-            _, new = reference.arrays(exercise.given | {"scores": exercise.given["retrained"]})
+    for problem in drawn("auc-pairs"):
+        if part := parts(problem).get("retrained"):
+            y, old = reference.arrays(problem.given)
+            _, new = reference.arrays(problem.given | {"scores": problem.given["retrained"]})
             gap = round(roc_auc_score(y, new) - roc_auc_score(y, old), 9)
             assert part.answer == ("new" if gap > 0 else "old" if gap < 0 else "equal")
             assert ("raised" in part.prompt) == (new[y == 1].mean() > old[y == 1].mean())
@@ -48,9 +48,9 @@ def test_the_better_model_is_the_one_with_the_higher_auc_however_its_scores_move
 
 def test_a_rounded_auc_does_not_break_a_tie_between_the_models():
     table = reference.listed("0.9+ 0.7- 0.6+ 0.4- 0.2-")
-    exercise = posed("auc-pairs", **table, retrained=table["scores"])
-    part = parts(exercise)["retrained"]
-    verdicts = [mark(exercise, part, typed, {"auc": "0.833"}).verdict for typed in "ABC"]
+    problem = posed("auc-pairs", **table, retrained=table["scores"])
+    part = parts(problem)["retrained"]
+    verdicts = [mark(problem, part, typed, {"auc": "0.833"}).verdict for typed in "ABC"]
     assert verdicts == ["wrong", "wrong", "right"]
 
 

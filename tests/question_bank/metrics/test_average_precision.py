@@ -9,8 +9,8 @@ from tests.support import drawn, keys, parts, posed, value
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("average-precision", 30):
-        g = exercise.given
+    for problem in drawn("average-precision", 30):
+        g = problem.given
         y, s = reference.arrays(g)
         expected = {"average-precision": average_precision_score(y, s)}
         if "k" in g:
@@ -24,7 +24,7 @@ def test_keys_match_scikit_learn():
             weights = np.where(y, 1, g["weight"])
             for name, scores in (("average-precision-weighted", s), ("baseline", 0 * s)):
                 expected[name] = average_precision_score(y, scores, sample_weight=weights)
-        assert {p.name: value(p) for p in exercise.parts} == pytest.approx(expected)
+        assert {p.name: value(p) for p in problem.parts} == pytest.approx(expected)
 
 
 def test_the_step_sum_is_the_key_and_trapezoids_are_a_trap():

@@ -74,23 +74,23 @@ def is_within(figure, limits, slack):
 def test_a_large_test_set_suits_its_story(question):
     measured = [(e, *figures(question, e.given)) for e in drawn(question)]
     assert any(rate for _, rate, _ in measured)
-    for exercise, rate, auc in measured:
-        event = SETTINGS[exercise.given["setting"]].target
-        assert is_within(rate, event.typical, 0.001), exercise.code
-        assert is_within(auc, event.auc, 0.005), exercise.code
+    for problem, rate, auc in measured:
+        event = SETTINGS[problem.given["setting"]].target
+        assert is_within(rate, event.typical, 0.001), problem.code
+        assert is_within(auc, event.auc, 0.005), problem.code
 
 
 @pytest.mark.parametrize(("question", "name"), [("auc-pairs", "auc"), ("roc-curve", "area")])
 def test_a_small_sample_says_so_and_has_an_auc_near_its_storys(question, name):
-    for exercise in (e for e in drawn(question) if "scores" in e.given):
-        event = SETTINGS[exercise.given["setting"]].target
-        assert is_within(value(parts(exercise)[name]), event.auc, 0.0501)
-        assert any("more common in this sample" in str(block) for block in exercise.stem)
+    for problem in (e for e in drawn(question) if "scores" in e.given):
+        event = SETTINGS[problem.given["setting"]].target
+        assert is_within(value(parts(problem)[name]), event.auc, 0.0501)
+        assert any("more common in this sample" in str(block) for block in problem.stem)
 
 
 def test_no_band_is_empty_or_far_below_the_one_before():
-    for exercise in drawn("gain-lift"):
-        positives = np.array(exercise.given["positives"])
+    for problem in drawn("gain-lift"):
+        positives = np.array(problem.given["positives"])
         assert (4 * positives[1:] >= positives[:-1]).all()
 
 

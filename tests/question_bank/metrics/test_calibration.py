@@ -33,16 +33,16 @@ def from_groups(g):
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("calibration", 30):
-        if "groups" in exercise.given:
-            expected = from_groups(exercise.given)
+    for problem in drawn("calibration", 30):
+        if "groups" in problem.given:
+            expected = from_groups(problem.given)
         else:
-            y, scaled = reference.arrays(exercise.given)
+            y, scaled = reference.arrays(problem.given)
             p = scaled / 10**8
             expected = {"brier": brier_score_loss(y, p), "log-loss": log_loss(y, p)}
-        for part in exercise.parts:
+        for part in problem.parts:
             answer = part.answer if part.kind == "choice" else pytest.approx(value(part))
-            assert expected[part.name] == answer, exercise.code
+            assert expected[part.name] == answer, problem.code
 
 
 def test_every_pattern_and_effect_is_drawn():

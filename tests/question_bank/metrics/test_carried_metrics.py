@@ -2,7 +2,7 @@
 
 import pytest
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.question_bank.metrics.reference import listed
 from tests.support import parts, posed
 
@@ -42,9 +42,9 @@ RETRAINED = {
     ],
 )
 def test_it_follows_from_the_slip_alone(question, given, slip, name, typed):
-    exercise = posed(question, **given)
-    part = parts(exercise)[name]
+    problem = posed(question, **given)
+    part = parts(problem)[name]
     if part.kind == "choice":
         typed = part.write(typed)
-    assert mark(exercise, part, typed, slip).verdict == "carried"
-    assert mark(exercise, part, typed, {}).verdict == "wrong"
+    assert mark(problem, part, typed, slip).verdict == "carried"
+    assert mark(problem, part, typed, {}).verdict == "wrong"

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from examdrill.blocks import Table
 from examdrill.errors import UserError
-from examdrill.marker import mark
+from examdrill.model.blocks import Table
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 ACTUAL, PREDICTED = [1, 0, 1, 0], [1, 1, 0, 0]
@@ -26,10 +26,10 @@ def by_scikit_learn(counts):
     }
 
 
-def read_matrix(exercise):
+def read_matrix(problem):
     """TP, FP, FN and TN, from the printed headings alone."""
-    [positive] = re.findall(r'outcome "(\w+)"', exercise.stem[0])
-    [table] = [block for block in exercise.stem if isinstance(block, Table)]
+    [positive] = re.findall(r'outcome "(\w+)"', problem.stem[0])
+    [table] = [block for block in problem.stem if isinstance(block, Table)]
     cells = {}
     for heading, *row in table.rows:
         for column, cell in zip(table.header[1:], row, strict=True):
@@ -38,10 +38,10 @@ def read_matrix(exercise):
     return [int(cells[cell].replace(",", "")) for cell in zip(ACTUAL, PREDICTED, strict=True)]
 
 
-def rebuild(exercise):
+def rebuild(problem):
     """The one matrix that has the printed rates, found by trying every count."""
     cases, positives, sensitivity, rate = (
-        int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", exercise.stem[1])
+        int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", problem.stem[1])
     )
     [tp] = [tp for tp in range(positives + 1) if 100 * tp == sensitivity * positives]
     fp = np.arange(cases - positives + 1)
@@ -50,18 +50,18 @@ def rebuild(exercise):
         "specificity": (tn, tn + fp),
         "precision": (tp, tp + fp),
         "accuracy": (tp + tn, cases),
-    }[exercise.given["rebuild_from"]]
+    }[problem.given["rebuild_from"]]
     [found] = fp[100 * top == rate * bottom].tolist()
     return [tp, found, positives - tp, cases - positives - found]
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("confusion-metrics"):
-        g = exercise.given
-        counts = rebuild(exercise) if g.get("rebuild_from") else read_matrix(exercise)
+    for problem in drawn("confusion-metrics"):
+        g = problem.given
+        counts = rebuild(problem) if g.get("rebuild_from") else read_matrix(problem)
         assert counts == [g["tp"], g["fp"], g["fn"], g["tn"]]
         expected = by_scikit_learn(counts)
-        for part in exercise.parts:
+        for part in problem.parts:
             if part.name == "counts":
                 assert part.key.split() == list(map(str, counts))
             else:
@@ -85,12 +85,12 @@ def test_the_default_data_of_islr():
 
 
 def test_precision_is_undefined_when_nothing_is_flagged():
-    exercise = posed("confusion-metrics", tp=0, fp=0, fn=3, tn=3)
-    precision = parts(exercise)["precision"]
-    assert mark(exercise, precision, "undefined", {}).verdict == "right"
-    zero = mark(exercise, precision, "0", {})
+    problem = posed("confusion-metrics", tp=0, fp=0, fn=3, tn=3)
+    precision = parts(problem)["precision"]
+    assert mark(problem, precision, "undefined", {}).verdict == "right"
+    zero = mark(problem, precision, "0", {})
     assert (zero.verdict, zero.misconception) == ("wrong", "undefined-as-zero")
-    assert Fraction(keys(exercise)["f1"]) == 0
+    assert Fraction(keys(problem)["f1"]) == 0
 
 
 @pytest.mark.parametrize(
@@ -104,8 +104,8 @@ def test_precision_is_undefined_when_nothing_is_flagged():
     ],
 )
 def test_wrong_counts_are_carried_forward(counts, name, typed, verdict):
-    exercise = posed("confusion-metrics", tp=2, fp=1, fn=1, tn=2)
-    assert mark(exercise, parts(exercise)[name], typed, {"counts": counts}).verdict == verdict
+    problem = posed("confusion-metrics", tp=2, fp=1, fn=1, tn=2)
+    assert mark(problem, parts(problem)[name], typed, {"counts": counts}).verdict == verdict
 
 
 def test_rates_that_would_be_rounded_cannot_hide_the_matrix():

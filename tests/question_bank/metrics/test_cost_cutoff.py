@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import brentq
 
 from examdrill.errors import UserError
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 READMISSIONS = {
@@ -34,8 +34,8 @@ def break_even(g):
     return brentq(lambda p: np.array([1 - p, p]) @ prices(g) @ [1, -1], 0, 1)
 
 
-def assert_keys(exercise):
-    g, part = exercise.given, parts(exercise)
+def assert_keys(problem):
+    g, part = problem.given, parts(problem)
     totals = {
         cutoff: case_by_case(g, flagged, caught)
         for cutoff, flagged, caught in zip(g["cutoffs"], g["flagged"], g["caught"], strict=True)
@@ -48,8 +48,8 @@ def assert_keys(exercise):
 
 
 def test_keys_match_costing_each_case():
-    for exercise in drawn("cost-cutoff"):
-        assert_keys(exercise)
+    for problem in drawn("cost-cutoff"):
+        assert_keys(problem)
 
 
 def test_all_four_cells_can_cost_something():
@@ -59,11 +59,11 @@ def test_all_four_cells_can_cost_something():
 
 
 def test_readmissions_break_even_at_two_in_twenty_five():
-    exercise = posed("cost-cutoff", **READMISSIONS)
-    assert keys(exercise) == {"cost": "106002", "break-even": "0.080"}
-    part = parts(exercise)["break-even"]
-    assert mark(exercise, part, "2/25", {}).verdict == "right"
-    assert mark(exercise, part, "2/27", {}).misconception == "costed-errors-only"
+    problem = posed("cost-cutoff", **READMISSIONS)
+    assert keys(problem) == {"cost": "106002", "break-even": "0.080"}
+    part = parts(problem)["break-even"]
+    assert mark(problem, part, "2/25", {}).verdict == "right"
+    assert mark(problem, part, "2/27", {}).misconception == "costed-errors-only"
 
 
 def test_a_tie_for_the_cheapest_is_broken_in_the_prompt():

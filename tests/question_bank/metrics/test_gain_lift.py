@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from examdrill.errors import GivenError
-from examdrill.plots.model import Dots, Label
+from examdrill.model.plots.model import Dots, Label
 from tests.support import drawn, keys, posed, value
 
 
@@ -14,8 +14,8 @@ def ranked_outcomes(given):
 
 
 def test_keys_match_counting_every_case():
-    for exercise in drawn("gain-lift"):
-        g = exercise.given
+    for problem in drawn("gain-lift"):
+        g = problem.given
         y, depth = ranked_outcomes(g), g["depth"]
         enough = 100 * y.sum(axis=1).cumsum() >= g.get("target", 0) * y.sum()
         room = y.size * g.get("perfect_at", 20) // 100
@@ -26,15 +26,15 @@ def test_keys_match_counting_every_case():
             "best-lift": np.sort(y, axis=None)[-room:].mean() / y.mean(),
             "bands-needed": enough.argmax() + 1,
         }
-        for part in exercise.parts:
-            assert value(part) == pytest.approx(expected[part.name]), exercise.code
+        for part in problem.parts:
+            assert value(part) == pytest.approx(expected[part.name]), problem.code
 
 
 def test_every_value_on_a_chart_can_be_read_exactly():
-    for exercise in drawn("gain-lift"):
-        y, plot = ranked_outcomes(exercise.given), exercise.stem[-1]
+    for problem in drawn("gain-lift"):
+        y, plot = ranked_outcomes(problem.given), problem.stem[-1]
         found = y.sum(axis=1).cumsum() / y.sum()
-        if exercise.given["view"] == "gain-chart":
+        if problem.given["view"] == "gain-chart":
             [points] = [mark.points for mark in plot.marks if isinstance(mark, Dots)]
             assert [up for _, up in points] == pytest.approx([0, *100 * found])
             labelled = {
@@ -42,7 +42,7 @@ def test_every_value_on_a_chart_can_be_read_exactly():
             }
             heights = labelled | set(dict(plot.y.ticks))
             assert all(x in dict(plot.x.ticks) and up in heights for x, up in points)
-        elif exercise.given["view"] == "lift-chart":
+        elif problem.given["view"] == "lift-chart":
             labels = [float(mark.text) for mark in plot.marks if isinstance(mark, Label)]
             assert labels == pytest.approx(found * 5 / np.arange(1, 6))
         else:

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from examdrill.blocks import Table
 from examdrill.errors import GivenError
-from examdrill.plots.model import Dots, Label
+from examdrill.model.blocks import Table
+from examdrill.model.plots.model import Dots, Label
 from tests.question_bank.cutoffs.reference import scaled
 from tests.question_bank.metrics import reference
 from tests.support import drawn, keys, parts, posed, value
@@ -26,9 +26,9 @@ def population(given):
 
 
 def test_keys_and_plots_match_scikit_learn():
-    for exercise in drawn("roc-curve", 30):
-        y, s = population(exercise.given)
-        flagged = s >= scaled(exercise.given["cutoff"])
+    for problem in drawn("roc-curve", 30):
+        y, s = population(problem.given)
+        flagged = s >= scaled(problem.given["cutoff"])
         across, up, cutoffs = roc_curve(y, s, drop_intermediate=False)
         expected = {
             "sensitivity": flagged[y == 1].mean(),
@@ -38,17 +38,17 @@ def test_keys_and_plots_match_scikit_learn():
             "area": roc_auc_score(y, s),
             "accuracy": max(((s >= cutoff) == y).mean() for cutoff in cutoffs),
         }
-        for part in exercise.parts:
-            assert value(part) == pytest.approx(expected[part.name]), exercise.code
-        [points] = [mark.points for mark in exercise.review[0].marks if isinstance(mark, Dots)]
+        for part in problem.parts:
+            assert value(part) == pytest.approx(expected[part.name]), problem.code
+        [points] = [mark.points for mark in problem.review[0].marks if isinstance(mark, Dots)]
         assert np.allclose(points, np.c_[across, up])
 
 
 def test_a_curve_to_read_has_each_cutoff_on_a_crossing_and_one_to_build_is_empty():
-    for exercise in drawn("roc-curve", 30):
-        plot = exercise.stem[-1]
+    for problem in drawn("roc-curve", 30):
+        plot = problem.stem[-1]
         labels = {mark.text: mark.at for mark in plot.marks if isinstance(mark, Label)}
-        curve = exercise.given.get("curve", [])
+        curve = problem.given.get("curve", [])
         assert labels == {cutoff: (float(x), float(y)) for cutoff, x, y in curve}
         assert all(x in dict(plot.x.ticks) and y in dict(plot.y.ticks) for x, y in labels.values())
         assert bool(plot.marks) == bool(curve)
@@ -79,9 +79,9 @@ def test_precision_is_undefined_when_nothing_is_flagged():
 
 
 def test_a_curve_off_the_grid_is_also_given_as_a_table():
-    exercise = posed("roc-curve", curve=[["0.5", "0.15", "0.62"]])
-    assert any(isinstance(block, Table) for block in exercise.stem)
-    assert keys(exercise)["area"] == "0.735"
+    problem = posed("roc-curve", curve=[["0.5", "0.15", "0.62"]])
+    assert any(isinstance(block, Table) for block in problem.stem)
+    assert keys(problem)["area"] == "0.735"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -39,9 +39,9 @@ def solved(g):
 
 
 def test_keys_match_scipy():
-    for exercise in drawn("score-to-probability"):
-        expected = solved(exercise.given)
-        for part in exercise.parts:
+    for problem in drawn("score-to-probability"):
+        expected = solved(problem.given)
+        for part in problem.parts:
             if part.kind == "number":
                 assert value(part) == pytest.approx(expected[part.name], abs=1e-9)
             else:
@@ -49,31 +49,31 @@ def test_keys_match_scipy():
 
 
 def test_the_odds_of_a_logit_with_a_negative_slope():
-    exercise = posed("score-to-probability", intercept=5, slope="-0.65", score=5)
-    assert round(value(parts(exercise)["odds"]), 2) == 5.75
-    assert keys(exercise) == {"odds": "5.755", "probability": "0.852"}
+    problem = posed("score-to-probability", intercept=5, slope="-0.65", score=5)
+    assert round(value(parts(problem)["odds"]), 2) == 5.75
+    assert keys(problem) == {"odds": "5.755", "probability": "0.852"}
 
 
 def test_wrong_odds_are_carried_forward():
-    exercise = posed("score-to-probability", score="1.5")
-    marked = mark(exercise, parts(exercise)["probability"], "0.6", {"odds": "1.5"})
+    problem = posed("score-to-probability", score="1.5")
+    marked = mark(problem, parts(problem)["probability"], "0.6", {"odds": "1.5"})
     assert marked.verdict == "carried"
 
 
 def test_a_margin_of_zero_is_flagged_at_one_half():
-    exercise = posed("score-to-probability", cutoff="0.5", scores={"A": "0", "B": "-0.001"})
-    assert keys(exercise) == {"score-cutoff": "0.00", "flagged": "A"}
+    problem = posed("score-to-probability", cutoff="0.5", scores={"A": "0", "B": "-0.001"})
+    assert keys(problem) == {"score-cutoff": "0.00", "flagged": "A"}
 
 
 def test_the_working_shows_enough_of_the_cutoff_to_place_a_near_score():
-    exercise = posed("score-to-probability", cutoff="0.3", scores={"A": "-0.848", "B": "1"})
-    assert keys(exercise)["flagged"] == "B"
-    assert "-0.847" in parts(exercise)["flagged"].steps[0]
+    problem = posed("score-to-probability", cutoff="0.3", scores={"A": "-0.848", "B": "1"})
+    assert keys(problem)["flagged"] == "B"
+    assert "-0.847" in parts(problem)["flagged"].steps[0]
 
 
 @pytest.mark.parametrize(
     ("score", "rival", "kind"), [("0", "1", "odds"), ("0.7", "0.70", "margin")]
 )
 def test_two_models_can_agree(score, rival, kind):
-    exercise = posed("score-to-probability", score=score, rival=rival, rival_kind=kind)
-    assert parts(exercise)["higher"].answer == "equal"
+    problem = posed("score-to-probability", score=score, rival=rival, rival_kind=kind)
+    assert parts(problem)["higher"].answer == "equal"

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from examdrill.marker import mark
-from examdrill.markup.proof import all_prose
+from examdrill.model.marker import mark
+from examdrill.model.proof import all_prose
 from tests.question_bank.cutoffs.typed import kept, log_odds, moved_by_rounding, over, verdict
 from tests.question_bank.metrics.reference import listed
 from tests.support import drawn, parts, posed
@@ -30,12 +30,12 @@ def counts_at(rows, cutoff):
 
 def test_f1_from_a_rounded_precision_and_sensitivity():
     moved = 0
-    for exercise in drawn("confusion-metrics", 150):
-        if "f1" in parts(exercise):
-            tp, fp, fn = (exercise.given[cell] for cell in ("tp", "fp", "fn"))
+    for problem in drawn("confusion-metrics", 150):
+        if "f1" in parts(problem):
+            tp, fp, fn = (problem.given[cell] for cell in ("tp", "fp", "fn"))
             p, r = over(tp, tp + fp), over(tp, tp + fn)
             ends = kept(2 * p * r) / (p + r), 2 * kept(p * r) / (p + r)
-            moved += moved_by_rounding(exercise, "f1", *ends, 2 / (over(1, p) + over(1, r)))
+            moved += moved_by_rounding(problem, "f1", *ends, 2 / (over(1, p) + over(1, r)))
     assert moved
 
 
@@ -44,29 +44,29 @@ def test_gini_and_a_reversed_ranking_from_a_rounded_auc():
     for given, rows in tables():
         halves = [(a > b) + (a >= b) for a, y in rows for b, z in rows if y > z]
         auc = over(sum(halves), 2 * len(halves))
-        exercise = posed("auc-pairs", **given, gini=True, factor=-1)
-        moved += moved_by_rounding(exercise, "gini", 2 * auc - 1)
-        moved += moved_by_rounding(exercise, "auc-rescaled", 1 - auc)
+        problem = posed("auc-pairs", **given, gini=True, factor=-1)
+        moved += moved_by_rounding(problem, "gini", 2 * auc - 1)
+        moved += moved_by_rounding(problem, "auc-rescaled", 1 - auc)
     assert moved
 
 
 def test_average_precision_from_rounded_precisions():
     moved = 0
     for given, rows in tables():
-        exercise = posed("average-precision", **given, weight=3)
+        problem = posed("average-precision", **given, weight=3)
         found = Counter(tuple(counts_at(rows, s)) for s, y in rows if y)
         for name, weight in (("average-precision", 1), ("average-precision-weighted", 3)):
             terms = [(over(tp, tp + weight * fp), n) for (tp, fp), n in found.items()]
             mean = sum(p * n for p, n in terms) / found.total()
             steps = sum(kept(p * over(n, found.total())) for p, n in terms)
-            moved += moved_by_rounding(exercise, name, mean, steps)
+            moved += moved_by_rounding(problem, name, mean, steps)
     assert moved
 
 
 def test_an_roc_curve_from_rounded_rates():
     moved = 0
     for given, rows in tables():
-        exercise = posed("roc-curve", **given, cutoff=str(rows[0][0]))
+        problem = posed("roc-curve", **given, cutoff=str(rows[0][0]))
         positives, negatives = counts_at(rows, 0)
         stops = [counts_at(rows, s) for s in sorted({1, *dict(rows)}, reverse=True)]
         points = [(over(fp, negatives), over(tp, positives)) for tp, fp in stops]
@@ -75,69 +75,69 @@ def test_an_roc_curve_from_rounded_rates():
             strips[y0, y1] += x1 - x0
         area = sum(kept(width * kept(sum(heights) / 2)) for heights, width in strips.items())
         fpr = over(counts_at(rows, rows[0][0])[1], negatives)
-        moved += moved_by_rounding(exercise, "area", area)
-        moved += moved_by_rounding(exercise, "specificity", 1 - fpr)
+        moved += moved_by_rounding(problem, "area", area)
+        moved += moved_by_rounding(problem, "specificity", 1 - fpr)
     assert moved
 
 
 def test_losses_from_rounded_terms():
     moved = 0
     for given, rows in tables():
-        exercise = posed("calibration", **given)
+        problem = posed("calibration", **given)
         losses = [kept(-(p if y else 1 - p).ln()) for p, y in rows]
         squares = [kept((p - y) ** 2) for p, y in rows]
-        moved += moved_by_rounding(exercise, "log-loss", sum(losses) / len(rows))
-        moved += moved_by_rounding(exercise, "brier", sum(squares) / len(rows))
+        moved += moved_by_rounding(problem, "log-loss", sum(losses) / len(rows))
+        moved += moved_by_rounding(problem, "brier", sum(squares) / len(rows))
     assert moved
 
 
 def test_lift_from_rounded_shares_or_rates():
     moved = 0
-    for exercise in drawn("gain-lift", 150):
-        bands, size, depth = (exercise.given[name] for name in ("positives", "size", "depth"))
-        room = Decimal(exercise.given.get("perfect_at", 20)) / 20
+    for problem in drawn("gain-lift", 150):
+        bands, size, depth = (problem.given[name] for name in ("positives", "size", "depth"))
+        room = Decimal(problem.given.get("perfect_at", 20)) / 20
         asked = {
             "lift": (sum(bands[:depth]), depth),
             "band-lift": (bands[depth - 1], 1),
             "best-lift": (min(sum(bands), room * size), room),
         }
-        for name in asked.keys() & parts(exercise):
+        for name in asked.keys() & parts(problem):
             found, taken = asked[name]
             by_share = over(found, sum(bands)) / over(taken, len(bands))
             by_rate = over(found, taken * size) / over(sum(bands), len(bands) * size)
-            moved += moved_by_rounding(exercise, name, by_share, by_rate)
+            moved += moved_by_rounding(problem, name, by_share, by_rate)
     assert moved
 
 
 def test_probabilities_and_scores_from_rounded_odds():
     moved = 0
-    for exercise in drawn("score-to-probability", 150):
-        given = exercise.given
+    for problem in drawn("score-to-probability", 150):
+        given = problem.given
         intercept, slope = Decimal(given["intercept"]), Decimal(given["slope"])
         for name, field in (("probability", "score"), ("probability-cutoff", "score_cutoff")):
-            if name in parts(exercise):
+            if name in parts(problem):
                 margin = intercept + slope * Decimal(given[field])
                 odds, against = kept(margin.exp()), kept((-margin).exp())
-                moved += moved_by_rounding(exercise, name, odds / (1 + odds), 1 / (1 + against))
+                moved += moved_by_rounding(problem, name, odds / (1 + odds), 1 / (1 + against))
         for name, field in (("score", "probability"), ("score-cutoff", "cutoff")):
-            if name in parts(exercise):
+            if name in parts(problem):
                 ends = [(kept(m) - intercept) / slope for m in log_odds(Decimal(given[field]))]
-                moved += moved_by_rounding(exercise, name, *ends)
+                moved += moved_by_rounding(problem, name, *ends)
     assert moved
 
 
 def test_r_squared_from_a_rounded_ratio():
     moved = 0
-    for exercise in drawn("which-score", 200):
-        given = exercise.given
-        if "value" in parts(exercise) and parts(exercise)["meaning"].answer == "r-squared":
+    for problem in drawn("which-score", 200):
+        given = problem.given
+        if "value" in parts(problem) and parts(problem)["meaning"].answer == "r-squared":
             rows = [
                 (Decimal(y), Decimal(given["predictions"][n])) for n, y in given["outcomes"].items()
             ]
             centre = over(sum(y for y, _ in rows), len(rows))
             errors = sum((y - p) ** 2 for y, p in rows)
             spread = sum(kept((y - centre) ** 2) for y, _ in rows)
-            moved += moved_by_rounding(exercise, "value", 1 - over(errors, spread))
+            moved += moved_by_rounding(problem, "value", 1 - over(errors, spread))
     assert moved
 
 
@@ -164,9 +164,9 @@ def test_r_squared_from_a_rounded_ratio():
 def test_words_that_keep_the_meaning_and_words_that_change_it(
     question, given, name, right, not_right
 ):
-    exercise = posed(question, **given)
-    assert verdict(exercise, name, right) == "right"
-    assert verdict(exercise, name, not_right) != "right"
+    problem = posed(question, **given)
+    assert verdict(problem, name, right) == "right"
+    assert verdict(problem, name, not_right) != "right"
 
 
 @pytest.mark.parametrize(
@@ -181,10 +181,10 @@ def test_words_that_keep_the_meaning_and_words_that_change_it(
     ],
 )
 def test_counts_with_their_units(question, name, right, not_right):
-    exercise = next(e for e in drawn(question) if name in parts(e))
-    key = parts(exercise)[name].key
-    assert verdict(exercise, name, right.format(key)) == "right"
-    assert verdict(exercise, name, not_right.format(key)) != "right"
+    problem = next(e for e in drawn(question) if name in parts(e))
+    key = parts(problem)[name].key
+    assert verdict(problem, name, right.format(key)) == "right"
+    assert verdict(problem, name, not_right.format(key)) != "right"
 
 
 @pytest.mark.parametrize(
@@ -195,9 +195,9 @@ def test_counts_with_their_units(question, name, right, not_right):
     ],
 )
 def test_a_row_that_takes_no_working_earns_nothing(question, given, row):
-    exercise = posed(question, **given)
-    typed = dict(zip(parts(exercise), row, strict=True))
-    assert not any(mark(exercise, p, typed[p.name], typed).credit for p in exercise.parts)
+    problem = posed(question, **given)
+    typed = dict(zip(parts(problem), row, strict=True))
+    assert not any(mark(problem, p, typed[p.name], typed).credit for p in problem.parts)
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,8 @@ def score_of(name, actual, predictions):
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("which-score", 30):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("which-score", 30):
+        g, part = problem.given, parts(problem)
         assert part["meaning"].answer == meaning_of(g["estimator"])
         if "size" in part:
             [code] = re.findall("`(.*)`", part["size"].prompt)

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 
 from examdrill.errors import UserError
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -23,13 +23,13 @@ def with_slopes(first, second=((-0.3, 0.1), (-0.3, 0.1))):
 
 
 def drawn_slopes():
-    exercises = (e for e in drawn("above-k", 100) if e.level == "hard")
-    return [(np.array(e.given["slopes"], float), parts(e)["one-slope"]) for e in exercises]
+    problems = (e for e in drawn("above-k", 100) if e.level == "hard")
+    return [(np.array(e.given["slopes"], float), parts(e)["one-slope"]) for e in problems]
 
 
 def test_keys_match_a_linear_solve():
-    for exercise in drawn("above-k"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("above-k"):
+        g, part = problem.given, parts(problem)
         above, k = np.array(g["above"], float), g["level"]
         tails = [1, *(expit(above) if g["scale"] == "log-odds" else above)]
         chances = np.linalg.solve(np.triu(np.ones((len(tails), len(tails)))), tails)
@@ -90,13 +90,13 @@ def test_no_size_of_gap_tells_which_slopes_can_be_shared():
 
 
 def test_the_worst_level_is_the_rarest():
-    for g in (exercise.given for exercise in drawn("above-k") if "counts" in exercise.given):
+    for g in (problem.given for problem in drawn("above-k") if "counts" in problem.given):
         assert g["counts"][0 if g["setting"] == "survey" else -1] == min(g["counts"])
 
 
 def test_the_likeliest_level_follows_from_a_mistaken_chance():
-    exercise = posed("above-k", above=[0.9, 0.6, 0.2], level=2)
-    likeliest = parts(exercise)["likeliest"]
+    problem = posed("above-k", above=[0.9, 0.6, 0.2], level=2)
+    likeliest = parts(problem)["likeliest"]
     assert likeliest.answer == "level-3"
-    assert mark(exercise, likeliest, "level 2", {"level": "0.9"}).verdict == "carried"
-    assert mark(exercise, likeliest, "level 2", {"level": "0.3"}).verdict == "wrong"
+    assert mark(problem, likeliest, "level 2", {"level": "0.9"}).verdict == "carried"
+    assert mark(problem, likeliest, "level 2", {"level": "0.3"}).verdict == "wrong"

@@ -4,7 +4,7 @@ from scipy.stats import binomtest, ttest_ind
 from sklearn.metrics import accuracy_score, mean_absolute_error
 
 from examdrill.errors import UserError
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -24,8 +24,8 @@ def measures(given):
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("level-error", 30):
-        part, (first, *others) = parts(exercise), measures(exercise.given)
+    for problem in drawn("level-error", 30):
+        part, (first, *others) = parts(problem), measures(problem.given)
         for name, expected in zip(("accuracy", "mean-error", "far-share"), first, strict=True):
             assert name not in part or value(part[name]) == pytest.approx(expected)
         for second in others:
@@ -33,23 +33,23 @@ def test_keys_match_scikit_learn():
             assert part["better"].answer == (
                 "+".join(np.array(["accuracy", "mean", "far"])[wins]) or "none"
             )
-        if goal := exercise.given.get("goal"):
+        if goal := problem.given.get("goal"):
             winner = 1 + wins[["exact", "distance", "far"].index(goal)]
             assert part["advice"].answer.startswith((f"Use Model {winner}.", f"Model {winner} is"))
             assert 0 < wins.sum() < 3
 
 
 def test_a_tie_is_not_a_win():
-    exercise = posed(
+    problem = posed(
         "level-error", actual=[1, 2, 3, 4], predicted=[[4, 2, 3, 4], [3, 2, 3, 4]], goal="far"
     )
-    assert parts(exercise)["better"].answer == "mean"
-    assert parts(exercise)["advice"].answer.startswith("This test favours neither")
+    assert parts(problem)["better"].answer == "mean"
+    assert parts(problem)["advice"].answer.startswith("This test favours neither")
 
 
 def test_a_matrix_can_be_given():
-    exercise = posed("level-error", matrices=[[[5, 2, 1], [1, 6, 1], [1, 0, 3]]])
-    assert keys(exercise) == {"accuracy": "0.700", "mean-error": "0.400", "far-share": "0.100"}
+    problem = posed("level-error", matrices=[[[5, 2, 1], [1, 6, 1], [1, 0, 3]]])
+    assert keys(problem) == {"accuracy": "0.700", "mean-error": "0.400", "far-share": "0.100"}
 
 
 def test_two_matrices_must_cover_the_same_cases():
@@ -65,10 +65,10 @@ def costs(matrix, goal):
 
 def test_drawn_advice_is_firm_just_where_a_t_test_is():
     firm = []
-    for exercise in (e for e in drawn("level-error", 60) if e.level == "hard"):
-        g = exercise.given
+    for problem in (e for e in drawn("level-error", 60) if e.level == "hard"):
+        g = problem.given
         p = ttest_ind(*(costs(matrix, g["goal"]) for matrix in g["matrices"])).pvalue
-        firm.append(parts(exercise)["advice"].answer.startswith("Use"))
+        firm.append(parts(problem)["advice"].answer.startswith("Use"))
         assert p < 0.01 if firm[-1] else p > 0.3
     assert 0.3 < np.mean(firm) < 0.7
 
@@ -77,25 +77,25 @@ def test_drawn_advice_is_firm_just_where_a_t_test_is():
 def test_advice_on_lists_is_firm_just_where_mcnemars_test_is(only_first, only_second):
     both = [(3, 3)] * 30
     predicted = np.transpose([(3, 1)] * only_first + [(1, 3)] * only_second + both).tolist()
-    exercise = posed("level-error", actual=[1] * len(predicted[0]), predicted=predicted, goal="far")
+    problem = posed("level-error", actual=[1] * len(predicted[0]), predicted=predicted, goal="far")
     is_real = binomtest(only_first, only_first + only_second).pvalue < 0.05
     opening = "Use Model 2." if is_real else "Model 2 is ahead, but"
-    assert parts(exercise)["advice"].answer.startswith(opening)
+    assert parts(problem)["advice"].answer.startswith(opening)
 
 
 def test_the_better_model_follows_from_a_mistaken_measure():
-    exercise = posed("level-error", actual=[1] * 5, predicted=[[4, 3, 1, 1, 1], [2, 2, 3, 1, 1]])
-    better = parts(exercise)["better"]
+    problem = posed("level-error", actual=[1] * 5, predicted=[[4, 3, 1, 1, 1], [2, 2, 3, 1, 1]])
+    better = parts(problem)["better"]
     assert better.answer == "mean+far"
-    assert mark(exercise, better, "far off", {"mean-error": "0.4"}).verdict == "carried"
-    assert mark(exercise, better, "far off", {"mean-error": "1"}).verdict == "wrong"
+    assert mark(problem, better, "far off", {"mean-error": "0.4"}).verdict == "carried"
+    assert mark(problem, better, "far off", {"mean-error": "1"}).verdict == "wrong"
 
 
 def test_a_rounded_answer_does_not_break_a_tie():
-    exercise = posed("level-error", actual=[1, 1, 1], predicted=[[1, 2, 2], [1, 2, 2]])
-    assert mark(exercise, parts(exercise)["better"], "accuracy", {"accuracy": "0.333"}).credit == 0
+    problem = posed("level-error", actual=[1, 1, 1], predicted=[[1, 2, 2], [1, 2, 2]])
+    assert mark(problem, parts(problem)["better"], "accuracy", {"accuracy": "0.333"}).credit == 0
 
 
 def test_a_rare_result_is_not_the_odd_option_out():
-    exercise = posed("level-error", actual=[1, 2, 3, 4], predicted=[[4, 2, 3, 4], [3, 2, 3, 4]])
-    assert len(parts(exercise)["better"].options) == 8
+    problem = posed("level-error", actual=[1, 2, 3, 4], predicted=[[4, 2, 3, 4], [3, 2, 3, 4]])
+    assert len(parts(problem)["better"].options) == 8

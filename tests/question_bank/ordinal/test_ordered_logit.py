@@ -6,7 +6,7 @@ from scipy.stats import logistic
 
 from examdrill.author import Code
 from examdrill.errors import UserError
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, program, value
 
 
@@ -25,8 +25,8 @@ def odds_above(x, given):
 
 
 def test_keys_match_scipy():
-    for exercise in drawn("ordered-logit", 25):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("ordered-logit", 25):
+        g, part = problem.given, parts(problem)
         chances, k = level_chances(g), g["level"]
         expected = {"level": chances[k - 1]}
         if g["task"] == "interpret":
@@ -44,12 +44,12 @@ def test_keys_match_scipy():
 
 
 def test_published_polr_example():
-    exercise = posed(
+    problem = posed(
         "ordered-logit", thresholds=[2.203915, 4.299363], slopes=[0.61594057], values=[3.26]
     )
-    found = [value(parts(exercise)[name]) for name in ("at-most", "level", "above")]
+    found = [value(parts(problem)[name]) for name in ("at-most", "level", "above")]
     assert found == pytest.approx([0.548831, 0.359331, 0.091838], abs=1e-6)
-    assert parts(exercise)["likeliest"].answer == "level-1"
+    assert parts(problem)["likeliest"].answer == "level-1"
 
 
 def test_the_likeliest_level_is_not_asked_when_two_tie():
@@ -71,10 +71,10 @@ def test_thresholds_must_rise():
 
 
 def test_the_top_level_may_be_found_from_the_rounded_others():
-    exercise = posed("ordered-logit", thresholds=[-1.2, 0.2], slopes=[1], values=[0])
-    assert keys(exercise)["above"] == "0.450"
+    problem = posed("ordered-logit", thresholds=[-1.2, 0.2], slopes=[1], values=[0])
+    assert keys(problem)["above"] == "0.450"
     earlier = {"at-most": "0.231", "level": "0.318"}
-    assert mark(exercise, parts(exercise)["above"], "0.451", earlier).verdict in (
+    assert mark(problem, parts(problem)["above"], "0.451", earlier).verdict in (
         "right",
         "carried",
     )
@@ -103,7 +103,7 @@ def test_a_fit_by_polr_prints_and_predicts_as_in_r(setting, target, levels):
     script = FIT_IN_R.format(target=target, levels=levels)
     output = subprocess.check_output([program("Rscript"), "-"], input=script, text=True)
     slopes, thresholds, chances, *printed = (line.rstrip() for line in output.splitlines())
-    exercise = posed(
+    problem = posed(
         "ordered-logit",
         slopes=slopes.split(),
         thresholds=thresholds.split(),
@@ -111,9 +111,9 @@ def test_a_fit_by_polr_prints_and_predicts_as_in_r(setting, target, levels):
         task="output",
         setting=setting,
     )
-    [listing] = (block.text for block in exercise.stem if isinstance(block, Code))
+    [listing] = (block.text for block in problem.stem if isinstance(block, Code))
     assert "\n".join(printed).startswith(f"{listing}\n\nResidual Deviance")
-    assert value(parts(exercise)["level"]) == pytest.approx(float(chances.split()[1]), abs=1e-6)
+    assert value(parts(problem)["level"]) == pytest.approx(float(chances.split()[1]), abs=1e-6)
 
 
 def test_a_slope_of_zero_is_refused_only_where_it_is_to_be_explained():
@@ -131,7 +131,7 @@ def test_the_explanation_names_the_target_and_keeps_a_small_effect():
 
 
 def test_the_likeliest_level_follows_from_mistaken_chances():
-    exercise = posed("ordered-logit", thresholds=[-1.9, -0.8], slopes=[-0.6], values=[3])
-    likeliest, added = parts(exercise)["likeliest"], {"at-most": "0.024", "level": "0.045"}
+    problem = posed("ordered-logit", thresholds=[-1.9, -0.8], slopes=[-0.6], values=[3])
+    likeliest, added = parts(problem)["likeliest"], {"at-most": "0.024", "level": "0.045"}
     assert likeliest.answer == "level-1"
-    assert mark(exercise, likeliest, "level 3", added | {"above": "0.931"}).verdict == "carried"
+    assert mark(problem, likeliest, "level 3", added | {"above": "0.931"}).verdict == "carried"

@@ -16,8 +16,8 @@ def design(given, rng, rows=60):
 
 def test_keys_match_the_models_that_statsmodels_builds():
     rng = np.random.default_rng(0)
-    for exercise in drawn("ordinal-model-choice", 20):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("ordinal-model-choice", 20):
+        g, part = problem.given, parts(problem)
         x = design(g, rng)
         y, with_intercept = np.arange(len(x)) % g["levels"], np.c_[np.ones(len(x)), x]
         ordered = len(OrderedModel(y, x, distr="logit").start_params)
@@ -57,8 +57,8 @@ def test_the_textbook_counts():
     ],
 )
 def test_the_advice_is_as_firm_as_the_gap_in_aic(deviance, said):
-    exercise = posed("ordinal-model-choice", levels=4, numeric=10, deviances=[900, deviance])
-    assert said in parts(exercise)["advice"].answer
+    problem = posed("ordinal-model-choice", levels=4, numeric=10, deviances=[900, deviance])
+    assert said in parts(problem)["advice"].answer
 
 
 def test_the_briefs_ship_in_the_wheel():

@@ -39,8 +39,8 @@ def test_an_ordered_logit_by_hand():
 
 def test_split_models_by_hand():
     for low, high in rising_pairs():
-        exercise = posed("above-k", above=[high, low], scale="log-odds", actual={"A": 1, "B": 3})
-        assert_right(exercise, level=gaps(high, low), lowest=remainders(high))
+        problem = posed("above-k", above=[high, low], scale="log-odds", actual={"A": 1, "B": 3})
+        assert_right(problem, level=gaps(high, low), lowest=remainders(high))
 
 
 SPLITS = {"above": [0.7, 0.25], "setting": "injury"}
@@ -56,7 +56,7 @@ MODELS = "ordinal-model-choice", SIZES
 
 
 @pytest.mark.parametrize(
-    ("problem", "name", "right", "not_right"),
+    ("source", "name", "right", "not_right"),
     [
         (COUNTS, "positives", "50 of 100 claims", "50 of 80"),
         (COUNTS, "level", "P(Y=2) = 0.45", "P(Y>2) = 0.45"),
@@ -81,7 +81,7 @@ MODELS = "ordinal-model-choice", SIZES
         (MODELS, "model", "proportional odds", "OLS"),
     ],
 )
-def test_words_round_an_answer(problem, name, right, not_right):
-    exercise = posed(problem[0], **problem[1])
-    assert verdict(exercise, name, right) == "right"
-    assert verdict(exercise, name, not_right) in ("wrong", "unreadable")
+def test_words_round_an_answer(source, name, right, not_right):
+    problem = posed(source[0], **source[1])
+    assert verdict(problem, name, right) == "right"
+    assert verdict(problem, name, not_right) in ("wrong", "unreadable")

@@ -9,16 +9,18 @@ from tests.support import drawn, keys, parts, posed, program
 
 def run_r(*pieces):
     """The lines that each piece of code prints."""
-    script = "library(rpart)\n" + "".join(f"{piece}\ncat('@@\\n')\n" for piece in pieces)
+    script = "library(rpart)\n" + "".join(f"{piece}\ncat('examdrill\\n')\n" for piece in pieces)
     command = [program("Rscript"), "-"]
     output = subprocess.run(
         command, input=script, capture_output=True, text=True, check=True
     ).stdout
-    return [[line.rstrip() for line in text.splitlines()] for text in output.split("@@\n")[:-1]]
+    return [
+        [line.rstrip() for line in text.splitlines()] for text in output.split("examdrill\n")[:-1]
+    ]
 
 
-def listing(exercise):
-    return next(block.text for block in exercise.stem if hasattr(block, "text")).splitlines()
+def listing(problem):
+    return next(block.text for block in problem.stem if hasattr(block, "text")).splitlines()
 
 
 def refit(nodes):
@@ -45,10 +47,10 @@ def refit(nodes):
 
 
 def test_rpart_keeps_every_drawn_split_and_prints_the_same_lines():
-    hard = [exercise for exercise in drawn("tree-prediction") if exercise.level == "hard"]
-    printed = run_r(*(refit(exercise.given["trees"][0]) for exercise in hard))
-    for exercise, lines in zip(hard, printed, strict=True):
-        assert listing(exercise) == [re.sub(r"_\d+(?=[<>])", "", line) for line in lines]
+    hard = [problem for problem in drawn("tree-prediction") if problem.level == "hard"]
+    printed = run_r(*(refit(problem.given["trees"][0]) for problem in hard))
+    for problem, lines in zip(hard, printed, strict=True):
+        assert listing(problem) == [re.sub(r"_\d+(?=[<>])", "", line) for line in lines]
 
 
 def as_given(lines, leaf):
@@ -73,10 +75,10 @@ def test_the_kyphosis_tree_down_to_node_23():
         "cat(round(predict(fit, data.frame(Age = 111, Start = 9, Number = 3))[2], 2), '\\n')",
     )
     case = {"A": {"Age": 111, "Start": 9}}
-    exercise = posed("tree-prediction", trees=[as_given(lines, counts)], cases=case, explain=True)
-    assert listing(exercise) == lines
-    assert keys(exercise)["prediction-1"] == probability
-    assert "`Start` is below 8.5" in parts(exercise)["explain"].answer
+    problem = posed("tree-prediction", trees=[as_given(lines, counts)], cases=case, explain=True)
+    assert listing(problem) == lines
+    assert keys(problem)["prediction-1"] == probability
+    assert "`Start` is below 8.5" in parts(problem)["explain"].answer
 
 
 def test_a_regression_tree_too_large_to_draw():
@@ -88,10 +90,10 @@ def test_a_regression_tree_too_large_to_draw():
     )
     tree = as_given(lines, lambda size, deviance, mean, *_: mean)
     case = dict(zip(names.split(), values.split(), strict=True))
-    exercise = posed("tree-prediction", trees=[tree], cases={"A": case})
+    problem = posed("tree-prediction", trees=[tree], cases={"A": case})
     assert max(map(int, tree)) > 100
-    assert abs(Decimal(exercise.parts[0].key) - Decimal(predicted)) < Decimal("0.0001")
-    starts = [line.removesuffix(" *") for line in listing(exercise)[3:]]
+    assert abs(Decimal(problem.parts[0].key) - Decimal(predicted)) < Decimal("0.0001")
+    starts = [line.removesuffix(" *") for line in listing(problem)[3:]]
     assert all(
         theirs.startswith(re.sub(r"([<>][= ]\S+) .*", r"\1", ours))
         for ours, theirs in zip(starts, lines[5:], strict=True)
@@ -109,11 +111,9 @@ def test_a_drawn_table_is_laid_out_as_printcp_lays_it_out():
             "printcp(fit)"
         )
 
-    exercises = drawn("prune-tree")
-    for exercise, lines in zip(
-        exercises, run_r(*(printcp(e.given) for e in exercises)), strict=True
-    ):
-        assert lines[-len(listing(exercise)) :] == listing(exercise)
+    problems = drawn("prune-tree")
+    for problem, lines in zip(problems, run_r(*(printcp(e.given) for e in problems)), strict=True):
+        assert lines[-len(listing(problem)) :] == listing(problem)
 
 
 def test_a_long_table_prunes_as_r_prunes():

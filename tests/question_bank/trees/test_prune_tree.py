@@ -16,14 +16,14 @@ PRINTED = """\
 
 
 def test_keys_follow_from_the_printed_table():
-    for exercise in drawn("prune-tree"):
-        lines = exercise.stem[1].text.splitlines()
+    for problem in drawn("prune-tree"):
+        lines = problem.stem[1].text.splitlines()
         _, cp, splits, training, xerror, xstd = np.loadtxt(lines[5:]).T
         best = xerror.argmin()
         limit = xerror[best] + xstd[best]
         simple = np.flatnonzero(xerror <= limit)[0]
         # Pruning by its definition, which does not use the CP column.
-        cost = training + float(exercise.given.get("cp", 0)) * splits
+        cost = training + float(problem.given.get("cp", 0)) * splits
         expected = {
             "cp": cp[best],
             "leaves": splits[best] + 1,
@@ -34,16 +34,16 @@ def test_keys_follow_from_the_printed_table():
         }
         assert (xerror == xerror[best]).sum() == 1 and abs(xerror - limit).min() > 0.001
         assert cp[:-1] == pytest.approx(-np.diff(training) / np.diff(splits))
-        for name, part in parts(exercise).items():
+        for name, part in parts(problem).items():
             assert name == "advice" or value(part) == pytest.approx(expected[name])
 
 
 def test_a_table_from_r_is_printed_as_it_came():
     rows = [line.split()[1:] for line in PRINTED.splitlines()[1:]]
-    exercise = posed("prune-tree", rows=rows, cp="0.025")
-    assert exercise.stem[1].text == PRINTED
-    assert "classification" not in exercise.stem[0]
-    assert keys(exercise) == {
+    problem = posed("prune-tree", rows=rows, cp="0.025")
+    assert problem.stem[1].text == PRINTED
+    assert "classification" not in problem.stem[0]
+    assert keys(problem) == {
         "leaves": "5",
         "limit": "0.393",
         "leaves-one-se": "3",
@@ -52,18 +52,18 @@ def test_a_table_from_r_is_printed_as_it_came():
 
 
 def test_the_plot_has_every_tree_and_marks_those_within_the_limit():
-    for exercise in (e for e in drawn("prune-tree") if e.level != "easy"):
-        _, splits, _, xerror, xstd = np.array(exercise.given["rows"], float).T
+    for problem in (e for e in drawn("prune-tree") if e.level != "easy"):
+        _, splits, _, xerror, xstd = np.array(problem.given["rows"], float).T
         within = xerror <= (xerror + xstd)[xerror.argmin()]
-        marks = {mark.legend: [x for x, _ in mark.points] for mark in exercise.review[0].marks}
+        marks = {mark.legend: [x for x, _ in mark.points] for mark in problem.review[0].marks}
         assert marks["within the limit"] == list(splits[within] + 1)
         assert marks["other trees"] == list(splits[~within] + 1)
 
 
 def test_the_base_rate_is_one_that_the_business_could_have():
-    for exercise in drawn("prune-tree"):
-        low, high = map(float, EVENTS[exercise.given["setting"]].target.typical)
-        assert low <= np.divide(*exercise.given["root"]) <= high
+    for problem in drawn("prune-tree"):
+        low, high = map(float, EVENTS[problem.given["setting"]].target.typical)
+        assert low <= np.divide(*problem.given["root"]) <= high
 
 
 @pytest.mark.parametrize(
@@ -71,8 +71,8 @@ def test_the_base_rate_is_one_that_the_business_could_have():
 )
 def test_the_advice_follows_the_largest_trees_error(largest, verdict):
     rows = [[0.2, 0, 1, 1, 0.05], [0.05, 1, 0.8, 0.8, 0.04], [0.01, 5, 0.6, largest, 0.04]]
-    exercise = posed("prune-tree", rows=rows, root=[100, 400], task="advise")
-    assert verdict in parts(exercise)["advice"].answer
+    problem = posed("prune-tree", rows=rows, root=[100, 400], task="advise")
+    assert verdict in parts(problem)["advice"].answer
 
 
 def test_no_smaller_tree_is_defended_where_the_rule_keeps_the_largest():

@@ -14,8 +14,8 @@ def seen(given, values):
 
 
 def test_keys_match_scikit_learn():
-    for exercise in drawn("regression-split"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("regression-split"):
+        g, part = problem.given, parts(problem)
         x, y = np.array([*g["predictors"].values()], float).T, np.array(g["target"], float)
 
         model = DecisionTreeRegressor(max_depth=1, random_state=0).fit(seen(g, x), y)
@@ -49,6 +49,6 @@ def test_a_long_table_with_three_predictors():
     rng = np.random.default_rng(1)
     x, y = rng.integers(1, 8, (24, 3)), rng.integers(1, 50, 24)
     predictors = dict(zip("abc", x.T.tolist(), strict=True))
-    exercise = posed("regression-split", predictors=predictors, target=y.tolist())
+    problem = posed("regression-split", predictors=predictors, target=y.tolist())
     errors = y - DecisionTreeRegressor(max_depth=1).fit(x, y).predict(x)
-    assert value(parts(exercise)["error"]) == pytest.approx(errors @ errors)
+    assert value(parts(problem)["error"]) == pytest.approx(errors @ errors)

@@ -15,8 +15,8 @@ def after(impurity, split):
 
 
 def test_keys_match_scipy():
-    for exercise in drawn("split-impurity"):
-        g = exercise.given
+    for problem in drawn("split-impurity"):
+        g = problem.given
         splits = np.array([[(k, n - k) for k, n in split] for split in g["splits"]])
         first = splits[0]
         expected = {
@@ -26,7 +26,7 @@ def test_keys_match_scipy():
             "errors": first.min(axis=1).sum(),
             "gain": entropy(first.sum(axis=0)) - after(entropy, first),
         }
-        for name, part in parts(exercise).items():
+        for name, part in parts(problem).items():
             if name == "best":
                 measure = gini if g["measure"] == "gini" else entropy
                 assert part.answer == f"split-{np.argmin([after(measure, s) for s in splits]) + 1}"
@@ -35,9 +35,9 @@ def test_keys_match_scipy():
 
 
 def test_reference_values():
-    exercise = posed("split-impurity", splits=[[[12, 20], [18, 80]]])
-    assert keys(exercise) == {"gini": "0.375", "entropy": "0.561", "errors": "26"}
-    assert value(parts(exercise)["entropy"]) == pytest.approx(0.5611, abs=5e-5)
+    problem = posed("split-impurity", splits=[[[12, 20], [18, 80]]])
+    assert keys(problem) == {"gini": "0.375", "entropy": "0.561", "errors": "26"}
+    assert value(parts(problem)["entropy"]) == pytest.approx(0.5611, abs=5e-5)
 
 
 def test_a_pure_node_wins_where_the_errors_tie():

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from examdrill import drawing
+from examdrill.bank import drawing
 from tests.question_bank.four_places import (
     assert_reads,
     assert_right,
@@ -25,45 +25,43 @@ def impurities(positives, size):
 
 
 def test_impurity_to_four_places():
-    for exercise in drawn("split-impurity"):
-        (a, m), (b, n) = [map(int, node) for node in exercise.given["splits"][0]]
+    for problem in drawn("split-impurity"):
+        (a, m), (b, n) = [map(int, node) for node in problem.given["splits"][0]]
         left, right = kept(Decimal(m) / (m + n)), kept(Decimal(n) / (m + n))
         *ginis, entropy = (
             kept(left * kept(x)) + kept(right * kept(y))
             for x, y in zip(impurities(a, m), impurities(b, n), strict=True)
         )
         gain = impurities(a + b, m + n)[2] - entropy
-        assert_right(
-            exercise, node=impurities(a, m)[:2], gini=ginis, entropy=[entropy], gain=[gain]
-        )
+        assert_right(problem, node=impurities(a, m)[:2], gini=ginis, entropy=[entropy], gain=[gain])
 
 
 def test_rounding_each_term_of_an_entropy_is_right():
-    exercise = drawing.from_code(BANK, "split-impurity-medium-s9bb58u8-xr7ekm")
-    assert parts(exercise)["entropy"].key == "0.404"
-    assert verdict(exercise, "entropy", "0.405") == "right"
-    assert verdict(exercise, "entropy", "0.406") == "wrong"
+    problem = drawing.from_code(BANK, "split-impurity-medium-s9bb58u8-xr7ekm")
+    assert parts(problem)["entropy"].key == "0.404"
+    assert verdict(problem, "entropy", "0.405") == "right"
+    assert verdict(problem, "entropy", "0.406") == "wrong"
 
 
 def test_squared_errors_to_four_places():
-    for exercise in drawn("regression-split"):
-        g = exercise.given
-        name, at = g.get("split") or parts(exercise)["best"].answer.split(" < ")
+    for problem in drawn("regression-split"):
+        g = problem.given
+        name, at = g.get("split") or parts(problem)["best"].answer.split(" < ")
         ys = decimals(g["target"])
         rows = list(zip(decimals(g["predictors"][name]), ys, strict=True))
         errors = sums_of_squares(
             *([y for x, y in rows if (x < Decimal(at)) == side] for side in (True, False))
         )
         assert_right(
-            exercise, error=errors, fall=[a - b for a, b in product(sums_of_squares(ys), errors)]
+            problem, error=errors, fall=[a - b for a, b in product(sums_of_squares(ys), errors)]
         )
 
 
 def test_an_error_rate_to_four_places():
     for size in range(301, 361):
         rows = [["0.2", 0, "1", "1", "0.05"], ["0.01", 1, "0.8", "0.83", "0.04"]]
-        exercise = posed("prune-tree", rows=rows, root=[100, size], task="advise")
-        assert_right(exercise, rate=[100 * kept(Decimal("0.83") * kept(Decimal(100) / size))])
+        problem = posed("prune-tree", rows=rows, root=[100, size], task="advise")
+        assert_right(problem, rate=[100 * kept(Decimal("0.83") * kept(Decimal(100) / size))])
 
 
 def test_a_forest_to_four_places():
@@ -71,8 +69,8 @@ def test_a_forest_to_four_places():
     for _ in range(100):
         counts = [(rng.randint(1, 20), rng.randint(21, 60)) for _ in range(3)]
         trees = [{"1": "x < 1", "2": f"{k}/{n}", "3": "1/2"} for k, n in counts]
-        exercise = posed("tree-prediction", trees=trees, cases={"A": {"x": 0}})
-        assert_right(exercise, forest=[sum(kept(Decimal(k) / n) for k, n in counts) / 3])
+        problem = posed("tree-prediction", trees=trees, cases={"A": {"x": 0}})
+        assert_right(problem, forest=[sum(kept(Decimal(k) / n) for k, n in counts) / 3])
 
 
 @pytest.mark.parametrize("trees", [["ABC"], ["ABC", "ADE"]])
@@ -80,7 +78,7 @@ def test_boosting_to_four_places(trees):
     rng, rate = Random(1), Decimal("0.37")
     for _ in range(100):
         actual = {name: rng.randint(5, 40) for name in "ABCDEFG"}
-        exercise = posed("boosting-step", actual=actual, trees=list(map(list, trees)), rate="0.37")
+        problem = posed("boosting-step", actual=actual, trees=list(map(list, trees)), rate="0.37")
         now, firsts = dict.fromkeys(actual, kept(Decimal(sum(actual.values())) / 7)), []
         for left in trees:
             for mates in (set(actual) - set(left), left):
@@ -88,7 +86,7 @@ def test_boosting_to_four_places(trees):
                 now |= {name: now[name] + kept(rate * kept(leaf)) for name in mates}
             firsts.append(now["A"])
         assert_right(
-            exercise,
+            problem,
             leaf=[leaf],
             prediction=firsts[:1],
             prediction_2=firsts[1:],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import parts, posed
 
 FOREST = {
@@ -59,6 +59,6 @@ TWO_TREES = {
     ],
 )
 def test_it_is_carried(question, given, slips, name, follows):
-    exercise = posed(question, **given)
-    assert mark(exercise, parts(exercise)[name], follows, slips).verdict == "carried"
-    assert mark(exercise, parts(exercise)[name], follows, {}).verdict == "wrong"
+    problem = posed(question, **given)
+    assert mark(problem, parts(problem)[name], follows, slips).verdict == "carried"
+    assert mark(problem, parts(problem)[name], follows, {}).verdict == "wrong"

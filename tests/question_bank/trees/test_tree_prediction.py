@@ -20,8 +20,8 @@ def predict(nodes, case, node=1):
 
 
 def test_keys_match_python_running_the_tests():
-    for exercise in drawn("tree-prediction"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("tree-prediction"):
+        g, part = problem.given, parts(problem)
         for number, case in enumerate(g["cases"].values(), 1):
             assert value(part[f"prediction-{number}"]) == predict(g["trees"][0], case)
         each = np.array([*(predict(tree, case) for tree in g["trees"]), *map(float, g["others"])])
@@ -33,22 +33,22 @@ def test_keys_match_python_running_the_tests():
 
 
 def test_the_listing_alone_gives_the_key():
-    for exercise in (e for e in drawn("tree-prediction") if e.level == "hard"):
-        case = {name: float(x) for name, x in exercise.given["cases"]["A"].items()}
-        listing = next(block.text for block in exercise.stem if hasattr(block, "text"))
+    for problem in (e for e in drawn("tree-prediction") if e.level == "hard"):
+        case = {name: float(x) for name, x in problem.given["cases"]["A"].items()}
+        listing = next(block.text for block in problem.stem if hasattr(block, "text"))
         rows = re.findall(r"(\d+)\) (\w+[<>]=? ?[\d.]+) .* ([\d.]+)\)", listing)
         node = 1
         for number, test, probability in rows:
             if int(number) // 2 == node and eval(test, case):
                 node, reached = int(number), probability
-        assert value(exercise.parts[0]) == pytest.approx(float(reached))
+        assert value(problem.parts[0]) == pytest.approx(float(reached))
 
 
 def test_the_base_rate_is_one_that_the_business_could_have():
-    for exercise in (e for e in drawn("tree-prediction") if e.level == "hard"):
-        leaves = [text.split("/") for text in exercise.given["trees"][0].values() if "/" in text]
+    for problem in (e for e in drawn("tree-prediction") if e.level == "hard"):
+        leaves = [text.split("/") for text in problem.given["trees"][0].values() if "/" in text]
         yes, size = np.array(leaves, int).sum(axis=0)
-        low, high = map(float, EVENTS[exercise.given["setting"]].target.typical)
+        low, high = map(float, EVENTS[problem.given["setting"]].target.typical)
         assert low <= yes / size <= high
 
 
@@ -57,15 +57,15 @@ def test_the_base_rate_is_one_that_the_business_could_have():
 )
 def test_advice_is_as_firm_as_the_riskiest_leaf_is_large(leaf, verdict):
     tree = {"1": "age < 45", "2": "90/300", "3": leaf}
-    exercise = posed("tree-prediction", trees=[tree], cases={"A": {"age": 1}}, explain=True)
-    assert verdict in parts(exercise)["explain"].answer
+    problem = posed("tree-prediction", trees=[tree], cases={"A": {"age": 1}}, explain=True)
+    assert verdict in parts(problem)["explain"].answer
 
 
 def test_a_tree_may_be_as_deep_as_rpart_allows():
     tree = {str(2**depth): f"x < {30 - depth}" for depth in range(30)}
     tree |= {str(2**depth + 1): str(depth) for depth in range(1, 31)} | {str(2**30): "99"}
-    exercise = posed("tree-prediction", trees=[tree], cases={"A": {"x": 0}, "B": {"x": 1}})
-    assert keys(exercise) == {"prediction-1": "99", "prediction-2": "30"}
+    problem = posed("tree-prediction", trees=[tree], cases={"A": {"x": 0}, "B": {"x": 1}})
+    assert keys(problem) == {"prediction-1": "99", "prediction-2": "30"}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from scipy.cluster.vq import kmeans2
 from scipy.spatial.distance import cdist
 
 from examdrill.errors import GivenError
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 POINTS = {"A": [1, 3], "B": [0, 4], "C": [6, 2], "D": [5, 2], "E": [1, 6]}
@@ -17,8 +17,8 @@ def variation(groups, measure):
 
 
 def test_keys_match_scipy():
-    for exercise in drawn("kmeans-step"):
-        g = exercise.given
+    for problem in drawn("kmeans-step"):
+        g = problem.given
         names, points = np.array([*g["points"]]), np.array([*g["points"].values()], float)
         before = [points[np.isin(names, cluster)] for cluster in g["clusters"]]
         start = np.array(g["centres"] or [group.mean(axis=0) for group in before], float)
@@ -29,7 +29,7 @@ def test_keys_match_scipy():
             "variation-before": variation(before, g["measure"]),
             "variation": variation([points[labels == k] for k in (0, 1)], g["measure"]),
         }
-        for name, part in parts(exercise).items():
+        for name, part in parts(problem).items():
             if name == "assigned":
                 assert part.answer == tuple(names[labels == 0])
             elif name != "explain":
@@ -39,21 +39,21 @@ def test_keys_match_scipy():
 @pytest.mark.parametrize(("measure", "key"), [("pairwise", "77.33"), ("squares", "38.67")])
 def test_reference_values(measure, key):
     clusters = [["A", "B", "C"], ["D", "E"]]
-    exercise = posed("kmeans-step", points=POINTS, clusters=clusters, measure=measure)
-    assert keys(exercise)["variation-before"] == key
+    problem = posed("kmeans-step", points=POINTS, clusters=clusters, measure=measure)
+    assert keys(problem)["variation-before"] == key
 
 
 def test_a_wrong_assignment_is_carried_forward():
-    exercise = posed("kmeans-step", points=POINTS, centres=[[0, 3], [6, 3]])
+    problem = posed("kmeans-step", points=POINTS, centres=[[0, 3], [6, 3]])
     for name, typed in [("centre-x", "0.50"), ("variation", "25.67")]:
-        marked = mark(exercise, parts(exercise)[name], typed, {"assigned": "A B"})
+        marked = mark(problem, parts(problem)[name], typed, {"assigned": "A B"})
         assert marked.verdict == "carried"
 
 
 def test_a_tie_is_given_a_rule_and_an_empty_cluster_is_refused():
-    exercise = posed("kmeans-step", points=POINTS, centres=[[4, 2], [6, 2]])
-    assert "lower number" in exercise.stem[2]
-    assert keys(exercise)["assigned"] == "A, B, D, E"
+    problem = posed("kmeans-step", points=POINTS, centres=[[4, 2], [6, 2]])
+    assert "lower number" in problem.stem[2]
+    assert keys(problem)["assigned"] == "A, B, D, E"
     with pytest.raises(GivenError, match="'centres'"):
         posed("kmeans-step", points=POINTS, centres=[[4, 2], [60, 2]])
 
@@ -72,9 +72,9 @@ def test_a_textbooks_many_points_match_scipy(count, k):
 
 
 def test_the_check_quotes_the_variations_that_were_asked_for():
-    for exercise in (e for e in drawn("kmeans-step") if e.level == "hard"):
-        key = keys(exercise)
-        assert f"from {key['variation-before']} to {key['variation']}." in exercise.check
+    for problem in (e for e in drawn("kmeans-step") if e.level == "hard"):
+        key = keys(problem)
+        assert f"from {key['variation-before']} to {key['variation']}." in problem.check
 
 
 def test_the_answer_on_scale_uses_the_storys_figures():

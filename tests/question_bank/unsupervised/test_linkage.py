@@ -6,14 +6,14 @@ from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import cdist, squareform
 
 from examdrill.errors import GivenError
-from examdrill.marker import mark
-from examdrill.plots.text import draw_text
+from examdrill.model.marker import mark
+from examdrill.model.plots.text import draw_text
 from tests.support import drawn, keys, parts, posed, value
 
 
 def test_the_next_merge_matches_scipy():
-    for exercise in (e for e in drawn("linkage") if "points" in e.given):
-        g, part = exercise.given, parts(exercise)
+    for problem in (e for e in drawn("linkage") if "points" in e.given):
+        g, part = problem.given, parts(problem)
         names, points = np.array([*g["points"]]), np.array([*g["points"].values()], float)
         tree = linkage(points, g["method"])
 
@@ -30,8 +30,8 @@ def test_the_next_merge_matches_scipy():
 
 
 def test_cuts_match_scipy():
-    for exercise in (e for e in drawn("linkage") if "cut" in e.given):
-        g, part = exercise.given, parts(exercise)
+    for problem in (e for e in drawn("linkage") if "cut" in e.given):
+        g, part = problem.given, parts(problem)
         names = list(g["distances"])
         tree = linkage(squareform(np.array([*g["distances"].values()], float)), g["method"])
         first, second = map(names.index, g["pair"])
@@ -46,8 +46,8 @@ def test_cuts_match_scipy():
 
 def test_reference_value():
     points = {"A": [-1, 0], "B": [1, 1], "C": [5, 10]}
-    exercise = posed("linkage", points=points, clusters=[["A", "B"], ["C"]], method="complete")
-    assert keys(exercise) == {"distance": "11.66"}
+    problem = posed("linkage", points=points, clusters=[["A", "B"], ["C"]], method="complete")
+    assert keys(problem) == {"distance": "11.66"}
 
 
 def test_a_tie_is_refused_only_if_it_matters():
@@ -71,18 +71,18 @@ def test_a_lower_triangle_is_the_whole_matrix():
 
 
 def test_another_linkage_is_followed_through_the_cut():
-    exercise = posed("linkage", distances=TRIANGLE, cut=7, pair=["A", "C"], method="complete")
-    assert keys(exercise) == {"height": "8.00", "count": "3", "members": "B"}
+    problem = posed("linkage", distances=TRIANGLE, cut=7, pair=["A", "C"], method="complete")
+    assert keys(problem) == {"height": "8.00", "count": "3", "members": "B"}
     for name, typed in [("count", "2"), ("members", "B, C")]:
-        part = parts(exercise)[name]
-        assert mark(exercise, part, typed, {"height": "4"}).verdict == "carried"
-        assert mark(exercise, part, typed, {"height": "8"}).verdict == "wrong"
+        part = parts(problem)[name]
+        assert mark(problem, part, typed, {"height": "4"}).verdict == "carried"
+        assert mark(problem, part, typed, {"height": "8"}).verdict == "wrong"
 
 
 def test_a_height_that_nearly_rounds_to_another_linkages_keeps_its_own_cut():
     distances = {"A": [], "B": [1], "C": ["3.00", "3.01"]}
-    exercise = posed("linkage", distances=distances, cut="3.002", pair=["A", "C"], method="average")
-    assert keys(exercise) == {"height": "3.01", "count": "2", "members": "B"}
+    problem = posed("linkage", distances=distances, cut="3.002", pair=["A", "C"], method="average")
+    assert keys(problem) == {"height": "3.01", "count": "2", "members": "B"}
 
 
 @pytest.mark.parametrize(
@@ -97,15 +97,15 @@ def test_a_height_that_nearly_rounds_to_another_linkages_keeps_its_own_cut():
     ],
 )
 def test_the_model_answer_speaks_of_its_own_groups(method, cut, said):
-    exercise = posed("linkage", distances=TRIANGLE, cut=cut, method=method, explain=True)
-    assert said in parts(exercise)["explain"].answer
+    problem = posed("linkage", distances=TRIANGLE, cut=cut, method=method, explain=True)
+    assert said in parts(problem)["explain"].answer
 
 
 def test_in_characters_a_cut_never_runs_through_a_merge():
     near = posed("linkage", distances=TRIANGLE, cut="7.9")
     dashed = []
-    for exercise in [near, *(e for e in drawn("linkage", 100) if "cut" in e.given)]:
-        [plot] = exercise.review
+    for problem in [near, *(e for e in drawn("linkage", 100) if "cut" in e.given)]:
+        [plot] = problem.review
         rows = [row for row in draw_text(plot) if "--" in row]
         assert len(rows) == ("dashed" in plot.caption)
         dashed += rows

@@ -5,7 +5,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, program, value
 
 
@@ -14,8 +14,8 @@ def column(given, field, default=None):
 
 
 def test_keys_match_numpy():
-    for exercise in drawn("principal-components"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("principal-components"):
+        g, part = problem.given, parts(problem)
         z = (column(g, "case") - column(g, "center", 0)) / column(g, "scale", 1)
         rotation = column(g, "loadings")
         assert rotation.T @ rotation == pytest.approx(np.eye(2), abs=0.025)
@@ -37,7 +37,7 @@ def test_given_values_match_a_fitted_analysis():
     def named(values):
         return dict(zip("xyz", values.round(6).tolist(), strict=True))
 
-    exercise = posed(
+    problem = posed(
         "principal-components",
         loadings=named(pca.components_.T),
         case=named(data[0]),
@@ -46,7 +46,7 @@ def test_given_values_match_a_fitted_analysis():
         sdev=np.sqrt(pca.explained_variance_).round(6).tolist(),
     )
     score, share = pca.transform(scaler.transform(data))[0, 0], pca.explained_variance_ratio_[0]
-    assert keys(exercise) == {"score": f"{score:.2f}", "share": f"{100 * share:.1f}"}
+    assert keys(problem) == {"score": f"{score:.2f}", "share": f"{100 * share:.1f}"}
 
 
 def test_it_is_printed_as_r_prints_it():
@@ -82,7 +82,7 @@ def test_values_copied_from_r_give_its_answers_and_print_as_it_would(data, digit
     _, *lines, results = in_r(fit, wide, table, answers)
     rows = {name: cells for name, *cells in map(str.split, lines)}
     case, center, scale, sdev = ({name: row[i] for name, row in rows.items()} for i in range(4))
-    exercise = posed(
+    problem = posed(
         "principal-components",
         loadings={name: row[4:] for name, row in rows.items()},
         case=case,
@@ -93,10 +93,10 @@ def test_values_copied_from_r_give_its_answers_and_print_as_it_would(data, digit
         first=2,
     )
     score, share = map(float, results.split())
-    assert keys(exercise) == {"score": f"{score:.2f}", "share": f"{100 * share:.1f}"}
-    assert "/" not in parts(exercise)["score"].steps[-1]
+    assert keys(problem) == {"score": f"{score:.2f}", "share": f"{100 * share:.1f}"}
+    assert "/" not in parts(problem)["score"].steps[-1]
 
-    shown = exercise.stem[1].text.splitlines()
+    shown = problem.stem[1].text.splitlines()
     loadings = ",".join(cell for row in rows.values() for cell in row[4:])
     copied = f"pca$rotation[] <- matrix(c({loadings}), {len(rows)}, byrow = TRUE)"
     calls = [line[2:] for line in shown if line.startswith(">")]
@@ -115,10 +115,10 @@ def test_the_prompt_says_which_total_where_rounding_gives_two():
 
 def test_a_share_is_carried_into_the_number_needed():
     given = {"loadings": dict.fromkeys("xyz", (0.5,)), "case": dict.fromkeys("xyz", 1)}
-    exercise = posed("principal-components", **given, variances=[2, 0.7, 0.3], target=80)
-    needed = parts(exercise)["needed"]
+    problem = posed("principal-components", **given, variances=[2, 0.7, 0.3], target=80)
+    needed = parts(problem)["needed"]
     assert needed.answer == 2
-    assert mark(exercise, needed, "1", {"share": "87.3"}).verdict == "carried"
+    assert mark(problem, needed, "1", {"share": "87.3"}).verdict == "carried"
 
 
 @pytest.mark.parametrize(
@@ -131,13 +131,13 @@ def test_a_share_is_carried_into_the_number_needed():
 )
 def test_the_model_answer_says_what_the_component_measures(loadings, measures, tendency):
     names = ["storms", "rain", "floods", "thefts", "vacant"]
-    exercise = posed(
+    problem = posed(
         "principal-components",
         loadings={name: [x / 10] for name, x in zip(names, loadings, strict=True)},
         case=dict.fromkeys(names, 1),
         explain=True,
         setting="districts",
     )
-    answer = parts(exercise)["meaning"].answer
+    answer = parts(problem)["meaning"].answer
     assert measures in answer
     assert tendency in answer

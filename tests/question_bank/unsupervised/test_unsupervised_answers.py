@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from examdrill import drawing
+from examdrill.bank import drawing
 from tests.question_bank.four_places import (
     assert_reads,
     assert_right,
@@ -18,8 +18,8 @@ from tests.support import BANK, drawn, parts, posed
 
 
 def test_variation_to_four_places():
-    for exercise in drawn("kmeans-step"):
-        g = exercise.given
+    for problem in drawn("kmeans-step"):
+        g = problem.given
         if g["measure"] == "none":
             continue
 
@@ -29,17 +29,17 @@ def test_variation_to_four_places():
             return [factor * total for total in sums_of_squares(*columns)]
 
         assert_right(
-            exercise,
-            variation=variations(parts(exercise)["assigned"].answer),
+            problem,
+            variation=variations(parts(problem)["assigned"].answer),
             variation_before=variations(g["clusters"][0]) if g.get("clusters") else [],
         )
 
 
 def test_taking_off_n_squared_means_is_right():
-    exercise = drawing.from_code(BANK, "kmeans-step-hard-w8bjfbw9-66wkkp")
-    (name,) = (part.name for part in exercise.parts if part.key == "156.00")
-    assert verdict(exercise, name, "156.01") == "right"
-    assert verdict(exercise, name, "156.02") == "wrong"
+    problem = drawing.from_code(BANK, "kmeans-step-hard-w8bjfbw9-66wkkp")
+    (name,) = (part.name for part in problem.parts if part.key == "156.00")
+    assert verdict(problem, name, "156.01") == "right"
+    assert verdict(problem, name, "156.02") == "wrong"
 
 
 def test_average_linkage_to_four_places():
@@ -59,8 +59,8 @@ def test_average_linkage_to_four_places():
 
 
 def test_components_to_four_places():
-    for exercise in drawn("principal-components", 100):
-        g = exercise.given
+    for problem in drawn("principal-components", 100):
+        g = problem.given
         score = 0
         for name, row in g["loadings"].items():
             z = Decimal(g["case"][name])
@@ -70,7 +70,7 @@ def test_components_to_four_places():
         variances = [kept(s * s) for s in decimals(g.get("sdev", []))] or decimals(g["variances"])
         whole, first = sum(variances) if len(variances) == 5 else 5, variances[: int(g["first"])]
         shares = [kept(sum(first) / whole), sum(kept(v / whole) for v in first)]
-        assert_right(exercise, score=[score], share=[100 * share for share in shares])
+        assert_right(problem, score=[score], share=[100 * share for share in shares])
 
 
 POINTS = {

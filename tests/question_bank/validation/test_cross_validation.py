@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 from sklearn.model_selection import KFold
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, parts, posed, program, value
 
 
 def test_keys_match_an_average_over_every_row():
-    for exercise in drawn("cross-validation"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("cross-validation"):
+        g, part = problem.given, parts(problem)
         cv = np.repeat(np.array(g["errors"], float), g["sizes"], axis=1).mean(axis=1)
         asked, best = g["asked"] - 1, cv.argmin()
         assert value(part.pop("cv-error")) == pytest.approx(cv[asked])
         assert part.pop("best").answer == g["values"][best]
         assert np.sort(cv)[1] - cv[best] > 0.25
-        if exercise.level == "easy":
+        if problem.level == "easy":
             train, _ = next(KFold(len(g["sizes"])).split(np.zeros(sum(g["sizes"]))))
             assert part.pop("rows").answer == len(train)
         if "training" in g:
@@ -36,17 +36,17 @@ def test_keys_match_an_average_over_every_row():
     ("tuning", "simplest"), [("lambda", "2"), ("depth", "1"), ("cp", "2"), ("k", "2")]
 )
 def test_a_tie_goes_to_the_least_flexible_and_says_so(tuning, simplest):
-    exercise = posed("cross-validation", values=[1, 2], errors=[[3, 5], [4, 4]], tuning=tuning)
-    best = parts(exercise)["best"]
+    problem = posed("cross-validation", values=[1, 2], errors=[[3, 5], [4, 4]], tuning=tuning)
+    best = parts(problem)["best"]
     assert best.answer == simplest
     assert "least flexible" in best.prompt
 
 
 def test_unequal_folds_have_a_reason_and_the_plain_mean_is_named_as_a_convention():
-    for exercise in (e for e in drawn("cross-validation") if e.level == "hard"):
-        assert "each fold is one" in exercise.stem[0]
-        assert "plain mean" in exercise.stem[2]
-        for part in exercise.parts:
+    for problem in (e for e in drawn("cross-validation") if e.level == "hard"):
+        assert "each fold is one" in problem.stem[0]
+        assert "plain mean" in problem.stem[2]
+        for part in problem.parts:
             if diagnosis := part.diagnoses.get("unweighted-folds"):
                 assert "ISLR" in diagnosis.why
 
@@ -58,16 +58,16 @@ def test_random_folds_need_no_reason():
 
 def test_a_wrong_best_value_is_carried_into_the_fit():
     given = {"values": [1, 2, 3], "errors": [[9, 9], [5, 5], [7, 7]], "training": [8, 4, 2]}
-    exercise = posed("cross-validation", **given, tuning="depth", asked=2)
-    fit = parts(exercise)["fit"]
+    problem = posed("cross-validation", **given, tuning="depth", asked=2)
+    fit = parts(problem)["fit"]
     assert fit.answer == "neither"
-    assert mark(exercise, fit, "underfits", {"best": "3"}).verdict == "carried"
+    assert mark(problem, fit, "underfits", {"best": "3"}).verdict == "carried"
 
 
 def test_the_results_are_as_r_prints_them():
     script, expected = [], []
-    for exercise in drawn("cross-validation")[40:80]:
-        _, *lines = exercise.stem[1].text.splitlines()
+    for problem in drawn("cross-validation")[40:80]:
+        _, *lines = problem.stem[1].text.splitlines()
         script.append(f"read.table(text = '{chr(10).join(lines)}')")
         expected += lines
     command = [program("Rscript"), "-"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from examdrill.marker import mark
+from examdrill.model.marker import mark
 from tests.support import drawn, keys, parts, posed, value
 
 
@@ -22,8 +22,8 @@ def behaviour(weight):
 
 def test_keys_match_numpy_and_a_simulation():
     rises = behaviour(20) > behaviour(5)
-    for exercise in drawn("ridge-lasso"):
-        g, part = exercise.given, parts(exercise)
+    for problem in drawn("ridge-lasso"):
+        g, part = problem.given, parts(problem)
         alpha, weight = float(g["alpha"]), float(g["weight"])
         effect = part.pop("effect")
         said = [
@@ -34,13 +34,13 @@ def test_keys_match_numpy_and_a_simulation():
         for name, share in {"ridge": 0, "lasso": 1, "objective": alpha}.items():
             if name in part:
                 assert value(part.pop(name)) == pytest.approx(objectives(g, share, weight)[0])
-        if exercise.level == "medium":
+        if problem.level == "medium":
             assert (
                 part.pop("preferred").answer == f"model-{objectives(g, alpha, weight).argmin() + 1}"
             )
             first, second, _ = objectives(g, alpha, value(part.pop("break-even")))
             assert first == pytest.approx(second)
-        if exercise.level == "hard":
+        if problem.level == "hard":
             sizes = abs(np.array(g["slopes"], float))
             lasso, full = sizes.min(axis=1).argmin(), sizes.sum(axis=1).argmax()
             model = {"lasso": lasso, "least-squares": full, "ridge": 3 - lasso - full}
@@ -60,13 +60,13 @@ def test_one_model_can_be_an_elastic_net():
 
 
 def test_each_method_is_sometimes_the_one_to_recommend():
-    suited = {exercise.given.get("suited") for exercise in drawn("ridge-lasso")}
+    suited = {problem.given.get("suited") for problem in drawn("ridge-lasso")}
     assert suited == {None, "least-squares", "ridge", "lasso"}
 
 
 def test_the_first_objective_is_carried():
-    exercise = posed("ridge-lasso", slopes=[[2, -1], [1, 0.5]], rss=[100, 105], weight=4)
-    assert keys(exercise)["preferred"] == "B"
-    part = parts(exercise)
-    assert mark(exercise, part["preferred"], "A", {"objective": "103"}).verdict == "carried"
-    assert mark(exercise, part["break-even"], "2.86", {"objective": "113"}).verdict == "carried"
+    problem = posed("ridge-lasso", slopes=[[2, -1], [1, 0.5]], rss=[100, 105], weight=4)
+    assert keys(problem)["preferred"] == "B"
+    part = parts(problem)
+    assert mark(problem, part["preferred"], "A", {"objective": "103"}).verdict == "carried"
+    assert mark(problem, part["break-even"], "2.86", {"objective": "113"}).verdict == "carried"

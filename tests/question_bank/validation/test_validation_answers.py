@@ -23,23 +23,23 @@ def measures(pairs):
 
 
 def test_errors_to_four_places():
-    for exercise in drawn("regression-errors", 100):
-        g = exercise.given
+    for problem in drawn("regression-errors", 100):
+        g = problem.given
         pairs = list(zip(decimals(g["actual"]), decimals(g["predicted"]), strict=True))
         rmse, r_squared = measures(pairs)
         with_it, _ = measures([*pairs, decimals(g["outlier"])] if g.get("outlier") else pairs)
-        if "rmse-without" in parts(exercise):
-            assert_right(exercise, rmse=with_it, rmse_without=rmse, r_squared_without=r_squared)
+        if "rmse-without" in parts(problem):
+            assert_right(problem, rmse=with_it, rmse_without=rmse, r_squared_without=r_squared)
         else:
-            assert_right(exercise, rmse=rmse, r_squared=r_squared, rmse_with=with_it)
+            assert_right(problem, rmse=rmse, r_squared=r_squared, rmse_with=with_it)
 
 
 def test_fold_weights_to_four_places():
-    for exercise in drawn("cross-validation"):
-        g = exercise.given
+    for problem in drawn("cross-validation"):
+        g = problem.given
         sizes, errors = decimals(g["sizes"]), decimals(g["errors"][int(g["asked"]) - 1])
         terms = [kept(kept(n / sum(sizes)) * e) for n, e in zip(sizes, errors, strict=True)]
-        assert_right(exercise, cv_error=[sum(terms)])
+        assert_right(problem, cv_error=[sum(terms)])
 
 
 def test_penalties_to_four_places():
@@ -52,14 +52,14 @@ def test_penalties_to_four_places():
             kept(alpha * sum(bs)) + kept((1 - alpha) * sum(kept(b * b) for b in bs))
             for bs in slopes
         )
-        exercise = posed(
+        problem = posed(
             "ridge-lasso",
             slopes=[list(map(str, bs)) for bs in slopes],
             rss=[100, 130],
             weight=40,
             alpha="0.3",
         )
-        assert_right(exercise, objective=[100 + 40 * one], break_even=[30 / (one - other)])
+        assert_right(problem, objective=[100 + 40 * one], break_even=[30 / (one - other)])
 
 
 MISSES = {"actual": [10, 20, 30, 40, 50], "predicted": [12, 16, 33, 45, 46], "setting": "repairs"}

@@ -1,0 +1,1 @@
+"""From a request to problems: finding questions, drawing them and testing them."""

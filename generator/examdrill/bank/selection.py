@@ -1,0 +1,163 @@
+"""Turns WHAT, such as `cutoffs:6 auc-pairs:2`, into the question and level of each problem."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice, zip_longest
+from random import Random
+from typing import NamedTuple
+
+from examdrill.bank.discovery import Bank, Entry
+from examdrill.bank.drawing import draw, identity
+from examdrill.errors import QuestionError, UserError
+from examdrill.model.problem import LEVELS, Level, Problem
+
+DEFAULT_COUNT = 10
+MAX_PER_SHEET = 1000
+
+_TRIES = 60
+_TRIES_ON_A_SHEET = 1000
+
+
+class Slot(NamedTuple):
+    entry: Entry
+    level: Level
+
+
+class Term(NamedTuple):
+    """One word of WHAT: its questions, and its count if it has one."""
+
+    entries: list[Entry]
+    count_asked: int | None
+
+
+def terms(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[Term]:
+    """The words of WHAT; with none, a term for each topic.
+
+    A broken question of the user's is left out of its topic with a warning, if `usable_only`.
+    """
+    found = []
+    for word in what or bank.topics:
+        name, colon, count = word.partition(":")
+        if colon and not (count.isascii() and count.isdigit() and len(count) < 10 and int(count)):
+            raise UserError(
+                f"In '{word}', the count after the colon must be 1 to {MAX_PER_SHEET:,}."
+            )
+        if topic := bank.topic(name):
+            entries = [e for e in bank.in_topic(topic.name) if not usable_only or _works(bank, e)]
+        else:
+            entries = [bank.entry(name)]
+        if entries:
+            found.append(Term(entries, int(count) if colon else None))
+        elif what:
+            raise UserError(f"The topic '{name}' has no question that works.")
+    return found
+
+
+def questions(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[Entry]:
+    """Each question that WHAT names, once, whatever its count."""
+    named = terms(bank, what, usable_only=usable_only)
+    return list(dict.fromkeys(entry for term in named for entry in term.entries))
+
+
+def problem_count(named: Sequence[Term], count: int | None) -> int:
+    """How many problems the terms and -n ask for together."""
+    counted = sum(term.count_asked or 0 for term in named)
+    open_terms = sum(term.count_asked is None for term in named)
+    if count is None:
+        count = max(DEFAULT_COUNT, counted + open_terms) if open_terms else counted
+    if max(count, counted) > MAX_PER_SHEET:
+        raise UserError(f"A sheet holds at most {MAX_PER_SHEET:,} problems.")
+    if counted and (count <= counted if open_terms else count != counted):
+        raise UserError(
+            f"-n {count} does not fit the counts after the colons, which total {counted}."
+        )
+    return count
+
+
+def plan(
+    bank: Bank, what: Sequence[str], count: int | None, level: Level | None, seed: str
+) -> list[Slot]:
+    """Questions spread evenly and interleaved. Mixed levels run from easy to hard."""
+    named = terms(bank, what)
+    count = problem_count(named, count)
+    counted = sum(term.count_asked or 0 for term in named)
+    open_terms = [term.entries for term in named if term.count_asked is None]
+    rng = Random(f"plan/{seed}")
+    chosen = Counter(_spread(rng, open_terms, count - counted))
+    for term in named:
+        chosen.update(_spread(rng, [term.entries], term.count_asked or 0))
+    # Each question's turns are evenly spaced along the sheet.
+    turns = [
+        ((turn + (place + 0.5) / len(chosen)) / times, place, entry)
+        for place, (entry, times) in enumerate(chosen.items())
+        for turn in range(times)
+    ]
+    return [
+        Slot(entry, level or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * count)])
+        for index, (_, _, entry) in enumerate(sorted(turns))
+    ]
+
+
+def _spread(rng: Random, groups: list[list[Entry]], count: int) -> Iterator[Entry]:
+    """Take from each group in turn, and repeat no question until all have come."""
+    shuffled = [rng.sample(group, len(group)) for group in rng.sample(groups, len(groups))]
+    order = dict.fromkeys(entry for turn in zip_longest(*shuffled) for entry in turn if entry)
+    return islice(cycle(order), count)
+
+
+def _works(bank: Bank, entry: Entry) -> bool:
+    if entry.own:
+        try:
+            for level in LEVELS:
+                draw(entry, level, "probe")
+        except QuestionError as error:
+            bank.warn(f"{error} It is left out.")
+            return False
+    return True
+
+
+def _shape(problem: Problem) -> list[int]:
+    return [part.marks for part in problem.parts]
+
+
+class Dealer:
+    """Draws sheets so that no problem comes twice, as far as each question's variants allow."""
+
+    def __init__(self, seed: str) -> None:
+        self.seed = seed
+        # The slots whose variants ran out, so that a later sheet shares one with an earlier.
+        self.exhausted: set[Slot] = set()
+        self._dealt: set[str] = set()
+
+    def deal(
+        self, slots: Sequence[Slot], sheet: object, like: Sequence[Problem] = ()
+    ) -> Iterator[Problem]:
+        """One sheet's problems. `sheet` is any JSON value that tells this sheet from others.
+
+        Where a level can ask different parts, they are matched in number and marks to `like`'s.
+        """
+        on_sheet: set[str] = set()
+        for position, slot in enumerate(slots):
+            shape = _shape(like[position]) if like else None
+            problem, name = self._unseen(slot, shape, on_sheet, (sheet, position))
+            on_sheet.add(name)
+            self._dealt.add(name)
+            yield problem
+
+    def _unseen(
+        self, slot: Slot, shape: list[int] | None, on_sheet: set[str], place: object
+    ) -> tuple[Problem, str]:
+        for attempt in range(_TRIES_ON_A_SHEET):
+            problem = draw(slot.entry, slot.level, self.seed, place, attempt)
+            name = identity(slot.entry, problem)
+            if name in on_sheet or (shape and attempt < _TRIES and _shape(problem) != shape):
+                continue
+            if name not in self._dealt:
+                return problem, name
+            if attempt >= _TRIES or slot in self.exhausted:
+                self.exhausted.add(slot)
+                return problem, name
+        raise UserError(
+            f"'{slot.entry.id}' has too few different {slot.level} problems to fill this sheet "
+            "without repeating one. Ask for fewer of it."
+        )

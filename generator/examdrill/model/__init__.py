@@ -1,0 +1,1 @@
+"""A problem as frozen data, and the marker. Nothing here knows where a problem came from."""

@@ -1,0 +1,128 @@
+"""A plot laid out in points from the top left, ready for SVG, TikZ or Typst."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from examdrill.model.plots.model import Dots, Label, Line, Plot, Point, Shape, Stroke
+
+# An estimate for the 9 pt text of every format; it sizes margins and boxes.
+_CHARACTER = 4.9
+_LEADING = 11
+_HYPHEN_FOR_MINUS = re.compile(r"(?<!\S)-(?=\d)")
+_OFFSETS = {
+    "centre": (0, 0),
+    "above": (0, -9),
+    "below": (0, 9),
+    "left": (-6, 0),
+    "right": (6, 0),
+    "above-left": (-2, -9),
+    "above-right": (2, -9),
+}
+
+Pen = Stroke | Literal["axis", "grid"]
+Alignment = Literal["start", "middle", "end"]
+
+
+class Figure(Struct):
+    """Drawn in field order. A text's y is its vertical centre."""
+
+    width: float
+    height: float
+    paths: list[tuple[Pen, list[Point]]]
+    boxes: list[tuple[float, float, float, float]]
+    markers: list[tuple[float, float, Shape]]
+    texts: list[tuple[float, float, Alignment, str]]
+
+
+def lay_out(plot: Plot) -> Figure:
+    return _Layout(plot).figure
+
+
+class _Layout:
+    def __init__(self, plot: Plot) -> None:
+        self.plot = plot
+        self.left = 16 + round(_CHARACTER * max((len(t) for _, t in plot.y.ticks), default=0))
+        self.top = 22 if plot.y.title else 8
+        self.right, self.bottom = self.left + plot.width, self.top + plot.height
+        self.figure = Figure(self.right + 18, self.bottom + 4, [], [], [], [])
+        self._axes()
+        for mark in plot.marks:
+            if isinstance(mark, Label):
+                self._label(mark)
+            elif isinstance(mark, Line):
+                self.figure.paths.append((mark.stroke, [self._place(p) for p in mark.points]))
+            else:
+                self.figure.markers += [(*self._place(p), mark.shape) for p in mark.points]
+        self._legend([m for m in plot.marks if not isinstance(m, Label) and m.legend])
+
+    def _x(self, value: float) -> float:
+        return round(self.left + self.plot.x.share(value) * self.plot.width, 1)
+
+    def _y(self, value: float) -> float:
+        return round(self.bottom - self.plot.y.share(value) * self.plot.height, 1)
+
+    def _place(self, point: Point) -> Point:
+        return self._x(point[0]), self._y(point[1])
+
+    def _axes(self) -> None:
+        plot, figure = self.plot, self.figure
+        left, right, top, bottom = self.left, self.right, self.top, self.bottom
+        across = [(self._x(value), text) for value, text in plot.x.ticks]
+        up = [(self._y(value), text) for value, text in plot.y.ticks]
+        if plot.grid:
+            figure.paths += [("grid", [(x, top), (x, bottom)]) for x, _ in across]
+            figure.paths += [("grid", [(left, y), (right, y)]) for y, _ in up]
+        # An axis and its ticks are one path, since each path has a cost in a PDF.
+        if across:
+            ticks = [(x, y) for x, _ in across for y in (bottom, bottom + 3, bottom)]
+            figure.paths.append(("axis", [(left, bottom), *ticks, (right, bottom)]))
+            figure.texts += [(x, bottom + 10, "middle", _minus(text)) for x, text in across]
+            figure.height += 13
+        if up and plot.y_spine:
+            spine = [(x, y) for y, _ in up for x in (left, left - 3, left)]
+            figure.paths.append(("axis", [(left, bottom), *spine, (left, top)]))
+        figure.texts += [(left - 7, y, "end", _minus(text)) for y, text in up]
+        if plot.x.title:
+            figure.texts.append(((left + right) / 2, figure.height + 6, "middle", plot.x.title))
+            figure.height += 13
+        if plot.y.title:
+            figure.texts.append((8, 7, "start", plot.y.title))
+
+    def _label(self, label: Label) -> None:
+        x, y = self._place(label.at)
+        dx, dy = _OFFSETS[label.anchor]
+        alignment: Alignment = "start" if dx > 0 else "end" if dx < 0 else "middle"
+        lines = label.text.split("\n")
+        first = y + dy - _LEADING * (len(lines) - 1) / 2
+        for index, text in enumerate(lines):
+            self.figure.texts.append((x + dx, first + index * _LEADING, alignment, _minus(text)))
+        if dx > 0:
+            overhang = x + dx + _CHARACTER * max(map(len, lines)) + 4
+            self.figure.width = max(self.figure.width, round(overhang))
+        if label.boxed:
+            width, height = _CHARACTER * max(map(len, lines)) + 10, _LEADING * len(lines) + 6
+            corner = round(x + dx - width / 2, 1), round(y + dy - height / 2, 1)
+            self.figure.boxes.append((*corner, round(width, 1), height))
+
+    def _legend(self, marks: list[Line | Dots]) -> None:
+        figure = self.figure
+        x = figure.width
+        for mark in marks:
+            sample = 22 if isinstance(mark, Line) else 10
+            length = sample + round(_CHARACTER * len(mark.legend))
+            if x + length > figure.width:
+                x = self.left
+                figure.height += 13
+            y = figure.height - 7
+            if isinstance(mark, Line):
+                figure.paths.append((mark.stroke, [(x, y), (x + 18, y)]))
+            else:
+                figure.markers.append((x + 3, y, mark.shape))
+            figure.texts.append((x + sample, y, "start", mark.legend))
+            x += length + 14
+
+
+def _minus(text: str) -> str:
+    return _HYPHEN_FOR_MINUS.sub("−", text) if "-" in text else text

@@ -1,0 +1,71 @@
+"""The plot primitives that every format draws. Their text is literal, not prose."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+# Positions only place ink, so here a float is harmless.
+Point = tuple[float, float]
+Stroke = Literal["solid", "dashed", "dotted"]
+Shape = Literal["dot", "ring", "square", "cross", "triangle"]
+Anchor = Literal["centre", "above", "below", "left", "right", "above-left", "above-right"]
+
+# The room, in points, that one character of a text drawing stands for.
+COLUMN = 5
+ROW = 12
+MAX_WIDTH = 72 * COLUMN
+
+
+class Axis(Struct, frozen=True, omit_defaults=True):
+    """A range and its labelled ticks. An axis without ticks is not drawn."""
+
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...] = ()
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.low < self.high:
+            raise ValueError("an axis must run from a lower to a higher value")
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies, from 0 to 1."""
+        share = (value - self.low) / (self.high - self.low)
+        return 1.0 if share > 1 else share if share > 0 else 0.0
+
+
+class Line(Struct, frozen=True, tag="line", omit_defaults=True):
+    points: tuple[Point, ...]
+    stroke: Stroke = "solid"
+    legend: str = ""
+
+
+class Dots(Struct, frozen=True, tag="dots", omit_defaults=True):
+    points: tuple[Point, ...]
+    shape: Shape = "dot"
+    legend: str = ""
+
+
+class Label(Struct, frozen=True, tag="label", omit_defaults=True):
+    """Text beside a point. A boxed label hides what is under it and may have several lines."""
+
+    at: Point
+    text: str
+    anchor: Anchor = "centre"
+    boxed: bool = False
+
+
+PlotMark = Line | Dots | Label
+
+
+class Plot(Struct, frozen=True, tag="plot", omit_defaults=True):
+    """Marks on two axes. `width` and `height` are the plotting area's, in points."""
+
+    caption: str
+    x: Axis
+    y: Axis
+    marks: tuple[PlotMark, ...]
+    width: Annotated[int, Meta(ge=COLUMN, le=MAX_WIDTH)]
+    height: Annotated[int, Meta(ge=ROW, le=50 * ROW)]
+    grid: bool = False
+    y_spine: bool = True

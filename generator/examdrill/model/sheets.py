@@ -1,0 +1,76 @@
+"""A practice set: everything that is needed to print it and to mark it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from examdrill.model.parts import AnyPart
+from examdrill.model.problem import Problem
+
+MAX_PROBLEMS = 100_000
+MAX_TITLE_LENGTH = 300
+
+Paper = Literal["letter", "a4"]
+
+
+class Student(Struct, frozen=True):
+    name: str
+    id: str | None
+
+    @property
+    def with_id(self) -> str:
+        return f"{self.name} ({self.id})" if self.id else self.name
+
+
+class Sheet(Struct, frozen=True):
+    """`roster` holds the roster's identifying cells, by heading, for a grade file."""
+
+    id: Annotated[str, Meta(pattern=r"^[A-Z0-9]{4,12}\Z")]
+    student: Student | None
+    problems: Annotated[list[Problem], Meta(min_length=1)]
+    roster: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        if not all(problem.question for problem in self.problems):
+            raise ValueError("a problem does not name its question")
+
+    @property
+    def marks(self) -> int:
+        return sum(problem.marks for problem in self.problems)
+
+    def labelled(self) -> Iterator[tuple[str, Problem, AnyPart]]:
+        """Every part, with its label such as 1a and its problem."""
+        for number, problem in enumerate(self.problems, 1):
+            for label, part in problem.labelled(number):
+                yield label, problem, part
+
+
+class PracticeSet(Struct, frozen=True):
+    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
+    seed: str | None
+    paper: Paper
+    sheets: Annotated[list[Sheet], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
+            raise ValueError("two sheets have the same id")
+
+    def labels(self) -> list[str]:
+        """The label of every part on any sheet, in printed order."""
+        labels = {label for sheet in self.sheets for label, *_ in sheet.labelled()}
+        return sorted(labels, key=lambda label: (len(label), label))
+
+    def student_names(self) -> dict[str, str]:
+        """By sheet id. A name that two students share has the student's id after it."""
+        students = {sheet.id: sheet.student for sheet in self.sheets if sheet.student}
+        times = Counter(student.name.casefold() for student in students.values())
+        return {
+            sheet: student.with_id if times[student.name.casefold()] > 1 else student.name
+            for sheet, student in students.items()
+        }
+
+    @property
+    def is_for_a_class(self) -> bool:
+        return len(self.sheets) > 1 or self.sheets[0].student is not None

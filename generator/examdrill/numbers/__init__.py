@@ -1,0 +1,1 @@
+"""Exact numbers, their working, their units and how a page writes them."""

@@ -1,0 +1,1 @@
+"""One learner: the quiz, and the history that it keeps."""

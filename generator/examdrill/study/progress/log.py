@@ -1,0 +1,73 @@
+"""The records of the log, and what the records of one part add up to."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from examdrill.model.marker import Verdict
+from examdrill.model.problem import Level
+
+_ANSWERS = frozenset({"right", "carried", "partial", "wrong", "unmarked"})
+_FULL_CREDIT = frozenset({"right", "carried"})
+# These say nothing of what the learner knows.
+_NO_EVIDENCE = frozenset({"unreadable", "unmarked"})
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """One try at one part. It holds titles too, so that it outlives its question.
+
+    `time` is local, so that a record keeps its day wherever it is read. `problem` tells this
+    posing of a problem from every other, and `parts` is how many parts were to be asked.
+    """
+
+    time: datetime
+    problem: str
+    question: str
+    topic: str
+    title: str
+    level: Level | None
+    code: str | None
+    parts: Annotated[int, Meta(ge=1)]
+    part: str
+    marks: Annotated[int, Meta(ge=1)]
+    attempt: int
+    hints: int
+    typed: str
+    verdict: Verdict
+    credit: float
+    misconception: str | None = None
+    misconception_title: str | None = None
+
+
+class Outcome(NamedTuple):
+    """How one part went. `unaided` is right at the first try, with no hint."""
+
+    first: Record
+    answered: bool
+    judged: bool
+    right: bool
+    solved: bool
+    unaided: bool
+
+
+def outcomes(records: Iterable[Record]) -> list[Outcome]:
+    """One outcome a part, however many tries it took."""
+    by_part: dict[tuple[str, str], list[Record]] = {}
+    for record in records:
+        by_part.setdefault((record.problem, record.part), []).append(record)
+    return [_outcome(tries) for tries in by_part.values()]
+
+
+def _outcome(tries: list[Record]) -> Outcome:
+    verdicts = {record.verdict for record in tries}
+    solving = [record for record in tries if record.verdict in _FULL_CREDIT]
+    return Outcome(
+        first=tries[0],
+        answered=bool(verdicts & _ANSWERS),
+        judged=bool(verdicts - _NO_EVIDENCE),
+        right="right" in verdicts,
+        solved=bool(solving),
+        unaided=any(r.verdict == "right" and r.attempt == 1 and not r.hints for r in tries),
+    )

@@ -1,0 +1,1 @@
+"""Files, signals and time limits: what the operating system is asked for."""

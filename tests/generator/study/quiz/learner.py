@@ -1,0 +1,103 @@
+"""A scripted learner, and the small problems that they sit."""
+
+import io
+import json
+from datetime import timedelta
+from types import SimpleNamespace
+
+from rich.console import Console
+
+from examdrill.author import Misconception, ask
+from examdrill.bank.selection import Slot
+from examdrill.model.problem import Problem
+from examdrill.study.progress.store import Store
+from examdrill.study.quiz.decks import Deck, seeded
+from examdrill.study.quiz.rules import Rules
+from examdrill.study.quiz.sitting import Sitting
+from examdrill.study.quiz.state import decode
+from examdrill.terminal.dialogue import Dialogue
+from examdrill.terminal.results import show_results
+from examdrill.terminal.screen import Screen
+from tests.generator.study.progress.history import START
+from tests.support import BANK, run
+
+ADDED = Misconception("added", "Adding the factors")
+PRODUCT = ask.count(
+    "product",
+    "What is 6 times 7?",
+    answer=42,
+    traps=[ADDED.gives(13, "13 is their sum. Their product is 42.")],
+    hints=["Think of rows.", "Six rows of seven."],
+    steps=["Count the sevens."],
+)
+DOUBLE = ask.count("double", "And twice that?", answer=84, carry="2 * [product]")
+ESSAY = ask.written("why", "Why?", answer="Rows hold sevens.", checklist=["Rows.", "Sevens."])
+
+
+def deck_of(*problems):
+    """Each problem is a list of parts."""
+    fields = {"question": "times", "title": "Times", "level": "easy", "code": None, "given": {}}
+    problems = [Problem(stem=["A stem."], parts=parts, **fields) for parts in problems]
+    return Deck(ready=problems)
+
+
+def from_bank(question, count=1, level="easy"):
+    return seeded(BANK, [Slot(BANK.entry(question), level)] * count, "s", choices=False)
+
+
+def behind(sitting):
+    """The problems posed so far, keys and all."""
+    return decode(sitting.save()).problems
+
+
+class Learner:
+    """A keyboard and a clock. A function in the script gives its line; a timedelta passes."""
+
+    def __init__(self, script):
+        self.script, self.now, self.sitting = list(script), START, None
+
+    def read(self, prompt, seconds=None):
+        while self.script and isinstance(self.script[0], timedelta):
+            self.now += self.script.pop(0)
+        if not self.script:
+            raise EOFError
+        line = self.script.pop(0)
+        return line(self.sitting) if callable(line) else line
+
+
+def key(sitting):
+    return next(work for work in behind(sitting)[-1].parts if not work.closed).part.key
+
+
+def sit(deck, *script, **rules):
+    """Hold a sitting. `before` is all that was shown before the results."""
+    learner, page = Learner(script), io.StringIO()
+    screen = Screen(Console(file=page, width=80, height=24))
+    with Store(None) as store:
+        learner.sitting = Sitting.start(deck, Rules(**rules), BANK, store, lambda: learner.now)
+        Dialogue(learner.sitting, screen, learner).hold()
+        before = page.getvalue()
+        show_results(screen, learner.sitting.end(), BANK)
+        assert not learner.script, "the sitting ended with lines unread"
+        return SimpleNamespace(
+            before=" ".join(before.split()),
+            shown=" ".join(page.getvalue().split()),
+            log=store.records(),
+            problems=behind(learner.sitting),
+        )
+
+
+def made(folder, *arguments):
+    """The set that `make` writes."""
+    run("make", *arguments, "-f", "markdown", "-o", folder)
+    return json.loads((folder / "set.json").read_text(encoding="utf-8"))
+
+
+def key_lines(sheet):
+    parts = [part for problem in sheet["problems"] for part in problem["parts"]]
+    return [part["key"] + "\n" for part in parts if part["kind"] != "written"]
+
+
+def answers_and_right():
+    report = json.loads(run("progress", "--json").stdout)
+    return report["answers"], report["right"]
