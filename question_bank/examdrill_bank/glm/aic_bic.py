@@ -21,7 +21,7 @@ MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion
 NO_DISPERSION = Misconception("omitted-dispersion", "Counting the coefficients only, unlike R")
 FIXED_DISPERSION = Misconception("counted-fixed-dispersion", "Counting a dispersion that is fixed")
 
-_STAYING = ("none", "nothing", "do nothing", "no change", "stop", "keep the current model")
+_STAYING = ("none", "nothing", "do nothing", "change nothing", "stop", "keep the current model")
 OTHER: dict[Criterion, Criterion] = {"AIC": "BIC", "BIC": "AIC"}
 _RULES = {"AIC": r"-2\ell + 2p", "BIC": r"-2\ell + p \ln n"}
 _FAMILIES = {
@@ -57,7 +57,9 @@ class AicBic(CandidateModels):
         levels = model.draw_levels(rng, study, 3 if forward or is_hard else 2)
         terms, movable = model.draw_selection(rng, study, levels, forward=forward, crossed=is_hard)
         fit = model.draw_log_likelihood(rng, study, family, rows)
-        disagree, for_accuracy = rng.random() < 0.7, is_hard and rng.random() < 0.5
+        # The criteria must sometimes agree, or one step would rule out an option for the other.
+        disagree = rng.random() < (0.7 if is_hard else 0.9)
+        for_accuracy = is_hard and rng.random() < 0.5
 
         def moved(term: str) -> Decimal:
             """By half a change in deviance, which per coefficient may be below either penalty."""

@@ -9,7 +9,7 @@ from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.common.scenarios import model_terms as model
 from examdrill_bank.common.scenarios.model_terms import STUDIES
-from examdrill_bank.common.scenarios.nested_models import NestedModels
+from examdrill_bank.common.scenarios.nested_models import COLUMNS, NestedModels
 from examdrill_bank.common.statistics import likelihood
 from examdrill_bank.common.statistics.chi_square import critical_value
 from examdrill_bank.glm._misconceptions import REVERSED
@@ -44,14 +44,17 @@ class DevianceTest(NestedModels):
         terms, added = [x, f], rng.choice([[g], [g], [g, y]])
         if level == "hard":
             terms, added = [x, f, g], rng.choice([[f"{x}:{f}"], [y, f"{x}:{g}"], [f"{f}:{g}"]])
-        if added == [f"{f}:{g}"]:
-            # Few levels keep the product within the printed table's first eight columns.
-            levels = {f: 3, g: rng.randint(3, min(5, model.most_levels(study)[g]))}
+            # Few levels keep the degrees of freedom well short of the table's last column.
+            most = (3, 4) if added == [f"{f}:{g}"] else (6, 6)
+            levels = {f: min(levels[f], most[0]), g: min(levels[g], most[1])}
         significance: Literal[5, 1] = rng.choice([5, 5, 1])
         critical = critical_value(significance, likelihood.parameters(added, levels) - 1)
         dispersion = rng.choice(pick.grid("1.40", "2.30", "0.01")) if level == "hard" else None
         # Near enough to the critical value that a wrong count or scale often changes the verdict.
-        share = rng.randint(*rng.choice([(55, 92), (108, 170)]))
+        highest = 170
+        if level == "hard":
+            highest = min(highest, int(99 * critical_value(significance, COLUMNS) // critical))
+        share = rng.randint(*rng.choice([(55, 92), (108, highest)]))
         phi = Fraction(dispersion or 1)
         drop = exact.rounded(Fraction(critical) * share / 100 * phi, 1)
         larger = exact.rounded(phi * rows * rng.randint(940, 1030) / 1000, 0)

@@ -1,5 +1,6 @@
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 from typing import Literal
 
@@ -24,6 +25,10 @@ EFFECT_AS_SLOPE = Misconception(
 )
 BASELINE_SLOPE = Misconception("interaction-for-baseline", "Giving the baseline an interaction")
 SIGN_SLIP = Misconception("sign-slip", "Losing a sign in solving")
+
+# Where a level's line meets the baseline's, in thousandths of the data's range: near an end, or
+# past one, so that the levels keep their natural order over most of the data.
+MEETINGS = ((-400, -100), (100, 300), (700, 900), (1100, 1400))
 
 
 class Interaction(FittedModel):
@@ -53,7 +58,7 @@ class Interaction(FittedModel):
         name = draw_setting(rng, MEANS, lambda s: is_log or s.target.unit.is_money)
         s, places = MEANS[name], glm.PLACES if is_log else 2
         baseline, *others = rng.sample(s.factor.levels, 2 if level == "easy" else 3)
-        low, high = s.numeric.span
+        (low, high), risk = s.numeric.span, s.factor.levels.index
         # Over a single unit, a small coefficient is all but equal to its percentage change.
         increase = rng.randint((high - low) // 3, (high - low) // 2) if is_log else 1
         rows = ["intercept", "slope", *["effect"] * len(others), *["interaction"] * len(others)]
@@ -62,10 +67,12 @@ class Interaction(FittedModel):
             typical = Fraction(glm.draw_between(rng, s.target.typical, "0.01"))
             centre, size = (exact.ln(typical), Fraction(1)) if is_log else (typical, typical)
             slope = size * Fraction(glm.draw_between(rng, s.target.slopes[s.numeric]))
-            # Each line has a clearly different slope, and crosses the baseline's within the data.
-            tilts = {k: rng.choice([-1, 1]) * rng.randint(35, 80) for k in sorted(others)}
-            extra = {k: exact.rounded(slope * tilt / 100, places) for k, tilt in tilts.items()}
-            meets = {k: low + Fraction(rng.randint(200, 800), 1000) * (high - low) for k in extra}
+            extra, meets = {}, {}
+            for k in sorted(others):
+                place = Fraction(rng.randint(*rng.choice(MEETINGS)), 1000)
+                sign = 1 if (risk(k) > risk(baseline)) == (2 * place < 1) else -1
+                extra[k] = exact.rounded(sign * abs(slope) * rng.randint(35, 65) / 100, places)
+                meets[k] = low + place * (high - low)
             least = {"interaction": min(map(abs, extra.values()))}
             return cls(
                 intercept=exact.rounded(centre - slope * exact.mean([low, high]), places),
@@ -85,7 +92,13 @@ class Interaction(FittedModel):
         def is_clear(drawn: Interaction) -> bool:
             ends = (drawn.eta_at(x, k).value for x in (low, high) for k in drawn.shifts)
             apart = 10 * abs(drawn.value - drawn.crossing).value > high - low
-            return apart and (is_log or min(ends) > 100)
+            thirds = low + (high - low) // 3, high - (high - low) // 3
+            in_order = all(
+                drawn.eta_at(x, a).value < drawn.eta_at(x, b).value
+                for a, b in pairwise(sorted(drawn.shifts, key=risk))
+                for x in thirds
+            )
+            return apart and in_order and (drawn.crossing.value > 1 if is_log else min(ends) > 100)
 
         return pick.draw_until(model, is_clear)
 
@@ -241,23 +254,30 @@ class Interaction(FittedModel):
         numeric, outcome = self.context.numeric, self.context.target.outcome
         these, those = self.those(self.level), self.those(self.baseline)
         before, after = ("lower", "higher") if self.extra_slope > 0 else ("higher", "lower")
-        own_trend, base_trend = (self._moved(self.slope + d, 1) for d in (self.extra_slope, 0))
-        crossing = f"about {self.crossing:1} {numeric.one_unit}s"
+        own_trend, base_trend = (self._moved(self.slope + d) for d in (self.extra_slope, 0))
+        crossing, (low, high) = f"about {self.crossing:1} {numeric.one_unit}s", numeric.span
+        claim = "lower" if self.shifts[self.level] < 0 else "higher"
+        if low <= self.crossing.value <= high:
+            verdict = "holds for only part of that range"
+            reason = f"{before} up to {crossing}, where the two meet, and {after} beyond"
+        else:
+            throughout = before if self.crossing.value > high else after
+            verdict = "is right" if throughout == claim else "is the wrong way round"
+            reason = f"{throughout} throughout, since the two would meet only at {crossing}"
         part = page.written("explain", marks=3)
         part.ask(f"""A manager concludes from `{self.dummy(self.level)}` that the {outcome} is
-            always {self._moved(self.shifts[self.level], 0)} for {these} than for {those}. Reply in
-            plain words: say when that holds, how each group's figure moves with
-            {numeric.subject}, and which is the higher.""")
-        part.hint(f"Work out the gap at a low value of `{numeric.name}` and at a high one.")
-        part.model(f"""That gap holds only when {numeric.subject} is zero, because the two groups
+            {claim} for {these} than for {those} at every `{numeric.name}` from {low} to {high}.
+            Reply in plain words: say whether that is so, what that coefficient shows by itself, and
+            how each group's figure moves with {numeric.subject}.""")
+        part.hint(f"Work out the gap where `{numeric.name}` is {low}, and where it is {high}.")
+        part.model(f"""Your conclusion {verdict}: the figure for {these} is {reason}. The number
+            that you quote gives the gap only when {numeric.subject} is zero, because the two groups
             follow different trends. With each extra {numeric.one_unit}, the {outcome} is
-            {own_trend} for {these} and {base_trend} for {those}. The two meet at {crossing}: the
-            figure for {these} is the {before} below that point and the {after} above it. No single
-            number describes the gap.""")
-        part.point(f"Says that the manager's figure holds only when `{numeric.name}` is 0.")
+            {own_trend} for {these} and {base_trend} for {those}.""")
+        part.point(f"Says that the conclusion {verdict}: {self.level} is {reason}.")
+        part.point(f"Says that the coefficient gives the gap only when `{numeric.name}` is 0.")
         part.point(f"""Gives both trends for each extra {numeric.one_unit}: {own_trend} for
             {self.level}, and {base_trend} for {self.baseline}.""")
-        part.point(f"Says that {self.level} is {before} up to {crossing}, and {after} beyond.")
 
     def _review(self, page: Page) -> None:
         numeric = self.context.numeric
@@ -310,10 +330,10 @@ class Interaction(FittedModel):
             (EFFECT_AS_SLOPE, b + self.shifts[level], no_tilt),
         ]
 
-    def _moved(self, by: Decimal, places: int) -> str:
+    def _moved(self, by: Decimal) -> str:
         """What adding this to the linear predictor does to the mean."""
         if self.link == "log":
-            return higher_or_lower(by, places)
+            return higher_or_lower(by, 1)
         size = fmt.money(abs(by)) if self.context.target.unit.is_money else fmt.num(abs(by))
         return f"{size} {'lower' if by < 0 else 'higher'}"
 

@@ -307,5 +307,7 @@ def _factor_wordings(mean: int, variance: object) -> list[str]:
     said = [f"{mean}, {variance}", f"{mean} and {variance}", f"mean {mean}, variance {variance}"]
     said += [f"mean {times}{mean}, variance {times}{variance}" for times in "x*"]
     if mean == variance:
-        said += [f"both {mean}", f"both by {mean}"]
+        said += [f"both {times}{mean}" for times in ("", "by ", "x", "*", "times ")]
+        if verb := {2: "double", 3: "triple", 4: "quadruple"}.get(mean):
+            said += [f"both {verb}", f"both {verb}d"]
     return said

@@ -331,10 +331,10 @@ class AboveK(Question):
                 we should check that no level gets a negative probability.""")
             part.point(f"Says that, for {named}, the effect differs between splits beyond chance.")
         else:
-            part.model("""The estimates are so imprecise that chance could explain that much
-                variation, so there is no clear sign that one figure for each feature will not do.
-                One model is easier to explain, has fewer numbers to estimate, and can never give a
-                level a negative probability, as separate models can.""")
+            part.model("""That is no more variation than chance could explain, so there is no clear
+                sign that one figure for each feature will not do. One model is easier to explain,
+                has fewer numbers to estimate, and can never give a level a negative probability, as
+                separate models can.""")
             part.point("Says that chance could explain the differences between splits.")
         # Between 1.5 and 3 standard errors, another test might well say otherwise.
         if 9 < 4 * max(ordinal.furthest_apart(fits).z_squared for fits in slopes.values()) < 36:
@@ -366,12 +366,13 @@ def _effect(feature: Variable, fits: Estimates) -> str:
 def _draw_slopes(rng: Random, sign: int) -> Estimates:
     """Three estimates that plainly agree or plainly differ, so that no other rule would dissent.
 
-    Their spread is drawn alike either way, so only their standard errors tell which.
+    Their scale varies so widely that neither the gaps nor the errors alone tell which.
     """
-    spread = rng.choice(pick.grid("0.15", "0.35", "0.01"))
-    shares = pick.decimals("0.6 0.65 0.7" if rng.random() < 0.6 else "0.16 0.18 0.2")
-    errors = [exact.rounded(spread * rng.choice(shares), 2) for _ in range(3)]
-    middle = exact.rounded(spread * rng.choice(pick.grid("0.2", "0.8", "0.1")), 2)
-    gaps = sorted([Decimal(0), middle, spread], reverse=rng.random() < 0.5)
-    least = rng.choice(pick.grid("0.20", "0.55", "0.01"))
-    return tuple((sign * (least + gap), error) for gap, error in zip(gaps, errors, strict=True))
+    scale = rng.choice(pick.decimals("0.02 0.03 0.04 0.06 0.08 0.12 0.16"))
+    error, spread = (3 * scale / 2, 5 * scale / 2) if rng.random() < 0.6 else (scale, 5 * scale)
+    gaps = [Decimal(0), spread * rng.choice(pick.grid("0.2", "0.8", "0.1")), spread]
+    least, shares = rng.choice(pick.grid("0.15", "0.45", "0.01")), pick.grid("0.9", "1.1", "0.1")
+    return tuple(
+        (sign * exact.rounded(least + gap, 2), exact.rounded(error * rng.choice(shares), 2))
+        for gap in sorted(gaps, reverse=rng.random() < 0.5)
+    )

@@ -73,10 +73,11 @@ class OrdinalModelChoice(Question):
                 setting=setting,
             )
         extra = (levels - 2) * (numeric + sum(factors) - len(factors))
-        # The larger model fits better; whether by enough is a coin toss.
-        gain = extra * rng.choice(
-            pick.grid("0.6", "1.3", "0.1") if rng.random() < 0.5 else pick.grid("2.8", "4.5", "0.1")
-        )
+        # The larger model fits better: by too little, by plenty, or by about what AIC charges.
+        too_little = extra * rng.choice(pick.grid("0.6", "1.3", "0.1"))
+        plenty = extra * rng.choice(pick.grid("2.8", "4.5", "0.1"))
+        close = 2 * extra + rng.choice(pick.grid("-1.9", "1.9", "0.2"))
+        gain = rng.choice([too_little, plenty, close])
         deviance = Decimal(rng.randint(9000, 30000)).scaleb(-1)
         return cls(
             levels=levels,
@@ -272,8 +273,8 @@ class OrdinalModelChoice(Question):
                 fit, though it would not change their meaning.""")
         elif best == "regression":
             part.trap(NEEDLESS_ODDS, "ordered-logit")
-            part.why("""An ordered logit's slopes act on log-odds, so they are not fixed amounts
-                added to a mean.""")
+            part.why("""An ordered logit's slopes act on log-odds, so no one figure gives a
+                feature's effect on the mean.""")
         if best != "multinomial":
             part.trap(LOST_ORDER, "multinomial")
             part.why("""A multinomial logit sets each level against a baseline, with slopes for

@@ -5,17 +5,9 @@ from itertools import pairwise
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import (
-    Level,
-    PlotMark,
-    Misconception,
-    NumberDraft,
-    Page,
-    Problem,
-    Question,
-    Unit,
-)
-from examdrill.author import Worked, exact, fmt, given, plot, require, worked
+from examdrill.author import Level, Misconception, NumberDraft, Page, PlotMark, Problem, Question
+from examdrill.author import Unit, Worked
+from examdrill.author import exact, fmt, given, plot, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
@@ -67,9 +59,14 @@ class PruneTree(Question):
         wrong = rng.choice([250, 400, 500, 1000])
         size = rng.choice([n for n in (1000, 1250, 2000, 2500, 4000) if n >= 2.5 * wrong])
         rows = draw_table(rng, wrong, size)
-        above, below = rng.choice(list(pairwise(row[0] for row in rows)))
+        trees = [Subtree(*row) for row in rows]
+        gaps = list(pairwise(trees))
+        if level == "hard":
+            # Pruning must not give the tree that an earlier part has found.
+            gaps = [gap for gap in gaps if gap[1] != pruning.within_one_error(trees)[0]]
+        above, below = rng.choice(gaps)
         # Nearer the row above, which is the wrong one to read.
-        cp = exact.rounded(exact.mean([above, above, below]), 4).normalize()
+        cp = exact.rounded(exact.mean([above.cp, above.cp, below.cp]), 4).normalize()
         return cls(
             rows=rows,
             root=(wrong, size),

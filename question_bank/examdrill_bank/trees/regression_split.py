@@ -110,8 +110,9 @@ class RegressionSplit(Question):
             page.say(f"The split is `{_written(self.split)}`.")
             error = self._find_error(page, self._error_about(self._predict(page)))
         else:
-            page.say("""The tree tries each threshold midway between neighbouring values of a
-                predictor, and keeps the one with the least sum of squared errors (SSE).""")
+            which = "each predictor" if len(self.predictors) > 1 else "the predictor"
+            page.say(f"""The tree tries every threshold midway between neighbouring values of
+                {which}, and keeps the one with the least sum of squared errors (SSE).""")
             chosen = self._choose(page)
             error = self._find_error(page, added(chosen[r] * e for r, e in self._errors.items()))
             if not self.explain:

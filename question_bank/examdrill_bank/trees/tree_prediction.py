@@ -9,6 +9,7 @@ from examdrill.author import Level, Misconception, NumberDraft, Operand, Page, P
 from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, pick, plot, require, require_names, table
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.printouts import rpart
 from examdrill_bank.common.scenarios import tree as scenario
 from examdrill_bank.common.scenarios.tree import AMOUNTS, EVENTS, SettingName
@@ -58,7 +59,7 @@ class TreePrediction(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting = draw_setting(rng, AMOUNTS)
+        setting = draw_setting(rng, EVENTS, lambda s: level != "hard" or _is_common(s.target))
         story = EVENTS[setting] if level == "hard" else AMOUNTS[setting]
         shapes, size = SHAPES[level], 3 if level == "medium" else 1
         trees = tuple(scenario.draw_tree(rng, story, rng.choice(shapes)) for _ in range(size))
@@ -123,7 +124,7 @@ class TreePrediction(Question):
                 page.add("in that order.")
                 page.say(rpart.tree_listing(tree))
             elif tree.fits_picture:
-                caption = name if self._size > 1 else "Each leaf shows its prediction."
+                caption = f"{name} is drawn above. Each leaf shows its prediction."
                 page.say(plot.tree_diagram(caption, tree.shape()))
             else:
                 page.say(f"{name} is listed with each node's condition and each leaf's prediction.")
@@ -230,7 +231,7 @@ class TreePrediction(Question):
             it compares with all {s.cases}, and how far to rely on that. Use three or four sentences
             without technical terms.""")
         part.hint("Find the leaf with the highest probability of Yes, and read its path and size.")
-        part.model(f"""The risk is highest for {s.cases} where {group}. In our data {rate} of these
+        part.model(f"""The risk is highest when {group}. In our data {rate} of such {s.cases}
             {s.target.happen}, against {overall} of all {s.cases}.""")
         part.point(f"Describes the group in plain words: {group}.")
         part.point(f"Sets the group's rate, {rate}, against the overall {overall}.")
@@ -243,8 +244,8 @@ class TreePrediction(Question):
                 rate is rough. We should check it on other {s.cases} before we plan on it.""")
             part.point(f"Notes that the rate rests on only {size}, and so is rough.")
         else:
-            part.model(f"""That rests on {size}, which is enough to consider such {s.cases} for
-                {s.target.action.noun}, though the rate on new ones may be somewhat lower.""")
+            part.model(f"""That rests on {size}, which is enough to consider the group for
+                {s.target.action.noun}, though its rate in future may be somewhat lower.""")
             part.point(f"Judges how far to rely on the rate from the group's size, {size}.")
 
     def _review(self, page: Page) -> None:
@@ -305,6 +306,11 @@ class TreePrediction(Question):
     @property
     def _classifies(self) -> bool:
         return bool(self._forest[0].counts)
+
+
+def _is_common(event: Event) -> bool:
+    """Only then is it believable that a few tests find a group in which most have the event."""
+    return Decimal(event.typical[0]) >= Decimal("0.2")
 
 
 def _class_of(share: Worked) -> dict[str, Worked]:

@@ -49,9 +49,7 @@ class PrincipalComponents(Components):
         def suits(fit: Fit) -> bool:
             if level == "easy":
                 # Whoever takes the total as 5 should still reach the key.
-                squares = [deviation**2 for deviation in fit.sdev]
-                shares = [exact.total(squares[:first]) / t for t in (5, exact.total(squares))]
-                return exact.rounded(shares[0], 3) == exact.rounded(shares[1], 3)
+                return _is_alike([worked(s) ** 2 for s in fit.sdev], first, 5)
             if level == "medium":
                 return sum(fit.variances) == 5 and bool(_targets(fit.variances, needed))
             # A written answer should not hang on which loadings count as large.
@@ -170,7 +168,8 @@ class PrincipalComponents(Components):
         part = page.number("share", 100 * share, places=1, percent=True, within=(0, 100))
         subject = "does PC1" if first == 1 else f"do the first {first} components together"
         part.ask(f"What percentage of the total variance {subject} explain?")
-        if self.is_standardised and whole.value != size:
+        is_rounded = self.is_standardised and whole.value != size
+        if is_rounded and (self.target or not _is_alike(variances, first, size)):
             part.ask(f"Take the total from the rounded figures that are shown, and not as {size}.")
         part.called("PVE", "share", "proportion", "explained", "explains", "variance explained")
         part.called("of variance", "of the variance", "of the total variance")
@@ -182,7 +181,7 @@ class PrincipalComponents(Components):
         else:
             part.hint("Work with variances, and divide by the total over all components.")
             part.step(f"The total variance is ${whole:tex} = {total}$.")
-            if self.is_standardised and whole.value != size:
+            if is_rounded:
                 part.add(f"Rounding aside, that is {size}: 1 for each standardised variable.")
         part.step(f"The share is ${share:=3}$, or {fmt.percent(share.value, 1)}.")
         if self.sdev:
@@ -276,6 +275,13 @@ def _targets(variances: tuple[Decimal, ...], needed: int) -> list[int]:
     """The round percentages that clearly take so many of five components to reach."""
     reached = [20 * variance for variance in accumulate(variances)]
     return [t for t in range(60, 96, 5) if reached[needed - 2] + 1 < t < reached[needed - 1] - 1]
+
+
+def _is_alike(variances: list[Worked], first: int, size: int) -> bool:
+    """Whether taking the total as `size` gives the same share, even in four-place working."""
+    explained = added(variances[:first])
+    key = exact.rounded((explained / added(variances)).value, 3)
+    return exact.fraction(abs(explained / size - key).value) < Fraction(4, 10_000)
 
 
 def _places(value: Fraction) -> int:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
 from examdrill.author import Code, Exact, Level, Misconception, Page, Problem, Question, Unit
 from examdrill.author import Worked
@@ -29,6 +29,8 @@ FIXED_RULE = Misconception("fixed-rule-as-leak", "Taking a row-by-row rule for l
 IN_FOLDS = Misconception("training-step-as-leak", "Taking work on the training folds for leakage")
 
 LeakName = Literal["selection", "encoding", "hindsight", "copies", "imputation"]
+# A hard problem's folds are groups, among which copies of a row cannot be dealt out.
+GROUP_LEAKS: tuple[LeakName, ...] = ("selection", "encoding", "hindsight", "imputation")
 
 FITS = {
     "under": "It underfits: it is too rigid",
@@ -78,7 +80,7 @@ class CrossValidation(Question):
             training=tuple(training[i] for i in order) if level == "medium" else None,
             asked=rng.randint(1, count),
             tuning=tuning,
-            leak=rng.choice(get_args(LeakName)) if level == "hard" else None,
+            leak=rng.choice(GROUP_LEAKS) if level == "hard" else None,
             setting=draw_setting(rng, SETTINGS),
         )
 
@@ -121,7 +123,8 @@ class CrossValidation(Question):
         if self._is_uneven:
             sizes = fmt.listing(map(fmt.grouped, self._weights))
             # Random folds differ by one row at most, so larger gaps need a reason.
-            if self.setting in SOURCES and max(self._weights) - min(self._weights) > 1:
+            are_groups = max(self._weights) - min(self._weights) > 1 and self.leak != "copies"
+            if are_groups and self.setting in SOURCES:
                 source = SOURCES[self.setting]
                 page.add(f"The model must work for a new {source}, so each fold is one {source}.")
             page.add(f"The folds hold {sizes} rows, in that order.")

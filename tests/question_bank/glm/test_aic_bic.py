@@ -9,7 +9,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.tools.eval_measures import aic, bic
 
 from examdrill.errors import GivenError
-from examdrill_bank.common.scenarios.model_terms import STUDIES
+from examdrill_bank.common.scenarios.model_terms import STUDIES, plainly
 from tests.question_bank.glm.reference import assert_keys, rank, sample
 from tests.support import drawn, keys, parts, posed, program
 
@@ -126,3 +126,9 @@ def test_every_family_and_both_recommendations_are_drawn():
     )
     assert advice.keys() == {("simplicity", "BIC"), ("accuracy", "AIC")}
     assert min(advice.values()) >= 10
+
+
+def test_a_manager_hears_of_a_factor_in_its_own_words():
+    study = STUDIES["lapse"]
+    assert plainly(study, "region") == "the region"
+    assert plainly(study, "channel") == "the sales channel"

@@ -90,3 +90,9 @@ def test_a_users_dispersion_is_not_told_as_binomial():
     problem = posed("deviance-test", deviances=[61.3, 50], parameters=[3, 5], dispersion=0.4)
     assert "binomial" not in problem.stem[0]
     assert parts(problem)["statistic"].key == "28.25"
+
+
+def test_a_hard_statistic_lies_within_its_row_of_the_table():
+    for problem in (e for e in drawn("deviance-test") if e.level == "hard"):
+        last = chi2.isf(problem.given["significance"] / 100, 8)
+        assert float(parts(problem)["statistic"].key) < last

@@ -174,6 +174,8 @@ TEST = "deviance-test", {"deviances": [110, 100], "added": ["x", "z"]}
         (TOTAL, "prediction", "14.78 events", "14.78 events per unit"),
         (TOTAL, "argument", "log offset", "offset"),
         (TOTAL, "variance", "3 and 3", "3 and 9"),
+        (TOTAL, "variance", "both x3", "both x9"),
+        (TOTAL, "variance", "both triple", "both double"),
         (STEP, "parameters", "3 parameters", "3 terms"),
         (STEP, "aic", "AIC = 206.0", "BIC = 206.0"),
         (STEP, "aic-step", "no change", "remove region"),

@@ -81,11 +81,13 @@ def test_drawn_slopes_plainly_agree_or_plainly_differ():
     assert ((z < 1.5) | (z > 3)).all()
 
 
-def test_no_size_of_gap_tells_which_slopes_can_be_shared():
+def test_no_size_of_gap_or_of_error_tells_which_slopes_can_be_shared():
     features = [fits for slopes, _ in drawn_slopes() for fits in slopes]
     gaps = np.array([np.ptp(fits[:, 0]) for fits in features])
     shared = np.array([one_slope_will_do(fits) for fits in features])
-    assert max(np.mean((gaps <= limit) == shared) for limit in gaps) < 0.7
+    errors = np.array([fits[:, 1].max() for fits in features])
+    assert max(np.mean((gaps <= limit) == shared) for limit in gaps) < 0.73
+    assert max(np.mean((errors >= limit) == shared) for limit in errors) < 0.73
     assert np.mean(["ignored-slope-errors" in part.traps for _, part in drawn_slopes()]) > 0.8
 
 

@@ -31,7 +31,8 @@ def test_keys_match_the_models_that_statsmodels_builds():
             aic = np.array(g["deviances"], float) + 2 * np.array([ordered, rival])
             assert value(part["aic-gap"]) == pytest.approx(aic[1] - aic[0])
             winner = ["ordered", "multinomial"][aic.argmin()]
-            assert f"with the {winner}" in part["advice"].answer.split(".")[0]
+            advice = f"with the {winner}" if np.ptp(aic) > 2 else "too close to call"
+            assert advice in part["advice"].answer.split(".")[0]
         else:
             assert part["model"].answer == g["project"][0]
 
@@ -64,3 +65,8 @@ def test_the_advice_is_as_firm_as_the_gap_in_aic(deviance, said):
 def test_the_briefs_ship_in_the_wheel():
     shipped = {file.distribution_path for file in WheelBuilder(str(ROOT)).recurse_included_files()}
     assert Path("examdrill_bank/ordinal/projects.toml") in map(Path, shipped)
+
+
+def test_about_a_third_of_the_gaps_in_aic_are_close_calls():
+    hard = [parts(e) for e in drawn("ordinal-model-choice", 100) if e.level == "hard"]
+    assert 20 < sum(abs(value(part["aic-gap"])) <= 2 for part in hard) < 45

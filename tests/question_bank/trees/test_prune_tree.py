@@ -78,3 +78,8 @@ def test_the_advice_follows_the_largest_trees_error(largest, verdict):
 def test_no_smaller_tree_is_defended_where_the_rule_keeps_the_largest():
     rows = [[0.2, 0, 1, 1, 0.05], [0.01, 1, 0.8, 0.8, 0.04]]
     assert "advice" not in parts(posed("prune-tree", rows=rows, root=[100, 400], task="advise"))
+
+
+def test_pruning_never_gives_the_earlier_answer():
+    for key in (keys(e) for e in drawn("prune-tree") if e.level == "hard"):
+        assert key["leaves-pruned"] != key["leaves-one-se"]

@@ -50,6 +50,8 @@ def test_the_base_rate_is_one_that_the_business_could_have():
         yes, size = np.array(leaves, int).sum(axis=0)
         low, high = map(float, EVENTS[problem.given["setting"]].target.typical)
         assert low <= yes / size <= high
+        rates = [int(k) / int(n) for k, n in leaves]
+        assert max(rates) <= 6 * min(rates)
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,8 @@ def test_the_prompt_says_which_total_where_rounding_gives_two():
     given = {"loadings": {"x": [0.6], "y": [0.8]}, "case": {"x": 1, "y": 1}}
     rounded = posed("principal-components", **given, sdev=["1.22", "0.71"])
     assert "and not as 2" in parts(rounded)["share"].prompt
+    easy = (parts(e)["share"] for e in drawn("principal-components") if e.level == "easy")
+    assert not any("not as" in part.prompt for part in easy)
     unscaled = posed("principal-components", **given, sdev=[4, 3])
     assert "not as" not in parts(unscaled)["share"].prompt
     assert "not scaled" in unscaled.stem[0]

@@ -73,3 +73,10 @@ def test_the_results_are_as_r_prints_them():
     command = [program("Rscript"), "-"]
     printed = subprocess.check_output(command, input="\n".join(script) + "\n", text=True)
     assert printed.splitlines() == expected
+
+
+def test_copies_are_never_dealt_out_among_folds_that_are_groups():
+    assert all(problem.given.get("leak") != "copies" for problem in drawn("cross-validation"))
+    given = {"values": [1, 2], "errors": [[3, 5], [4, 6]], "sizes": [100, 300], "setting": "stay"}
+    assert "one ward" in posed("cross-validation", **given, leak="encoding").stem[0]
+    assert "one ward" not in posed("cross-validation", **given, leak="copies").stem[0]

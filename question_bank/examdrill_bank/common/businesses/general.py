@@ -1,14 +1,8 @@
 """No business in particular: the story for values that a user gives."""
 
 from examdrill_bank.common.businesses.records import Business, Records
-from examdrill_bank.common.businesses.targets import (
-    UNNAMED_UNITS,
-    Action,
-    Amount,
-    Count,
-    Event,
-    Grade,
-)
+from examdrill_bank.common.businesses.targets import UNNAMED_UNITS
+from examdrill_bank.common.businesses.targets import Action, Amount, Count, Event, Grade
 from examdrill_bank.common.businesses.variables import DOLLARS, Factor, Variable, score
 
 CASES = Records(Business("analyst"), "case", "cases", "a manager")
@@ -34,4 +28,4 @@ TARGET = Amount("y", "target", typical=("1", "9"))
 MEASUREMENT = Amount("y", "target", UNNAMED_UNITS, typical=("1", "9"))
 ANNUAL_COST = Amount("cost", "annual cost", DOLLARS, typical=("1000", "9000"))
 EVENTS = Count("events", "number of events", typical=("1", "9"), exposure="unit", rate_name="rate")
-LEVEL = Grade("level")
+LEVEL = Grade("level", words="outcome")

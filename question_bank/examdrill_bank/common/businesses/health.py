@@ -3,15 +3,8 @@
 from examdrill.author import Unit
 from examdrill_bank.common.businesses.records import Business, Records
 from examdrill_bank.common.businesses.targets import Action, Amount, Count, Event, Grade
-from examdrill_bank.common.businesses.variables import (
-    DOLLARS,
-    HOURS,
-    YEARS,
-    Factor,
-    Variable,
-    around,
-    score,
-)
+from examdrill_bank.common.businesses.variables import DOLLARS, HOURS, YEARS
+from examdrill_bank.common.businesses.variables import Factor, Variable, around, score
 
 INSURER = Business("health insurer")
 
@@ -41,11 +34,17 @@ CONDITIONS = Variable(
     Unit("conditions", also=("chronic conditions",)),
     step="chronic condition",
 )
-PAST_VISITS = Variable("past_visits", "number of visits last year", range(13), Unit("visits"))
-TENURE = Variable("tenure", "time as a member", range(1, 21), YEARS, rising=False)
 
-PLAN = Factor("plan", ("Bronze", "Silver", "Gold"), "members on the {} plan", finest=5)
-JOB = Factor("job", ("Office", "Service", "Manual"), "members in {} jobs", finest=7)
+PLAN = Factor(
+    "plan", ("Bronze", "Silver", "Gold"), "members on the {} plan", finest=5, words="choice of plan"
+)
+JOB = Factor(
+    "job",
+    ("Office", "Service", "Manual"),
+    "members in {} jobs",
+    finest=7,
+    words="member's occupation",
+)
 REGION = Factor("region", ("Rural", "Suburban", "Urban"), "members in the {} region", finest=8)
 SMOKER = Factor("smoker", ("Non-smoker", "Smoker"))
 DIABETIC = Factor("diabetic", ("Not diabetic", "Diabetic"))
@@ -61,13 +60,7 @@ VISITS = Count(
     exposure="member-year",
     rate_name="usage",
 )
-ANNUAL_COST = Amount(
-    "cost",
-    "annual cost",
-    DOLLARS,
-    typical=("3000", "8000"),
-    hindsight="the number of claims in that coming year",
-)
+ANNUAL_COST = Amount("cost", "annual cost", DOLLARS, typical=("3000", "8000"))
 DENTAL_COST = Amount(
     "cost",
     "yearly cost",
@@ -87,7 +80,30 @@ ADMISSION = Event(
     auc=("0.70", "0.82"),
 )
 NEED_FOR_CARE = Grade(
-    "need", ("Low Medium High", "Low Medium High Intense", "Minimal Low Medium High Intense")
+    "need",
+    ("Low Medium High", "Low Medium High Intense", "Minimal Low Medium High Intense"),
+    words="need for care",
+)
+
+# The employers that it covers. No model predicts one member's cost closely, but an employer's
+# average is steadier.
+
+EMPLOYERS = Records(INSURER, "employer", "employers", "the head of pricing")
+
+MEAN_AGE = AGE._replace(words="members' average age")
+MEAN_BMI = BMI._replace(words="members' body mass index")
+MEAN_EXERCISE = EXERCISE._replace(words="members' weekly exercise")
+MEAN_VISITS = Variable("past_visits", "members' visits last year", range(13), Unit("visits"))
+MEAN_TENURE = Variable(
+    "tenure", "members' time with the insurer", range(1, 21), YEARS, rising=False
+)
+
+DRUG_COST = Amount(
+    "cost",
+    "drug cost per member",
+    DOLLARS,
+    typical=("1200", "4000"),
+    hindsight="the number of claims in that coming year",
 )
 
 # The hospitals in its network

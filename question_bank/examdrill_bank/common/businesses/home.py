@@ -3,16 +3,8 @@
 from examdrill.author import Unit
 from examdrill_bank.common.businesses.records import Business, Records
 from examdrill_bank.common.businesses.targets import Action, Amount, Event, Grade
-from examdrill_bank.common.businesses.variables import (
-    DAYS,
-    DOLLARS,
-    WEEKS,
-    YEARS,
-    Factor,
-    Variable,
-    around,
-    score,
-)
+from examdrill_bank.common.businesses.variables import DAYS, DOLLARS, WEEKS, YEARS
+from examdrill_bank.common.businesses.variables import Factor, Variable, around, score
 
 INSURER = Business("home insurer")
 
@@ -37,7 +29,12 @@ METRIC_COAST = Variable(
 TENURE = Variable("tenure", "time as a customer", range(1, 21), YEARS, rising=False)
 
 REGION = Factor("region", ("Rural", "Suburban", "Urban"), "houses in the {} region", finest=8)
-COVER = Factor("cover", ("Basic", "Standard", "Plus", "Premier"), "houses with {} cover")
+COVER = Factor(
+    "cover",
+    ("Basic", "Standard", "Plus", "Premier"),
+    "houses with {} cover",
+    words="level of cover",
+)
 COASTAL = Factor("location", ("Inland", "Coastal"))
 WALLS = Factor("walls", ("Brick", "Timber"))
 ROOF_SHAPE = Factor("roof_shape", ("Pitched roof", "Flat roof"))
@@ -59,7 +56,7 @@ ROOMS = Variable("rooms", "number of damaged rooms", range(1, 9), Unit("rooms"))
 PHOTOS = Variable("photos", "number of photos sent", range(21), Unit("photos"), rising=False)
 BACKLOG = Variable("backlog", "number of claims waiting", range(20, 201), Unit("claims"))
 
-PERIL = Factor("peril", ("Storm", "Fire", "Theft"), "{} claims", finest=7)
+PERIL = Factor("peril", ("Storm", "Fire", "Theft"), "{} claims", finest=7, words="cause of loss")
 
 STORM_DAMAGE = Amount("damage", "storm damage", DOLLARS, typical=("4000", "12000"))
 SETTLING_TIME = Amount(

@@ -22,8 +22,16 @@ MEDICINES = Variable("medicines", "number of medicines on admission", range(13),
 MOBILITY = Variable("mobility", "mobility score", range(11), rising=False)
 
 WARD = Factor("ward", ("Surgical", "Medical", "Cardiac"), "patients from the {} ward", finest=7)
-PAYER = Factor("payer", ("Private", "Self", "Public"), "patients with a {} payer", finest=5)
-ILLNESS = Factor("illness", ("Joint", "Lung", "Heart"), "{} patients", finest=8)
+PAYER = Factor(
+    "payer",
+    ("Private", "Self", "Public"),
+    "patients with a {} payer",
+    finest=5,
+    words="source of payment",
+)
+ILLNESS = Factor(
+    "illness", ("Joint", "Lung", "Heart"), "{} patients", finest=8, words="main diagnosis"
+)
 
 # Within 30 days.
 READMISSION = Event(
@@ -43,5 +51,5 @@ REHABILITATION_DAYS = Amount(
     "length of stay",
     DAYS,
     typical=("12", "30"),
-    hindsight="the number of meals served in the stay",
+    hindsight="the number of meals served over the whole stay",
 )

@@ -35,5 +35,7 @@ ARREARS = Event(
     slopes={TERM: ("0.0250", "0.0550")},
 )
 RISK_GRADE = Grade(
-    "grade", ("Sound Watch Impaired", "Sound Watch Weak Impaired", "Sound Watch Weak Doubtful Lost")
+    "grade",
+    ("Sound Watch Impaired", "Sound Watch Weak Impaired", "Sound Watch Weak Doubtful Lost"),
+    words="risk grade",
 )

@@ -2,14 +2,8 @@
 
 from examdrill_bank.common.businesses.records import Business, Records
 from examdrill_bank.common.businesses.targets import Action, Amount, Event
-from examdrill_bank.common.businesses.variables import (
-    DOLLARS,
-    YEARS,
-    Factor,
-    Variable,
-    around,
-    score,
-)
+from examdrill_bank.common.businesses.variables import DOLLARS, YEARS
+from examdrill_bank.common.businesses.variables import Factor, Variable, around, score
 
 INSURER = Business("life insurer")
 
@@ -21,8 +15,16 @@ AGE = Variable("age", "policyholder's age", range(25, 71), YEARS, rising=False)
 TENURE = Variable("tenure", "time in force", range(1, 21), YEARS, rising=False)
 PREMIUM = Variable("premium", "annual premium", range(200, 3100, 100), DOLLARS)
 
-CHANNEL = Factor("channel", ("Agent", "Broker", "Online"), "policies from the {} channel", finest=5)
-PRODUCT = Factor("product", ("Whole", "Universal", "Term"), "{} policies", finest=6)
+CHANNEL = Factor(
+    "channel",
+    ("Agent", "Broker", "Online"),
+    "policies from the {} channel",
+    finest=5,
+    words="sales channel",
+)
+PRODUCT = Factor(
+    "product", ("Whole", "Universal", "Term"), "{} policies", finest=6, words="type of policy"
+)
 REGION = Factor("region", ("Rural", "Suburban", "Urban"), "policies in the {} region", finest=8)
 
 LAPSE = Event(

@@ -3,14 +3,8 @@
 from examdrill.author import Unit
 from examdrill_bank.common.businesses.records import Business, Records
 from examdrill_bank.common.businesses.targets import Action, Amount, Count, Event, Grade
-from examdrill_bank.common.businesses.variables import (
-    DOLLARS,
-    YEARS,
-    Factor,
-    Variable,
-    around,
-    score,
-)
+from examdrill_bank.common.businesses.variables import DOLLARS, YEARS
+from examdrill_bank.common.businesses.variables import Factor, Variable, around, score
 
 INSURER = Business("motor insurer")
 
@@ -27,8 +21,12 @@ POWER = Variable("power", "engine's power", range(60, 260, 10), Unit("kW"))
 WEIGHT = Variable("weight", "car's weight", range(900, 2600, 100), Unit("kg"))
 
 REGION = Factor("region", ("Rural", "Suburban", "Urban"), "policies in the {} region", finest=8)
-BODY = Factor("body", ("Sedan", "Van", "Coupe"), "claims on a {}", finest=7)
-USE = Factor("use", ("Leisure", "Commuting", "Business", "Delivery"), "cars in {} use")
+BODY = Factor(
+    "body", ("Sedan", "Van", "Coupe"), "claims on a {}", finest=7, words="type of vehicle"
+)
+USE = Factor(
+    "use", ("Leisure", "Commuting", "Business", "Delivery"), "cars in {} use", words="vehicle's use"
+)
 ELECTRIC = Factor("electric", ("Not electric", "Electric"))
 
 CLAIM_COUNT = Count(

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from examdrill.author import Unit, given
+from examdrill.author import Unit
+from examdrill.author import given
 from examdrill_bank.common.businesses.records import Records
 from examdrill_bank.common.businesses.variables import Factor, Variable
 

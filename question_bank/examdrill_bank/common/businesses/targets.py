@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, NamedTuple, Self
 
-from examdrill.author import Exact, Unit, money, num, rounded, trimmed
+from examdrill.author import Exact, Unit
+from examdrill.author import exact, fmt
 from examdrill_bank.common.businesses.variables import NO_UNIT, Variable, unit_words
 
 Family = Literal["poisson", "Gamma", "gaussian", "binomial"]
@@ -107,10 +108,10 @@ class Amount(Quantity):
     def spoken(self, value: Exact) -> str:
         """A value as one would say it to a manager."""
         if self.unit.is_money:
-            return money(self.unit.scale * value, 0)
+            return fmt.money(self.unit.scale * value, 0)
         if self.unit in (NO_UNIT, UNNAMED_UNITS):
-            return num(value, 2)
-        return f"{trimmed(rounded(value, 1))} {self.unit.name}"
+            return fmt.num(value, 2)
+        return f"{fmt.trimmed(exact.rounded(value, 1))} {self.unit.name}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,10 +126,14 @@ class Count(Quantity):
 
 @dataclass(frozen=True)
 class Grade:
-    """An ordered target. Each of its `scales` names a different number of levels, lowest first."""
+    """An ordered target. Each of its `scales` names a different number of levels, lowest first.
+
+    `words` follows "the", where its `name` in R is not what one would say.
+    """
 
     name: str
     scales: tuple[str, ...] = ()
+    words: str = ""
 
     def names(self, levels: int) -> list[str]:
         """The levels' names, or their numbers if there is no such scale."""

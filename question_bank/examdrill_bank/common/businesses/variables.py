@@ -103,13 +103,19 @@ class Factor(NamedTuple):
     """A categorical predictor, whose `levels` run from the lowest risk.
 
     `group` names the cases at a level, put for {}. `finest` is the number of levels in the finest
-    coding that is believable, where that has more than are listed.
+    coding that is believable, where that has more than are listed. `words` follows "the", where the
+    name would read badly.
     """
 
     name: str
     levels: tuple[str, ...]
     group: str = "cases in group {}"
     finest: int = 0
+    words: str = ""
+
+    @property
+    def subject(self) -> str:
+        return f"the {self.words or self.name}"
 
     @property
     def most_levels(self) -> int:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from examdrill.author import Code, fmt
+from examdrill.author import Code
+from examdrill.author import fmt
 from examdrill_bank.common.printouts.tables import column, common_places, frame
 from examdrill_bank.common.statistics.nodes import Node, errors
 from examdrill_bank.common.statistics.pruning import Subtree

@@ -147,7 +147,7 @@ class CandidateModels(Question):
 
     def option(self, name: str) -> str:
         if name == STAY:
-            return "Model 1" if self.rivals else "Change nothing"
+            return "Model 1" if self.rivals else "No change"
         return name if self.rivals else f"{'Add' if self.forward else 'Drop'} `{name}`"
 
     def step_in_words(self, criterion: Criterion) -> str:

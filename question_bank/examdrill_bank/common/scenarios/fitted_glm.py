@@ -137,7 +137,8 @@ class FittedModel(Question):
         first = f"The predictor `{numeric.name}` is {meaning}"
         if not self.effects:
             return f"{first}."
-        return f"{first}, and `{factor.name}` has the levels {fmt.listing(sorted(self.shifts))}."
+        return f"""{first}, and `{factor.name}` has the levels {fmt.listing(sorted(self.shifts))}.
+            Its baseline was set by hand, so it need not be the first of these."""
 
     def profile(self, value: Decimal, level: str) -> str:
         """What follows "a case with"."""

@@ -2,17 +2,8 @@
 
 from typing import Literal
 
-from examdrill_bank.common.businesses import (
-    general,
-    health,
-    home,
-    hospital,
-    lender,
-    life,
-    motor,
-    pet,
-    workers,
-)
+from examdrill_bank.common.businesses import general, health, home, hospital, lender, life, motor
+from examdrill_bank.common.businesses import pet, workers
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event, Quantity
 

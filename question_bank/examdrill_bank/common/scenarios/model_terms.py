@@ -129,13 +129,16 @@ def draw_selection(
 ) -> tuple[list[str], list[str]]:
     """A model's terms, and those that one step could add or drop. `crossed` adds an interaction."""
     (x, y), factors = rng.sample(numerics(study), 2), list(levels)
-    terms = [x, factors[0]] if forward else [x, y, *factors]
-    movable = [y, *factors[1:]] if forward else terms
+    pair = [x, factors[0]]
+    others = rng.sample([y, *factors[1:]], len(factors))
+    terms = pair if forward else rng.sample(pair + others, len(factors) + 2)
     if not crossed:
-        return terms, movable
-    pair = sorted([x if forward else rng.choice([x, factors[1]]), factors[0]], key=terms.index)
-    movable = [*(term for term in movable if term not in pair), ":".join(pair)]
-    return terms if forward else [*terms, movable[-1]], movable
+        return terms, others if forward else terms
+    # Two factors would cross in so many coefficients that BIC could never keep them.
+    crossing = ":".join(sorted(pair, key=terms.index))
+    if forward:
+        return terms, [*others, crossing]
+    return [*terms, crossing], [*(term for term in terms if term in others), crossing]
 
 
 def draw_log_likelihood(
@@ -204,11 +207,8 @@ def kinds(terms: Iterable[str], levels: Mapping[str, int]) -> str:
 
 def plainly(study: Setting[Response], term: str) -> str:
     """A term in a manager's words, such as `the car's age`."""
-    factors = most_levels(study)
-    first, *second = (
-        f"the type of {name}" if name in factors else study.variable(name).subject
-        for name in term.split(":")
-    )
+    factors = {factor.name: factor for factor in study.factors}
+    first, *second = (factors.get(name, study.variable(name)).subject for name in term.split(":"))
     return f"the combined effect of {first} and {second[0]}" if second else first
 
 

@@ -18,7 +18,7 @@ from examdrill_bank.common.statistics import likelihood
 from examdrill_bank.common.statistics.chi_square import CRITICAL_VALUES, critical_value
 from examdrill_bank.common.statistics.likelihood import Levels
 
-_COLUMNS = 8
+COLUMNS = 8
 _MOST_DEGREES = len(CRITICAL_VALUES[5])
 _QUASI: dict[str | None, str] = {
     "poisson": "quasi-Poisson regression",
@@ -174,10 +174,10 @@ class NestedModels(Question):
         return Code("\n".join(lines[1:]))
 
     def _critical_table(self) -> Table:
-        start = (self.degrees - 1) // _COLUMNS * _COLUMNS
+        start = (self.degrees - 1) // COLUMNS * COLUMNS
         percents = sorted({5, 1, self.significance}, reverse=True)
         return table(
-            ["df", *range(start + 1, start + _COLUMNS + 1)],
-            [[f"{k}%", *CRITICAL_VALUES[k][start : start + _COLUMNS]] for k in percents],
+            ["df", *range(start + 1, start + COLUMNS + 1)],
+            [[f"{k}%", *CRITICAL_VALUES[k][start : start + COLUMNS]] for k in percents],
             caption="Critical values of chi-square, by degrees of freedom (df).",
         )

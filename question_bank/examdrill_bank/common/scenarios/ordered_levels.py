@@ -50,17 +50,10 @@ SETTINGS: dict[SettingName, Setting[Grade]] = {
     ),
 }
 
-# Where a target's name in R is not what one would say.
-_NOUNS = {
-    general.LEVEL: "outcome",
-    health.NEED_FOR_CARE: "need for care",
-    lender.RISK_GRADE: "risk grade",
-}
-
 
 def noun(setting: Setting[Grade]) -> str:
     """What has the levels: `rating`."""
-    return _NOUNS.get(setting.target, setting.target.name)
+    return setting.target.words or setting.target.name
 
 
 def subject(setting: Setting[Grade]) -> str:

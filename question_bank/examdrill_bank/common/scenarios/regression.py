@@ -1,13 +1,11 @@
 """A model that predicts an amount from several features."""
 
-from dataclasses import replace
 from decimal import Decimal
 from random import Random
 from typing import Literal
 
 from examdrill.author import pick
 from examdrill_bank.common.businesses import general, health, home, hospital, motor
-from examdrill_bank.common.businesses.records import Records
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.businesses.variables import Variable
@@ -33,19 +31,15 @@ SETTINGS: dict[SettingName, Setting[Amount]] = {
         (hospital.AGE, hospital.CONDITIONS, hospital.MOBILITY, hospital.BMI, hospital.MEDICINES),
         opening="{owner} predicts each stay's length, in days, on admission.",
     ),
-    # No model predicts one member's cost closely, but an employer's average is steadier.
     "medical": Setting(
-        Records(health.INSURER, "employer", "employers", "the head of pricing"),
-        replace(
-            health.ANNUAL_COST.in_units_of(100).with_typical("1200", "4000"),
-            words="drug cost per member",
-        ),
+        health.EMPLOYERS,
+        health.DRUG_COST.in_units_of(100),
         (
-            health.AGE._replace(words="members' average age"),
-            health.PAST_VISITS._replace(words="members' visits last year"),
-            health.EXERCISE._replace(words="members' weekly exercise"),
-            health.TENURE._replace(words="members' time with the insurer"),
-            health.BMI._replace(words="members' body mass index"),
+            health.MEAN_AGE,
+            health.MEAN_VISITS,
+            health.MEAN_EXERCISE,
+            health.MEAN_TENURE,
+            health.MEAN_BMI,
         ),
         opening="{owner} predicts, for each employer that it covers, the drug cost per member in "
         "the coming year, in hundreds of dollars.",

@@ -122,7 +122,7 @@ def _draw_counts(rng: Random, event: Event, shape: Collection[int]) -> list[Node
     leaves = _leaves_under(1, shape)
     noes = sum(leaf % 2 == 0 for leaf in leaves)
     # Rates are in fiftieths and sizes in fifties, so that every probability has two places.
-    no_rates, yes_rates = range(max(1, low // 5), min(22, high * 2 // 3)), range(28, 41)
+    no_rates, yes_rates = range(low // 3, min(22, high * 2 // 3)), range(28, 37)
     no_sizes, yes_sizes = range(2, 3 + 120 // low), range(1, 4 + low // 10)
 
     def make() -> dict[int, Node]:

@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from examdrill.author import Exact, exact
+from examdrill.author import Exact
+from examdrill.author import exact
 
 # Rows of predicted probability, cases and positives.
 Groups = tuple[tuple[Decimal, int, int], ...]

@@ -5,7 +5,8 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import Literal, NamedTuple, Self
 
-from examdrill.author import Exact, exact
+from examdrill.author import Exact
+from examdrill.author import exact
 from examdrill_bank.common.statistics.squared_error import squared_error
 
 Point = Sequence[Exact]

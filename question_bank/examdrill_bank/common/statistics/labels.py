@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from examdrill.author import Confusion, Exact, exact
+from examdrill.author import Confusion, Exact
+from examdrill.author import exact
 
 Scores = dict[str, Decimal]
 Outcomes = dict[str, Literal[0, 1]]

@@ -10,7 +10,8 @@ from math import isqrt
 from operator import sub
 from typing import NamedTuple, TypeVar
 
-from examdrill.author import Exact, exact
+from examdrill.author import Exact
+from examdrill.author import exact
 from examdrill_bank.common.statistics.odds import logistic
 
 Chance = TypeVar("Chance", Decimal, Fraction)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from examdrill.author import Worked, added, worked
+from examdrill.author import Worked
+from examdrill.author import added, worked
 
 
 def elastic_net(slopes: Iterable[Decimal], lasso_share: Decimal | int) -> Decimal:

@@ -5,7 +5,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import TypeVar
 
-from examdrill.author import Exact, exact
+from examdrill.author import Exact
+from examdrill.author import exact
 
 T = TypeVar("T")
 

@@ -6,7 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from examdrill.author import Split, exact, fmt
+from examdrill.author import Split
+from examdrill.author import exact, fmt
 from examdrill_bank.common.statistics.nodes import Node, pooled
 
 Case = Mapping[str, Decimal]
