@@ -34,6 +34,7 @@ class Claim(msgspec.Struct):
 class Conclusions(msgspec.Struct):
     sound: dict[Conclusion, Claim]
     unsound: dict[str, Claim]
+    tested: dict[str, Claim]
 
 
 @cache
@@ -55,7 +56,11 @@ def retrained_part(
     words = {"case": s.case, "cases": s.cases, "cutoff": fmt.num(cutoff)}
     words["low"] = fmt.trimmed((3 * low + 2 * high) / 5)
     words["high"] = fmt.trimmed((2 * low + 3 * high) / 5)
-    offered: dict[str, Claim] = {key: conclusions().sound[key], **conclusions().unsound}
+    pool = conclusions()
+    offered: dict[str, Claim] = {key: pool.sound[key], **pool.unsound}
+    # Three options speak of a test set, whether or not the sound one does.
+    rotated = list(question.shuffled(dict.fromkeys(UNSOUND, "")))
+    offered |= {name: pool.tested[name] for name in rotated[: 3 if key == "within" else 2]}
     options = {name: claim.text.format(**words) for name, claim in offered.items()}
     part = page.choice("retrained", key, question.shuffled(options))
     part.ask("""Suppose that, instead of storing $g(s)$, the team retrains the model on newer data.

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from examdrill.author import Exact, exact, fmt
+from examdrill_bank.common.statistics.labels import Rule
 
 FunctionName = Literal[
     "log", "logit", "sigmoid", "square", "root", "complement", "negative-log", "reciprocal", "cap",
@@ -121,8 +122,8 @@ class Transform(NamedTuple):
         """The sign of the slope just below a score."""
         return next(sign for _, high, sign in self.stretches if score <= high)
 
-    def clash(self, cutoff: Decimal) -> tuple[Decimal, Decimal] | None:
-        """A score below the cutoff and one that reaches it, which get the same new score.
+    def clash(self, cutoff: Decimal, rule: Rule) -> tuple[Decimal, Decimal] | None:
+        """An unflagged score and a flagged one, which get the same new score.
 
         The functions are continuous, so without such a pair some new cutoff keeps every label.
         """
@@ -130,12 +131,13 @@ class Transform(NamedTuple):
         if bend is None or self.is_monotone:
             return None
         if effect == "ties":
-            return (bend, cutoff) if bend < cutoff else None
+            is_flagged = bend >= cutoff if rule == ">=" else bend > cutoff
+            return None if is_flagged else (bend, (cutoff + self.high) / 2)
         # A parabola takes equal values at equal distances from its bend.
         near, reach = abs(cutoff - bend), min(bend - self.low, self.high - bend)
         if near >= reach:
             return None
-        distance = near if cutoff > bend else (near + reach) / 2
+        distance = (near + reach) / 2
         return bend - distance, bend + distance
 
     def _filled(self, tex: str, score: str) -> str:

@@ -26,8 +26,8 @@ RELATIONS = {
     "ranking": "The ranking, but not the labels",
     "neither": "Neither the labels nor the ranking",
 }
-# Models with one ranking find equally many in any top k, so the level that asks has fewer of them.
-HARD_RELATIONS = ["both", "ranking", "ranking", *["labels", "neither"] * 4]
+# Models with one ranking find equally many in any top k, so the levels that ask have fewer of them.
+TOP_RELATIONS = ["both", "ranking", "ranking", *["labels", "neither"] * 4]
 WINNERS = {"first": "Model 1", "second": "Model 2", "equal": "They find equally many"}
 
 
@@ -66,7 +66,7 @@ class CompareRankings(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        relation = rng.choice(HARD_RELATIONS if level == "hard" else list(RELATIONS))
+        relation = rng.choice(list(RELATIONS) if level == "easy" else TOP_RELATIONS)
         total = {"easy": 5, "medium": 6, "hard": 7}[level]
         cutoff, scale = scored.draw_cutoff(rng), scored.draw_scale(rng, level)
         above = rng.randint(2, total - 2)
@@ -75,7 +75,7 @@ class CompareRankings(Question):
         order = sorted(first, key=first.__getitem__, reverse=True)
 
         # A swap on one side of the cutoff keeps the labels; a swap across it does not.
-        places = range(2 if level == "hard" else 1, total)
+        places = range(1 if level == "easy" else 2, total)
         swaps = {"labels": [place for place in places if place != above], "neither": [above]}
         swap = rng.choice(swaps.get(relation, [0]))
         if swap:
@@ -90,7 +90,9 @@ class CompareRankings(Question):
         # With the top k ending inside the swap, and a pair of unlike outcomes, the models differ.
         k = swap if 2 <= swap <= total - 2 else rng.randint(2, total - 2)
         outcomes = pick.draw_until(
-            lambda: scored.draw_outcomes(rng, first),
+            lambda: (
+                _even_top(rng, order, k) if level == "medium" else scored.draw_outcomes(rng, first)
+            ),
             lambda outcomes: not swap or outcomes[order[swap - 1]] != outcomes[order[swap]],
         )
         return cls(
@@ -195,8 +197,10 @@ class CompareRankings(Question):
         part.step(*[self._top_step(model, k) for model in models])
         part.trap(TOP_AS_FLAGGED, _ahead(*[len(self._positives(model.flags)) for model in models]))
         part.why(f"That compares TP at {fmt.num(self.cutoff)}, not the top {k}.")
-        part.trap(TOP_AS_SCORES, _ahead(*[max(model.scores.values()) for model in models]))
-        part.why("Only the order of a model's scores matters here, not their size.")
+        higher = _ahead(max(self.first.values()), max(self.second.values()))
+        if higher == _ahead(sum(self.first.values()), sum(self.second.values())):
+            part.trap(TOP_AS_SCORES, higher)
+            part.why("Only the order of a model's scores matters here, not their size.")
 
     def _review(self, page: Page, columns: scored.Columns, models: list[Model]) -> None:
         results: scored.Columns = {
@@ -223,6 +227,13 @@ class CompareRankings(Question):
         top = model.top(k)
         return f"""{model.title}'s top {k}: {fmt.listing(top)}. Positive among them:
             {fmt.listing(self._positives(top))}."""
+
+
+def _even_top(rng: Random, order: list[str], k: int) -> Outcomes:
+    """The count in the top k is drawn first. Left to the scores, it would mostly be 2."""
+    top = rng.sample(order[:k], rng.randint(1, k))
+    rest = rng.sample(order[k:], 1 if len(top) < 4 else 0)
+    return scored.outcomes_of(sorted(order), top + rest)
 
 
 def _contrast(verb: str, first: str, second: str) -> str:

@@ -73,7 +73,7 @@ class CutoffRange(Question):
 
         # Half of the settled cases sit on an end, where the bracket decides.
         new = rng.choice([low, low - 1, high, high + 1, *rng.sample(range(low + 1, high), 2)])
-        rule: Rule = ">=" if level == "easy" else rng.choice([">=", ">"])
+        rule: Rule = rng.choice([">=", ">"])
         outcomes = None
         if level == "hard":
             outcomes = pick.draw_until(lambda: scored.draw_outcomes(rng, notches), widens)

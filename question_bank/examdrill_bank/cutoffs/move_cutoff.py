@@ -65,6 +65,13 @@ WAYS = {1: "rises", -1: "falls", 0: "stays"}
 BY_CLASS: list[list[MeasureName]] = [["fp", "specificity"], ["fn", "sensitivity"]]
 PLAIN = BY_CLASS[0] + BY_CLASS[1]
 SUBTLE: list[MeasureName] = ["precision", "precision", "accuracy", "auc"]
+# Each row has its own answer to what the move can do on any data.
+BY_TREND: list[list[MeasureName]] = [
+    ["fp", "sensitivity"],
+    ["fn", "specificity"],
+    ["precision", "accuracy"],
+    ["auc"],
+]
 TARGETS = pick.decimals("0.4 0.5 0.6 0.7 0.75 0.8")
 
 
@@ -127,7 +134,8 @@ class MoveCutoff(scored.LabelledCases):
         }[level]
         unseen, target = None, None
         if level == "hard":
-            unseen = rng.choice([name for name in PLAIN + SUBTLE if name not in measures])
+            kind = rng.choice(BY_TREND)
+            unseen = rng.choice([name for name in kind if name not in measures])
             # A target that every positive must meet would leave nothing to decide.
             positives = sum(outcomes.values())
             target = rng.choice([t for t in TARGETS if t * positives <= positives - 1])
@@ -239,7 +247,7 @@ class MoveCutoff(scored.LabelledCases):
         tied, too_many = fmt.listing(over.tied), len(over.flags)
         part = self._cutoff_part(page, "capacity", fits.cutoff)
         part.ask(f"""The team can handle at most {fmt.counted(capacity, "flag")} among these
-            {self.context.cases}. What is the lowest of the listed scores that it can use as the
+            {self.context.cases}. What is the lowest score in the table that it can use as the
             cutoff?""")
         part.hint("Lower the cutoff from the top, one score at a time, and count the flags.")
         part.step(f"A cutoff of {fits.at} flags {len(fits.flags)}: {fmt.listing(fits.flags)}.")

@@ -91,7 +91,11 @@ class RankOrLabel(Question):
         "leave a case out, and may not split a tie.",
         default=None,
     )
-    proposal: MetricName = given("The metric that a colleague proposes.", default="accuracy")
+    proposal: MetricName | None = given(
+        "A metric that a colleague proposes, for the written part to answer. Naming one hints at "
+        "the earlier parts.",
+        default=None,
+    )
     update: Update | None = given(
         "A faulty update to ask about: scores halved (for a cutoff below 0.5), cutoff raised, or "
         "scores shuffled on each side of the cutoff.",
@@ -119,8 +123,6 @@ class RankOrLabel(Question):
             setting=rng.choice(list(pool().businesses)),
             cutoff=cutoff,
             k=k if goal == "top-k" else None,
-            # The colleague is sometimes right, so the proposal rules nothing out.
-            proposal=rng.choice(list(metrics)),
             update=rng.choice(updates) if level == "medium" else None,
             outcomes=trial.outcomes if trial else None,
             first=trial.first if trial else None,
@@ -134,6 +136,10 @@ class RankOrLabel(Question):
     @property
     def metric(self) -> Metric:
         return pool().metrics[self.goal]
+
+    @property
+    def metric_title(self) -> str:
+        return self.metric.title.replace("$k$", str(self.k))
 
     @property
     def trial(self) -> Trial | None:
@@ -184,7 +190,7 @@ class RankOrLabel(Question):
             self._judge_update(page, chosen_need)
         if trial:
             self._choose_model(page, trial, chosen_metric)
-        self._reply(page)
+        self._justify(page)
         attended = "the same" if need == "ranking" else "hardly any"
         page.check(f"""Imagine moving the cutoff from {at} to almost 1. The flags all but vanish and
             the order stays. Then {attended} {s.cases} get attention, so it is the {need} that the
@@ -221,7 +227,7 @@ class RankOrLabel(Question):
             part.step("A ranking is judged by a metric that has no cutoff in it.")
         else:
             part.step("Labels are judged by a metric that is made from TP, FP, FN and TN.")
-        part.step(f"The goal is about {self.metric.measures}. That is {self.metric.title}.")
+        part.step(f"The goal is about {self.metric.measures}. That is {self.metric_title}.")
         part.trap(ALWAYS_ACCURACY, "accuracy", self._unfit("accuracy"))
         part.trap(ALWAYS_AUC, "auc", self._unfit("auc"))
         if lookalike := LOOKALIKES.get(self.goal):
@@ -269,7 +275,7 @@ class RankOrLabel(Question):
         for option, wordings in WINNER_WORDINGS.items():
             part.wording(option, *wordings)
         part.hint("Work out the metric that you chose for each model, and no other.")
-        part.step(f"Compare the models by {self.metric.title}. The positives: {positives}.")
+        part.step(f"Compare the models by {self.metric_title}. The positives: {positives}.")
         part.step(f"Model 1 {self._working(trial, trial.first)}")
         part.step(f"Model 2 {self._working(trial, trial.second)}")
         rival = RIVALS[self.metric.need]
@@ -278,28 +284,31 @@ class RankOrLabel(Question):
         part.why(f"""That goes by {pool().metrics[rival].title}: {first} for Model 1 and {second}
             for Model 2. The goal asks for something else.""")
 
-    def _reply(self, page: Page) -> None:
-        metric, proposed = self.metric, pool().metrics[self.proposal]
+    def _justify(self, page: Page) -> None:
+        metric, title = self.metric, self.metric_title
         need = "a ranking" if metric.need == "ranking" else "labels"
-        part = page.written("justify", marks=4)
-        part.ask(f"""A colleague proposes to judge the model by {proposed.title}. Write a short
-            reply. Say whether you agree, justify your metric from the way that the scores are used,
-            and give one weakness of your metric.""")
-        part.hint("Start from what the business does with a score, and only then name a metric.")
         aim = self._told(pool().businesses[self.setting].aims[self.goal])
         tells, weakness = self._told(metric.tells), self._told(metric.blind_spot)
-        if self.proposal == self.goal:
-            part.model(f"I agree. {aim} {self._use()} So we need {need}.")
-            part.point("Agrees with the proposal.")
-        else:
-            other = self._told(proposed.tells)
-            part.model(f"""I disagree. {aim} {capitalised(proposed.title)} answers another question:
-                {other}. {self._use()} So we need {need}.""")
-            part.point(f"Disagrees, because {proposed.title} answers another question: {other}.")
-        part.model(f"I would use {metric.title}, which tells us {tells}. {weakness}")
+        part = page.written("justify", marks=4)
+        part.ask("""Write a short note to a manager on how to judge the model. Name your metric,
+            justify it from the way that the scores are used, and give one weakness of it.""")
+        part.hint("Start from what the business does with a score, and only then name a metric.")
+        part.model(f"""{aim} {self._use()} So we need {need}. I would use {title}, which tells us
+            {tells}. {weakness}""")
         part.point(f"Says how the {self.context.cases} are handled: {HANDLING[metric.need]}.")
-        part.point(f"Names {metric.title}, and ties it to the goal: it tells us {tells}.")
+        part.point(f"Names {title}.")
+        part.point(f"Ties the metric to the goal: it tells us {tells}.")
         part.point(f"Gives a real weakness of it. For example: {weakness}")
+        if self.proposal:
+            proposed = pool().metrics[self.proposal]
+            part.ask(f"A colleague proposes {proposed.title}. Say whether you agree.")
+            if self.proposal == self.goal:
+                part.model("I agree with the proposal.")
+                part.point("Agrees with the proposal.")
+            else:
+                reason = f"{proposed.title} answers another question: {self._told(proposed.tells)}"
+                part.model(f"I disagree with the proposal, because {reason}.")
+                part.point(f"Disagrees, because {reason}.")
 
     def _told(self, text: str) -> str:
         """A text of the pool, in this business's words."""
@@ -345,8 +354,8 @@ class RankOrLabel(Question):
 
 
 def _draw_trial(rng: Random, goal: MetricName, rival: MetricName, cutoff: Decimal, k: int) -> Trial:
-    """A trial in which the rival metric favours the other model."""
-    names = scored.draw_names(rng, 7)
+    """A trial in which the rival metric favours a model that the goal does not."""
+    names, winner = scored.draw_names(rng, 7), rng.choice(list(WINNERS))
     outcomes = scored.outcomes_of(names, rng.sample(names, rng.randint(3, 4)))
 
     def fair_model() -> Scores:
@@ -355,6 +364,6 @@ def _draw_trial(rng: Random, goal: MetricName, rival: MetricName, cutoff: Decima
         return {name: rising[order.index(name)] for name in names}
 
     def misleads(t: Trial) -> bool:
-        return t.defines("precision") and {t.winner(goal), t.winner(rival)} == {"first", "second"}
+        return t.defines("precision") and t.winner(goal) == winner != t.winner(rival) != "equal"
 
     return pick.draw_until(lambda: Trial(outcomes, fair_model(), fair_model(), cutoff, k), misleads)

@@ -102,8 +102,9 @@ class RescaleCutoff(Question):
         page.say(scored.story(s, self.scale))
         page.add(scored.positive_class(s, "1" if self.outcomes else None))
         page.add(scored.rule_sentence(s, self.cutoff))
-        page.say(f"""A new system reports each score $s$ as ${formula}$. It too flags a score that
-            equals its cutoff.""")
+        remark = ", which need not be a probability" if self.scale == "probability" else ""
+        page.say(f"""A new system reports each score $s$ as ${formula}${remark}. It too flags a
+            score that equals its cutoff.""")
         if self.extra == "new-scores":
             page.say(scored.selected_table(s, {**columns, "New score": new.scores}))
         else:

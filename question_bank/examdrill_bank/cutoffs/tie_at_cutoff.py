@@ -20,12 +20,13 @@ OVER_CAPACITY = Misconception("over-capacity", "Taking the whole tie past the li
 Extra = Literal["none", "changed", "effect", "capacity"]
 
 EXTRAS: dict[Level, Extra] = {"easy": "changed", "medium": "effect", "hard": "capacity"}
+# The first four are alike in length and in words, so that neither pair stands out.
 EFFECTS = {
-    "fewer": "Fewer are flagged, and the ranking stays as it was.",
-    "more": "More are flagged, and the ranking stays as it was.",
-    "fewer-reranked": "Fewer are flagged, and the tied cases fall in the ranking.",
-    "more-reranked": "More are flagged, and the tied cases rise in the ranking.",
-    "nothing": "Neither the flags nor the ranking changes.",
+    "fewer": "Fewer are flagged, and the ranking keeps its order.",
+    "more": "More are flagged, and the ranking keeps its order.",
+    "fewer-reranked": "Fewer are flagged, and the ranking changes as well.",
+    "more-reranked": "More are flagged, and the ranking changes as well.",
+    "nothing": "Neither the flags nor the ranking is affected.",
 }
 
 

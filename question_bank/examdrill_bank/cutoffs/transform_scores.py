@@ -10,6 +10,7 @@ from examdrill_bank.common.businesses.setting import Setting, draw_setting, sett
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, KEPT_CUTOFF, OTHER_OUTCOME, WRONG_SIDE
 from examdrill_bank.common.scenarios import scored_cases as scored
+from examdrill_bank.common.statistics.labels import Rule, other_rule
 from examdrill_bank.common.statistics.odds import logistic_routes, logit_routes, odds
 from examdrill_bank.common.wording import a
 from examdrill_bank.cutoffs._retraining import Conclusion, conclusions, retrained_part
@@ -36,6 +37,11 @@ EFFECTS = {
     "breaks": "It keeps the order of some pairs and reverses others.",
 }
 SIGNS = {"at-least": r"\ge", "above": ">", "at-most": r"\le", "below": "<"}
+# What an old rule becomes where the function rises (1) and where it falls (-1).
+NEW_RULES: dict[Rule, dict[int, str]] = {
+    ">=": {1: "at-least", -1: "at-most"},
+    ">": {1: "above", -1: "below"},
+}
 MOVES = {1: "rises", -1: "falls", 0: "is flat"}
 SLOPES = {1: "positive", -1: "negative", 0: "zero"}
 
@@ -48,9 +54,8 @@ SCENARIOS: dict[Level, list[tuple[list[FunctionName], str, str]]] = {
     "medium": [
         (["sigmoid"], "-3", "2"),
         (["logit"], "0", "1"),
-        (["negative-log", "reciprocal"], "0", "1"),
-        (["cap"], "0", "1"),
-        (["parabola", "variance"], "0", "1"),
+        (["negative-log"], "0", "1"),
+        (["reciprocal"], "0", "1"),
     ],
     "hard": [
         (["square"], "-3", "3"),
@@ -58,9 +63,10 @@ SCENARIOS: dict[Level, list[tuple[list[FunctionName], str, str]]] = {
         (["square", "parabola"], "-1", "4"),
         (["variance"], "0", "0.5"),
         (["variance"], "0.5", "1"),
-        (["parabola"], "0", "1"),
+        (["parabola", "variance"], "0", "1"),
         (["parabola"], "2", "7"),
         (["cap"], "-3", "3"),
+        (["cap"], "0", "1"),
     ],
 }
 
@@ -75,7 +81,8 @@ class TransformScores(Question):
         "The new score. Logs are natural; sigmoid is 1 / (1 + e^-s), complement is 1 - s, cap is "
         "min(s, a), parabola is (s - a)^2 and variance is s(1 - s)."
     )
-    cutoff: Decimal = given("The old cutoff; a score equal to it is flagged.")
+    cutoff: Decimal = given("The old cutoff.")
+    rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")
     parameter: Decimal | None = given("The a of a cap or a parabola.", default=None)
     low: Decimal | None = given(
         "Every old score is strictly above this, which is 0 unless given. The function must be "
@@ -102,8 +109,8 @@ class TransformScores(Question):
         name, low, high = rng.choice(names), Decimal(start), Decimal(end)
         step, tenth = ("0.01", "0.1") if high - low <= 1 else ("0.05", "0.5")
         margin, has_parameter = Decimal(tenth), FUNCTIONS[name].has_parameter
-        # At the hard level a parabola may bend outside the range.
-        beyond = 3 * margin if level == "hard" and name == "parabola" else -2 * margin
+        # A parabola may bend outside the range.
+        beyond = 3 * margin if name == "parabola" else -2 * margin
         bends = [a for a in pick.grid(str(low - beyond), str(high + beyond), tenth) if a]
         g = Transform(name, rng.choice(bends) if has_parameter else None, low, high)
 
@@ -115,18 +122,16 @@ class TransformScores(Question):
 
         cutoff = pick.draw_until(lambda: rng.choice(pick.grid(start, end, step)), is_clear_cut)
         setting = draw_setting(rng, scored.SETTINGS)
-        auc, retrained = None, None
-        if level == "medium":
-            auc = rng.choice(pick.grid(*scored.SETTINGS[setting].target.auc, "0.01"))
-            retrained = rng.choice(list(conclusions().sound))
+        auc = rng.choice(pick.grid(*scored.SETTINGS[setting].target.auc, "0.01"))
         return cls(
             function=name,
             cutoff=cutoff,
+            rule=rng.choice([">=", ">"]),
             parameter=g.parameter,
             low=None if name == "sigmoid" else low,
             high=None if name == "sigmoid" else high,
-            auc=auc,
-            retrained=retrained,
+            auc=None if level == "easy" else auc,
+            retrained=rng.choice(list(conclusions().sound)) if level == "medium" else None,
             setting=setting,
         )
 
@@ -172,7 +177,7 @@ class TransformScores(Question):
         else:
             page.add(f"""The score $s$ can be any number strictly between {fmt.num(g.low)} and
                 {fmt.num(g.high)}.""")
-        page.add(scored.rule_sentence(s, self.cutoff))
+        page.add(scored.rule_sentence(s, self.cutoff, self.rule))
         page.say("A new system will store only this function of each score:")
         page.say(Math(f"g(s) = {g.tex()}"))
 
@@ -256,10 +261,11 @@ class TransformScores(Question):
         part.trap(KEPT_CUTOFF, c, f"{at} is the old score. Put it through $g$.")
 
     def _rule(self, page: Page, g: Transform) -> None:
-        at, clash, falls = fmt.num(self.cutoff), g.clash(self.cutoff), g.sign_below(self.cutoff) < 0
+        at, clash = fmt.num(self.cutoff), g.clash(self.cutoff, self.rule)
         rules = {name: f"$g(s) {sign} g({at})$" for name, sign in SIGNS.items()}
         rules["none"] = "No rule that uses $g(s)$ alone"
-        nearby, strict = ("at-most", "below") if falls else ("at-least", "above")
+        way = -1 if g.sign_below(self.cutoff) < 0 else 1
+        nearby, flagged = NEW_RULES[self.rule][way], "flagged" if self.rule == ">=" else "unflagged"
         part = page.choice("rule", "none" if clash else nearby, rules)
         part.ask("Which rule gives the same label as the old rule for every possible score?")
         part.wording("none", "no rule", "none of them")
@@ -274,30 +280,31 @@ class TransformScores(Question):
             part.trap(ONE_STRETCH, nearby, f"Test it on the scores {low} and {high}.")
         else:
             self._explain_rule(part, g)
-            part.step(rf"""So $s \ge {at}$ exactly when {rules[nearby]}. The cutoff itself stays
-                flagged.""")
-            part.trap(KEPT_DIRECTION, "at-least")
+            part.step(f"""So $s {scored.RULE_TEX[self.rule]} {at}$ exactly when {rules[nearby]}. The
+                cutoff itself stays {flagged}.""")
+            part.trap(KEPT_DIRECTION, NEW_RULES[self.rule][1])
             part.why(f"""Take a score a little above {at}. It is flagged, yet its new score is below
                 $g({at})$.""")
-            part.trap(WRONG_SIDE, strict)
-            part.why(f"A score of exactly {at} is flagged, and its new score is exactly $g({at})$.")
+            part.trap(WRONG_SIDE, NEW_RULES[other_rule(self.rule)][way])
+            part.why(f"A score of exactly {at} is {flagged}, and its new score is $g({at})$.")
         if g.effect != "keeps":
             part.trap(GAVE_UP, "none")
-            part.why(f"""Labels are lost only if a score below {at} shares its new score with one
+            part.why("""Labels are lost only if an unflagged score shares its new score with one
                 that is flagged. Look for such a pair within the range.""")
 
     def _auc(self, page: Page, g: Transform, auc: Decimal) -> None:
+        old, turned = fmt.num(auc), fmt.num(1 - auc)
         options = {
-            "same": f"It is still {fmt.num(auc)}.",
-            "complement": f"It becomes {fmt.num(1 - auc)}.",
+            "same": f"It is still {old}.",
+            "complement": f"It becomes {turned}.",
             "unknown": "It cannot be found from these facts.",
         }
         key = {"keeps": "same", "reverses": "complement"}.get(g.effect, "unknown")
         part = page.choice("auc", key, options)
-        part.ask(f"""On a test set, the old scores have an AUC of {fmt.num(auc)}. What is the AUC of
+        part.ask(f"""On a test set, the old scores have an AUC of {old}. What is the AUC of
             $g(s)$ on that set, if a higher value is still read as riskier?""")
-        part.wording("same", "same", fmt.num(auc))
-        part.wording("complement", fmt.num(1 - auc))
+        part.wording("same", "same", old, f"AUC is {old}", f"AUC is still {old}")
+        part.wording("complement", turned, f"AUC is {turned}", f"AUC becomes {turned}")
         part.wording("unknown", "cannot tell", "unknown")
         part.hint("AUC compares each positive with each negative. What does $g$ do to such a pair?")
         part.step("""AUC is the share of pairs of a positive and a negative in which the positive
@@ -306,8 +313,11 @@ class TransformScores(Question):
             part.step("Every pair keeps its order, so the AUC is the same.")
         elif key == "complement":
             part.step(f"Every pair is turned round, so the AUC is ${1 - worked(auc):=}$.")
+        elif g.effect == "ties":
+            part.step(f"""Two scores that both reach the cap of {fmt.num(g.bend)} become a tie. The
+                AUC depends on which such pairs are in the test set.""")
         else:
-            part.step("""Some pairs of scores keep their order and others do not. The AUC depends on
+            part.step("""Some pairs keep their order and others are reversed. The AUC depends on
                 which of those are in the test set.""")
         if g.name in ("sigmoid", "logit"):
             part.add("A model has one AUC, whether its margins or its probabilities are used.")
@@ -322,7 +332,7 @@ class TransformScores(Question):
         line = plot.line(sorted([*curve, (exact.fraction(c), g(c))]))
         dot = plot.dots([(c, g(c))], legend=f"the old cutoff, {fmt.num(c)}")
         page.review(plot.chart("The new score against the old one.", x, y, [line, dot]))
-        if clash := g.clash(c):
+        if clash := g.clash(c, self.rule):
             page.check(f"""Someone who sees only the new score {fmt.num(g(clash[0]), 3)} cannot tell
                 whether the old one was {fmt.trimmed(clash[0])} or {fmt.trimmed(clash[1])}.""")
         else:

@@ -27,6 +27,12 @@ Quantity = Literal[
     "auc",
     "sensitivity",
     "log-loss",
+    "prediction",
+    "residual",
+    "interval",
+    "mae",
+    "rss",
+    "explained-variance",
 ]
 
 FOLDS = 3
@@ -90,7 +96,10 @@ class Term(NamedTuple):
     meaning: str
 
 
-PER_CASE: tuple[Quantity, ...] = ("risk-score", "probability", "margin", "label", "odds")
+PER_CASE = {
+    "risk-score", "probability", "margin", "label", "odds", "prediction", "residual", "interval",
+}  # fmt: skip
+OF_REGRESSORS = {"prediction", "residual", "interval", "mae", "rss", "explained-variance"}
 
 QUANTITIES: dict[Quantity, Term] = {
     "risk-score": Term("Risk score", "A risk score says how risky one case looks."),
@@ -103,4 +112,10 @@ QUANTITIES: dict[Quantity, Term] = {
     "auc": Term("Area under the ROC curve", "That area, the AUC, judges a whole ranking."),
     "sensitivity": Term("Sensitivity", "Sensitivity is a share of all the actual positives."),
     "log-loss": Term("Mean log loss", "Mean log loss averages a penalty over all the cases."),
+    "prediction": Term("Predicted value", "Each case has its own predicted value."),
+    "residual": Term("Residual", "A residual is one case's outcome less its prediction."),
+    "interval": Term("Prediction interval", "That is a range for one case's outcome."),
+    "mae": Term("Mean absolute error", "That averages the sizes of all the cases' errors."),
+    "rss": Term("Residual sum of squares", "That adds up the squared errors of all the cases."),
+    "explained-variance": Term("Explained variance score", "That judges all the errors at once."),
 }

@@ -76,9 +76,10 @@ class AccuracyBaseline(Question):
         # With these sizes every accuracy is exact in 4 places, so none ends on a half.
         setting, cases = draw_setting(rng, SETTINGS), rng.choice((2000, 2500, 5000, 10000))
         model = draw_population(rng, SETTINGS[setting].target)
-        cutoff = rng.choice(LOWERED_CUTOFFS) if level == "hard" else Decimal("0.50")
+        is_lowered = level == "hard" or verdict == "neither"
+        cutoff = rng.choice(LOWERED_CUTOFFS) if is_lowered else Decimal("0.50")
         true_chance = float(cutoff)
-        if level != "hard" and verdict != "both":
+        if not is_lowered and verdict == "ranking":
             # A calibrated model's flags at 0.50 are mostly right, so one that loses is too bold.
             true_chance = rng.uniform(0.2, 0.4)
         (fpr, tpr), auc = model.rates(model.bar_at(true_chance)), round(100 * model.auc)
@@ -223,9 +224,9 @@ class AccuracyBaseline(Question):
             f"Flagging nobody makes {fmt.counted(self.positives, 'error')}. Count the model's."
         )
         if verdict == "ranking":
-            part.add(f"""There is no conflict: accuracy sees only which side of
-                {fmt.num(self.cutoff)} each score falls on, and a rare positive can outscore most
-                negatives and still fall short of it.""")
+            part.add(f"""There is no conflict. Flags raise accuracy only if more than half of them
+                are right, and here {c.tp:,} of {self.flagged:,} are. When positives are rare, even
+                the top of a good ranking can be mostly negatives.""")
             part.trap(ACCURACY_AS_RANKING, "neither", f"Accuracy tests one cutoff. {by_auc}")
             part.trap(AUC_AS_ACCURACY, "both", f"AUC does not measure accuracy. {by_errors}")
             part.trap(HIGH_ACCURACY, "labels", by_errors)
@@ -261,8 +262,9 @@ class AccuracyBaseline(Question):
         half, needed = worked(flagged) / 2, flagged // 2 + 1
         unit = s.unit_of("flags", "true positives", "TPs")
         part = page.count("flags-needed", needed, unit=unit, within=(0, flagged))
-        part.ask(f"""Another model also flags {flagged:,} of these {s.cases}. At least how many of
-            its flags must be right for it to be strictly more accurate than flagging nobody?""")
+        part.ask(f"""Another model also flags {flagged:,} of these {s.cases}. What is the smallest
+            number of right flags that would make it strictly more accurate than flagging
+            nobody?""")
         part.called("right", "correct")
         part.hint("Start from flagging nobody. What does one right flag change? One wrong flag?")
         part.step("""A right flag removes one error and a wrong flag adds one, so more than half the
@@ -287,10 +289,10 @@ class AccuracyBaseline(Question):
         part.hint("What does flagging nobody achieve, and why does it score so well?")
         part.hint("Which figures show what the ranking is worth?")
         part.model(f"""Accuracy is a poor guide here. Only {base} of the {s.cases}
-            {s.target.happen}, so flagging nobody is {baseline} accurate, against the model's
-            {accuracy}, while catching none of them. A better guide is the AUC, which measures how
-            well a model puts the risky {s.cases} first: guessing gets 0.5, and a perfect model 1.
-            Ours gets {auc}. Of the {s.cases} that it flags, {precision} {s.target.happen},""")
+            {s.target.happen}, so flagging nobody catches none of them and is still {baseline}
+            accurate. The model is {accuracy} accurate. A better guide is the AUC, which measures
+            how well a model puts the risky {s.cases} first: guessing gets 0.5, and a perfect model
+            1. Ours gets {auc}. Of the {s.cases} that it flags, {precision} {s.target.happen},""")
         part.point("Says that flagging nobody is so accurate only because positives are rare.")
         if self.verdict == "ranking":
             part.model(f"""against that {base} overall. So it does tell the risks apart, and I would
@@ -321,7 +323,9 @@ class AccuracyBaseline(Question):
     def _teaches(self, verdict: str) -> bool:
         """Positives are rare, and there are enough flags to judge by."""
         is_rare = 100 * self.positives <= 15 * self.cases
-        if not (is_rare and self.caught > 0 and self.flagged >= 20 and self.verdict == verdict):
+        # Nobody would call a score a probability if its flags came true far less often.
+        is_credible = 5 * self.caught >= 3 * self.cutoff * self.flagged
+        if not (is_rare and is_credible and self.flagged >= 20 and self.verdict == verdict):
             return False
         return self.task == "compare" or (self.flagged >= 60 and self._can_be_defended())
 

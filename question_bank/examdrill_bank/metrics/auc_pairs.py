@@ -122,11 +122,10 @@ class AucPairs(scored.RankedCases):
                 the original score is at least {fmt.num(self.cutoff)}, and 0 elsewhere."""
             self._coarsen(page, "auc-labels", change, labels)
         if self.retrained:
-            page.say("""Use those original scores unless a part says otherwise. The model is later
-                retrained, and then gives these:""")
-            page.say(
-                scored.case_table(s, {"Retrained": {n: self.retrained[n] for n in self.scores}})
-            )
+            retrained = {name: self.retrained[name] for name in self.scores}
+            page.say("The model is later retrained, and then gives these scores:")
+            page.say(scored.case_table(s, {"Retrained": retrained}))
+            page.say("Use the original scores, in the first table, unless a part says otherwise.")
             self._compare(page, auc, self.retrained)
         self._review(page, pairs)
         return page.problem()
@@ -227,6 +226,7 @@ class AucPairs(scored.RankedCases):
         pairs = self._pairs(retrained)
         new, by_size = worked(pairs.auc), _by_size(self.scores, retrained, self.outcomes)
         part = page.choice("retrained", _better(old.value, new.value), BETTER)
+        part.ask("Take each model's scores just as its table gives them.")
         if by_size != "equal":
             moved = "raised" if by_size == "new" else "lowered"
             part.ask(f"Retraining has {moved} the positives' mean score.")

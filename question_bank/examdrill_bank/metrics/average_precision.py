@@ -111,8 +111,10 @@ class AveragePrecision(scored.RankedCases):
             self._again(page, "added", change, average, self._sweep_with_added())
         if self.weight:
             change = f"""The table is a sample that kept every positive but only 1 negative in
-                {self.weight}. For the full data, count each negative in the original table
-                {self.weight} times, at the same score."""
+                {self.weight}. For the full data, count each of its negatives {self.weight} times,
+                at the same score."""
+            if self.added is not None:
+                change += f" Leave out the added {s.case}."
             self._again(page, "weighted", change, average, self._weighted_sweep())
             self._baseline(page, stops[-1], self.weight)
         self._review(page, stops)

@@ -133,10 +133,7 @@ class GainLift(Question):
             caption = "Optional working space for a sketch of the gain chart."
             page.say(self._gain_chart(caption, empty=True))
         elif self.view == "gain-chart":
-            caption = (
-                "The gain chart. A square ends each band, on a grid line unless it is labelled."
-            )
-            page.say(self._gain_chart(caption))
+            page.say(self._gain_chart("The gain chart. A square marks the end of each band."))
         else:
             page.say(self._lift_chart())
         gain = self._ask_gain(page)
@@ -292,8 +289,10 @@ class GainLift(Question):
         points = (
             [] if empty else [(100 * self.taken(n), 100 * self.gain(n)) for n in (0, *self.bands)]
         )
-        labels = [(at, fmt.num(at[1])) for at in points if self.view == "gain-chart" and at[1] % 10]
-        titles, steps = (TAKEN, "Gain (%)"), (max(10, 100 // len(self.bands)), 10)
+        # Where gains must be read, the grid is fine enough for a drawn one to need no label.
+        is_read = self.view == "gain-chart"
+        labels = [(at, fmt.num(at[1])) for at in points if is_read and at[1] % 5]
+        titles, steps = (TAKEN, "Gain (%)"), (max(10, 100 // len(self.bands)), 5 if is_read else 10)
         return corner_chart(
             caption, titles, points, diagonal=diagonal, steps=steps, high=100, labels=labels
         )

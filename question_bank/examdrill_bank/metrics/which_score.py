@@ -3,7 +3,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
-from typing import Self, get_args
+from typing import Self
 
 from examdrill.author import ChoiceDraft, Code, Exact, Level, Misconception, NumberDraft, Page
 from examdrill.author import Problem, Question, Unit, Worked
@@ -18,7 +18,7 @@ from examdrill_bank.common.statistics.labels import Rule, Scores, flagged
 from examdrill_bank.common.statistics.squared_error import squared_error, total_squares
 from examdrill_bank.common.wording import a
 from examdrill_bank.metrics._scikit_learn import CALLS, ESTIMATORS, FOLDS, PER_CASE, QUANTITIES
-from examdrill_bank.metrics._scikit_learn import Call, Estimator, Output, Quantity
+from examdrill_bank.metrics._scikit_learn import OF_REGRESSORS, Call, Estimator, Output, Quantity
 from examdrill_bank.metrics._samples import note_rich_sample
 
 METRIC_AS_CASE = Misconception("metric-as-case-score", "Taking a model's metric for a case's score")
@@ -81,9 +81,10 @@ class WhichScore(Question):
         calls = [name for name, call in CALLS.items() if output in call.outputs]
         if level == "easy":
             call = rng.choice([call for call in calls if call not in ("both-classes", "folds")])
+            names = [name for name in QUANTITIES if (name in OF_REGRESSORS) == is_regressor]
             # A call that names a metric would show which kind of quantity it is.
-            names = [name for name in get_args(Quantity) if (name, call) != ("f1-score", "f1")]
-            odd, rest = rng.sample([list(PER_CASE), [n for n in names if n not in PER_CASE]], 2)
+            per_model = [n for n in names if n not in PER_CASE and (n, call) != ("f1-score", "f1")]
+            odd, rest = rng.sample([[n for n in names if n in PER_CASE], per_model], 2)
             return cls(
                 estimator=estimator,
                 call=call,
@@ -161,6 +162,8 @@ class WhichScore(Question):
         page = Page()
         if self.is_two_class:
             page.say(f"{s.story} {scored.positive_class(s)} The model is fitted with scikit-learn.")
+            if self.is_regressor:
+                page.add("The team fits it to the 1s and 0s, and uses its predictions as scores.")
         else:
             page.say(f"An analyst uses scikit-learn to predict {AMOUNTS[self.setting]}.")
         page.say(Code(f"model = {self.estimator}()\nmodel.fit(X_train, y_train)"))
@@ -190,11 +193,11 @@ class WhichScore(Question):
         per_model = [name for name in self.quantities if name not in PER_CASE]
         (odd,), (other, *_) = sorted((per_case, per_model), key=len)
         part = page.choice("odd-one", odd, {n: QUANTITIES[n].title for n in self.quantities})
-        part.ask("For classifiers in general, which of these has")
+        part.ask("In general, which of these has")
         part.wording("auc", "AUC", "ROC AUC")
         part.wording("sensitivity", "recall", "TPR")
         part.wording("f1-score", "F1")
-        part.hint("Which could a model report for one new case, before its outcome is known?")
+        part.hint("Which describe one case, and which sum up how the model does on many?")
         part.step(QUANTITIES[odd].meaning)
         if odd in PER_CASE:
             part.ask("its own value for each case?")
@@ -203,13 +206,14 @@ class WhichScore(Question):
             part.trap(METRIC_AS_CASE, other, QUANTITIES[other].meaning)
         else:
             part.ask("a single value for a whole test set?")
-            part.step("The others are what a model says about one case, and need no outcome.")
+            part.step("The others each describe one case.")
             part.trap(CASE_AS_METRIC, other, QUANTITIES[other].meaning)
 
     def _result_size(self, page: Page, name: Call) -> None:
         call, rows = CALLS[name], self.size
         size = FOLDS if name == "folds" else call.per_row * rows or 1
-        part = page.count("size", size, unit=Unit("numbers", also=("values",)), within=(1, None))
+        unit = Unit("numbers", also=("values", "scores", "predictions", "probabilities", "margins"))
+        part = page.count("size", size, unit=unit, within=(1, None))
         part.ask(f"How many numbers does `{call.code}` return?")
         part.hint("Does the call describe each case, or judge the model against the outcomes?")
         part.step(f"It returns {call.returns}: {fmt.counted(size, 'number')}.")
@@ -388,6 +392,8 @@ class WhichScore(Question):
     def _teaches(self) -> bool:
         actual = self.actual.values()
         if len(set(actual)) < 2 or {self.cutoff, self.built_in} & set(self.predicted.values()):
+            return False
+        if self.is_two_class and 2 * sum(actual) > self.size:
             return False
         accuracy = self._accuracy().value
         if self.cutoff is not None and self._accuracy_at(self.cutoff, ">=").value == accuracy:

@@ -38,19 +38,42 @@ def test_keys_match_scipy():
             assert part["better"].answer == ("equal" if tied else max(found, key=found.get))
 
 
-def test_the_guided_levels_draw_the_four_relations_about_equally_often():
-    guided = [e for e in drawn("compare-rankings", 200) if e.level != "hard"]
-    relations = Counter(parts(e)["relation"].answer for e in guided)
+def answers_at(level, name):
+    problems = [e for e in drawn("compare-rankings", 200) if e.level == level]
+    return Counter(parts(e)[name].answer for e in problems)
+
+
+def test_the_easy_level_draws_the_four_relations_about_equally_often():
+    relations = answers_at("easy", "relation")
     assert len(relations) == 4
-    assert all(75 <= times <= 125 for times in relations.values())
+    assert all(35 <= times <= 65 for times in relations.values())
+
+
+def test_the_second_ranking_is_seldom_a_copy_of_the_first():
+    relations = answers_at("medium", "relation")
+    assert relations["both"] + relations["ranking"] <= 70
+
+
+@pytest.mark.parametrize("name", ["top-first", "top-second"])
+def test_no_count_in_the_top_is_worth_guessing(name):
+    assert max(answers_at("medium", name).values()) <= 90
+
+
+def test_higher_scores_are_blamed_only_if_the_highest_and_the_mean_agree():
+    for last, is_blamed in (("0.20", True), ("0.01", False)):
+        first = {"P": "0.7", "Q": "0.6", "R": "0.3", "S": "0.2", "T": "0.1"}
+        second = {"P": "0.4", "Q": "0.3", "R": "0.8", "S": "0.3", "T": last}
+        problem = posed(
+            "compare-rankings", **TABLE | {"first": first, "second": second}, k=2, guided=False
+        )
+        assert ("higher-scores-better" in parts(problem)["better"].traps) == is_blamed
 
 
 @pytest.mark.parametrize(("name", "options"), [("relation", 4), ("better", 3)])
 def test_no_hard_answer_is_worth_guessing(name, options):
-    hard = [e for e in drawn("compare-rankings", 200) if e.level == "hard"]
-    answers = Counter(parts(e)[name].answer for e in hard)
+    answers = answers_at("hard", name)
     assert len(answers) == options
-    assert max(answers.values()) <= 0.45 * len(hard)
+    assert max(answers.values()) <= 0.45 * answers.total()
 
 
 def test_reference_values():

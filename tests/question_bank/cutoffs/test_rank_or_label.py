@@ -38,7 +38,6 @@ def test_keys_match_what_the_metrics_do():
         g, part = problem.given, parts(problem)
         assert part["metric"].answer == g["goal"]
         assert part["need"].answer == ("labels" if can_change("raised", g) else "ranking")
-        assert part["justify"].answer.startswith("I agree") == (g["proposal"] == g["goal"])
         if "update" in g:
             assert part["update"].answer == ("yes" if can_change(g["update"], g) else "no")
         if "outcomes" in g:
@@ -46,8 +45,20 @@ def test_keys_match_what_the_metrics_do():
                 result(g["goal"], *arrays(g["outcomes"], g[model]), scaled(g["cutoff"]), g.get("k"))
                 for model in ("first", "second")
             )
-            assert first != second
-            assert part["model"].answer == ("first" if first > second else "second")
+            winner = "first" if first > second else "second" if first < second else "equal"
+            assert part["model"].answer == winner
+
+
+def test_the_written_part_is_asked_alike_whatever_the_keys():
+    essays = [parts(problem)["justify"] for problem in drawn("rank-or-label")]
+    assert len({essay.prompt for essay in essays}) == 1
+    assert len({essay.checklist[1] for essay in essays}) >= 6
+    assert not any("$k$" in essay.answer for essay in essays)
+
+
+@pytest.mark.parametrize(("proposal", "verdict"), [("auc", "I agree"), ("accuracy", "I disagree")])
+def test_a_given_proposal_is_answered(proposal, verdict):
+    assert verdict in parts(posed("rank-or-label", goal="auc", proposal=proposal))["justify"].answer
 
 
 def test_the_stem_names_no_metric():
@@ -121,7 +132,7 @@ def test_every_goal_has_its_own_model_answer_which_meets_its_checklist():
     for setting, goal in product(["claims", "lapse", "fraud", "readmission"], goals):
         k = 20 if goal == "top-k" else None
         part = parts(posed("rank-or-label", setting=setting, goal=goal, k=k))["justify"]
-        aims.add(part.answer.split(". ")[1])
+        aims.add(part.answer.split(". ")[0])
         *_, tie_in, weakness = part.checklist
         assert tie_in.partition(": it ")[2] in part.answer
         assert part.answer.endswith(weakness.partition("For example: ")[2])

@@ -42,12 +42,11 @@ def assert_matches_a_fine_grid(problem):
     [image] = new[steps == cutoff]
     assert part["order"].answer == EFFECTS[tuple(np.unique(np.sign(np.diff(new))))]
     assert value(part["value"]) == pytest.approx(image)
-    fitting = [
-        name for name, test in RULES.items() if (test(new, image) == (steps >= cutoff)).all()
-    ]
+    flags = steps >= cutoff if g["rule"] == ">=" else steps > cutoff
+    fitting = [name for name, test in RULES.items() if (test(new, image) == flags).all()]
     assert [part["rule"].answer] == (fitting or ["none"])
     if not fitting:
-        assert np.intersect1d(new[steps >= cutoff], new[steps < cutoff]).size
+        assert np.intersect1d(new[flags], new[~flags]).size
     if "auc" in part:
         assert part["auc"].answer == effect_on_auc(steps, new)
 
@@ -72,11 +71,11 @@ def test_keys_match_numpy_on_a_fine_grid():
 
 @pytest.mark.parametrize("function", ["cap", "parabola"])
 @pytest.mark.parametrize("parameter", ["0.2", "0.5", "0.8", "1", "1.5"])
-def test_cutoffs_on_the_bend_and_on_its_mirror_images(function, parameter):
+@pytest.mark.parametrize("rule", [">=", ">"])
+def test_cutoffs_on_the_bend_and_on_its_mirror_images(function, parameter, rule):
+    given = {"function": function, "parameter": parameter, "rule": rule}
     for cutoff in ("0.2", "0.4", "0.5", "0.6", "0.8"):
-        assert_matches_a_fine_grid(
-            posed("transform-scores", function=function, parameter=parameter, cutoff=cutoff)
-        )
+        assert_matches_a_fine_grid(posed("transform-scores", **given, cutoff=cutoff))
 
 
 @pytest.mark.parametrize(
@@ -111,8 +110,19 @@ def test_impossible_values_are_refused(given, field):
 def test_a_margin_and_its_probability_have_one_auc():
     problem = posed("transform-scores", function="sigmoid", cutoff=0, auc=0.71)
     assert keys(problem) == {"order": "A", "value": "0.500", "rule": "A", "auc": "A"}
-    typed = [verdict(problem, "auc", text) for text in ("0.71", "unchanged", "0.29")]
-    assert typed == ["right", "right", "wrong"]
+    for typed in ("0.71", "unchanged", "the AUC is still 0.71", "The AUC is 0.71."):
+        assert verdict(problem, "auc", typed) == "right"
+    for typed in ("0.29", "the AUC becomes 0.29"):
+        assert verdict(problem, "auc", typed) == "wrong"
+
+
+def test_only_the_hard_level_loses_the_order():
+    for problem in drawn("transform-scores"):
+        part = parts(problem)
+        assert problem.level == "hard" or part["order"].answer in ("keeps", "reverses")
+        assert ("auc" in part) == (problem.level != "easy")
+        if part["order"].answer == "ties":
+            assert "become a tie" in part["auc"].steps[-1]
 
 
 def test_a_probability_worked_to_four_places_is_right():
@@ -131,6 +141,7 @@ def test_every_other_conclusion_about_retraining_is_a_named_mistake(sound):
     ]
     assert part.answer == sound
     assert {part.key, *part.traps.values()} == set(part.lettered)
+    assert sum(text.startswith("On the same test set") for text in part.texts) == 3
 
 
 def test_loading_the_question_does_not_load_sympy():

@@ -81,3 +81,13 @@ def test_no_verdict_is_asked_on_a_middling_auc():
 def test_an_auc_that_the_counts_rule_out_is_refused():
     with pytest.raises(UserError, match=r"'auc' must be from 0\.90"):
         posed("accuracy-baseline", cases=1000, positives=50, flagged=45, caught=45, auc="0.5")
+
+
+def test_flags_come_true_about_as_often_as_their_cutoff_promises():
+    for g in (problem.given for problem in drawn("accuracy-baseline", 25)):
+        assert g["caught"] / g["flagged"] >= 0.599 * float(g["cutoff"])
+
+
+def test_losing_on_accuracy_is_put_down_to_the_share_of_right_flags():
+    problem = posed("accuracy-baseline", **RARE | {"flagged": 90, "caught": 36}, auc="0.71")
+    assert "here 36 of 90 are" in parts(problem)["verdict"].steps[-1]

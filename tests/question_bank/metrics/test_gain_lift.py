@@ -37,16 +37,17 @@ def test_every_value_on_a_chart_can_be_read_exactly():
         if problem.given["view"] == "gain-chart":
             [points] = [mark.points for mark in plot.marks if isinstance(mark, Dots)]
             assert [up for _, up in points] == pytest.approx([0, *100 * found])
-            labelled = {
-                m.at[1] for m in plot.marks if isinstance(m, Label) and m.text == f"{m.at[1]:g}"
-            }
-            heights = labelled | set(dict(plot.y.ticks))
-            assert all(x in dict(plot.x.ticks) and up in heights for x, up in points)
+            assert all(x in dict(plot.x.ticks) and up in dict(plot.y.ticks) for x, up in points)
         elif problem.given["view"] == "lift-chart":
             labels = [float(mark.text) for mark in plot.marks if isinstance(mark, Label)]
             assert labels == pytest.approx(found * 5 / np.arange(1, 6))
         else:
             assert not plot.marks
+
+
+def test_a_given_gain_that_is_off_the_grid_is_labelled():
+    problem = posed("gain-lift", positives=[48, 27, 12, 8, 5], size=200, view="gain-chart")
+    assert [m.text for m in problem.stem[-1].marks if isinstance(m, Label)] == ["48", "87"]
 
 
 def test_a_perfect_lift_cannot_be_guessed():

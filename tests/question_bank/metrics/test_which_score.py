@@ -8,12 +8,15 @@ from sklearn import ensemble, linear_model, metrics, svm
 from sklearn.model_selection import cross_val_score
 
 from examdrill.errors import UserError
+from tests.question_bank.cutoffs.typed import verdict
 from tests.support import drawn, keys, parts, posed, value
 
 CLASSES = vars(ensemble) | vars(linear_model) | vars(svm)
 X = np.random.RandomState(0).standard_normal((60, 1))
 Y = (X[:, 0] + np.random.RandomState(1).standard_normal(60) > 0).astype(int)
 PER_MODEL = {"f1-score", "brier-score", "auc", "sensitivity", "log-loss"}
+PER_MODEL |= {"mae", "rss", "explained-variance"}
+OF_AMOUNTS = {"prediction", "residual", "interval", "mae", "rss", "explained-variance"}
 
 
 @cache
@@ -89,3 +92,15 @@ def test_r_squared_can_be_negative():
 def test_a_call_that_the_estimator_lacks_is_refused():
     with pytest.raises(UserError, match="'call' does not suit a LinearSVC"):
         posed("which-score", estimator="LinearSVC", call="probabilities")
+
+
+def test_the_quantities_and_the_outcomes_suit_the_story():
+    for g in (problem.given for problem in drawn("which-score", 30)):
+        is_regressor = meaning_of(g["estimator"]) == "r-squared"
+        assert all((name in OF_AMOUNTS) == is_regressor for name in g.get("quantities", ()))
+        if "cutoff" in g:
+            assert np.array(list(g["outcomes"].values()), float).mean() <= 0.5
+
+
+def test_the_folds_may_be_counted_as_scores():
+    assert verdict(posed("which-score", call="folds"), "size", "3 scores") == "right"

@@ -56,7 +56,7 @@ SCALES: dict[ScaleName, Scale] = {
         "The score is in points; more points mean more risk.", Decimal(300), Decimal(5), "points"
     ),
     "margin": Scale(
-        "The score is a margin (the model's raw output); higher means riskier.",
+        "The score is a margin (the model's raw output, not a probability); higher means riskier.",
         Decimal("-2.50"),
         Decimal("0.05"),
     ),
