@@ -17,6 +17,7 @@ from examdrill.pages.printer import Printer
         (r"$\frac{\frac{1}{2}}{3}$", "(1/2)/3"),
         (r"$e^{-0.5} + x_1^2$", "e^(-0.5) + x₁²"),
         (r"$2 \ln(1 - p) \times 1,250 \approx 5%$", "2 ln(1 - p) × 1,250 ≈ 5%"),
+        (r"$\frac{1}{s(1 - s)}$", "1/(s(1 - s))"),
         (r"$\sqrt{a + b}$", "√(a + b)"),
         (r"$\text{5% of \$ 10}$", "5% of $ 10"),
         ("It costs $25 and then $30, if $k > 1$.", "It costs $25 and then $30, if k > 1."),

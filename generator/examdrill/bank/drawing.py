@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
+import msgspec
+
 from examdrill.author.question import Question
 from examdrill.bank.discovery import Bank, Entry
 from examdrill.bank.values import fields_of, from_json, to_json
@@ -19,6 +21,7 @@ from examdrill.model.proof import proofread
 # No 0, 1, I, L or O, which are easily misread.
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 _CODE = re.compile(r"(?P<question>.+)-(?P<level>easy|medium|hard)-(?P<seed>\w+)-(?P<digest>\w+)")
+_as_json = json.JSONEncoder(check_circular=False).encode
 _MAX_DRAWS = 200
 # Decimal arithmetic that would round, such as 1/3, is an error: the author must use a Fraction.
 _EXACT = decimal.Context(
@@ -34,7 +37,7 @@ _EXACT = decimal.Context(
 
 def digest(*pieces: object, length: int) -> str:
     """A short name that depends on the pieces alone, the same in every process."""
-    number = int.from_bytes(hashlib.sha256(json.dumps(pieces).encode()).digest()[:16])
+    number = int.from_bytes(hashlib.sha256(_as_json(pieces).encode()).digest()[:16])
     letters = []
     for _ in range(length):
         number, index = divmod(number, len(_ALPHABET))
@@ -99,7 +102,7 @@ def identity(entry: Entry, problem: Problem) -> str:
     """What two problems share if they are the same problem, whatever their setting."""
     cosmetic = [f.name for f in fields_of(entry.question) if f.metadata.get("cosmetic")]
     values = {name: _unordered(v) for name, v in problem.given.items() if name not in cosmetic}
-    return entry.id + json.dumps(values, sort_keys=True)
+    return entry.id + msgspec.json.encode(values, order="sorted").decode()
 
 
 def _unordered(value: object) -> object:

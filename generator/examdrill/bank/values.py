@@ -19,6 +19,7 @@ MAX_TEXT_LENGTH = 200
 MAX_DIGITS = 12
 MAX_PLACES = 20
 
+_AS_IT_IS = (str, int, NoneType)
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(?:0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,}))")
 _RESPELLED = str.maketrans({"−": "-", "≥": ">=", "≤": "<="})
@@ -26,7 +27,7 @@ _RESPELLED = str.maketrans({"−": "-", "≥": ">=", "≤": "<="})
 _PROSE_MARKUP = frozenset("\\$*`")
 
 
-def fields_of(question: type[Question] | Question) -> tuple[dataclasses.Field[Any], ...]:
+def fields_of(question: type[Question]) -> tuple[dataclasses.Field[Any], ...]:
     return dataclasses.fields(question)  # type: ignore[arg-type]
 
 
@@ -34,7 +35,7 @@ def to_json(question: Question) -> dict[str, Any]:
     """The question's values, with decimals as text. Raises TypeError on a float."""
     return {
         field.name: _plain(field.name, value)
-        for field in fields_of(question)
+        for field in fields_of(type(question))
         if (value := getattr(question, field.name)) is not None or field.default is not None
     }
 
@@ -42,7 +43,7 @@ def to_json(question: Question) -> dict[str, Any]:
 def _plain(field: str, value: object) -> object:
     if isinstance(value, Decimal):
         return num(value)
-    if value is None or isinstance(value, str | int):
+    if isinstance(value, _AS_IT_IS):
         return value
     if isinstance(value, dict):
         return {name: _plain(field, item) for name, item in value.items()}

@@ -37,7 +37,7 @@ class Commands(click.Group):
         use_stand_ins()
         # A set is many small objects and no cycles: the default threshold scans it again and again,
         # and a last scan at exit frees nothing that matters.
-        gc.set_threshold(200_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)

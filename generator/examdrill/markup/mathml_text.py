@@ -10,6 +10,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = {"2": "²", "3": "³", "′": "'"}
 _ACCENTS = {"ˆ": "-hat", "¯": "-bar"}
 _RESPELLED = str.maketrans({"−": "-", "∣": "|", "⋅": "·", "\xa0": " ", "⟺": "⇔", "′": "'"})
+_PRODUCT = re.compile(r"[a-z]\([^()]*\)")
 _ATOM = re.compile(r"\$?(?:[\d.,]+%?|[^\W\d]\w*)|[^\W\d]*\([^()]*\)")
 
 
@@ -28,7 +29,9 @@ def _text(node: Element) -> str:
         return "√" + _atom(_row(node))
     match node.tag, [_text(child).strip() for child in node]:
         case "mfrac", [top, bottom]:
-            return f"{_atom(top)}/{_atom(bottom)}"
+            # s(1 - s) may be a product, which a slash would divide by only the first factor of.
+            under = f"({bottom})" if _PRODUCT.fullmatch(bottom) else _atom(bottom)
+            return f"{_atom(top)}/{under}"
         case "mover", [base, accent] if accent in _ACCENTS:
             return base + _ACCENTS[accent]
         case (("msub" | "munder"), [base, below]):

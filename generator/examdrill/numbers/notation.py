@@ -10,6 +10,9 @@ UNDEFINED = "undefined"
 
 def num(value: Exact | None, places: int | None = None) -> str:
     """Rounded to `places` if given. Otherwise exact: a Decimal as written, else 0.25 or 3/7."""
+    # The commonest case by far, for which str is the quickest.
+    if type(value) is Decimal and places is None and value and "E" not in (text := str(value)):
+        return text
     if value is None:
         return UNDEFINED
     if places is not None:

@@ -147,53 +147,53 @@ class Worked:
         return bool(self.value)
 
     def __add__(self, other: "Operand") -> "Worked":
-        return _applied("+", self, worked(other))
+        return Worked(None, "+", (self, worked(other)))
 
     def __radd__(self, other: Exact) -> "Worked":
         return worked(other) + self
 
     def __sub__(self, other: "Operand") -> "Worked":
-        return _applied("-", self, worked(other))
+        return Worked(None, "-", (self, worked(other)))
 
     def __rsub__(self, other: Exact) -> "Worked":
         return worked(other) - self
 
     def __mul__(self, other: "Operand") -> "Worked":
-        return _applied("*", self, worked(other))
+        return Worked(None, "*", (self, worked(other)))
 
     def __rmul__(self, other: Exact) -> "Worked":
         return worked(other) * self
 
     def __truediv__(self, other: "Operand") -> "Worked":
-        return _applied("/", self, worked(other))
+        return Worked(None, "/", (self, worked(other)))
 
     def __rtruediv__(self, other: Exact) -> "Worked":
         return worked(other) / self
 
     def __pow__(self, other: "Operand") -> "Worked":
-        return _applied("^", self, worked(other))
+        return Worked(None, "^", (self, worked(other)))
 
     def __neg__(self) -> "Worked":
-        return _applied("neg", self)
+        return Worked(None, "neg", (self,))
 
     def __abs__(self) -> "Worked":
-        return _applied("abs", self)
+        return Worked(None, "abs", (self,))
 
     def exp(self) -> "Worked":
-        return _applied("exp", self)
+        return Worked(None, "exp", (self,))
 
     def ln(self) -> "Worked":
-        return _applied("ln", self)
+        return Worked(None, "ln", (self,))
 
     def sqrt(self) -> "Worked":
-        return _applied("sqrt", self)
+        return Worked(None, "sqrt", (self,))
 
     def above(self, other: "Operand") -> "Worked":
         """1 if it is strictly the greater, and 0 if not."""
-        return _applied("above", self, worked(other))
+        return Worked(None, "above", (self, worked(other)))
 
     def at_least(self, other: "Operand") -> "Worked":
-        return _applied("atleast", self, worked(other))
+        return Worked(None, "atleast", (self, worked(other)))
 
     def _tex(self, write: Callable[[Exact, int | None], str]) -> tuple[str, int]:
         """The working, and how tightly it binds."""
@@ -230,8 +230,8 @@ def worked(value: Operand) -> Worked:
 
 def added(terms: Iterable[Operand]) -> Worked:
     """The sum of the terms, which is 0 if there are none."""
-    steps = list(map(worked, terms)) or [worked(0)]
-    return _applied("+", *steps) if steps[1:] else steps[0]
+    steps = tuple(map(worked, terms)) or (worked(0),)
+    return Worked(None, "+", steps) if len(steps) > 1 else steps[0]
 
 
 def _bracketed(tex: str, rank: int, least: int) -> str:
@@ -240,7 +240,3 @@ def _bracketed(tex: str, rank: int, least: int) -> str:
 
 def _grouped(value: Exact, places: int | None) -> str:
     return num(value) if "/" in num(value, places) else grouped(value, places)
-
-
-def _applied(operation: str, *operands: Worked) -> Worked:
-    return Worked(None, operation, operands)

@@ -3,27 +3,46 @@
 import re
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 import examdrill_templates
 from examdrill.errors import UserError
 from examdrill.markup.prose import printable, translate
 from examdrill.model.plots.figure import lay_out
-from examdrill.model.plots.model import Plot
+from examdrill.model.plots.model import Plot, Point
 from examdrill.numbers.notation import counted
 from examdrill.pages import fitting
 from examdrill.pages.formats import Format, typst_argument, typst_string
 
 BUILT_IN = Path(examdrill_templates.__file__).parent
 
+_SETTINGS_CHANGED = Path(__file__).stat().st_mtime_ns
 _UNBROKEN = 45
 _BRACED_SYNTAX = ("<%", "%>", "<<", ">>", "<#", "#>")
 _USUAL_SYNTAX = ("{%", "%}", "{{", "}}", "{#", "#}")
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """The built-in layouts, kept compiled beside their source, as Python keeps its modules."""
+
+    def get_source_checksum(self, source: str) -> str:
+        # This file's settings are compiled in too.
+        return super().get_source_checksum(f"{jinja2.__version__} {_SETTINGS_CHANGED} {source}")
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
@@ -47,6 +66,11 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
     def content(text: str) -> Markup:
         return Markup(typst_argument(prose(text)))
 
+    @lru_cache(maxsize=8192)
+    def cell(text: str, side: str, tag: str) -> str:
+        return f'<{tag} class="{side}">{prose(text)}</{tag}>'
+
+    compiled = _Compiled(str(BUILT_IN / "__pycache__"), f"{form.suffix}-%s.jinja")
     jinja = jinja2.Environment(
         *(_BRACED_SYNTAX if form.braced else _USUAL_SYNTAX),
         loader=jinja2.ChoiceLoader(loaders),
@@ -57,22 +81,25 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=None if overrides else compiled,
         # Folding constants costs more at each start than it saves.
         optimized=False,
     )
     jinja.filters |= {
         "prose": prose,
         "content": content,
+        "row": lambda cells, align, tag: Markup("".join(map(cell, cells, align, repeat(tag)))),
         "contents": lambda texts: Markup(", ".join(map(content, texts))),
         "unbroken": _unbroken,
         "table_widths": fitting.table_widths,
         "text": printable,
+        "label": lru_cache(maxsize=1024)(lambda text: str(escape(printable(text)))),
         "display_math": lambda tex: Markup(form.display_math(tex)),
         "string": lambda text: Markup(typst_string(text)),
         "fenced": _fenced,
         "counted": counted,
         "zip": zip,
-        "pairs": lambda points, each, gap: Markup(gap.join([each % point for point in points])),
+        "pairs": _pairs,
         "column_widths": lambda table: [
             max(3, *(len(prose(cell)) for cell in column))
             for column in zip(table.header, *table.rows, strict=True)
@@ -121,6 +148,12 @@ def layout_errors(overrides: Path | None) -> Iterator[None]:
         ]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else overrides
         raise UserError(f"{place}: {type(error).__name__}: {error}") from None
+
+
+@lru_cache(maxsize=1024)
+def _pairs(points: tuple[Point, ...], each: str, gap: str) -> Markup:
+    """A path's points as text. Axes come again and again."""
+    return Markup(gap.join([each % point for point in points]))
 
 
 def _unbroken(prose: str) -> str:

@@ -5,7 +5,6 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from examdrill.bank.choices import with_choices
 from examdrill.bank.drawing import digest
 from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import UserError
@@ -56,7 +55,11 @@ class Builder:
     def sheet(
         self, problems: Iterable[Problem], key: object, member: Member | None = None
     ) -> Sheet:
-        listed = [with_choices(problem) if self._choices else problem for problem in problems]
+        if self._choices:
+            from examdrill.bank.choices import with_choices
+
+            problems = map(with_choices, problems)
+        listed = list(problems)
         # The content is in the id, so that answers cannot be marked against the wrong set.
         content = [(p.code or p.given, [part.key for part in p.parts]) for p in listed]
         candidates = (_sheet_id(digest(key, content, attempt, length=24)) for attempt in count())

@@ -11,13 +11,15 @@ from examdrill.errors import Unreadable as Unreadable
 from examdrill.model.blocks import Block
 from examdrill.numbers.units import Unit
 
+_SINGLE = (str, Struct)
+
 Value = TypeVar("Value")
 Value_co = TypeVar("Value_co", covariant=True)
 
 
 def listed(items: Iterable[Value]) -> list[Value]:
     """A list of blocks or texts, allowing for an author who gave just one."""
-    return [items] if isinstance(items, str | Struct) else list(items)  # type: ignore[list-item]
+    return [items] if isinstance(items, _SINGLE) else list(items)  # type: ignore[list-item]
 
 
 def declared(unit: Unit | str | None, called: Iterable[str]) -> "Declared":

@@ -34,7 +34,7 @@ class Cases(Part[Names], frozen=True, kw_only=True, tag="cases"):
         return "Type the names in any order, or none."
 
     def in_order(self, chosen: Collection[str]) -> Names:
-        return tuple([name for name in self.names if name in chosen])
+        return tuple(filter(set(chosen).__contains__, self.names))
 
     def read(self, typed: str) -> Names:
         from examdrill.typed.cases import read_cases

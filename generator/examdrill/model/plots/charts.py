@@ -37,7 +37,11 @@ def axis(title: str, low: Exact | str, high: Exact | str, step: Exact | str) -> 
 def axis_over(title: str, values: Iterable[Exact], ticks: int = 6) -> Axis:
     """An axis with about `ticks` round ticks that covers the values."""
     positions = list(map(float, values))
-    low, high = min(positions), max(positions)
+    return _axis_between(title, min(positions), max(positions), ticks)
+
+
+@lru_cache(maxsize=1024)
+def _axis_between(title: str, low: float, high: float, ticks: int) -> Axis:
     least_step = max(high - low, abs(high) / 1e6) / ticks if high > low else abs(high) / ticks or 1
     power = floor(log10(least_step))
     step = next(

@@ -1,11 +1,13 @@
 """A plot laid out in points from the top left, ready for SVG, TikZ or Typst."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
-from examdrill.model.plots.model import Dots, Label, Line, Plot, Point, Shape, Stroke
+from examdrill.model.plots.model import Axis, Dots, Label, Line, Plot, Point, Shape, Stroke
 
 # An estimate for the 9 pt text of every format; it sizes margins and boxes.
 _CHARACTER = 4.9
@@ -30,7 +32,7 @@ class Figure(Struct):
 
     width: float
     height: float
-    paths: list[tuple[Pen, list[Point]]]
+    paths: list[tuple[Pen, tuple[Point, ...]]]
     boxes: list[tuple[float, float, float, float]]
     markers: list[tuple[float, float, Shape]]
     texts: list[tuple[float, float, Alignment, str]]
@@ -40,6 +42,12 @@ def lay_out(plot: Plot) -> Figure:
     return _Layout(plot).figure
 
 
+@lru_cache(maxsize=256)
+def _scale(axis: Axis, start: int, length: int) -> Callable[[float], float]:
+    """Where a value lies, to a tenth of a point. A class's plots ask for the same ones often."""
+    return lru_cache(maxsize=256)(lambda value: round(start + axis.share(value) * length, 1))
+
+
 class _Layout:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
@@ -47,21 +55,17 @@ class _Layout:
         self.top = 22 if plot.y.title else 8
         self.right, self.bottom = self.left + plot.width, self.top + plot.height
         self.figure = Figure(self.right + 18, self.bottom + 4, [], [], [], [])
+        self._x = _scale(plot.x, self.left, plot.width)
+        self._y = _scale(plot.y, self.bottom, -plot.height)
         self._axes()
         for mark in plot.marks:
             if isinstance(mark, Label):
                 self._label(mark)
             elif isinstance(mark, Line):
-                self.figure.paths.append((mark.stroke, [self._place(p) for p in mark.points]))
+                self.figure.paths.append((mark.stroke, tuple(map(self._place, mark.points))))
             else:
                 self.figure.markers += [(*self._place(p), mark.shape) for p in mark.points]
         self._legend([m for m in plot.marks if not isinstance(m, Label) and m.legend])
-
-    def _x(self, value: float) -> float:
-        return round(self.left + self.plot.x.share(value) * self.plot.width, 1)
-
-    def _y(self, value: float) -> float:
-        return round(self.bottom - self.plot.y.share(value) * self.plot.height, 1)
 
     def _place(self, point: Point) -> Point:
         return self._x(point[0]), self._y(point[1])
@@ -72,17 +76,17 @@ class _Layout:
         across = [(self._x(value), text) for value, text in plot.x.ticks]
         up = [(self._y(value), text) for value, text in plot.y.ticks]
         if plot.grid:
-            figure.paths += [("grid", [(x, top), (x, bottom)]) for x, _ in across]
-            figure.paths += [("grid", [(left, y), (right, y)]) for y, _ in up]
+            figure.paths += [("grid", ((x, top), (x, bottom))) for x, _ in across]
+            figure.paths += [("grid", ((left, y), (right, y))) for y, _ in up]
         # An axis and its ticks are one path, since each path has a cost in a PDF.
         if across:
             ticks = [(x, y) for x, _ in across for y in (bottom, bottom + 3, bottom)]
-            figure.paths.append(("axis", [(left, bottom), *ticks, (right, bottom)]))
+            figure.paths.append(("axis", ((left, bottom), *ticks, (right, bottom))))
             figure.texts += [(x, bottom + 10, "middle", _minus(text)) for x, text in across]
             figure.height += 13
         if up and plot.y_spine:
             spine = [(x, y) for y, _ in up for x in (left, left - 3, left)]
-            figure.paths.append(("axis", [(left, bottom), *spine, (left, top)]))
+            figure.paths.append(("axis", ((left, bottom), *spine, (left, top))))
         figure.texts += [(left - 7, y, "end", _minus(text)) for y, text in up]
         if plot.x.title:
             figure.texts.append(((left + right) / 2, figure.height + 6, "middle", plot.x.title))
@@ -91,13 +95,14 @@ class _Layout:
             figure.texts.append((8, 7, "start", plot.y.title))
 
     def _label(self, label: Label) -> None:
-        x, y = self._place(label.at)
+        x, y = self._x(label.at[0]), self._y(label.at[1])
         dx, dy = _OFFSETS[label.anchor]
         alignment: Alignment = "start" if dx > 0 else "end" if dx < 0 else "middle"
         lines = label.text.split("\n")
-        first = y + dy - _LEADING * (len(lines) - 1) / 2
-        for index, text in enumerate(lines):
-            self.figure.texts.append((x + dx, first + index * _LEADING, alignment, _minus(text)))
+        middle = y + dy - _LEADING * (len(lines) - 1) / 2
+        for text in lines:
+            self.figure.texts.append((x + dx, middle, alignment, _minus(text)))
+            middle += _LEADING
         if dx > 0:
             overhang = x + dx + _CHARACTER * max(map(len, lines)) + 4
             self.figure.width = max(self.figure.width, round(overhang))
@@ -117,7 +122,7 @@ class _Layout:
                 figure.height += 13
             y = figure.height - 7
             if isinstance(mark, Line):
-                figure.paths.append((mark.stroke, [(x, y), (x + 18, y)]))
+                figure.paths.append((mark.stroke, ((x, y), (x + 18, y))))
             else:
                 figure.markers.append((x + 3, y, mark.shape))
             figure.texts.append((x + sample, y, "start", mark.legend))
