@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from statistics import median
+from time import perf_counter
 from typing import NamedTuple
 
 CORE = "count-outcomes rescale-cutoff tie-at-cutoff compare-rankings"
@@ -77,9 +78,9 @@ def history():
 JOBS = [
     Job("help", "--help", 3),
     Job("list", "list", 3),
-    Job("20 core, HTML", f"{MAKE} -f html", 3, 300),
+    Job("20 core, HTML", f"{MAKE} -f html", 2.5, 300),
     Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set -f html", 10),
-    Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 13, 300),
+    Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 9, 300),
     Job(
         "300 versions of 20, HTML",
         f"{MAKE} -f html --versions 300",
@@ -124,7 +125,7 @@ def measure(command):
     )
 
 
-def report(job, units, seconds, megabytes, results):
+def report(job, units, seconds, elapsed, megabytes, results):
     """Print a job's line, and return whether it met its limits."""
     cost, met = f"{units:.1f} units", job.limit is None or units <= job.limit
     if job.of in results:
@@ -132,8 +133,8 @@ def report(job, units, seconds, megabytes, results):
         cost, met = f"{cost}, {multiple:.1f} times the smaller job", multiple <= job.limit
     if job.arguments.startswith("check"):
         questions = len(json.loads(subprocess.check_output([*EXAMDRILL, "list", "--json"])))
-        rate = questions * 3 * CHECK_DRAWS / seconds
-        cost, met = f"{rate:.0f} draws a second", rate >= 300
+        rate = questions * 3 * CHECK_DRAWS / elapsed
+        cost, met = f"{rate:.0f} draws a second, {seconds / elapsed:.1f} cores", rate >= 500
     met = met and megabytes <= (job.megabytes or megabytes)
     print(f"{job.name:42} {cost:42} {megabytes:5.0f} MB  {'ok' if met else 'OVER'}", flush=True)
     return met
@@ -159,10 +160,12 @@ def main(words):
             for _ in range(job.runs):
                 shutil.rmtree("set", ignore_errors=True)
                 unit_runs += [measure(UNIT)[0] for _ in range(15 // job.runs)]
+                start = perf_counter()
                 runs.append(measure([*EXAMDRILL, *job.arguments.split()]))
+                elapsed = perf_counter() - start
             seconds = median(seconds for seconds, _ in runs)
             units = seconds / median(unit_runs)
-            met.append(report(job, units, seconds, max(peak for _, peak in runs), results))
+            met.append(report(job, units, seconds, elapsed, max(peak for _, peak in runs), results))
             results[job.name] = seconds
         print(f"One unit was {1000 * median(unit_runs):.0f} ms.")
         os.chdir(Path(__file__).parent)

@@ -224,3 +224,12 @@ def test_any_number_gets_five_options_of_which_one_is_right(seed):
         }
         assert all(low is None or Fraction(option) >= low for option in made_up), part
         assert all(high is None or Fraction(option) <= high for option in made_up), part
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_lone_case_is_the_option_with_its_own_letter(seed):
+    choice = as_choice(ask.cases("x", "?", names="ABCDE", answer="C"), Random(seed))
+    assert choice.key == "C"
+    assert all(
+        name == at for at, name in zip("ABCDE", choice.options, strict=True) if name in "ABCDE"
+    )

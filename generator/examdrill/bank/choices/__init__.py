@@ -16,7 +16,7 @@ from examdrill.bank.choices.intervals import for_interval
 from examdrill.bank.choices.numbers import for_count, for_number
 from examdrill.bank.choices.option import Option
 from examdrill.bank.choices.rankings import for_ranking
-from examdrill.model.parts import AnyPart, Choice, Written
+from examdrill.model.parts import AnyPart, Cases, Choice, Written
 from examdrill.model.problem import Problem
 
 OPTIONS = 5
@@ -51,6 +51,8 @@ def as_choice(part: AnyPart, rng: Random) -> AnyPart:
     if isinstance(part, Choice) and len({_NUMBERS.sub("", text) for text in part.texts}) == 1:
         # Split 1, Split 2 and Split 3 read best in their own order.
         options.sort(key=lambda option: part.options.index(option.name))
+    if isinstance(part, Cases):
+        _put_cases_at_their_letters(options)
     letters = dict(zip(options, ascii_uppercase, strict=False))
     traps = {option.trap: letters[option] for option in wrong if option.trap}
     wordings = part.wordings if isinstance(part, Choice) else {}
@@ -68,3 +70,12 @@ def as_choice(part: AnyPart, rng: Random) -> AnyPart:
         hints=part.hints,
         marks=part.marks,
     )
+
+
+def _put_cases_at_their_letters(options: list[Option]) -> None:
+    """Then a typed C means the same, whether it is the letter or the case."""
+    for place, letter in enumerate(ascii_uppercase[: len(options)]):
+        for at, option in enumerate(options):
+            if option.name == letter:
+                options[place], options[at] = options[at], options[place]
+                break
