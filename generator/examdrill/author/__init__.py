@@ -24,7 +24,7 @@ from examdrill.model.parts.base import Misconception, Trap
 from examdrill.model.parts.counts import Confusion
 from examdrill.model.parts.interval import Span, span
 from examdrill.model.plots.charts import axis, axis_over, chart, dots, label, line, number_line
-from examdrill.model.plots.model import Plot, PlotMark
+from examdrill.model.plots.model import Mark, Plot
 from examdrill.model.plots.trees import Merge, Split, dendrogram, tree_diagram
 from examdrill.model.problem import Level, Problem
 from examdrill.numbers import exact
@@ -73,6 +73,7 @@ __all__ = [
     "Heading",
     "KeyedDraft",
     "Level",
+    "Mark",
     "Math",
     "Merge",
     "Misconception",
@@ -80,7 +81,6 @@ __all__ = [
     "Operand",
     "Page",
     "Plot",
-    "PlotMark",
     "Problem",
     "Question",
     "RankingDraft",

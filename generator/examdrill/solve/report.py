@@ -12,7 +12,7 @@ from examdrill.markup.prose import plain
 from examdrill.model.blocks import Block, Heading, table
 from examdrill.model.parts.counts import Confusion
 from examdrill.model.plots.charts import axis, chart, dots, label, line
-from examdrill.model.plots.model import Plot, PlotMark
+from examdrill.model.plots.model import Mark, Plot
 from examdrill.numbers.exact import ratio
 from examdrill.numbers.notation import counted, equals, frac, grouped, num
 from examdrill.solve.cases import Cases
@@ -174,7 +174,7 @@ def _roc(model: Model, cutoffs: Sequence[Decimal]) -> Plot:
     along = model.fp / model.all_negatives + model.tp / model.all_positives
     after = np.searchsorted(along, np.linspace(0, 2, _CURVE_POINTS))
     corners = np.unique(np.clip([after - 1, after], 0, model.groups))
-    marks: list[PlotMark] = [
+    marks: list[Mark] = [
         line([(0, 0), (1, 1)], "dotted", "chance"),
         line(map(point, corners.tolist()), legend="model"),
     ]

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Level, PlotMark, Math, Misconception, NumberDraft, Page, Plot, Problem
+from examdrill.author import Level, Mark, Math, Misconception, NumberDraft, Page, Plot, Problem
 from examdrill.author import Question, Table, Worked
 from examdrill.author import added, exact, fmt, given, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
@@ -365,7 +365,7 @@ class OrderedLogit(Question):
     def _latent_plot(self) -> Plot:
         curve = [(self.eta + noise, height) for noise, height in _noise_density()]
         ends = sorted([curve[0][0], curve[-1][0], self.thresholds[0] - 1, self.thresholds[-1] + 1])
-        marks: list[PlotMark] = [plot.line(curve)]
+        marks: list[Mark] = [plot.line(curve)]
         marks += [plot.line([(t, 0), (t, Decimal("0.3"))], "dashed") for t in self.thresholds]
         edges = self.thresholds[0] - 2, *self.thresholds, self.thresholds[-1] + 2
         for level, (low, high) in enumerate(pairwise(edges), 1):

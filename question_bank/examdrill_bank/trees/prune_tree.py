@@ -5,7 +5,7 @@ from itertools import pairwise
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Level, Misconception, NumberDraft, Page, PlotMark, Problem, Question
+from examdrill.author import Level, Misconception, NumberDraft, Page, Mark, Problem, Question
 from examdrill.author import Unit, Worked
 from examdrill.author import exact, fmt, given, plot, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
@@ -244,7 +244,7 @@ class PruneTree(Question):
     def _review(self, page: Page) -> None:
         trees, best, limit = self._subtrees, self._best, self._limit.value
         points, most = {tree: (tree.leaves, tree.xerror) for tree in trees}, trees[-1].leaves
-        marks: list[PlotMark] = [plot.line(points.values())]
+        marks: list[Mark] = [plot.line(points.values())]
         if self.task == "minimum":
             marked, legend = [best], "least xerror"
             page.check(f"""The largest tree fits the training data best, but no tree has an `xerror`

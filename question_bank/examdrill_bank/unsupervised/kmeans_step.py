@@ -267,7 +267,7 @@ class KmeansStep(Question):
 
     def _review(self, page: Page) -> None:
         means = self._means(self._assigned)
-        marks: list[plot.PlotMark] = [plot.dots([(x, y) for x, y in means], "cross", "mean")]
+        marks: list[plot.Mark] = [plot.dots([(x, y) for x, y in means], "cross", "mean")]
         for n, cluster in enumerate(self._assigned):
             spots = [self.points[name] for name in cluster]
             marks.append(plot.dots(spots, SHAPES[n], f"Cluster {n + 1}"))

@@ -340,7 +340,7 @@ class CrossValidation(Question):
         order = sorted(range(len(self.values)), key=self._flexibility)
         held_out = [(rank, self._cv[i]) for rank, i in enumerate(order, 1)]
         seen = [(rank, training[i]) for rank, i in enumerate(order, 1)]
-        marks: list[plot.PlotMark] = [plot.line(held_out, legend="CV error"), plot.dots(held_out)]
+        marks: list[plot.Mark] = [plot.line(held_out, legend="CV error"), plot.dots(held_out)]
         marks += [plot.line(seen, "dashed", "training error"), plot.dots(seen, "ring")]
         x = plot.axis("Rank by flexibility", 1, len(order), 1)
         y = plot.axis_over("MSE", [*self._cv, *training])

@@ -13,8 +13,8 @@ from examdrill.model.plots.model import (
     Dots,
     Label,
     Line,
+    Mark,
     Plot,
-    PlotMark,
     Shape,
     Stroke,
 )
@@ -70,9 +70,7 @@ def label(at: Position, text: str, anchor: Anchor = "right") -> Label:
     return Label(_point(at), text, anchor)
 
 
-def chart(
-    caption: str, x: Axis, y: Axis, marks: Iterable[PlotMark], *, square: bool = False
-) -> Plot:
+def chart(caption: str, x: Axis, y: Axis, marks: Iterable[Mark], *, square: bool = False) -> Plot:
     """Lines, dots and labels over a grid. Values that must be read should lie on its ticks."""
     width, height = (40 * COLUMN, 16 * ROW) if square else (54 * COLUMN, 12 * ROW)
     return Plot(caption, x, y, tuple(marks), width, height, grid=True)
@@ -92,7 +90,7 @@ def number_line(
     The names in `hollow` get rings in place of dots; `legends` explains dots, then rings.
     """
     x = axis_over(title, [*cutoffs.values(), *(v for ls in lanes.values() for v in ls.values())], 8)
-    marks: list[PlotMark] = []
+    marks: list[Mark] = []
     filled, rings, lane_ticks = [], [], []
     row, lines = 1.0, [x.share(float(cutoff)) for cutoff in cutoffs.values()]
     for lane, values in reversed(list(lanes.items())):

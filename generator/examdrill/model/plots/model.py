@@ -55,7 +55,7 @@ class Label(Struct, frozen=True, tag="label", omit_defaults=True):
     boxed: bool = False
 
 
-PlotMark = Line | Dots | Label
+Mark = Line | Dots | Label
 
 
 class Plot(Struct, frozen=True, tag="plot", omit_defaults=True):
@@ -64,7 +64,7 @@ class Plot(Struct, frozen=True, tag="plot", omit_defaults=True):
     caption: str
     x: Axis
     y: Axis
-    marks: tuple[PlotMark, ...]
+    marks: tuple[Mark, ...]
     width: Annotated[int, Meta(ge=COLUMN, le=MAX_WIDTH)]
     height: Annotated[int, Meta(ge=ROW, le=50 * ROW)]
     grid: bool = False

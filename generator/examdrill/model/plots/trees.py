@@ -12,8 +12,8 @@ from examdrill.model.plots.model import (
     Axis,
     Label,
     Line,
+    Mark,
     Plot,
-    PlotMark,
     Point,
 )
 from examdrill.numbers.exact import Exact
@@ -47,8 +47,8 @@ class Merge(NamedTuple):
 
 def tree_diagram(caption: str, root: Split) -> Plot:
     """A tree with `yes` to the left, as wide as its text needs. Past 72 columns it is squeezed."""
-    lines: list[PlotMark] = []
-    boxes: list[PlotMark] = []
+    lines: list[Mark] = []
+    boxes: list[Mark] = []
 
     def place(node: Split | str, x: float, y: float) -> None:
         boxes.append(Label((x, y), _text(node), boxed=True))
@@ -100,7 +100,7 @@ def _arm(yes: list[tuple[int, int]], no: list[tuple[int, int]]) -> int:
 
 def dendrogram(caption: str, root: Merge, heights: Axis, cuts: Iterable[Exact] = ()) -> Plot:
     """Merges, each labelled with its height, and a dashed line at each of the `cuts`."""
-    marks: list[PlotMark] = []
+    marks: list[Mark] = []
     leaves: list[tuple[float, str]] = []
     dashed = [float(cut) for cut in cuts]
     levels = {heights.low, *dashed}

@@ -166,7 +166,7 @@ class Components(Question):
         # From 0, so that the first label stays clear of the vertical axis.
         x = plot.axis("Component", 0, len(points), 1)
         y = plot.axis_over("Variance", [0, self.variances[0] * Decimal("1.1")], 4)
-        marks: list[plot.PlotMark] = [plot.line(points), plot.dots(points), *labels]
+        marks: list[plot.Mark] = [plot.line(points), plot.dots(points), *labels]
         return plot.chart("Scree plot: the variance of each component.", x, y, marks)
 
 

@@ -9,7 +9,7 @@ from itertools import combinations, groupby, pairwise, product
 from random import Random
 from typing import Self
 
-from examdrill.author import Block, Exact, PlotMark, Plot
+from examdrill.author import Block, Exact, Mark, Plot
 from examdrill.author import exact, fmt, pick, plot, require, table
 from examdrill_bank.common.businesses.targets import Between, Event
 from examdrill_bank.common.scenarios.population import is_within
@@ -126,7 +126,7 @@ def corner_chart(
 ) -> Plot:
     """A rising curve, or with no points an empty grid. A `diagonal` is drawn if it is named."""
     x, y = (plot.axis(t, 0, high, fmt.num(step)) for t, step in zip(titles, steps, strict=True))
-    marks: list[PlotMark] = []
+    marks: list[Mark] = []
     if diagonal:
         marks.append(plot.line([(0, 0), (high, high)], "dotted", diagonal))
     if points:
