@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from examdrill.markup.prose import plain
-from examdrill.model.parts import Number, Written
+from examdrill.model.parts import Count, Number, Written
 from examdrill.model.parts.base import Part, Unreadable
 from examdrill.model.problem import Problem
 from examdrill.numbers.notation import listing
@@ -41,6 +41,7 @@ class _Script:
         self._problem = problem
         self._answers = answers
         self._assessed: dict[str, Assessment] = {}
+        self._following: set[str] = set()
 
     def mark(self, part: Part[Any], typed: str) -> Assessment:
         if not typed.strip():
@@ -74,17 +75,24 @@ class _Script:
         for letter, source in takewhile(lambda pair: pair[1].name != part.name, lettered):
             if source.name in used:
                 true, own = source.quantities(source.expected), self._own_quantities(source)
+                is_right = bool(own) and self._assessed[source.name].verdict == "right"
+                # Rounding moves a number a little, but would move a choice or a set outright.
+                if is_right and not isinstance(part, Number | Count):
+                    own = {}
                 variables |= true | own
                 if own and own != true:
-                    is_right = self._assessed[source.name].verdict == "right"
                     (rounded if is_right else slips).append(f"({letter})")
         if not (slips or rounded):
             return None
         try:
             value = carried_value(part, variables)
-            if part.compare(value, typed).credit < 1 or (slips and not part.takes_work(value)):
+            if part.compare(value, typed).credit < 1:
                 return None
         except Unreadable:
+            return None
+        # Even if it earns nothing itself, later answers may follow from it.
+        self._following.add(part.name)
+        if not part.takes_work(value):
             return None
         if slips:
             note = f"That is not the key, but it follows from your answer to {listing(slips)}."
@@ -100,12 +108,12 @@ class _Script:
         assessment = self._assessed[part.name]
         if assessment.verdict in ("blank", "unreadable", "unmarked"):
             return {}
-        if assessment.verdict == "right" and not isinstance(part, Number):
-            # A ranking that claims nothing about its ties is right, and reads as if it had none.
-            return {}
         value = part.read(typed)
-        is_real = assessment.credit == 1 or assessment.misconception or part.is_near(value)
-        return part.quantities(value) if is_real else {}
+        if assessment.verdict == "right":
+            is_real = isinstance(part, Number) and part.is_rounding(value)
+        else:
+            is_real = bool(assessment.misconception) or part.is_near(value)
+        return part.quantities(value) if is_real or part.name in self._following else {}
 
 
 def _trap(part: Part[Any], typed: str) -> str | None:

@@ -155,7 +155,7 @@ class _Parser:
         value, sign = self._signed(), ""
         while True:
             previous, sign = sign, self._take("*", "x", "/")
-            if not sign and self.tokens[-1] != "(":
+            if not sign and self.tokens[-1] not in ("(", *_FUNCTIONS):
                 return value
             if not sign and previous == "/":
                 raise Unreadable("a/b(c) reads two ways. Add * or more parentheses.")

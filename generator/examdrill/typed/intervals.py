@@ -29,6 +29,7 @@ _SAID_SIGN = re.compile(
 _FROM_TO = re.compile(
     r"(?:from |between )?(\S+) \(?(in|ex)cl\w*\.?\)?,? (?:to|and) (\S+) \(?(in|ex)cl\w*\)?"
 )
+_RESTATED = re.compile(r",? (?:i\.e\.|that is),? ")
 _CLAUSE_GAP = re.compile(r",? (?:and|but) | ?&&? ?|, |; ?")
 _END_SEPARATORS = (";", ", ", " to ", ",", " ")
 _COMPARISON = re.compile(r" ?(<=|>=|<|>) ?")
@@ -37,6 +38,13 @@ _HOW = "Give an interval with its brackets, such as (1, 2], or as 1 < c <= 2."
 
 
 def read_interval(typed: str, called: tuple[str, ...]) -> Written:
+    first, *others = (_interval(form, called) for form in _RESTATED.split(typed))
+    if any(other != first for other in others):
+        raise Unreadable("That gives two intervals that differ. Type the one that you mean.")
+    return first
+
+
+def _interval(typed: str, called: tuple[str, ...]) -> Written:
     unknowns = (*_UNKNOWNS, *labels(called))
     text = unwrapped(tidy(without_part_label(typed)), *surroundings((*_WORDS, *unknowns)))
     if (bracketed := _BRACKETED.fullmatch(text)) and _is_unknown(bracketed[1] or "", unknowns):

@@ -10,7 +10,9 @@ from examdrill.typed.wording import surroundings, unwrapped, without_part_label
 
 _WORDS = ("option", "choice", "letter")
 # The figures behind a choice, which cannot make it another one.
-_FIGURES = re.compile(r"(?<=\w),? \(?(?:since|because|as|from) (?:[-\d.%<>= ]|to)+\)?\.?$")
+_FIGURES = re.compile(
+    r"(?<=\w),? \(?(?:since|because|as|from|with [a-z](?= =)) (?:[-\d.%<>= ]|to)+\)?\.?$"
+)
 _LETTER = re.compile(r"[(\[]?([a-z])(?:[)\].:,]+ ?(?:- )?(.*)| (?:- )?(.+))?")
 
 
@@ -38,7 +40,7 @@ def _meant(text: str, offered: Offered) -> list[int]:
     if lettered and (index := ord(lettered[1]) - ord("a")) < len(names):
         rest = _FIGURES.sub("", lettered[2] or lettered[3] or "")
         said = options_meant(rest, texts, wordings) if rest else [index]
-        if said == [index] or is_saying(rest, texts[index], wordings[index]):
+        if said == [index] or (index in said and is_saying(rest, texts[index], wordings[index])):
             return [index]
         # "B is" or "a tree" could start any sentence, but "(B)" is a choice.
         if lettered[2] and not said and is_comment(rest, index, texts):

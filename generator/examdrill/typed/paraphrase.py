@@ -9,7 +9,7 @@ from typing import NamedTuple
 from examdrill.errors import Unreadable
 from examdrill.markup.prose import to_text
 from examdrill.typed.arithmetic import evaluate
-from examdrill.typed.remarks import NEUTRAL
+from examdrill.typed.remarks import THINGS
 from examdrill.typed.text import tidy
 
 Words = tuple[str, ...]
@@ -38,10 +38,12 @@ _COMPOUND = re.compile(
     r"\b(?:not?|n?or|neither|never|cannot|without|except|but|and)\b|[,;{\[]|(?<!\d)\(.*\d"
 )
 _JOINTS = frozenset({"and", "but", "in", "of", "at", "to", "for", "by", "on", "than", "that"})
+_UNDERSTOOD = frozenset({"order", "pair", "prefer"})
 _NEGATIONS = frozenset({"no", "not", "cannot", "neither", "nor", "never", "without"})
 _WEAK = _JOINTS | {"each", "many", "find", "with", "from", "all", "one", "can", "could", "has"}
-_NEUTRAL_WORDS = frozenset(_ENDING.sub("", word) for word in NEUTRAL - {"a"})
-_FIGURE = re.compile(r"-?\d[\d.,/]*%?|[$<>]")
+_THING_WORDS = frozenset(_ENDING.sub("", word) for word in THINGS)
+_REASONING = frozenset({"as", "sinc", "becaus", "cost", "nest"})
+_FIGURE = re.compile(r"-?\d[\d.,/]*%?|\$")
 _ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _AMOUNT = re.compile(r"[-+]?(?:[\d.,]+%?|\d+/(?!1$)\d+)")
 _NUMERAL = re.compile(r"(?<![\w.])-?\d(?:[\d,./]*\d)?")
@@ -85,13 +87,15 @@ def is_saying(text: str, prose: str, wordings: Sequence[str]) -> bool:
 
 
 def is_comment(text: str, index: int, texts: Sequence[str]) -> bool:
-    """Whether tidied text has only this option's words, neutral ones and figures."""
+    """Whether tidied text is this option in any order, or a reason, with nothing of another's."""
     options = [set(_option(prose, ()).words) for prose in texts]
     own, words = options[index], set(_words(text))
-    others = set().union(*options) - own
-    unknown = words - own - _NEUTRAL_WORDS
-    is_denied = words & own and not (own & _NEGATIONS) <= words
-    return not (is_denied or words & others) and all(map(_FIGURE.fullmatch, unknown))
+    shared = set() if "and" in own else set.intersection(*options) - _NEGATIONS
+    is_whole = own - shared - _JOINTS - _THING_WORDS <= words and bool(own & words)
+    is_reason = text.startswith(("as ", "since ", "because ")) and not own & words - _THING_WORDS
+    unknown = words - own - _THING_WORDS - _JOINTS - _REASONING
+    is_neutral = all(map(_FIGURE.fullmatch, unknown)) and not words & set().union(*options) - own
+    return is_neutral and (is_whole or is_reason)
 
 
 @lru_cache(maxsize=1024)
@@ -138,19 +142,24 @@ def _value(amount: str) -> Fraction:
 def _by_abridging(words: Words, options: Sequence[_Option], joints: frozenset[str]) -> list[int]:
     """The options that these words are, in order, but for some that every option has."""
     shared = set(options[0].words).intersection(*[option.words for option in options])
-    spare = (shared - _NEGATIONS) | joints
+    spare = (shared - _NEGATIONS) | joints | _UNDERSTOOD
 
-    def is_abridged(option: _Option) -> bool:
-        rest = list(words)
+    def left_out(option: _Option) -> set[str] | None:
+        rest = [word for word in words if word in option.words or word not in _JOINTS - {"and"}]
+        missing = set()
         for word in option.words:
             if rest[:1] == [word]:
                 del rest[0]
-            elif word not in spare:
-                return False
-        return not rest
+            else:
+                missing.add(word)
+        return None if rest else missing
 
-    is_telling = any(word.isalpha() and len(word) > 2 for word in words)
-    return [index for index, option in enumerate(options) if is_telling and is_abridged(option)]
+    if not any(word.isalpha() and len(word) > 2 and word not in _JOINTS for word in words):
+        return []
+    fitting = {
+        i: gaps for i, option in enumerate(options) if (gaps := left_out(option)) is not None
+    }
+    return list(fitting) if any(gaps <= spare for gaps in fitting.values()) else []
 
 
 def _by_part(words: Words, options: Sequence[_Option]) -> list[int]:

@@ -40,6 +40,7 @@ _ODDS = re.compile(r"^([\d.]+) ?(?::|to) ?([\d.]+)$")
 _LITERAL = re.compile(r"[-+( ]*(?:[\d.,' ]+|[\d.]+(?:e|\*10\^)\(?[-+]?\d+)[) ]*%?\)?")
 _WRITTEN = re.compile(r"(?:[.,]([\d ]*))?(?:(?:e|\*10\^)\(?([-+]?\d+))?[) %]*$")
 _BESIDE = re.compile(r"([\d.]+%?) ?\(([^()]+)\)")
+_ROUNDED_TERM = re.compile(r"\.\d\d")
 _GROUPED = re.compile(r"[-+ ]*[1-9]\d{0,2}(?:,\d{3})+")
 _TIMES_100 = re.compile(r"(?<![\d./])100 ?[*x(]|[*x] ?100(?![\d.])")
 _DOT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.(?!000)\d{3}")
@@ -56,6 +57,7 @@ class Quantity(NamedTuple):
     places: int | None = None
     says_unit: bool = False
     may_be_share: bool = False
+    has_rounded_terms: bool = False
 
 
 def read_quantity(typed: str, asked: Asked) -> Quantity:
@@ -64,7 +66,8 @@ def read_quantity(typed: str, asked: Asked) -> Quantity:
         return Quantity(evaluate(typed), len(plain[1] or ""))
     statements = read_statements(typed, asked)
     direction = _direction(statements, asked)
-    quantities = [_quantity(statement, direction, asked) for statement in statements]
+    is_checked = len(statements) > 1
+    quantities = [_quantity(s, direction, asked, is_checked=is_checked) for s in statements]
     return _agreed(quantities, asked, any(s.is_alternative for s in statements))
 
 
@@ -81,7 +84,8 @@ def _direction(statements: Sequence[Statement], asked: Asked) -> int:
     return sum(directions)
 
 
-def _quantity(statement: Statement, direction: int, asked: Asked) -> Quantity:
+def _quantity(statement: Statement, direction: int, asked: Asked, *, is_checked: bool) -> Quantity:
+    """A statement that `is_checked` must agree with another, which settles what 1,275 means."""
     unit, amount = asked.unit, statement.amount
     if amount in _UNDEFINED and not asked.is_count:
         return Quantity(None)
@@ -95,7 +99,7 @@ def _quantity(statement: Statement, direction: int, asked: Asked) -> Quantity:
     if is_literal and "%" in amount and is_measured:
         raise Unreadable("This part does not ask for a percentage.")
     is_whole = asked.is_count or asked.places == 0 or bool(unit and unit.is_money and names_unit)
-    if unit and unit.is_money and unit.scale == 1:
+    if (unit and unit.is_money and unit.scale == 1) or (is_checked and not is_literal):
         is_whole = True
     value = evaluate(amount, whole=is_whole)
     if (beside := _BESIDE.fullmatch(amount)) and beside[1] != beside[2]:
@@ -114,6 +118,7 @@ def _quantity(statement: Statement, direction: int, asked: Asked) -> Quantity:
         says_unit=is_percentage or names_unit or statement.scale > 1,
         may_be_share=asked.percent
         and not (is_literal or is_percentage or _TIMES_100.search(amount)),
+        has_rounded_terms=len(_ROUNDED_TERM.findall(amount)) > 1,
     )
 
 
@@ -205,7 +210,9 @@ def _agree(answer: Quantity, other: Quantity, asked: Asked, as_alternatives: boo
         return False
     short = rounded(answer.value, places)
     if len(written) == 1:
-        is_near = 2 * abs(answer.value - other.value) * 10**places <= 1
+        # 57.33 + 13.33 = 70.67, where both terms are rounded too.
+        halves = 2 if other.has_rounded_terms and has_places and not as_alternatives else 1
+        is_near = 2 * abs(answer.value - other.value) * 10**places <= halves
     else:
         is_near = short == rounded(other.value, places)
     # "0.5 = 0.47" is two guesses, and not one number rounded.

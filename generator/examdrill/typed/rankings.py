@@ -33,7 +33,9 @@ def read_chain(
     depths = list(accumulate((t in _OPENING) - (t in _CLOSING) for t in tokens))
     if tokens[0] in _OPENING and min(depths[:-1]) > 0:
         tokens = tokens[1:-1] if tokens[-1] in _CLOSING else tokens[1:]
-    if tokens.count("/") == len(names) - 1:
+    if "/" in tokens and not {"<", ">"}.intersection(tokens):
+        if "," in text:
+            raise Unreadable("A slash could be a tie or a step down. Type = or > instead.")
         tokens = [token for token in tokens if token != "/"]
     chain: list[tuple[str, str]] = []
     link, bracketed = _LISTED, False

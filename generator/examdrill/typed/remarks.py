@@ -4,37 +4,35 @@ Their words are a closed list. It has no unit, scale, direction, negation or nam
 """
 
 import re
+from collections.abc import Collection
 
 _THINGS = """case row record observation point policy policies claim invoice member patient customer
     discharge loan positive negative pair tie win flag error model tree leaf leaves node split cut
     branch fold band group cluster component pc level class classes feature predictor variable term
     slope intercept threshold coefficient parameter dummy dummies dispersion cutoff table set
     data"""
-_SMALL_WORDS = """the a an its it this that these those both each every one and of in on at for
-    from to with as is are since because left right first second third last top old new same still
-    training test cv fitted current nested flagged flagging nobody everybody all costing"""
-
+THINGS = frozenset([*_THINGS.split(), *(f"{thing}s" for thing in _THINGS.split())])
 _THING = rf"(?:{'|'.join(_THINGS.split())})s?"
-NEUTRAL = frozenset([*_THINGS.split(), *(f"{t}s" for t in _THINGS.split()), *_SMALL_WORDS.split()])
+_LINKING = frozenset({"the", "and", "at", "for", "from", "with", "in", "of", "each", "flagged"})
 
-_NAME = r"(?:\d+|[a-z]\b)"
-_NAMES = rf"{_NAME}(?:(?:,? and |, ?| & ){_NAME})*"
-_PLACE = (
-    rf"(?:(?:left|right|first|second|old|training|test|fitted|current) )?{_THING}(?: ?{_NAMES})?"
-)
+_NAME = r"(?:\d+(?:\.\d+)?|[a-z]\b)"
+_NAMES = rf"(?: |(?=\d)){_NAME}(?:(?:,? and |, ?| & ){_NAME})*"
+_PLACE = rf"(?:(?:left|right|first|second|old|training|test|fitted|current) )?{_THING}(?:{_NAMES})?"
 _WHERE = re.compile(
     rf" (?:in|of|for|on|between) (?:the |this |that )?(?:{_PLACE}|[a-z](?: and [a-z])?)"
     r"(?:'s)?(?!\w)"
-    r"|^(?:cv|training|test|(?:model|tree|split|cluster|fold|band|group) ?\d+(?:'s)?)(?!\w)"
+    r"|^(?:cv|training|test|highest|lowest|best)(?!\w)"
+    r"|^(?:(?:model|tree|split|cluster|fold|band|group) ?\d+(?:'s)?)(?!\w)"
     r"|(?<=[a-z])\([a-z](?:, ?[a-z])*\)"
 )
 _LABEL_END = re.compile(r" ?[=≈:]| is ")
 _ASIDE = re.compile(r"(?: \(([^()]+)\)|, ([^(),]+))[.!]?$")
 _COUNTED = re.compile(
-    rf"\b[\d.,]+%? (?:of (?:the )?)?({_THING})\b|\b{_THING} ?{_NAMES}"
+    rf"\b[\d.,]+%? (?:of (?:the )?)?({_THING})\b|\b{_THING}{_NAMES}"
     rf"|\bone (?:per|for each) {_THING}"
 )
-_LETTERS = re.compile(r"[a-z](?:(?:,? and |, ?| & | )[a-z])*")
+_LETTERS = re.compile(r"(?:([a-z]{3,}) )?([a-z](?:(?:,? and |, ?| & | )[a-z])*)")
+_RULE = re.compile(r"flag(?:ging)? (?:nobody|none|everybody|everyone|all)")
 _TERM = re.compile(rf"(?<=\d) {_THING}\b")
 
 
@@ -46,20 +44,21 @@ def without_place(text: str) -> str:
     return (_WHERE.sub("", text[: end.start()]) + text[end.start() :]).strip()
 
 
-def without_aside(text: str, nouns: tuple[str, ...], *, is_count: bool) -> str:
-    """`8 leaves (7 splits)` as `8 leaves`. A number of the part's own `nouns` is no aside."""
+def without_aside(text: str, own: Collection[str], *, is_count: bool) -> str:
+    """`8 leaves (7 splits)` as `8 leaves`. A number of the part's `own` things is no aside."""
     aside = _ASIDE.search(text)
     if not aside:
         return text
-    remark = aside[1] or aside[2]
-    if _LETTERS.fullmatch(remark):
-        return text[: aside.start()] if is_count and aside[1] else text
-    if any(counted[1] in nouns for counted in _COUNTED.finditer(remark)):
+    answer, remark = text[: aside.start()], aside[1] or aside[2]
+    if (named := _LETTERS.fullmatch(remark)) and named[1] in (None, *own):
+        # To name the cases is to count them again.
+        names = re.findall(r"\b[a-z]\b", named[2])
+        return f"{answer} = {len(names)}" if is_count and aside[1] else text
+    things = [counted[1] for counted in _COUNTED.finditer(remark)]
+    if any(thing in own for thing in things) or ("%" in remark and not is_count):
         return text
     rest = _COUNTED.sub("", remark).replace(",", " ").split()
-    # A noun alone would be a unit.
-    is_remark = " " in remark and NEUTRAL.issuperset(rest) and remark.split()[0] not in ("in", "of")
-    return text[: aside.start()] if is_remark else text
+    return answer if (things and _LINKING.issuperset(rest)) or _RULE.fullmatch(remark) else text
 
 
 def without_terms(working: str) -> str:

@@ -68,7 +68,7 @@ _PRECISION = re.compile(
     r",? \(?(?:rounded )?(?:to )?(?:\d+ ?(?:d\.?p|s\.?f|decimal places?|decimals|places?)\.?"
     r"|(?:the )?nearest whole number)\)?(?=[.?!]?$)"
 )
-_ASIDE = re.compile(r"(?<![-+*/^=(,;x]) \(((?:[^()]|\([^()]*\))+)\)(?=[.?!]?$)")
+_ASIDE = re.compile(r"(?<![-+*/^=(,;x]) \((?! ?\))((?:[^()]|\([^()]*\))+)\)(?=[.?!]?$)")
 _FUNCTION = re.compile(r"\b(?:exp|ln|log\d*|sqrt|abs|sum|sumsq|average|power|product|round)$")
 _LINK = re.compile(
     r"[()]|~=|=~|=>|-+>|→|⇒|(?<![<>!])=(?!=)|≈|(?<=[\d)]) ?~|,? (?:or|so|i\.e\.,?|which is) "
@@ -130,6 +130,7 @@ def _vocabulary(asked: Asked) -> _Vocabulary:
         *rates,
         *(("change",) if asked.change else _AS_BEFORE),
     ]
+    before += () if asked.change else [f"{words}," for words in _AS_BEFORE]
     if asked.cutoff or unit is None:
         names += ["cutoff", "cut-off", "threshold"]
     if asked.cutoff:
@@ -144,7 +145,7 @@ def _vocabulary(asked: Asked) -> _Vocabulary:
 
 def _statements(text: str, asked: Asked) -> Iterator[Statement]:
     words = _vocabulary(asked)
-    text = without_aside(text, words.nouns, is_count=asked.is_count)
+    text = without_aside(text, (*words.nouns, *words.labels), is_count=asked.is_count)
     # A declared label may hold the very words of a place, as "number of splits" does.
     if not leading(text, words.labels)[1].startswith(("=", "≈", ":", "is ")):
         text = without_place(text)
@@ -158,8 +159,7 @@ def _statements(text: str, asked: Asked) -> Iterator[Statement]:
     while link:
         statement = Statement(is_alternative=link.strip(", ") == "or")
         text, link, rest = _split(_after_opening(text, statement, words, asked))
-        text = without_terms(text.strip()) if link else text.strip()
-        statement.amount = _before_closing(text, statement, words)
+        statement.amount = _before_closing(without_terms(text.strip()), statement, words)
         yield statement
         text = rest.strip()
 
@@ -225,6 +225,8 @@ def _before_closing(text: str, statement: Statement, words: _Vocabulary) -> str:
             _take_direction(statement, phrase)
         elif known[kind] is _SCALE_WORDS:
             statement.scale *= _SCALES[phrase]
+            if statement.scale > _SCALES["billion"] * _SCALES["thousand"]:
+                raise Unreadable("That number is too large to work with.")
         statement.names_unit |= known[kind] is words.nouns
 
 

@@ -226,7 +226,7 @@ class MoveCutoff(scored.LabelledCases):
         part.wording("rises", "can only rise", "rises or stays the same")
         part.wording("falls", "can only fall", "falls or stays the same")
         part.wording("stays", "no change", "cannot change", "neither", "nothing")
-        part.wording("either", "either way", "rise or fall", "up or down")
+        part.wording("either", "either way", "could go either way", "rise or fall", "up or down")
         part.hint("Suppose that just one case changes label. Try a positive, then a negative.")
         part.step(self._flags_go(), measure.definition)
         gains = "loses" if way > 0 else "gains"

@@ -268,7 +268,7 @@ class TransformScores(Question):
         nearby, flagged = NEW_RULES[self.rule][way], "flagged" if self.rule == ">=" else "unflagged"
         part = page.choice("rule", "none" if clash else nearby, rules)
         part.ask("Which rule gives the same label as the old rule for every possible score?")
-        part.wording("none", "no rule", "none of them")
+        part.wording("none", "no rule", "no rule works", "none of them")
         part.hint(f"Where do the flagged scores land, compared with $g({at})$? And the others?")
         part.hint("Can a flagged score and an unflagged one get the same new score?")
         if clash:

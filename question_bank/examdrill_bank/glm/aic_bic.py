@@ -196,6 +196,8 @@ class AicBic(CandidateModels):
             part.wording(STAY, *_STAYING)
             for term in moves:
                 part.wording(term, term, f"{'include' if self.forward else 'exclude'} {term}")
+                if [other for other in moves if ":" in other] == [term]:
+                    part.wording(term, f"{'add' if self.forward else 'drop'} the interaction")
             part.hint("Each row is a model. Find how many parameters each one has.")
         else:
             part.ask(f"Which model does {criterion} prefer?")

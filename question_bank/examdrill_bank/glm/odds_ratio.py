@@ -115,6 +115,7 @@ class OddsRatio(FittedModel):
         part = self._probability_part(page, "probability", p)
         part.ask(f"What is the probability of {self.event} for {case}?")
         part.route(1 / (1 + worked(-self.eta.value).exp()))
+        part.route(*map(_chance, multiplier_routes(self.eta_terms)))
         if earlier is None:
             part.hint("The linear predictor is the natural log of the odds.")
             part.step(self.eta_step())

@@ -399,6 +399,7 @@ def _mean_squared_error(groups: Sequence[Group]) -> Worked:
 
 def _work_out_brier(part: NumberDraft, groups: Sequence[Group]) -> None:
     size, errors = sum([g.size for g in groups]), exact.total([g.squared_error for g in groups])
+    part.route(added(worked(g.size) / size * _mean_squared_error([g]) for g in groups))
     if size == len(groups):
         cases = [(g.predicted, g.positives, fmt.trimmed(g.squared_error, 4)) for g in groups]
         part.step("Square the gap between each probability and its outcome.")

@@ -55,3 +55,20 @@ def test_wrong_flags_carry_into_the_counts():
     result = mark(problem, parts(problem)["counts-moved"], "2 0 0 1", {"flagged-moved": "A C"})
     assert result.verdict == "carried"
     assert "(b)" in result.note
+
+
+def test_an_impossible_answer_is_not_carried():
+    trap = Misconception("slip", "A slip").gives(F(-1, 3), "Why.")
+    odds = ask.number("odds", "?", answer=F(1, 4), traps=[trap])
+    chance = ask.number("p", "?", answer=F(1, 5), within=(0, 1), carry="[odds] / (1 + [odds])")
+    assert verdicts(Problem(stem=[], parts=[odds, chance]), "-1/3", "-1/2") == ["wrong"] * 2
+
+
+def test_a_right_answer_changes_no_later_choice_and_only_its_rounding_changes_a_number():
+    share = ask.number("a", "?", answer=F(3, 7), places=2)
+    later = ask.number("b", "?", answer=F(300, 7), places=1, carry="100 * [a]")
+    options = {"over": "Over 0.429", "under": "Under 0.429"}
+    side = ask.choice("c", "?", options=options, answer="under", carry=["[a]", "0.429"])
+    problem = Problem(stem=[], parts=[share, later, side])
+    assert verdicts(problem, "0.43", "43", "A") == ["right", "right", "wrong"]
+    assert verdicts(problem, "0.433", "43.3", "B") == ["right", "wrong", "right"]

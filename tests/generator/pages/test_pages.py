@@ -11,6 +11,9 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
+from examdrill.author import Bullets, Code, Heading, Misconception, Problem, ask, plot, table
+from examdrill.model.sheets import Sheet
+from examdrill.pages.printer import Printer
 from tests.support import (
     ALL_FORMATS,
     AWKWARD,
@@ -177,3 +180,23 @@ def test_a_pdf_falls_back_on_the_systems_fonts():
         pytest.skip("no font with Canadian syllabics is installed")
     make("set", "count-outcomes", "-n", 1, "--title", "Quiz ᐁ", "-f", "pdf")
     assert "Quizᐁ" in text_of(Path("set/worksheet.pdf"))
+
+
+@pytest.mark.parametrize("layout", ["worksheet", "solutions"])
+def test_no_text_of_a_problem_becomes_html(layout):
+    tag = "<script>"
+    blocks = [tag, Code(tag), Heading(tag), Bullets((tag,)), table([tag], [[tag]], caption=tag)]
+    blocks.append(plot.number_line(tag, {tag: {tag: 1}, "b": {"c": 2}}, {tag: 3}, title=tag))
+    trap = Misconception("slip", tag).gives("b", tag)
+    parts = [
+        ask.choice(
+            "c", tag, options={"a": tag, "b": tag * 2}, answer="a", traps=[trap], steps=blocks
+        ),
+        ask.cases("s", tag, names=[tag], answer=[tag]),
+        ask.written("w", tag, answer=tag, checklist=[tag]),
+    ]
+    named = dict.fromkeys(("check", "question", "title", "code"), tag)
+    sheet = Sheet("K7M2QX", None, [Problem(stem=blocks, parts=parts, review=blocks, **named)])
+    page = Printer().page("html", layout, sheet=sheet, title=tag, paper="a4").decode()
+    assert tag not in page
+    assert page.count("&lt;script&gt;") > 15

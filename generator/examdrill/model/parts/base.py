@@ -173,7 +173,7 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
         return False
 
     def takes_work(self, value: Value) -> bool:
-        """False for an answer such as 0 or 1, which needs no method and so is never carried."""
+        """False for an answer that is impossible or needs no method, and so is never carried."""
         return True
 
     def falls_for(self, trap: str, typed: str) -> bool:

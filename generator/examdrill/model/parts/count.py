@@ -34,6 +34,10 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
     def is_near(self, value: Fraction) -> bool:
         return value.denominator == 1 and abs(value - self.answer) <= max(1, abs(self.answer) // 50)
 
+    def takes_work(self, value: Fraction) -> bool:
+        low, high = self.within
+        return value.denominator == 1 and low <= value <= (value if high is None else high)
+
     def write(self, value: Fraction) -> str:
         return str(value)
 

@@ -72,8 +72,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return "Type a decimal, a fraction or a calculation."
 
     def read(self, typed: str) -> Fraction | None:
-        value, _, _, may_be_share = self._quantity(typed)
-        if may_be_share and value is not None and self.accepts(self.expected, 100 * value):
+        quantity = self._quantity(typed)
+        value = quantity.value
+        if quantity.may_be_share and value is not None and self.accepts(self.expected, 100 * value):
             return 100 * value
         return value
 
@@ -156,9 +157,21 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return numbers[0]
 
     def takes_work(self, value: Fraction | None) -> bool:
-        if self.unit and self.unit.name and not self.unit.is_ratio:
-            return value is not None
-        return value not in (None, 0, 100 if self.percent else 1)
+        low, high = (None if end is None else _parsed(end) for end in self.within)
+        if (
+            value is None
+            or (low is not None and value < low)
+            or (high is not None and value > high)
+        ):
+            return False
+        is_measured = bool(self.unit and self.unit.name and not self.unit.is_ratio)
+        return is_measured or value not in (0, 100 if self.percent else 1)
+
+    def is_rounding(self, value: Fraction | None) -> bool:
+        """Whether a right answer is one that rounding gives, and not just one that is close."""
+        if value is None or self.expected is None or (places := places_needed(value)) is None:
+            return False
+        return self._in_reach(self.expected, value) or rounded(self.expected, places) == value
 
     def _quantity(self, typed: str) -> "Quantity":
         from examdrill.typed.quantity import read_quantity
