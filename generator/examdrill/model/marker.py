@@ -48,6 +48,9 @@ class _Script:
             return Assessment("blank")
         if isinstance(part, Written):
             return Assessment("unmarked")
+        if typed == part.key:
+            # `check`, and the loading of a set, have made sure that the key is right.
+            return Assessment("right", _FULL)
         if len(typed) > MAX_ANSWER_LENGTH:
             return Assessment(
                 "unreadable", note=f"That is over {MAX_ANSWER_LENGTH:,} characters long."
@@ -72,16 +75,19 @@ class _Script:
         rounded: list[str] = []
         slips: list[str] = []
         lettered: Sequence[tuple[str, Part[Any]]] = self._problem.lettered
-        for letter, source in takewhile(lambda pair: pair[1].name != part.name, lettered):
-            if source.name in used:
-                true, own = source.quantities(source.expected), self._own_quantities(source)
-                is_right = bool(own) and self._assessed[source.name].verdict == "right"
-                # Rounding moves a number a little, but would move a choice or a set outright.
-                if is_right and not isinstance(part, Number | Count):
-                    own = {}
-                variables |= true | own
-                if own and own != true:
-                    (rounded if is_right else slips).append(f"({letter})")
+        earlier = takewhile(lambda pair: pair[1].name != part.name, lettered)
+        sources = [(at, p, self._own_quantities(p)) for at, p in earlier if p.name in used]
+        if not any(own for *_, own in sources):
+            return None
+        for letter, source, own in sources:
+            true = source.quantities(source.expected)
+            is_right = bool(own) and self._assessed[source.name].verdict == "right"
+            # Rounding moves a number a little, but would move a choice or a set outright.
+            if is_right and not isinstance(part, Number | Count):
+                own = {}
+            variables |= true | own
+            if own and own != true:
+                (rounded if is_right else slips).append(f"({letter})")
         if not (slips or rounded):
             return None
         try:
@@ -107,6 +113,8 @@ class _Script:
             self._assessed[part.name] = self.mark(part, typed)
         assessment = self._assessed[part.name]
         if assessment.verdict in ("blank", "unreadable", "unmarked"):
+            return {}
+        if assessment.verdict == "right" and not isinstance(part, Number | Count):
             return {}
         value = part.read(typed)
         if assessment.verdict == "right":

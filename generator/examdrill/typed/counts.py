@@ -10,6 +10,7 @@ from examdrill.typed.statements import Asked
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import unwrapped, without_part_label
 
+_PLAIN = re.compile(r"[0-9]{1,15}(?: [0-9]{1,15}){3} ?")
 _NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?|[a-z]+(?<!is)(?<!are))"
 _NAME = r"(tp|fp|fn|tn)s?"
 _GAP = r"(?:[ ,;/|]|\. |and)*"
@@ -27,6 +28,8 @@ _COUNT = Asked(is_count=True)
 
 def read_counts(typed: str, usual: Sequence[str]) -> list[Fraction | None]:
     """The counts in the `usual` order, whatever order they were named in."""
+    if _PLAIN.fullmatch(typed):
+        return [Fraction(int(count)) for count in typed.split()]
     text = unwrapped(_IN_WORDS.sub(r"\1\2\3\4", tidy(without_part_label(typed))))
     order = usual
     if heading := _HEADING.search(text):

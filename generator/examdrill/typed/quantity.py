@@ -62,8 +62,8 @@ class Quantity(NamedTuple):
 
 def read_quantity(typed: str, asked: Asked) -> Quantity:
     """Raises Unreadable, with a message that depends on the declarations and never on the key."""
-    if (plain := _PLAIN.fullmatch(typed)) and not (asked.is_count and plain[1]):
-        return Quantity(evaluate(typed), len(plain[1] or ""))
+    if (plain := _PLAIN.fullmatch(typed.strip())) and not (asked.is_count and plain[1]):
+        return Quantity(evaluate(plain[0]), len(plain[1] or ""))
     statements = read_statements(typed, asked)
     direction = _direction(statements, asked)
     is_checked = len(statements) > 1

@@ -316,7 +316,7 @@ def test_every_printed_key_and_trap_comes_back(question):
     for problem in drawn(question, 10):
         for part in problem.parts:
             printed = to_text(part.show(part.key))
-            for typed in (part.key, printed):
+            for typed in (f"{part.key} ", printed):
                 verdict = mark(problem, part, typed, {}).verdict
                 assert verdict == ("unmarked" if part.kind == "written" else "right"), typed
             for name, trap in part.traps.items():

@@ -16,7 +16,8 @@ def marking_fault(problem: Problem) -> str | None:
     for part in parts:
         if isinstance(part, Written):
             continue
-        if (verdict := mark(problem, part, part.key, {}).verdict) != "right":
+        # With a space after it, the key has to be read like any other answer.
+        if (verdict := mark(problem, part, f"{part.key} ", {}).verdict) != "right":
             return f"The marker refuses the key '{part.key}' of the part '{part.name}': {verdict}."
         for name, trap in part.traps.items():
             if (assessment := mark(problem, part, trap, {})).misconception != name:
