@@ -114,7 +114,7 @@ class CountOutcomes(scored.LabelledCases):
 
     def _other_class(self, page: Page, negative: str, true: Confusion, own: WorkedCounts) -> None:
         s = self.context
-        part = page.counts("counts-other-class", [own.tn, own.fn, own.fp, own.tp])
+        part = page.counts("counts-other-class", [own.tn, own.fn, own.fp, own.tp], marks=1)
         part.ask(f"""A colleague's software keeps every decision, but takes outcome {negative} as
             the positive class, so that an unflagged {s.case} counts as predicted positive. Which
             four counts does it report?""")

@@ -141,7 +141,7 @@ class AucPairs(scored.RankedCases):
         return part.answer
 
     def _count_wins(self, page: Page, pairs: Pairs) -> Worked:
-        part = page.count("won", pairs.won, unit="pairs", within=(0, sum(pairs)))
+        part = page.count("won", pairs.won, unit="pairs", within=(0, sum(pairs)), marks=2)
         part.ask("In how many of those pairs does the positive have the strictly higher score?")
         part.called("won", "wins", "concordant")
         part.hint("Take the positives one at a time, and count the negatives below each.")
@@ -150,7 +150,7 @@ class AucPairs(scored.RankedCases):
         return part.answer
 
     def _auc(self, page: Page, pairs: Pairs, share: Worked) -> Worked:
-        part = page.share("auc", share, places=3)
+        part = page.share("auc", share, places=3, marks=1 if self.guided else 3)
         part.ask("What is the AUC?")
         part.called(*AUC_CALLED)
         part.hint("Pair every positive with every negative.")
