@@ -26,3 +26,8 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     def is_ratio(self) -> bool:
         """Whether the answer is a multiplier or odds, which `1.75x` and `1.75 to 1` can be."""
         return self.name == "times"
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether the answer is an amount of something, and not a pure number or a ratio."""
+        return bool(self.name) and not self.is_ratio

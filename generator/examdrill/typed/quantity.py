@@ -9,9 +9,7 @@ from examdrill.errors import Unreadable
 from examdrill.numbers.exact import rounded
 from examdrill.typed.arithmetic import evaluate
 from examdrill.typed.statements import Asked, Statement, read_statements
-from examdrill.typed.wording import (
-    phrases,
-)
+from examdrill.typed.wording import phrases
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
@@ -95,12 +93,11 @@ def _quantity(statement: Statement, direction: int, asked: Asked, *, is_checked:
     amount = _arithmetic(amount.replace("$", "").strip(), asked)
     names_unit = statement.names_unit or has_dollars
     is_literal = bool(_LITERAL.fullmatch(amount))
-    is_measured = asked.is_count or (unit and unit.name and not unit.is_ratio)
-    if is_literal and "%" in amount and is_measured:
+    is_percentage = "%" in amount
+    if is_literal and is_percentage and (asked.is_count or (unit and unit.is_measured)):
         raise Unreadable("This part does not ask for a percentage.")
-    is_whole = asked.is_count or asked.places == 0 or bool(unit and unit.is_money and names_unit)
-    if (unit and unit.is_money and unit.scale == 1) or (is_checked and not is_literal):
-        is_whole = True
+    is_dollars = bool(unit and unit.is_money and (names_unit or unit.scale == 1))
+    is_whole = asked.is_count or asked.places == 0 or is_dollars or (is_checked and not is_literal)
     value = evaluate(amount, whole=is_whole)
     if (beside := _BESIDE.fullmatch(amount)) and beside[1] != beside[2]:
         outer, inner = (evaluate(piece, whole=is_whole) for piece in beside.groups())
@@ -108,7 +105,6 @@ def _quantity(statement: Statement, direction: int, asked: Asked, *, is_checked:
             raise Unreadable("That could be a product, or one number twice. Add * or =.")
     if direction:
         value = _directed(value, statement, direction, asked)
-    is_percentage = "%" in amount
     factor = Fraction(100 if asked.percent and is_percentage else 1)
     if unit and (names_unit or statement.scale > 1):
         factor *= Fraction(statement.scale, unit.scale)
@@ -153,7 +149,11 @@ def _places(literal: str, factor: Fraction) -> int:
     written = _WRITTEN.search(literal)
     decimals, exponent = written.groups("") if written else ("", "")
     places = 0 if _GROUPED.fullmatch(literal) else len(decimals.replace(" ", ""))
-    return places - int(exponent or 0) + len(str(factor.denominator)) - len(str(factor.numerator))
+    return places - int(exponent or 0) - _power_of_ten(factor)
+
+
+def _power_of_ten(factor: Fraction) -> int:
+    return len(str(factor.numerator)) - len(str(factor.denominator))
 
 
 def _agreed(quantities: Sequence[Quantity], asked: Asked, as_alternatives: bool) -> Quantity:
@@ -188,14 +188,12 @@ def _readings(working: Quantity, answer: Quantity, asked: Asked) -> Iterator[Qua
         return
     if asked.percent:
         factor = Fraction(100)
-    elif asked.unit and asked.unit.name and not asked.unit.is_ratio:
+    elif asked.unit and asked.unit.is_measured:
         factor = Fraction(1, asked.unit.scale)
     else:
         factor = Fraction(1, 100 if answer.says_unit and working.places is None else 1)
-    shift = len(str(factor.denominator)) - len(str(factor.numerator))
-    yield Quantity(
-        working.value * factor, None if working.places is None else working.places + shift
-    )
+    places = None if working.places is None else working.places - _power_of_ten(factor)
+    yield Quantity(working.value * factor, places)
 
 
 def _agree(answer: Quantity, other: Quantity, asked: Asked, as_alternatives: bool) -> bool:

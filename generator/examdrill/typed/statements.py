@@ -215,7 +215,7 @@ def _before_closing(text: str, statement: Statement, words: _Vocabulary) -> str:
         taken = [trailing(text, listed) for listed in known]
         kind = max(range(len(known)), key=lambda index: len(taken[index][0]))
         phrase, rest = taken[kind]
-        # The marks of a factorial and of an ellipsis are not punctuation.
+        # The mark of a factorial is not punctuation.
         if not (phrase and rest) or (phrase == "!" and rest[-1].isdigit()):
             return text
         if phrase in ("000s", "'000") and rest[-1].isdigit():

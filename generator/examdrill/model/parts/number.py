@@ -132,9 +132,8 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         if value is None or expected is None:
             return False
         may_be_negative = (self.within[0] or "-").startswith("-")
-        if (value == -expected and may_be_negative) or abs(value - expected) <= _NEAR * abs(
-            expected
-        ):
+        is_close = abs(value - expected) <= _NEAR * abs(expected)
+        if is_close or (may_be_negative and value == -expected):
             return True
         if "/" in self.key:
             return False
@@ -164,8 +163,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
             or (high is not None and value > high)
         ):
             return False
-        is_measured = bool(self.unit and self.unit.name and not self.unit.is_ratio)
-        return is_measured or value not in (0, 100 if self.percent else 1)
+        if self.unit and self.unit.is_measured:
+            return True
+        return value not in (0, 100 if self.percent else 1)
 
     def is_rounding(self, value: Fraction | None) -> bool:
         """Whether a right answer is one that rounding gives, and not just one that is close."""
