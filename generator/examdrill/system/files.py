@@ -13,7 +13,7 @@ from examdrill.system.scratch import Scratch, recover
 from examdrill.system.signals import handling
 
 # Windows has no signal for a closed terminal.
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOPS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _PIECE_BYTES = 1 << 20
 
 
@@ -27,8 +27,16 @@ class Staging:
         self.workspace = scratch.path / "work"
         self.paths: list[Path] = []
         self._scratch = scratch
+        self._interrupted = False
+
+    def interrupt(self, *_: object) -> None:
+        """A signal's handler. It is remembered, since a library may swallow the exception."""
+        self._interrupted = True
+        raise KeyboardInterrupt
 
     def write(self, path: Path, pieces: Iterable[bytes]) -> None:
+        if self._interrupted:
+            raise KeyboardInterrupt
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         with (self.root / path).open("wb") as file:
             file.writelines(pieces)
@@ -45,6 +53,8 @@ class Staging:
 
     def commit(self, remove: Collection[Path] = ()) -> None:
         """Move the files in and those of `remove` out, or put everything back as it was."""
+        if self._interrupted:
+            raise KeyboardInterrupt
         for path in self.paths:
             if (self.target / path).is_dir():
                 raise UserError(f"{self.target / path} is a folder, so it cannot be replaced.")
@@ -91,8 +101,9 @@ def staged(target: Path) -> Iterator[Staging]:
     except OSError as error:
         raise UserError(f"Cannot write in {nearest}: {error.strerror}.") from None
     try:
-        with handling(_ENDINGS, signal.default_int_handler):
-            yield Staging(target, scratch)
+        staging = Staging(target, scratch)
+        with handling(_STOPS, staging.interrupt):
+            yield staging
     finally:
         with _uninterrupted():
             scratch.settle()
@@ -134,5 +145,5 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Ignore Ctrl-C for a moment of renaming, after which the work is done anyway."""
-    with handling([signal.SIGINT, *_ENDINGS], signal.SIG_IGN):
+    with handling(_STOPS, signal.SIG_IGN):
         yield

@@ -2,13 +2,13 @@ import json
 import os
 import signal
 import subprocess
-import time
+import sys
 from pathlib import Path
 
 import pytest
 
 from examdrill.pages.printer import Printer
-from tests.support import ALL_FORMATS, COMMAND, CORE, make, run, run_process, saved, snapshot
+from tests.support import ALL_FORMATS, CORE, make, run, run_process, saved, snapshot
 
 
 def test_make_says_what_it_wrote_and_never_reuses_a_folder():
@@ -150,16 +150,38 @@ def test_a_failure_leaves_the_old_set_whole(owner, method, call, monkeypatch):
     assert snapshot(".") == before
 
 
+# The signal comes from inside a page's printing, so that the test is no race.
+INTERRUPTED = """
+import signal, sys
+from examdrill.cli import main
+from examdrill.pages.printer import Printer
+
+stop, swallowed = int(sys.argv.pop(1)), sys.argv.pop(1) == "True"
+signal.signal(signal.SIGINT, signal.default_int_handler)
+source, calls = Printer.source, []
+
+def interrupted(*arguments, **context):
+    calls.append(1)
+    try:
+        if len(calls) == 3:
+            signal.raise_signal(stop)
+    except KeyboardInterrupt:
+        if not swallowed:
+            raise
+    return source(*arguments, **context)
+
+Printer.source = interrupted
+main()
+"""
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_leaves_nothing(stop):
-    command = [*COMMAND, "make", *CORE, "--versions", "60", "-o", "set"]
-    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, **restore) as process:
-        while process.poll() is None and not any(Path().rglob("*.html")):
-            time.sleep(0.02)
-        process.send_signal(stop)
-        assert b"Traceback" not in process.stderr.read()
-    assert process.returncode != 0
+@pytest.mark.parametrize("swallowed", [False, True])
+def test_an_interruption_leaves_nothing(stop, swallowed):
+    making = ["make", *CORE, "-n", "2", "--versions", "3", "-o", "set"]
+    command = [sys.executable, "-c", INTERRUPTED, str(int(stop)), str(swallowed), *making]
+    result = subprocess.run(command, capture_output=True)
+    assert (result.returncode, result.stderr.strip()) == (130, b"Stopped.")
     assert list(Path().iterdir()) == []
 
 
