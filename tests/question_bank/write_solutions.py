@@ -29,7 +29,7 @@ DRAWS = 60
 # A part's other fields say what the marker accepts, and a new one is listed with no change here.
 _WRITTEN_OUT = {
     "kind", "name", "prompt", "key", "answer", "traps", "diagnoses", "steps", "hints", "marks",
-    "carry", "coincident", "options", "texts", "checklist",
+    "carry", "coincident", "options", "texts", "checklist", "weak", "flaw", "work",
 }  # fmt: skip
 
 
@@ -83,6 +83,10 @@ def _part(part: AnyPart) -> Iterator[str]:
     yield f"- {_key(part)}"
     if isinstance(part, Written):
         yield from (f"- Checklist: {point}" for point in part.checklist)
+        if part.weak:
+            yield f"- Weak answer: {part.weak} Why: {part.flaw}"
+    if part.work is not None:
+        yield f"- Lines of work: {part.work}"
     yield from (f"- {_trap(part, name)}" for name in part.traps)
 
 

@@ -63,6 +63,10 @@ class Draft(Writer):
         """Each string is a numbered step of the solution; other blocks join the step before."""
         self._write(self._steps, *blocks)
 
+    def work(self, lines: int) -> None:
+        """How many lines of handwriting a full answer takes. It must not depend on the key."""
+        self._settings["work"] = lines
+
     def finished(self) -> AnyPart:
         if not self._prompt:
             raise ValueError(f"the part '{self.name}' needs a prompt: call ask()")
@@ -79,6 +83,8 @@ class WrittenDraft(Draft):
         super().__init__(make, name, **settings)
         self._model: list[str] = []
         self._points: list[str] = []
+        self._weak: list[str] = []
+        self._flaw: list[str] = []
 
     def model(self, text: str) -> None:
         """The model answer, or its next sentence."""
@@ -88,10 +94,21 @@ class WrittenDraft(Draft):
         """One point of the checklist."""
         self._write(self._points, text)
 
+    def weak(self, text: str) -> None:
+        """A typical weak answer, in a candidate's own words."""
+        self._write(self._weak, text)
+
+    def why(self, text: str) -> None:
+        """Why the weak answer loses marks."""
+        self._write(self._flaw, text)
+
     def _own_settings(self) -> dict[str, Any]:
         if not (self._model and self._points):
             raise ValueError(f"the part '{self.name}' needs a model() answer and a point()")
-        return {"answer": " ".join(self._model), "checklist": self._points}
+        if bool(self._weak) != bool(self._flaw):
+            raise ValueError(f"in the part '{self.name}', weak() and why() go together")
+        texts = {"answer": self._model, "weak": self._weak, "flaw": self._flaw}
+        return {name: " ".join(text) for name, text in texts.items()} | {"checklist": self._points}
 
 
 class KeyedDraft(Draft, Generic[Value]):

@@ -35,10 +35,12 @@ class Question:
 
     `title` heads the problem on a worksheet, so it must not hint at an answer. `catches` names
     what the question exists to catch: every draw keeps a trap for at least one of them.
+    `serves` names outcomes of exams, such as "pa.2.5", with each exam's main one first.
     """
 
     title: ClassVar[str]
     catches: ClassVar[tuple[Misconception, ...]] = ()
+    serves: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(frozen=True, kw_only=True, eq=False)(cls)

@@ -33,7 +33,7 @@ def all_prose(problem: Problem) -> Iterator[str]:
         if isinstance(part, Choice):
             yield from part.texts
         if isinstance(part, Written):
-            yield from (part.answer, *part.checklist)
+            yield from (part.answer, *part.checklist, part.weak, part.flaw)
 
 
 def _in_blocks(blocks: Sequence[Block]) -> Iterator[str]:

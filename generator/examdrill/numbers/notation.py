@@ -1,11 +1,14 @@
 """Numbers and lists as a page shows them. The results suit both prose and math."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
 from examdrill.numbers.exact import Exact, fraction, is_irrational, places_needed, rounded, settled
 
 UNDEFINED = "undefined"
+
+_IN_THOUSANDS = re.compile(r"-?[0-9]{4,}(\.[0-9]+)?")
 
 
 def num(value: Exact | None, places: int | None = None) -> str:
@@ -68,7 +71,12 @@ def signed(value: Exact | str) -> str:
 
 def grouped(value: Exact, places: int | None = None) -> str:
     """With commas between the thousands."""
-    return f"{Decimal(num(value, places)):,f}"
+    return with_commas(num(value, places))
+
+
+def with_commas(written: str) -> str:
+    """A written number with its thousands grouped. A fraction or a word is left as it is."""
+    return f"{Decimal(written):,f}" if _IN_THOUSANDS.fullmatch(written) else written
 
 
 def money(value: Exact, places: int | None = None) -> str:

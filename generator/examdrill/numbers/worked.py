@@ -9,7 +9,7 @@ from typing import Any
 from examdrill.numbers.exact import Exact, exp, fraction, is_irrational, ln, settled, sqrt
 from examdrill.numbers.notation import equals, grouped, num
 
-_SPEC = re.compile(r"(=|tex)?(\d*)(,?)")
+_SPEC = re.compile(r"(=|tex)?(\d*),?")
 _FOLLOWS = operator.attrgetter("follows")
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _RANKS = {"+": _SUM, "-": _SUM, "neg": _PRODUCT, "*": _PRODUCT, "^": _POWER, "exp": _POWER}
@@ -63,7 +63,7 @@ class Worked:
     """An exact `value`, and the `operation` on `operands` that gave it. Start with `worked`.
 
     In an f-string, `{x}` is the value and `{x:2}` rounds it. For math, `{x:tex}` is the working,
-    and `{x:=}` or `{x:=2}` is the working with its result. A final comma groups the thousands.
+    and `{x:=}` or `{x:=2}` is the working with its result. Thousands are always grouped.
     """
 
     __slots__ = ("_formula", "_shown", "_source", "_value", "follows", "operands", "operation")
@@ -129,16 +129,15 @@ class Worked:
     def __format__(self, spec: str) -> str:
         if not (wanted := _SPEC.fullmatch(spec)):
             raise ValueError(f"'{spec}' is not a format for a worked number")
-        form, digits, comma = wanted.groups()
-        write = _grouped if comma else num
+        form, digits = wanted.groups()
         places = int(digits) if digits else None
         if not form:
-            return write(self.value, places)
-        working = self._tex(write)[0]
+            return grouped(self.value, places)
+        working = self._tex()[0]
         if form == "tex":
             return working
         sign = "=" if places is None else equals(self.value, places).split()[0]
-        return f"{working} {sign} {write(self.value, places)}"
+        return f"{working} {sign} {grouped(self.value, places)}"
 
     def __str__(self) -> str:
         return format(self, "")
@@ -195,13 +194,13 @@ class Worked:
     def at_least(self, other: "Operand") -> "Worked":
         return Worked(None, "atleast", (self, worked(other)))
 
-    def _tex(self, write: Callable[[Exact, int | None], str]) -> tuple[str, int]:
+    def _tex(self) -> tuple[str, int]:
         """The working, and how tightly it binds."""
         if not self.operation:
             shown = self._shown
-            text = shown if isinstance(shown, str) else write(self.value, shown)
+            text = shown if isinstance(shown, str) else grouped(self.value, shown)
             return text, _PRODUCT if "/" in text else _ATOM
-        pieces = [operand._tex(write) for operand in self.operands]
+        pieces = [operand._tex() for operand in self.operands]
         texts, rank = [text for text, _ in pieces], _RANKS.get(self.operation, _ATOM)
         if self.operation == "+":
             rest = [f"- {text[1:]}" if text[0] == "-" else f"+ {text}" for text in texts[1:]]
@@ -236,7 +235,3 @@ def added(terms: Iterable[Operand]) -> Worked:
 
 def _bracketed(tex: str, rank: int, least: int) -> str:
     return f"({tex})" if rank < least or tex[0] == "-" else tex
-
-
-def _grouped(value: Exact, places: int | None) -> str:
-    return num(value) if "/" in num(value, places) else grouped(value, places)

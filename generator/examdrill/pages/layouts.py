@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 import examdrill_templates
 from examdrill.errors import UserError
 from examdrill.markup.prose import printable, translate
+from examdrill.model.plots.description import describe
 from examdrill.model.plots.figure import lay_out
 from examdrill.model.plots.model import Plot, Point
 from examdrill.numbers.notation import counted
@@ -99,12 +100,13 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
         "fenced": _fenced,
         "counted": counted,
         "zip": zip,
-        "pairs": _pairs,
+        "pairs": lambda points, each, gap: _pairs(tuple(points), each, gap),
         "column_widths": lambda table: [
             max(3, *(len(prose(cell)) for cell in column))
             for column in zip(table.header, *table.rows, strict=True)
         ],
         "figure": lay_out,
+        "described": describe,
         "drawing": _drawing,
         "type": lambda block: type(block).__name__.lower(),
         "working_room": fitting.working_room,

@@ -7,4 +7,12 @@ ORDER = (
     "offset-or-weight",
     "aic-bic",
     "deviance-test",
+    "choose-family-link",
+    "exponential-family",
+    "binary-links",
+    "count-models",
+    "residual-plots",
+    "glm-residuals",
+    "stepwise-output",
+    "regularization-path",
 )

@@ -159,7 +159,7 @@ class AccuracyBaseline(Question):
                 matrix.metric_part(page, "sensitivity", s, matrix.worked_counts(c), 3)
         page.review(matrix.named_table(c, f"The model at the cutoff {fmt.num(self.cutoff)}."))
         page.check(f"""Against flagging nobody, each true positive removes an error and each false
-            positive adds one: ${worked(self.positives) - c.tp + c.fp:=,}$, which is FP + FN in the
+            positive adds one: ${worked(self.positives) - c.tp + c.fp:=}$, which is FP + FN in the
             table.""")
         return page.problem()
 
@@ -171,8 +171,8 @@ class AccuracyBaseline(Question):
         part.called(*matrix.CALLED["accuracy"], "baseline", "no information rate")
         part.hint("If nobody is flagged, which cases have the right label?")
         part.step(f"""The rule is right on every negative and on no positive. The negatives number
-            ${negatives:=,}$.""")
-        part.step(f"Its accuracy is ${accuracy:=4,}$.")
+            ${negatives:=}$.""")
+        part.step(f"Its accuracy is ${accuracy:=4}$.")
         part.trap(COIN_BASELINE, Fraction(1, 2))
         part.why(f"""That needs classes of equal size. Here the positives are only
             {self.positives:,} of {self.cases:,}.""")
@@ -191,7 +191,7 @@ class AccuracyBaseline(Question):
         part.called(*matrix.CALLED["accuracy"])
         part.hint("Count both kinds of error: negatives flagged, and positives missed.")
         part.step(self._errors_step())
-        part.step(f"""The right labels number ${right:=,}$, so its accuracy is ${accuracy:=4,}$.
+        part.step(f"""The right labels number ${right:=}$, so its accuracy is ${accuracy:=4}$.
             That is {side} the accuracy of flagging nobody.""")
         part.trap(PRECISION_AS_ACCURACY, labels.metric("precision", c))
         part.why(f"That is the precision. Accuracy counts all {cases:,} labels, flagged or not.")
@@ -248,7 +248,7 @@ class AccuracyBaseline(Question):
         part.hint("Count each rule's false positives and false negatives.")
         part.step(self._errors_step())
         part.step(f"""Flagging nobody misses every positive and makes no other error, so the
-            difference is ${extra:=,}$.""")
+            difference is ${extra:=}$.""")
         part.trap(FORGOT_CATCHES, c.fp)
         part.why("The false positives are new errors, but each catch removes an old one.")
         part.trap(FORGOT_BASELINE, c.fp + c.fn)
@@ -332,4 +332,4 @@ class AccuracyBaseline(Question):
     def _errors_step(self) -> str:
         fp, fn = worked(self.flagged) - self.caught, worked(self.positives) - self.caught
         errors = fmt.counted(self.counts.fp + self.counts.fn, "error")
-        return f"The model has $FP = {fp:=,}$ and $FN = {fn:=,}$, so it makes {errors}."
+        return f"The model has $FP = {fp:=}$ and $FN = {fn:=}$, so it makes {errors}."

@@ -204,7 +204,7 @@ class Calibration(Question):
         part.ask(f"What is the observed rate of positives in group {len(groups)}?")
         part.called("rate", "observed", "observed rate")
         part.hint("Use the group's own counts, and leave its probability aside.")
-        part.step(f"Divide its positives by its cases: ${rate:=2,}$.")
+        part.step(f"Divide its positives by its cases: ${rate:=2}$.")
         part.trap(PREDICTED_AS_OBSERVED, top.predicted)
         part.why("That is what the model said. The counts show what happened.")
         part.trap(SHARE_OF_POSITIVES, exact.ratio(top.positives, everyone))
@@ -229,7 +229,7 @@ class Calibration(Question):
         part.hint("Work out each group's observed rate, and set its probability beside it.")
         for n, group in ((1, groups[0]), (len(groups), groups[-1])):
             rate, side = worked(group.positives) / group.size, "high" if group.bias > 0 else "low"
-            part.step(f"""Group {n} has a rate of ${rate:=2,}$, so its probability of
+            part.step(f"""Group {n} has a rate of ${rate:=2}$, so its probability of
                 {fmt.num(group.predicted)} is too {side}.""")
         part.trap(BACKWARDS, PATTERN_OF[-low, -high])
         part.why("""That describes the observed rates. A probability is too high when fewer
@@ -325,7 +325,7 @@ class Calibration(Question):
         part.called(*s.target.flag_words)
         part.hint("Write down each group's probability under the plan, then apply its cutoff.")
         part.step(self._flagging_step(), "The number flagged is")
-        part.add(f"${flagged:=,}$." if len(new) > 1 else f"{flagged:,}.")
+        part.add(f"${flagged:=}$." if len(new) > 1 else f"{flagged:,}.")
         part.trap(FLAGS_ASSUMED, sum(old))
         part.why("That is the count before the plan. Test each group again.")
 
@@ -413,7 +413,7 @@ def _work_out_brier(part: NumberDraft, groups: Sequence[Group]) -> None:
         part.step("""At a probability $p$, each positive has a squared error of $(1 - p)^2$ and each
             negative one of $p^2$.""")
         part.step(table(["$p$", "Positives", "Negatives", "Squared errors"], rows, align="rrrr"))
-    part.step(f"Average over the cases: ${worked(errors) / size:=4,}$.")
+    part.step(f"Average over the cases: ${worked(errors) / size:=4}$.")
 
 
 def _set_brier_traps(part: NumberDraft, groups: Sequence[Group]) -> None:

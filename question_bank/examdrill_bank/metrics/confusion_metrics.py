@@ -152,23 +152,23 @@ class ConfusionMetrics(Question):
         part.hint("Start with the positives: the sensitivity splits them into TP and FN.")
         part.hint(f"Of which group is the {name} a share? Use it to split the negatives.")
         part.step(f"""Sensitivity is a share of the positives, so
-            $TP = {sensitivity * positives:=,}$ and $FN = {positives - tp:=,}$.""")
-        part.step(f"The negatives number ${cases - positives:=,}$.")
+            $TP = {sensitivity * positives:=}$ and $FN = {positives - tp:=}$.""")
+        part.step(f"The negatives number ${cases - positives:=}$.")
         if name == "specificity":
             part.step(f"""Specificity is a share of the {negatives:,} negatives, so
-                $TN = {worked(rate) * negatives:=,}$, and $FP = {negatives - tn:=,}$.""")
+                $TN = {worked(rate) * negatives:=}$, and $FP = {negatives - tn:=}$.""")
             part.trap(RATE_OF_ERRORS, Confusion(c.tp, c.tn, c.fn, c.fp))
             part.why(f"""The specificity of {fmt.percent(rate)} counts the negatives that are left
                 alone.""")
         else:
             if name == "precision":
                 group, flagged = "the flagged cases", tp / rate
-                part.step(f"""Precision is a share of {group}, so ${flagged:=,}$ are flagged. Then
-                    $FP = {flagged.result() - tp:=,}$ and $TN = {negatives - fp:=,}$.""")
+                part.step(f"""Precision is a share of {group}, so ${flagged:=}$ are flagged. Then
+                    $FP = {flagged.result() - tp:=}$ and $TN = {negatives - fp:=}$.""")
             else:
                 group, right = "all the cases", rate * cases
-                part.step(f"""Accuracy is a share of {group}, so ${right:=,}$ labels are right. Then
-                    $TN = {right.result() - tp:=,}$ and $FP = {negatives - tn:=,}$.""")
+                part.step(f"""Accuracy is a share of {group}, so ${right:=}$ labels are right. Then
+                    $TN = {right.result() - tp:=}$ and $FP = {negatives - tn:=}$.""")
             cleared, rest = divmod(rate * negatives, 1)
             if not rest:
                 part.trap(RATE_OF_NEGATIVES, Confusion(c.tp, negatives - cleared, c.fn, cleared))
@@ -188,7 +188,7 @@ class ConfusionMetrics(Question):
         values = [labels.metric(name, c) for name in (middle, "sensitivity", other)]
         if None in values:
             tp, fp, fn, tn = matrix.worked_counts(c)
-            page.check(f"The four counts cover every case: ${tp + fp + fn + tn:=,}$.")
+            page.check(f"The four counts cover every case: ${tp + fp + fn + tn:=}$.")
         else:
             inner, first, second = (fmt.num(value, self.places) for value in values)
             page.check(f"""{middle.capitalize()} ({inner}) is a kind of average of sensitivity

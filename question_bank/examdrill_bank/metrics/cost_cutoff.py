@@ -177,7 +177,7 @@ class CostCutoff(Question):
         if self.only_errors_cost:
             part.step(f"At {at}, $FP = {fp:,}$ and $FN = {fn:,}$.")
         else:
-            cells = f"$TP = {c.tp:,}$, $FP = {fp:=,}$ and $FN = {fn:=,}$"
+            cells = f"$TP = {c.tp:,}$, $FP = {fp:=}$ and $FN = {fn:=}$"
             part.trap(ERRORS_ONLY, costs._replace(tp=0, tn=0).of(c))
             if costs.tn:
                 part.step(f"At {at}, {cells}, which leaves $TN = {c.tn:,}$.")
@@ -188,10 +188,10 @@ class CostCutoff(Question):
                 part.why(f"A true positive is not free: it costs {fmt.money(costs.tp)}.")
         if self.loss_left:
             part.step(f"""A true positive costs its flag and the loss that is left:
-                ${worked(costs.fp) + self.loss_left:=,}$.""")
+                ${worked(costs.fp) + self.loss_left:=}$.""")
             part.trap(FULL_RESCUE, costs._replace(tp=costs.fp).of(c))
             part.why(f"Each flagged positive still brings a loss of {fmt.money(self.loss_left)}.")
-        part.step(f"Multiply each count by its cost, and add: ${cost:=,}$.")
+        part.step(f"Multiply each count by its cost, and add: ${cost:=}$.")
         part.trap(SWAPPED_FP_FN, costs.of(Confusion(c.tp, c.fn, c.fp, c.tn)))
         part.why(f"It is a missed positive, a false negative, that costs {fmt.money(costs.fn)}.")
         part.trap(FORGOT_MISSES, costs._replace(fn=0).of(c))
@@ -211,7 +211,7 @@ class CostCutoff(Question):
             part.add("A loss is a negative saving.")
         part.called("saving", "savings", "save", "saves", "saved", "cost", "costs")
         part.hint("If nobody is flagged, every positive is missed.")
-        part.step(f"Flagging nobody costs ${without:=,}$.", f"The saving is ${saving:=,}$.")
+        part.step(f"Flagging nobody costs ${without:=}$.", f"The saving is ${saving:=}$.")
         part.trap(GROSS_SAVING, self.counts[self.cutoff].tp * self.cost_fn)
         part.why(f"""That counts {fmt.money(self.cost_fn)} saved on each true positive, and leaves
             out what the flagged {SETTINGS[self.setting].cases} still cost.""")
@@ -259,12 +259,12 @@ class CostCutoff(Question):
         part.hint("Set the two equal, and solve for $p$.")
         part.step(f"""The expected cost is ${_in_terms_of_p(costs.tp, costs.fp)}$ with a flag, and
             ${_in_terms_of_p(costs.fn, costs.tn)}$ without one.""")
-        part.step(f"""They are equal when ${gain:,}p = {waste:,}(1 - p)$, so $p = {p:=3,}$. Above
+        part.step(f"""They are equal when ${gain:,}p = {waste:,}(1 - p)$, so $p = {p:=3}$. Above
             that, flagging is cheaper.""")
         if not self.only_errors_cost:
             shortcut = costs.fp / (worked(costs.fp) + costs.fn)
             part.trap(ERRORS_ONLY, shortcut)
-            part.why(f"""The shortcut ${shortcut:tex,}$ is for problems in which right labels are
+            part.why(f"""The shortcut ${shortcut:tex}$ is for problems in which right labels are
                 free. Here they are not.""")
         if self.loss_left:
             part.trap(FULL_RESCUE, Fraction(costs.fp, costs.fn))
@@ -283,8 +283,8 @@ class CostCutoff(Question):
         p, rest = worked(top) / bottom, worked(bottom - top) / bottom
         flagging = added([c * chance for c, chance in ((costs.tp, p), (costs.fp, rest)) if c])
         leaving = added([c * chance for c, chance in ((costs.fn, p), (costs.tn, rest)) if c])
-        page.check(f"""At $p = {p:tex,}$, flagging is expected to cost ${flagging:=2,}$ and not
-            flagging ${leaving:=2,}$. If the probabilities are calibrated, this $p$ is the cutoff
+        page.check(f"""At $p = {p:tex}$, flagging is expected to cost ${flagging:=2}$ and not
+            flagging ${leaving:=2}$. If the probabilities are calibrated, this $p$ is the cutoff
             with the lowest expected cost.""")
 
     def _teaches(self, cheapest: int) -> bool:

@@ -162,7 +162,7 @@ class GainLift(Question):
         if self.view == "table":
             part.hint("Add up the positives from band 1 down, and compare with all the positives.")
             part.step(f"""The top {top} is {fmt.counted(depth, "band")}, with {found:,} of the
-                positives: ${worked(found) / self.all_positives:tex,}
+                positives: ${worked(found) / self.all_positives:tex}
                 {fmt.equals(100 * gain, 1)}%$.""")
         elif self.view == "gain-chart":
             part.hint("Cases taken run across the chart, and positives found run up it.")
@@ -237,7 +237,7 @@ class GainLift(Question):
         part.called("perfect lift", "max lift")
         part.hint(f"A perfect ranking puts the positives first. How many are in the top {top}?")
         part.step(f"{sizes}, so a perfect ranking puts {held:,} there.")
-        part.step(f"Its lift is ${gain / taken:=2,}$.")
+        part.step(f"Its lift is ${gain / taken:=2}$.")
         if held < positives:
             part.trap(NO_LIMIT, 1 / taken, f"{sizes}, so they cannot all fit.")
         else:
@@ -270,7 +270,7 @@ class GainLift(Question):
         page.review(table(["Band", "Positives", "Cases taken", "Gain", "Lift"], rows))
         caption = "Lift is the curve's height divided by the diagonal's."
         page.review(self._gain_chart(caption, diagonal="random order"))
-        page.check(f"""Taking every band finds all the positives, ${added(self.positives):=,}$, so
+        page.check(f"""Taking every band finds all the positives, ${added(self.positives):=}$, so
             gain must end at 100% and lift at 1.""")
 
     def _lift_part(

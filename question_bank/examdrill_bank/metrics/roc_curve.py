@@ -222,7 +222,7 @@ class RocCurve(Question):
         part = page.count("false-positives", fp, unit=unit, within=(0, roc.size))
         part.ask(f"How many false positives are there at the cutoff {fmt.num(cutoff)}?")
         part.hint("The false positive rate is a share of the negatives.")
-        part.step(f"Apply the false positive rate to the negatives: ${fp:=,}$.")
+        part.step(f"Apply the false positive rate to the negatives: ${fp:=}$.")
         part.trap(RATE_OF_EVERYONE, fp / roc.negatives * roc.size)
         part.why(f"""That applies the rate to all {roc.size:,} cases. Only a negative can be a false
             positive.""")
@@ -238,11 +238,9 @@ class RocCurve(Question):
         part.hint("Precision is on neither axis. Find TP and FP as counts.")
         part.step(self._finding_step(roc, cutoff))
         if self.curve:
-            part.add(f"So TP is ${tp:=,}$ and FP is ${fp:=,}$.")
+            part.add(f"So TP is ${tp:=}$ and FP is ${fp:=}$.")
         if tp or fp:
-            part.step(
-                f"Precision is the share of the flagged that are positive: ${precision:=2,}$."
-            )
+            part.step(f"Precision is the share of the flagged that are positive: ${precision:=2}$.")
         else:
             part.step("Nothing is flagged, so precision is undefined.")
         part.trap(RATES_AS_COUNTS, exact.ratio(tpr, tpr + fpr))
@@ -308,7 +306,7 @@ class RocCurve(Question):
             tn = roc.negatives - fp
             rows.append([ends.get(cutoff, fmt.num(cutoff)), *map(fmt.grouped, (tp, tn, tp + tn))])
         part.step(table(["Cutoff", "TP", "TN", "TP + TN"], rows, align="rrrr"))
-        part.step(f"The largest sum is {most:,}, so the highest accuracy is ${accuracy:=3,}$.")
+        part.step(f"The largest sum is {most:,}, so the highest accuracy is ${accuracy:=3}$.")
         part.trap(BEST_LOOKING, Fraction(roc.right(balanced), roc.size))
         part.why(f"""That is at the point farthest above the diagonal. With {roc.class_sizes}, the
             two rates do not weigh the same.""")
@@ -321,7 +319,7 @@ class RocCurve(Question):
         if self.cutoff is not None and "area" not in asks:
             fp = roc.at(self.cutoff).fp
             page.check(f"""At {fmt.num(self.cutoff)}, the false positives and the true negatives
-                must make up the negatives: ${worked(fp) + (roc.negatives - fp):=,}$.""")
+                must make up the negatives: ${worked(fp) + (roc.negatives - fp):=}$.""")
         else:
             x, y = map(worked, roc.point(roc.most_balanced))
             page.check(f"""The curve passes through ({x}, {y}) and never falls, so the area under it

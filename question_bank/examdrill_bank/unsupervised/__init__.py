@@ -1,3 +1,3 @@
 TITLE = "Principal components and clustering"
 POSITION = 6
-ORDER = ("principal-components", "kmeans-step", "linkage")
+ORDER = ("principal-components", "kmeans-step", "linkage", "read-biplot", "elbow-and-clusters")

@@ -320,7 +320,9 @@ def test_every_printed_key_and_trap_comes_back(question):
                 verdict = mark(problem, part, typed, {}).verdict
                 assert verdict == ("unmarked" if part.kind == "written" else "right"), typed
             for name, trap in part.traps.items():
-                result = mark(problem, part, to_text(part.show(trap)), {})
+                # Far from the key's size, 1,000 could have a decimal comma, and is asked about.
+                typed = to_text(part.show(trap)).replace("1,000", "1000")
+                result = mark(problem, part, typed, {})
                 assert (result.misconception, result.credit < 1) == (name, True)
 
 

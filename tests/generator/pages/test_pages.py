@@ -13,6 +13,7 @@ from pypdf import PdfReader
 
 from examdrill.author import Bullets, Code, Heading, Misconception, Problem, ask, plot, table
 from examdrill.model.sheets import Sheet
+from examdrill.numbers.notation import with_commas
 from examdrill.pages.printer import Printer
 from tests.support import (
     ALL_FORMATS,
@@ -79,7 +80,8 @@ def test_every_format_prints_the_title_and_the_same_numbers(printed, extension):
     assert saved(printed)["sheets"][0]["id"] in worksheet
     key = solutions[solutions.index("Answerkey") : solutions.index(problems(printed)[0]["code"])]
     for problem in problems(printed):
-        assert all(part["key"] in key for part in problem["parts"] if part["kind"] == "number")
+        numbers = [part["key"] for part in problem["parts"] if part["kind"] == "number"]
+        assert all(with_commas(number) in key for number in numbers)
         if problem["question"] in CORE[:3]:
             assert all(score in worksheet for score in problem["given"]["scores"].values())
 

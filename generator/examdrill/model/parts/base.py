@@ -11,6 +11,8 @@ from examdrill.errors import Unreadable as Unreadable
 from examdrill.model.blocks import Block
 from examdrill.numbers.units import Unit
 
+MAX_WORK = 20
+
 _SINGLE = (str, Struct)
 
 Value = TypeVar("Value")
@@ -73,6 +75,7 @@ class Teaching(TypedDict, total=False):
     steps: Sequence[Block]
     hints: Sequence[str]
     marks: int
+    work: int | None
 
 
 class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
@@ -82,9 +85,11 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     the answer from earlier ones, in which `[name]` stands for a quantity of an earlier part.
     `coincident` names the mistakes that happen to give the right answer here. The `unit`, and
     what the answer is `called`, are the only words of its own that a part accepts with an answer.
+    `work` is the lines of handwriting that a full answer takes, where the marks are no guide.
     """
 
     kind: ClassVar[str]
+    lines_a_mark: ClassVar[int] = 1
 
     name: str
     prompt: str
@@ -94,6 +99,7 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     steps: Sequence[Block] = ()
     hints: Sequence[str] = ()
     marks: Annotated[int, Meta(ge=1, le=100)] = 1
+    work: Annotated[int, Meta(ge=0, le=MAX_WORK)] | None = None
     carry: tuple[str, ...] = ()
     coincident: tuple[str, ...] = ()
     unit: Unit | None = None
@@ -116,6 +122,11 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     @property
     def how_to_type(self) -> str:
         raise NotImplementedError
+
+    @property
+    def lines(self) -> int:
+        """The lines of working, or of a written answer. They never depend on the key."""
+        return min(12, self.lines_a_mark * self.marks) if self.work is None else self.work
 
     @property
     def labels(self) -> tuple[str, ...]:

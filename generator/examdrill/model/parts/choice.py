@@ -20,6 +20,7 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
     """
 
     kind: ClassVar[str] = "choice"
+    lines_a_mark: ClassVar[int] = 0
 
     answer: str
     options: tuple[str, ...]

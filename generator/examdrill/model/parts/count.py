@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import ClassVar, Unpack
 
 from examdrill.model.parts.base import Part, Teaching, Trap, Unreadable, declared
+from examdrill.numbers.notation import with_commas
 from examdrill.numbers.units import Change, Unit
 
 
@@ -42,7 +43,7 @@ class Count(Part[Fraction], frozen=True, kw_only=True, tag="count"):
         return str(value)
 
     def show(self, written: str) -> str:
-        return f"{int(written):,}" if written.isdecimal() and len(written) > 4 else written
+        return with_commas(written)
 
     def quantities(self, value: Fraction) -> dict[str, Fraction]:
         return {self.name: value}

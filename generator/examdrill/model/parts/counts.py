@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from examdrill.model.parts.base import Judgement, Part, Teaching, Trap, Unreadable
+from examdrill.numbers.notation import with_commas
 
 CELLS = ("tp", "fp", "fn", "tn")
 _UNGUESSABLE = 10
@@ -56,7 +57,7 @@ class Counts(Part[Confusion], frozen=True, kw_only=True, tag="counts"):
 
     def show(self, written: str) -> str:
         cells = zip(CELLS, written.split(), strict=False)
-        return ", ".join([f"{cell.upper()}\xa0{number}" for cell, number in cells])
+        return ", ".join([f"{cell.upper()}\xa0{with_commas(n)}" for cell, n in cells])
 
     def compare(self, expected: Confusion, typed: str) -> Judgement:
         pairs = zip(astuple(expected), astuple(self.read(typed)), strict=True)

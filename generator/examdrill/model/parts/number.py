@@ -20,7 +20,7 @@ from examdrill.numbers.exact import (
     settled,
     units,
 )
-from examdrill.numbers.notation import UNDEFINED, counted, num, places_shown, trimmed
+from examdrill.numbers.notation import UNDEFINED, counted, num, places_shown, trimmed, with_commas
 from examdrill.numbers.units import Change, Rule, Unit
 from examdrill.numbers.worked import Worked
 
@@ -92,7 +92,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
     def show(self, written: str) -> str:
         if "/" in written and "/" not in self.key:
             return f"{written} ≈ {num(_parsed(written), 4)}"
-        return written + "%" if self.percent and written != UNDEFINED else written
+        return with_commas(written) + ("%" if self.percent and written != UNDEFINED else "")
 
     def compare(self, expected: Fraction | None, typed: str) -> Judgement:
         quantity = self._quantity(typed)

@@ -10,17 +10,15 @@ from examdrill.model.parts.base import Part, Teaching, listed
 
 
 class Written(Part[str], frozen=True, kw_only=True, tag="written"):
-    """`answer` is a model answer, in prose."""
+    """`answer` is a model answer, in prose. `weak` is a typical weak one, and `flaw` its fault."""
 
     kind: ClassVar[str] = "written"
+    lines_a_mark: ClassVar[int] = 2
 
     answer: str
     checklist: Annotated[tuple[str, ...], Meta(min_length=1)]
-
-    @property
-    def lines(self) -> int:
-        """How many ruled lines a worksheet gives."""
-        return min(12, 2 * self.marks + 1)
+    weak: str = ""
+    flaw: str = ""
 
     @property
     def expected(self) -> str:
@@ -44,11 +42,19 @@ class Written(Part[str], frozen=True, kw_only=True, tag="written"):
 
 
 def written(
-    name: str, prompt: str, *, answer: str, checklist: Iterable[str], **teaching: Unpack[Teaching]
+    name: str,
+    prompt: str,
+    *,
+    answer: str,
+    checklist: Iterable[str],
+    weak: str = "",
+    flaw: str = "",
+    **teaching: Unpack[Teaching],
 ) -> Written:
     """Ask for a written answer. Each item of the checklist is one point that it should make."""
     teaching.setdefault("marks", 2)
+    points = tuple(listed(checklist))
     part = Written(
-        name=name, prompt=prompt, answer=answer, checklist=tuple(listed(checklist)), **teaching
+        name=name, prompt=prompt, answer=answer, checklist=points, weak=weak, flaw=flaw, **teaching
     )
     return part.completed(())

@@ -10,7 +10,9 @@ from examdrill.model.plots.model import (
     ROW,
     Anchor,
     Axis,
+    Bars,
     Dots,
+    Fill,
     Label,
     Line,
     Mark,
@@ -20,8 +22,17 @@ from examdrill.model.plots.model import (
 )
 from examdrill.numbers.exact import Exact
 
-Position = tuple[Exact, Exact]
+Position = tuple[Exact | float, Exact | float]
 
+# Columns and rows, by whether a chart is square and whether it is small.
+_SIZES = {
+    (False, False): (54, 12),
+    (True, False): (40, 16),
+    (False, True): (34, 10),
+    (True, True): (30, 12),
+}
+# An axis within these has no commas.
+_YEARS = frozenset(range(1900, 2101))
 _LINE_WIDTH = 60 * COLUMN
 # More ties than this are drawn on top of each other, to keep the picture on one page.
 _TALLEST_STACK = 5
@@ -31,10 +42,11 @@ def axis(title: str, low: Exact | str, high: Exact | str, step: Exact | str) -> 
     """An axis with a tick at every `step`, labelled to the step's decimal places."""
     start, end, gap = (Decimal(str(value)) for value in (low, high, step))
     values = [start + index * gap for index in range(int((end - start) / gap) + 1)]
-    return Axis(float(start), float(end), tuple((float(v), f"{v:f}") for v in values), title)
+    spec = "f" if start in _YEARS and end in _YEARS else ",f"
+    return Axis(float(start), float(end), tuple((float(v), f"{v:{spec}}") for v in values), title)
 
 
-def axis_over(title: str, values: Iterable[Exact], ticks: int = 6) -> Axis:
+def axis_over(title: str, values: Iterable[Exact | float], ticks: int = 6) -> Axis:
     """An axis with about `ticks` round ticks that covers the values."""
     positions = list(map(float, values))
     return _axis_between(title, min(positions), max(positions), ticks)
@@ -70,10 +82,38 @@ def label(at: Position, text: str, anchor: Anchor = "right") -> Label:
     return Label(_point(at), text, anchor)
 
 
-def chart(caption: str, x: Axis, y: Axis, marks: Iterable[Mark], *, square: bool = False) -> Plot:
-    """Lines, dots and labels over a grid. Values that must be read should lie on its ticks."""
-    width, height = (40 * COLUMN, 16 * ROW) if square else (54 * COLUMN, 12 * ROW)
-    return Plot(caption, x, y, tuple(marks), width, height, grid=True)
+def arrow(start: Position, end: Position) -> Line:
+    return Line((_point(start), _point(end)), arrow=True)
+
+
+def bars(
+    corners: Iterable[tuple[Position, Position]], fill: Fill = "grey", legend: str = ""
+) -> Bars:
+    return Bars(tuple((_point(low), _point(high)) for low, high in corners), fill, legend)
+
+
+def named_axis(title: str, names: Iterable[str]) -> Axis:
+    """An axis of groups, which stand at 1, 2, 3 and so on."""
+    ticks = tuple((float(place), name) for place, name in enumerate(names, 1))
+    return Axis(0.4, len(ticks) + 0.6, ticks, title, named=True)
+
+
+def chart(
+    caption: str,
+    x: Axis,
+    y: Axis,
+    marks: Iterable[Mark],
+    *,
+    square: bool = False,
+    small: bool = False,
+    alt: str = "",
+) -> Plot:
+    """Marks over a grid. Values that must be read should lie on its ticks.
+
+    Two `small` ones stand side by side on paper.
+    """
+    columns, rows = _SIZES[square, small]
+    return Plot(caption, x, y, tuple(marks), columns * COLUMN, rows * ROW, grid=True, alt=alt)
 
 
 def number_line(

@@ -1,13 +1,25 @@
 """A plot laid out in points from the top left, ready for SVG, TikZ or Typst."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from math import hypot
 from typing import Literal
 
 from msgspec import Struct
 
-from examdrill.model.plots.model import Axis, Dots, Label, Line, Plot, Point, Shape, Stroke
+from examdrill.model.plots.model import (
+    Axis,
+    Bars,
+    Dots,
+    Fill,
+    Label,
+    Line,
+    Plot,
+    Point,
+    Shape,
+    Stroke,
+)
 
 # An estimate for the 9 pt text of every format; it sizes margins and boxes.
 _CHARACTER = 4.9
@@ -23,7 +35,8 @@ _OFFSETS = {
     "above-right": (2, -9),
 }
 
-Pen = Stroke | Literal["axis", "grid"]
+# A path whose pen is a fill is closed.
+Pen = Stroke | Fill | Literal["axis", "grid"]
 Alignment = Literal["start", "middle", "end"]
 
 
@@ -33,6 +46,7 @@ class Figure(Struct):
     width: float
     height: float
     paths: list[tuple[Pen, tuple[Point, ...]]]
+    specks: list[Point]
     boxes: list[tuple[float, float, float, float]]
     markers: list[tuple[float, float, Shape]]
     texts: list[tuple[float, float, Alignment, str]]
@@ -54,7 +68,7 @@ class _Layout:
         self.left = 16 + round(_CHARACTER * max((len(t) for _, t in plot.y.ticks), default=0))
         self.top = 22 if plot.y.title else 8
         self.right, self.bottom = self.left + plot.width, self.top + plot.height
-        self.figure = Figure(self.right + 18, self.bottom + 4, [], [], [], [])
+        self.figure = Figure(self.right + 18, self.bottom + 4, [], [], [], [], [])
         self._x = _scale(plot.x, self.left, plot.width)
         self._y = _scale(plot.y, self.bottom, -plot.height)
         self._axes()
@@ -62,13 +76,38 @@ class _Layout:
             if isinstance(mark, Label):
                 self._label(mark)
             elif isinstance(mark, Line):
-                self.figure.paths.append((mark.stroke, tuple(map(self._place, mark.points))))
+                self._line(mark)
+            elif isinstance(mark, Bars):
+                for low, high in mark.corners:
+                    self._bar(mark.fill, self._place(low), self._place(high))
             else:
-                self.figure.markers += [(*self._place(p), mark.shape) for p in mark.points]
+                self._dots(mark.shape, map(self._place, mark.points))
         self._legend([m for m in plot.marks if not isinstance(m, Label) and m.legend])
 
     def _place(self, point: Point) -> Point:
         return self._x(point[0]), self._y(point[1])
+
+    def _line(self, line: Line) -> None:
+        points = tuple(map(self._place, line.points))
+        self.figure.paths.append((line.stroke, points))
+        if line.arrow and len(points) > 1 and points[-2] != points[-1]:
+            (from_x, from_y), (x, y) = points[-2:]
+            length = hypot(x - from_x, y - from_y)
+            dx, dy = (x - from_x) / length, (y - from_y) / length
+            barbs = [
+                (round(x - 6 * dx + side * dy, 1), round(y - 6 * dy - side * dx, 1))
+                for side in (2, -2)
+            ]
+            self.figure.paths.append(("black", ((x, y), *barbs, (x, y))))
+
+    def _bar(self, fill: Fill, low: Point, high: Point) -> None:
+        self.figure.paths.append((fill, (low, (low[0], high[1]), high, (high[0], low[1]), low)))
+
+    def _dots(self, shape: Shape, points: Iterable[Point]) -> None:
+        if shape == "speck":
+            self.figure.specks += points
+        else:
+            self.figure.markers += [(x, y, shape) for x, y in points]
 
     def _axes(self) -> None:
         plot, figure = self.plot, self.figure
@@ -76,8 +115,10 @@ class _Layout:
         across = [(self._x(value), text) for value, text in plot.x.ticks]
         up = [(self._y(value), text) for value, text in plot.y.ticks]
         if plot.grid:
-            figure.paths += [("grid", ((x, top), (x, bottom))) for x, _ in across]
-            figure.paths += [("grid", ((left, y), (right, y))) for y, _ in up]
+            if not plot.x.named:
+                figure.paths += [("grid", ((x, top), (x, bottom))) for x, _ in across]
+            if not plot.y.named:
+                figure.paths += [("grid", ((left, y), (right, y))) for y, _ in up]
         # An axis and its ticks are one path, since each path has a cost in a PDF.
         if across:
             ticks = [(x, y) for x, _ in across for y in (bottom, bottom + 3, bottom)]
@@ -111,7 +152,7 @@ class _Layout:
             corner = round(x + dx - width / 2, 1), round(y + dy - height / 2, 1)
             self.figure.boxes.append((*corner, round(width, 1), height))
 
-    def _legend(self, marks: list[Line | Dots]) -> None:
+    def _legend(self, marks: list[Line | Dots | Bars]) -> None:
         figure = self.figure
         x = figure.width
         for mark in marks:
@@ -123,8 +164,10 @@ class _Layout:
             y = figure.height - 7
             if isinstance(mark, Line):
                 figure.paths.append((mark.stroke, ((x, y), (x + 18, y))))
+            elif isinstance(mark, Bars):
+                self._bar(mark.fill, (x, y + 3.5), (x + 7, y - 3.5))
             else:
-                figure.markers.append((x + 3, y, mark.shape))
+                self._dots(mark.shape, [(x + 3, y)])
             figure.texts.append((x + sample, y, "start", mark.legend))
             x += length + 14
 

@@ -6,8 +6,9 @@ from msgspec import Meta, Struct
 
 # Positions only place ink, so here a float is harmless.
 Point = tuple[float, float]
-Stroke = Literal["solid", "dashed", "dotted"]
-Shape = Literal["dot", "ring", "square", "cross", "triangle"]
+Stroke = Literal["solid", "dashed", "dotted", "thin"]
+Shape = Literal["dot", "ring", "square", "cross", "triangle", "speck"]
+Fill = Literal["grey", "white", "black"]
 Anchor = Literal["centre", "above", "below", "left", "right", "above-left", "above-right"]
 
 # The room, in points, that one character of a text drawing stands for.
@@ -17,12 +18,16 @@ MAX_WIDTH = 72 * COLUMN
 
 
 class Axis(Struct, frozen=True, omit_defaults=True):
-    """A range and its labelled ticks. An axis without ticks is not drawn."""
+    """A range and its labelled ticks. An axis without ticks is not drawn.
+
+    The ticks of a `named` one stand for groups and not for amounts, so they get no grid lines.
+    """
 
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...] = ()
     title: str = ""
+    named: bool = False
 
     def __post_init__(self) -> None:
         if not self.low < self.high:
@@ -38,11 +43,20 @@ class Line(Struct, frozen=True, tag="line", omit_defaults=True):
     points: tuple[Point, ...]
     stroke: Stroke = "solid"
     legend: str = ""
+    arrow: bool = False
 
 
 class Dots(Struct, frozen=True, tag="dots", omit_defaults=True):
     points: tuple[Point, ...]
     shape: Shape = "dot"
+    legend: str = ""
+
+
+class Bars(Struct, frozen=True, tag="bars", omit_defaults=True):
+    """Rectangles, each by its lower left and upper right corners."""
+
+    corners: tuple[tuple[Point, Point], ...]
+    fill: Fill = "grey"
     legend: str = ""
 
 
@@ -55,11 +69,14 @@ class Label(Struct, frozen=True, tag="label", omit_defaults=True):
     boxed: bool = False
 
 
-Mark = Line | Dots | Label
+Mark = Line | Dots | Bars | Label
 
 
 class Plot(Struct, frozen=True, tag="plot", omit_defaults=True):
-    """Marks on two axes. `width` and `height` are the plotting area's, in points."""
+    """Marks on two axes. `width` and `height` are the plotting area's, in points.
+
+    `alt` says what is drawn, for someone who cannot see it. Without one, the marks are listed.
+    """
 
     caption: str
     x: Axis
@@ -69,3 +86,4 @@ class Plot(Struct, frozen=True, tag="plot", omit_defaults=True):
     height: Annotated[int, Meta(ge=ROW, le=50 * ROW)]
     grid: bool = False
     y_spine: bool = True
+    alt: str = ""

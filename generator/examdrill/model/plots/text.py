@@ -3,10 +3,12 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from examdrill.model.plots.model import COLUMN, ROW, Axis, Dots, Label, Line, Plot, Point
+from examdrill.model.plots.model import COLUMN, ROW, Axis, Bars, Dots, Label, Line, Plot, Point
 
-_SHAPES = {"dot": "●", "ring": "○", "square": "■", "cross": "x", "triangle": "▲"}
-_SLOPED = {"solid": "•", "dashed": "-", "dotted": "."}
+_SHAPES = {"dot": "●", "ring": "○", "square": "■", "cross": "x", "triangle": "▲", "speck": "*"}
+_FILLS = {"grey": "▒", "white": "░", "black": "█"}
+_SLOPED = {"solid": "•", "dashed": "-", "dotted": ".", "thin": "•"}
+_UNBROKEN = ("solid", "thin")
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 # Indexed by the sum of the directions in which a line leaves the cell.
 _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
@@ -27,11 +29,13 @@ def _steps(axis: Axis, wanted: int) -> int:
     return wanted if gaps > 2 * wanted else round(gaps * max(1, int(wanted / gaps + 0.2)))
 
 
-def _sample(mark: Line | Dots) -> str:
+def _sample(mark: Line | Dots | Bars) -> str:
+    if isinstance(mark, Bars):
+        return _FILLS[mark.fill]
     if isinstance(mark, Dots):
         return _SHAPES[mark.shape]
     is_stepped = all(x0 == x1 or y0 == y1 for (x0, y0), (x1, y1) in pairwise(mark.points))
-    return "───" if is_stepped and mark.stroke == "solid" else _SLOPED[mark.stroke] * 3
+    return "───" if is_stepped and mark.stroke in _UNBROKEN else _SLOPED[mark.stroke] * 3
 
 
 class _Canvas:
@@ -42,9 +46,12 @@ class _Canvas:
         self.cells: dict[Cell, str] = {}
         self.joints: defaultdict[Cell, int] = defaultdict(int)
         self._axes()
+        for bars in (mark for mark in plot.marks if isinstance(mark, Bars)):
+            for low, high in bars.corners:
+                self._bar(self._cell(low), self._cell(high), _FILLS[bars.fill])
         lines = [mark for mark in plot.marks if isinstance(mark, Line)]
-        for line in sorted(lines, key=lambda line: line.stroke == "solid"):
-            for start, end in pairwise(map(self._cell, line.points)):
+        for line in sorted(lines, key=lambda line: line.stroke in _UNBROKEN):
+            for start, end in pairwise(self._cells(line)):
                 self._segment(start, end, line.stroke)
         self.dotted = {
             self._cell(point): _SHAPES[mark.shape]
@@ -78,12 +85,24 @@ class _Canvas:
         row = (1 - self.plot.y.share(point[1])) * self.rows
         return round(round(column, 6)), round(round(row, 6))
 
+    def _cells(self, line: Line) -> list[Cell]:
+        """In a lane, an upright stroke such as a median is one character high."""
+        cells = list(map(self._cell, line.points))
+        if self.plot.y.named and len(cells) == 2 and cells[0][0] == cells[1][0]:
+            cell = cells[0][0], (cells[0][1] + cells[1][1]) // 2
+            self._join(cell, _UP | _DOWN)
+            if line.stroke == "solid":
+                self.cells[cell] = _FILLS["black"]
+            return []
+        return cells
+
     def _axes(self) -> None:
         x, y = self.plot.x, self.plot.y
         across = [(self._cell((value, y.low))[0], text) for value, text in x.ticks]
         up = [(self._cell((x.low, value))[1], text) for value, text in y.ticks]
         if self.plot.grid:
-            self.cells |= {(column, row): "·" for column, _ in across for row, _ in up}
+            columns = range(2, self.columns + 1, 4) if x.named else [at for at, _ in across]
+            self.cells |= {(column, row): "·" for column in columns for row, _ in up}
         if across:
             self._segment((0, self.rows), (self.columns, self.rows), "solid")
         if up and self.plot.y_spine:
@@ -101,6 +120,16 @@ class _Canvas:
                 self._join((0, row), _LEFT)
         self._write(((self.columns - len(x.title)) // 2, self.rows + 2), x.title)
 
+    def _bar(self, low: Cell, high: Cell, fill: str) -> None:
+        """Its far end is on its value's own row or column, and it leaves the axes clear."""
+        (left, bottom), (right, top) = low, high
+        if self.plot.y.named:
+            columns, rows = range(max(left, 1), right + 1), [(top + bottom) // 2]
+        else:
+            columns = range(left + 1, right if right - left > 2 else right + 1)
+            rows = list(range(top, min(bottom + 1, self.rows)))
+        self.cells |= {(column, row): fill for column in columns for row in rows}
+
     def _segment(self, start: Cell, end: Cell, stroke: str) -> None:
         (x0, y0), (x1, y1) = sorted((start, end))
         length = max(x1 - x0, abs(y1 - y0))
@@ -110,7 +139,7 @@ class _Canvas:
             (x0 + round(step * (x1 - x0) / length), y0 + round(step * (y1 - y0) / length))
             for step in range(length + 1)
         ]
-        if stroke == "solid" and (x0 == x1 or y0 == y1):
+        if stroke in _UNBROKEN and (x0 == x1 or y0 == y1):
             for first, second in pairwise(cells):
                 self._join(first, _DOWN if x0 == x1 else _RIGHT)
                 self._join(second, _UP if x0 == x1 else _LEFT)
@@ -119,6 +148,8 @@ class _Canvas:
             self.cells |= {cell: character for cell in cells if cell not in self.joints}
 
     def _join(self, cell: Cell, direction: int) -> None:
+        if self.plot.y.named and self.cells.get(cell) in _FILLS.values():
+            return
         self.joints[cell] |= direction
         self.cells[cell] = _JOINTS[self.joints[cell]]
 

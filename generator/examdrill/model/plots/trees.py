@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 from math import ceil
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from examdrill.model.plots.model import (
@@ -17,7 +18,7 @@ from examdrill.model.plots.model import (
     Point,
 )
 from examdrill.numbers.exact import Exact
-from examdrill.numbers.notation import num
+from examdrill.numbers.notation import listing, num
 
 _LEVEL_ROWS = 3
 # Clear of the box above it on paper, and still on the next row in characters.
@@ -73,7 +74,27 @@ def tree_diagram(caption: str, root: Split) -> Plot:
     rows = _LEVEL_ROWS * (len(outline) - 1) + 2
     x, y = Axis(float(first), float(last)), Axis(1.0 - rows, 1.0)
     width = min(MAX_WIDTH, (last - first) * COLUMN)
-    return Plot(caption, x, y, (*lines, *boxes), width, rows * ROW)
+    alt = f"A decision tree. {' '.join(_branches(root, 1))}"
+    return Plot(caption, x, y, (*lines, *boxes), width, rows * ROW, alt=alt)
+
+
+def _branches(split: Split, number: int) -> list[str]:
+    """A sentence for each test. They are lettered, so as not to clash with a node's own number."""
+    sentences, ends, following = [], [], number + 1
+    for child in (split.yes, split.no):
+        if isinstance(child, str):
+            ends.append(f"a leaf, {'; '.join(child.splitlines())}")
+        else:
+            ends.append(f"test {_letters(following)}")
+            sentences += (below := _branches(child, following))
+            following += len(below)
+    test = " ".join(split.test.split())
+    return [f"Test {_letters(number)} is {test}. Yes: {ends[0]}. No: {ends[1]}.", *sentences]
+
+
+def _letters(number: int) -> str:
+    times, letter = divmod(number - 1, len(ascii_lowercase))
+    return f"({ascii_lowercase[letter] * (times + 1)})"
 
 
 def _text(node: Split | str) -> str:
@@ -120,7 +141,26 @@ def dendrogram(caption: str, root: Merge, heights: Axis, cuts: Iterable[Exact] =
     marks += [Line(((0.0, cut), (float(end), cut)), "dashed") for cut in dashed]
     width = min(64, _LEAF_COLUMNS * end) * COLUMN
     x = Axis(0.0, float(end), tuple(leaves))
-    return Plot(caption, x, heights, tuple(marks), width, _rows(heights, levels) * ROW)
+    alt = [f"A dendrogram of {listing(name for _, name in leaves)}, from left to right."]
+    alt += [
+        f"At height {num(merge.height)}, {_group(merge.left)} joins {_group(merge.right)}."
+        for merge in sorted(_merges(root), key=lambda merge: merge.height)
+    ]
+    alt += [f"A dashed line is at height {cut:g}." for cut in dashed]
+    height = _rows(heights, levels) * ROW
+    return Plot(caption, x, heights, tuple(marks), width, height, alt=" ".join(alt))
+
+
+def _merges(node: Merge | str) -> list[Merge]:
+    return [] if isinstance(node, str) else [*_merges(node.left), *_merges(node.right), node]
+
+
+def _leaves(node: Merge | str) -> list[str]:
+    return [node] if isinstance(node, str) else _leaves(node.left) + _leaves(node.right)
+
+
+def _group(node: Merge | str) -> str:
+    return node if isinstance(node, str) else f"({', '.join(_leaves(node))})"
 
 
 def _rows(heights: Axis, levels: Iterable[float]) -> int:

@@ -157,10 +157,10 @@ def metric_part(
     part.hint(DEFINITIONS[name].hint)
     part.step(*first_steps, f"{DEFINITIONS[name].meaning} ${formula}$.")
     if not bottom:
-        part.step(f"Here that is ${by_counts:tex,}$, which divides by zero, so it is undefined.")
+        part.step(f"Here that is ${by_counts:tex}$, which divides by zero, so it is undefined.")
         part.trap(UNDEFINED_AS_ZERO, 0, "The denominator is 0 too, so there is no share to take.")
         return part
-    part.step(f"Here that is ${by_counts:tex,} = {worked(top) / bottom:={places},}$.")
+    part.step(f"Here that is ${by_counts:tex} = {worked(top) / bottom:={places}}$.")
     if is_harmonic and places <= 4:
         part.route(*_f1_routes(c))
     _set_traps(part, name, setting, c)

@@ -144,13 +144,13 @@ def test_the_level_follows_the_answers_only_in_practice(store, exam, level):
 SECRET = ask.count(
     "secret",
     "How many?",
-    answer=7001,
-    traps=[ADDED.gives(7002, "DIAGNOSIS. It is 7001."), ADDED._replace(name="x").gives(7003, "Z.")],
+    answer=701,
+    traps=[ADDED.gives(702, "DIAGNOSIS. It is 701."), ADDED._replace(name="x").gives(703, "Z.")],
     hints=["HINT"],
     steps=["STEP"],
 )
 MEMO = ask.written("memo", "LATER", answer="MODEL", checklist=["POINT"])
-SECRETS = {"7001", "7003", "DIAGNOSIS", "Adding", "HINT", "STEP", "LATER", "MODEL", "POINT"}
+SECRETS = {"701", "703", "DIAGNOSIS", "Adding", "HINT", "STEP", "LATER", "MODEL", "POINT"}
 SECRETS |= {"CODE", "SEED", "GIVEN", "REVIEW", "wrong", "unmarked'"}
 
 
@@ -172,28 +172,28 @@ def test_practice_tells_each_thing_only_when_it_is_earned(store):
     sitting, known = begun(store, secret_deck()), set()
     for action, new in [
         (("answer", "1a", "many", 1), set()),
-        (("answer", "1a", "7002", 1), {"wrong", "Adding", "DIAGNOSIS"}),
+        (("answer", "1a", "702", 1), {"wrong", "Adding", "DIAGNOSIS"}),
         (("hint", "1a", 1), {"HINT"}),
         (("hint", "1a", 2), set()),
-        (("hint", "1a", 3), {"7001", "STEP", "LATER"}),
+        (("hint", "1a", 3), {"701", "STEP", "LATER"}),
     ]:
         known |= new
         assert told(sitting, *action) == known
     known |= {"MODEL", "POINT"}
     assert told(sitting, "answer", "1b", "Words.", 1) == known | {"unmarked'"}
-    assert told(sitting, *MARK) == known | {"7003", "CODE", "REVIEW"}
+    assert told(sitting, *MARK) == known | {"703", "CODE", "REVIEW"}
 
 
 @pytest.mark.parametrize("moving_on", ["leave", "ask_for_another"])
 def test_leaving_a_problem_tells_nothing_more(store, moving_on):
     sitting = begun(store, secret_deck())
-    known = told(sitting, "answer", "1a", "7002", 1)
+    known = told(sitting, "answer", "1a", "702", 1)
     assert told(sitting, moving_on, 1) == known
 
 
 def test_an_exam_tells_no_mark_before_its_end(store):
     sitting = begun(store, secret_deck(), exam=True)
-    assert told(sitting, "answer", "1a", "7002", 1) == {"LATER"}
+    assert told(sitting, "answer", "1a", "702", 1) == {"LATER"}
     assert told(sitting, "answer", "1b", "Words.", 1) == {"LATER"}
     assert told(sitting, "hand_in") == {"LATER", "MODEL", "POINT"}
     assert told(sitting, *MARK) == {"LATER"}

@@ -1,0 +1,13 @@
+TITLE = "Exploring data"
+POSITION = 9
+ORDER = (
+    "read-histogram",
+    "split-boxplots",
+    "data-audit",
+    "missing-values",
+    "correlation-matrix",
+    "spot-interaction",
+    "granularity-timeframe",
+    "sampling-imbalance",
+    "critique-chart",
+)

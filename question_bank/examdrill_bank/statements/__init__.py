@@ -1,0 +1,3 @@
+TITLE = "True or false"
+POSITION = 13
+ORDER = ("learning-statements", "linear-statements", "tree-statements", "unsupervised-statements")
