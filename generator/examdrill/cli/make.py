@@ -10,7 +10,7 @@ from examdrill.errors import UserError
 
 if TYPE_CHECKING:
     from examdrill.model.problem import Level, Problem
-    from examdrill.model.sheets import Paper
+    from examdrill.model.sheets import Paper, Space
 
 
 @click.command("make")
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 )
 @click.option("--title", default="Practice set", help="The title on every page.")
 @options.paper_option
+@options.space_option
+@options.font_size_option
 @click.option(
     "--versions", type=click.IntRange(min=1), metavar="N", help="N different, equally hard sheets."
 )
@@ -54,6 +56,8 @@ def command(
     output: Path | None,
     title: str,
     paper: "Paper",
+    space: "Space | None",
+    font_size: float | None,
     versions: int | None,
     roster: Path | None,
     name_columns: tuple[str, ...],
@@ -115,7 +119,9 @@ def command(
         building.require_size(total, len(slots))
         sheets = list(with_progress(drawn, total, "Drawing"))
 
-    practice = PracticeSet(printable(title), None if given else seed, paper, sheets)
+    practice = PracticeSet(
+        printable(title), None if given else seed, paper, sheets, space or "normal", font_size
+    )
     output = output or _new_folder(sheets[0].id)
     printer = Printer(options.templates_folder(), warn)
     wanted = list(dict.fromkeys(formats or DEFAULT_FORMATS))

@@ -40,6 +40,15 @@ def _text_codec(ctx: click.Context, option: click.Parameter, name: str | None) -
     )
 
 
+def _points(ctx: click.Context, option: click.Parameter, size: float | None) -> float | None:
+    if size is not None:
+        from examdrill.model.sheets import FONT_SIZES
+
+        if not FONT_SIZES[0] <= size <= FONT_SIZES[1]:
+            raise click.BadParameter("it must be from {} to {} points.".format(*FONT_SIZES))
+    return size
+
+
 bank_option = click.option(
     "--bank",
     type=click.Path(file_okay=False, path_type=Path),
@@ -78,7 +87,7 @@ format_option = click.option(
     "-f",
     "--format",
     "formats",
-    type=click.Choice(["html", "markdown", "latex", "pdf"], case_sensitive=False),
+    type=click.Choice(["html", "markdown", "latex", "pdf", "docx"], case_sensitive=False),
     multiple=True,
     help="A format to write; repeat it for several.",
 )
@@ -88,6 +97,18 @@ paper_option = click.option(
     default="letter",
     show_default=True,
     help="The paper size.",
+)
+space_option = click.option(
+    "--space",
+    type=click.Choice(["normal", "compact"], case_sensitive=False),
+    help="Compact saves paper, for a class that works on its own.  [default: normal]",
+)
+font_size_option = click.option(
+    "--font-size",
+    type=float,
+    callback=_points,
+    metavar="PT",
+    help="The size of the text, from 8 to 24 points.",
 )
 encoding_option = click.option(
     "--encoding",

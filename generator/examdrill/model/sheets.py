@@ -11,8 +11,13 @@ from examdrill.model.problem import Problem
 
 MAX_PROBLEMS = 100_000
 MAX_TITLE_LENGTH = 300
+MAX_INSTRUCTIONS_LENGTH = 3000
+MAX_LOGO_BYTES = 1_000_000
+FONT_SIZES = 8, 24
 
 Paper = Literal["letter", "a4"]
+Space = Literal["normal", "compact"]
+FontSize = Annotated[float, Meta(ge=FONT_SIZES[0], le=FONT_SIZES[1])]
 
 
 class Student(Struct, frozen=True):
@@ -48,10 +53,17 @@ class Sheet(Struct, frozen=True):
 
 
 class PracticeSet(Struct, frozen=True):
+    """Its texts are literal. `logo` is a PNG or JPEG file's content."""
+
     title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
     seed: str | None
     paper: Paper
     sheets: Annotated[list[Sheet], Meta(min_length=1)]
+    space: Space = "normal"
+    font_size: FontSize | None = None
+    course: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] = ""
+    instructions: Annotated[str, Meta(max_length=MAX_INSTRUCTIONS_LENGTH)] = ""
+    logo: Annotated[bytes, Meta(max_length=MAX_LOGO_BYTES)] | None = None
 
     def __post_init__(self) -> None:
         if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
