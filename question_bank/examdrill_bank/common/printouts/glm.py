@@ -87,11 +87,20 @@ def coefficient_table(
         columns[f"{statistic} value"] = significant([round(ratio, 3) for ratio in ratios], 4)
         if statistic == "z" or degrees:
             tails = [_tails(ratio, degrees if statistic == "t" else None) for ratio in ratios]
-            columns[f"Pr(>|{statistic}|)"] = _p_values(tails)
-            if min(tails) < 0.1:
-                columns[""], legend = list(map(_stars, tails)), ["---", _LEGEND]
+            tested, legend = p_value_columns(f"Pr(>|{statistic}|)", tails, 3)
+            columns |= tested
     rows = dict(zip(estimates, zip(*columns.values(), strict=True), strict=True))
     return matrix(list(columns), rows) + legend
+
+
+def p_value_columns(
+    heading: str, tails: Sequence[float], digits: int
+) -> tuple[dict[str, list[str]], list[str]]:
+    """The p-values with any stars, and the lines of the stars' legend."""
+    columns = {heading: _p_values(tails, digits)}
+    if min(tails) >= 0.1:
+        return columns, []
+    return columns | {"": list(map(_stars, tails))}, ["---", _LEGEND]
 
 
 def _tails(ratio: float, degrees: int | None) -> float:
@@ -102,11 +111,14 @@ def _stars(tail: float) -> str:
     return next(stars for limit, stars in _STARS if tail <= limit).ljust(3)
 
 
-def _p_values(tails: Sequence[float]) -> list[str]:
+def _p_values(tails: Sequence[float], digits: int) -> list[str]:
     """R formats the large ones together, and the small ones together."""
     shown: dict[float, str] = {}
     for low, high in ((1e-4, 2), (float_info.epsilon, 1e-4)):
         if group := [p for p in tails if low <= p < high]:
-            shown.update(zip(group, significant(group, 3), strict=True))
-    tiny = "< 2e-16" if any(len(text) > 6 for text in shown.values()) else "<2e-16"
+            shown.update(zip(group, significant(group, digits), strict=True))
+    widest = max(map(len, shown.values()), default=0)
+    tiny = "< 2e-16" if widest > 6 else "<2e-16"
+    if digits > 3 and not 0 < widest < 8:
+        tiny = "< 2.2e-16"
     return [shown.get(p, tiny) for p in tails]

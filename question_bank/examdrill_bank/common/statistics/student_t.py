@@ -1,24 +1,19 @@
-"""The tails of Student's t. They are for printouts, and no key depends on them, so floats do."""
+"""The tails and the table of Student's t, whose square is F."""
 
-from math import exp, lgamma, log
+from decimal import Decimal
+from math import sqrt
 
-_DEPTH = 60
+from examdrill_bank.common.statistics.f_distribution import upper_point, upper_tail
 
 
 def two_tails(t: float, degrees: int) -> float:
     """The chance of a value at least this far from 0."""
-    if not t:
-        return 1.0
-    x, y, a = degrees / (degrees + t * t), t * t / (degrees + t * t), degrees / 2
-    # The continued fraction converges quickly only below the mean of its beta distribution.
-    return _beta(x, y, a, 0.5) if x < (a + 1) / (a + 2.5) else 1 - _beta(y, x, 0.5, a)
+    return upper_tail(t * t, 1, degrees)
 
 
-def _beta(x: float, y: float, a: float, b: float) -> float:
-    """The regularised incomplete beta function at x, where y is 1 - x."""
-    below = 1.0
-    for m in range(_DEPTH, 0, -1):
-        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
-        odd = -(a + m - 1) * (a + b + m - 1) * x / ((a + 2 * m - 2) * (a + 2 * m - 1))
-        below = 1 + odd / (1 + even / below)
-    return exp(a * log(x) + b * log(y) + lgamma(a + b) - lgamma(a) - lgamma(b)) / (a * below)
+def critical_value(tail: Decimal, degrees: int | None) -> Decimal:
+    """The value with an area of `tail` above it, to a table's three places.
+
+    `degrees` of None are infinite, which gives the normal distribution's value.
+    """
+    return Decimal(f"{sqrt(upper_point(2 * float(tail), 1, degrees)):.3f}")
