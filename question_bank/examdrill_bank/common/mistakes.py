@@ -19,6 +19,14 @@ ERRORS_CANCELLED = Misconception("errors-cancelled", "Letting errors of opposite
 NOT_AVERAGED = Misconception("total-as-mean", "Not dividing by the number of cases")
 TOP_AS_LISTED = Misconception("top-k-as-listed", "Taking the first cases in the table as the top")
 
+WHOLE_MODEL = Misconception("whole-model-degrees", "Counting the whole model's parameters")
+BACKWARDS = Misconception("test-read-backwards", "Reading a test the wrong way round")
+MISREAD_TABLE = Misconception("wrong-critical-value", "Using the wrong critical value")
+NO_ROOT = Misconception("mse-as-rmse", "Leaving out the square root")
+REVERSED_RESIDUAL = Misconception(
+    "reversed-boosting-residual", "Reversing the sign of the residual"
+)
+
 SWAPPED_FP_FN = Misconception("swapped-fp-fn", "Swapping false positives and false negatives")
 SWAPPED_CLASS = Misconception("swapped-positive-class", "Taking the wrong class as positive")
 WRONG_SIDE = Misconception("wrong-side-of-cutoff", "Misplacing a score that equals the cutoff")

@@ -7,6 +7,7 @@ from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
 from examdrill.author import exact, fmt, pick, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
+from examdrill_bank.common.mistakes import BACKWARDS, MISREAD_TABLE, WHOLE_MODEL
 from examdrill_bank.common.scenarios import model_terms as model
 from examdrill_bank.common.scenarios.model_terms import STUDIES
 from examdrill_bank.common.scenarios.nested_models import COLUMNS, NestedModels
@@ -17,9 +18,6 @@ from examdrill_bank.glm._misconceptions import REVERSED
 FROM_NULL = Misconception("against-null-model", "Comparing with the null model")
 DOUBLED = Misconception("doubled-deviance", "Doubling a drop in deviance")
 UNSCALED = Misconception("ignored-dispersion", "Not dividing by the dispersion")
-WHOLE_MODEL = Misconception("whole-model-degrees", "Counting the whole model's parameters")
-BACKWARDS = Misconception("test-read-backwards", "Reading a test the wrong way round")
-MISREAD_TABLE = Misconception("wrong-critical-value", "Using the wrong critical value")
 NOT_NESTED = Misconception("size-as-nesting", "Taking any smaller or larger model as nested")
 
 _VERDICTS = {

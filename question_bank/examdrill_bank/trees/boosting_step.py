@@ -9,6 +9,7 @@ from examdrill.author import Exact, Level, Misconception, NumberDraft, Page, Pro
 from examdrill.author import Worked
 from examdrill.author import exact, fmt, given, pick, require, require_names, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
+from examdrill_bank.common.mistakes import REVERSED_RESIDUAL
 from examdrill_bank.common.scenarios import tree as scenario
 from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName
 from examdrill_bank.common.statistics import boosting
@@ -16,7 +17,6 @@ from examdrill_bank.common.statistics.squared_error import squared_error
 from examdrill_bank.common.wording import capitalised
 
 NO_RATE = Misconception("forgot-learning-rate", "Leaving out the learning rate")
-REVERSED = Misconception("reversed-boosting-residual", "Reversing the sign of the residual")
 FITTED_TARGET = Misconception("tree-fitted-to-target", "Fitting the new tree to the target")
 OWN_RESIDUAL = Misconception("own-residual-as-leaf", "Using a case's own residual for its leaf")
 SHRUNK_ALL = Misconception("shrunk-whole-prediction", "Shrinking the old prediction too")
@@ -149,7 +149,7 @@ class BoostingStep(Question):
         part.called("residual", "old residual", self._subject)
         part.hint("A residual is positive when the model predicts too little.")
         part.step(f"Actual minus predicted is ${residual:=}$.")
-        part.trap(REVERSED, -residual, f"Start from the actual value, {actual}.")
+        part.trap(REVERSED_RESIDUAL, -residual, f"Start from the actual value, {actual}.")
 
     def _leaf(self, page: Page, index: int, key: Worked) -> Worked:
         step, name, mates = self._rounds[index], self._name, self._mates(index)
@@ -169,7 +169,9 @@ class BoostingStep(Question):
         part.why("That is the leaf's mean actual value. The tree is fitted to the residuals.")
         part.trap(OWN_RESIDUAL, step.residuals[name])
         part.why(f"That is the residual of {name} alone. {fmt.listing(mates)} share one value.")
-        part.trap(REVERSED, -part.answer, "A residual is the actual value minus the prediction.")
+        part.trap(
+            REVERSED_RESIDUAL, -part.answer, "A residual is the actual value minus the prediction."
+        )
         return part.answer
 
     def _predict(self, page: Page, index: int, old: Worked, leaf: Worked | None = None) -> Worked:
@@ -194,7 +196,7 @@ class BoostingStep(Question):
             part.why("Tree 2 adds to the prediction after Tree 1, not to the starting one.")
         part.trap(OWN_RESIDUAL, old + rate * step.residuals[name])
         part.why(f"The step comes from the leaf's value, not from the residual of {name} alone.")
-        part.trap(REVERSED, old - rate * output)
+        part.trap(REVERSED_RESIDUAL, old - rate * output)
         part.why("A positive leaf value raises the prediction, and a negative one lowers it.")
         part.trap(SHRUNK_ALL, rate * (old + output))
         part.why("The learning rate multiplies the new tree alone.")
@@ -215,7 +217,7 @@ class BoostingStep(Question):
         part.trap(NO_RATE, old - step.outputs[name])
         part.why(f"The residual moves by only {fmt.num(self.rate)} times the leaf's value.")
         part.trap(FITTED_TARGET, actual, "Each tree is fitted to what the model still gets wrong.")
-        part.trap(REVERSED, -residual, f"Start from the actual value, {actual}.")
+        part.trap(REVERSED_RESIDUAL, -residual, f"Start from the actual value, {actual}.")
 
     def _defend_small_steps(self, page: Page) -> None:
         s, mates = AMOUNTS[self.setting], self._mates(0)

@@ -12,10 +12,10 @@ from examdrill.author import added, exact, fmt, given, pick, require, table, wor
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
+from examdrill_bank.common.mistakes import NO_ROOT
 from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName, draw_predictions
 from examdrill_bank.common.statistics.squared_error import Pair, Sums, from_sums, worsened
 
-NO_ROOT = Misconception("mse-as-rmse", "Leaving out the square root")
 MIXED_UP = Misconception("mae-for-rmse", "Confusing MAE with RMSE")
 MIXED_SCALES = Misconception("mse-over-tss", "Setting a mean against a sum")
 OLD_BASE = Misconception("kept-the-old-base", "Changing the errors but not the divisor")
