@@ -72,5 +72,4 @@ def _column_lines(name: str, cells: Mapping[str, str]) -> list[str]:
     body = [f"{label:{margin}}:{text}  " for label, text in cells.items()]
     heading = " " * ((2 * margin - len(name)) // 2) + name
     width = max(map(len, [heading, *body]))
-    centred = " " * ((width - len(heading)) // 2) + heading
-    return [f" {text:{width}}" for text in (centred, *body)]
+    return [f" {text:{width}}" for text in (heading, *body)]
