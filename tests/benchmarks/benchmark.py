@@ -24,6 +24,12 @@ UNIT = [sys.executable, "-c", "import click, jinja2"]
 EXAMDRILL = [sys.executable, "-m", "examdrill"]
 MAKE = f"make {CORE} -n 20 --seed 1 -o set"
 CHECK_DRAWS = 100
+# With tables, plots and printouts among them.
+TWENTY = (
+    f"{CORE} move-cutoff auc-pairs roc-curve gain-lift cost-cutoff level-error ordered-logit "
+    "odds-ratio interaction aic-bic tree-prediction prune-tree boosting-step kmeans-step linkage "
+    "ridge-lasso"
+)
 
 
 class Job(NamedTuple):
@@ -107,6 +113,15 @@ JOBS = [
         "export 100 Moodle variants",
         "export moodle rescale-cutoff --variants 100 -o m.xml --force",
         5,
+    ),
+    *(
+        Job(
+            f"export 10,000 {system} variants",
+            f"export {system} {TWENTY} --variants 500 --seed 1 -o large --force",
+            megabytes=400,
+            runs=1,
+        )
+        for system in ("Moodle", "Canvas", "Anki")
     ),
     Job("check the bank", f"check --draws {CHECK_DRAWS}", runs=1),
 ]

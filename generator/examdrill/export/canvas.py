@@ -1,11 +1,14 @@
 """A QTI 1.2 package for Canvas: one quiz, with a group of variants for each question."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 from math import gcd
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
 from examdrill.bank.drawing import digest
-from examdrill.export.archive import zipped
+from examdrill.export.archive import Member, zipped
 from examdrill.export.canvas_limits import fitted_question, fitted_solution
 from examdrill.export.forms import Field, Form, entered
 from examdrill.export.job import Job
@@ -41,15 +44,28 @@ class Item(NamedTuple):
         return sum(form.part.marks for form in self.marked.values()) or self.variant.problem.marks
 
 
-def package(job: Job) -> bytes:
-    pages = job.pages
-    pages.keep_pictures("png", f"%24IMS-CC-FILEBASE%24/{_PICTURES}")
-    pages.filters |= {"menu_texts": _menu_texts, "number": num}
-    quiz = _ident(job.title, job.choices, [variant.problem.code for variant in job.variants])
-    groups: dict[str, list[Item]] = {}
-    pictures: dict[str, bytes] = {}
-    for variant, forms in job.with_forms(_own_form):
-        problem = variant.problem
+class _Groups:
+    """The items of each question, made as the layout reaches them and then let go.
+
+    The `points` and the `pictures`, which wait in a file, are whole once all have been read.
+    """
+
+    def __init__(self, job: Job, quiz: str, spool: IO[bytes]) -> None:
+        self.points: dict[str, int] = {}
+        # Each picture's length, by its path, in the order in which they are in the spool.
+        self.pictures: dict[str, int] = {}
+        self._job, self._quiz, self._spool = job, quiz, spool
+
+    def items(self) -> Iterator[tuple[str, list[Item]]]:
+        formed = self._job.with_forms(_own_form)
+        for question, variants in groupby(formed, lambda pair: pair[0].entry.id):
+            group, items = _ident(self._quiz, question), [self._item(*pair) for pair in variants]
+            self.points[group] = max(item.marks for item in items)
+            yield group, items
+            items.clear()
+
+    def _item(self, variant: Variant, forms: list[Form]) -> Item:
+        problem, pages = variant.problem, self._job.pages
         lettered = zip(problem.lettered, forms, strict=True)
         marked = {letter: form for (letter, _), form in lettered if form.field}
         kind = _question_type([form.field for form in forms if form.field])
@@ -57,22 +73,36 @@ def package(job: Job) -> bytes:
         blanks = {name: form for letter, form in marked.items() for name in names[letter]}
         question = fitted_question(pages, problem, forms=forms, marked=marked, blanks=names)
         solution = fitted_solution(pages, problem)
-        item = Item(_ident(quiz, problem.code), variant, kind, marked, blanks, question, solution)
-        groups.setdefault(_ident(quiz, problem.question), []).append(item)
-        pictures |= question.pictures | solution.pictures
-    files = {_PICTURES + name: content for name, content in pictures.items()}
-    points = {group: max(item.marks for item in items) for group, items in groups.items()}
+        for name, content in (question.pictures | solution.pictures).items():
+            if _PICTURES + name not in self.pictures:
+                self.pictures[_PICTURES + name] = self._spool.write(content)
+        ident = _ident(self._quiz, problem.code)
+        return Item(ident, variant, kind, marked, blanks, question, solution)
+
+
+def package(job: Job) -> Iterator[bytes]:
+    job.pages.keep_pictures("png", f"%24IMS-CC-FILEBASE%24/{_PICTURES}")
+    job.pages.filters |= {"menu_texts": _menu_texts, "number": num}
+    return zipped(_members(job))
+
+
+def _members(job: Job) -> Iterator[Member]:
+    quiz = _ident(job.title, job.choices, [variant.problem.code for variant in job.variants])
+    # The assessment comes first, since the others list its points and pictures.
     layouts = {
-        "imsmanifest.xml": "manifest",
         f"{quiz}/{quiz}.xml": "assessment",
         f"{quiz}/assessment_meta.xml": "settings",
+        "imsmanifest.xml": "manifest",
     }
-    context = {"quiz": quiz, "title": job.title, "groups": groups, "points": points}
-    documents = {
-        path: pages.text(f"canvas/{layout}.xml.j2", pictures=list(files), **context)
-        for path, layout in layouts.items()
-    }
-    return zipped({**documents, **files})
+    with TemporaryFile() as spool:
+        groups = _Groups(job, quiz, spool)
+        context = {"quiz": quiz, "title": job.title, "groups": groups, "points": groups.points}
+        for path, layout in layouts.items():
+            pictures = list(groups.pictures)
+            yield path, job.pages.pieces(f"canvas/{layout}.xml.j2", pictures=pictures, **context)
+        spool.seek(0)
+        for path, length in groups.pictures.items():
+            yield path, [spool.read(length)]
 
 
 def _own_form(variant: Variant, part: AnyPart, may_be_undefined: bool) -> Form | None:

@@ -1,8 +1,9 @@
 """HTML that can stand inside another system's page, and the pictures that it refers to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from hashlib import sha256
+from itertools import dropwhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -58,6 +59,14 @@ class Pages:
         jinja = self._printer.environment("pdf" if layout.endswith(".typ.j2") else "html")
         with layout_errors(self._overrides):
             return jinja.get_template(layout).render(context).strip()
+
+    def pieces(self, layout: str, **context: object) -> Iterator[bytes]:
+        """A long document, a piece at a time. XML allows no space before its first line."""
+        with layout_errors(self._overrides):
+            texts = self._printer.environment("html").get_template(layout).generate(context)
+            texts = dropwhile(lambda text: not text.strip(), texts)
+            yield next(texts, "").lstrip().encode()
+            yield from map(str.encode, texts)
 
     def _picture(self, plot: Plot) -> str:
         """Draw a plot, keep its file, and give its address."""

@@ -120,11 +120,11 @@ def refuse_existing(path: Path, *, force: bool) -> None:
         raise UserError(f"{path} already exists. Use --force to replace it.")
 
 
-def write_file(path: Path, content: bytes, *, force: bool) -> None:
+def write_file(path: Path, content: bytes | Iterable[bytes], *, force: bool) -> None:
     """Write one whole file, replacing another only with `force`."""
     with staged(path.parent) as staging:
         refuse_existing(path, force=force)
-        staging.write(Path(path.name), [content])
+        staging.write(Path(path.name), [content] if isinstance(content, bytes) else content)
         staging.commit()
 
 
