@@ -129,6 +129,9 @@ class Bank:
             f"There is no question or topic '{question}'.{near or ' See: examdrill list'}"
         )
 
+    def knows(self, name: str) -> bool:
+        return _id(name) in self.entries or _id(name) in self.topics
+
     def topic(self, name: str) -> Topic | None:
         return self.topics.get(_id(name))
 

@@ -13,7 +13,7 @@ import msgspec
 from examdrill.author.question import Question
 from examdrill.bank.discovery import Bank, Entry
 from examdrill.bank.values import fields_of, from_json, to_json
-from examdrill.errors import UserError
+from examdrill.errors import QuestionError
 from examdrill.model.parts.base import listed
 from examdrill.model.problem import LEVELS, Level, Problem
 from examdrill.model.proof import proofread
@@ -85,14 +85,19 @@ def looks_like_code(text: str) -> bool:
 
 def from_code(bank: Bank, code: str) -> Problem:
     """The problem that a code names. It is never another one."""
+    named = _CODE.fullmatch(code.strip().lower())
+    return redraw(bank.entries.get(named["question"]) if named else None, code)
+
+
+def redraw(entry: Entry | None, code: str) -> Problem:
+    """The same, where the code's question is known or is known to have gone."""
     tidied = code.strip().lower()
-    named = _CODE.fullmatch(tidied)
-    if named and named["question"] in bank.entries:
+    if entry and (named := _CODE.fullmatch(tidied)):
         level = next(level for level in LEVELS if level == named["level"])
-        problem = draw_own(bank.entry(named["question"]), level, named["seed"])
+        problem = draw_own(entry, level, named["seed"])
         if problem.code == tidied:
             return problem
-    raise UserError(
+    raise QuestionError(
         f"The code '{code}' is mistyped, or its question has changed or gone. The set's own file, "
         "set.json, still has the problem: print it with 'examdrill render SET'."
     )

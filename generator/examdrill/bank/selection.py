@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from examdrill.bank.discovery import Bank, Entry
-from examdrill.bank.drawing import draw, identity
+from examdrill.bank.drawing import draw, from_code, identity, looks_like_code, redraw
 from examdrill.errors import QuestionError, UserError
 from examdrill.model.problem import LEVELS, Level, Problem
 
@@ -19,15 +19,23 @@ _TRIES_ON_A_SHEET = 1000
 
 
 class Slot(NamedTuple):
+    """A problem to draw, or the one that a `code` names.
+
+    Its numbers depend on its `variant`, which is its number on the sheet unless it has one.
+    """
+
     entry: Entry
     level: Level
+    code: str | None = None
+    variant: int | None = None
 
 
 class Term(NamedTuple):
-    """One word of WHAT: its questions, and its count if it has one."""
+    """One word of WHAT: its questions, and its count if it has one. A code is `fixed`."""
 
     entries: list[Entry]
     count_asked: int | None
+    fixed: Slot | None = None
 
 
 def terms(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[Term]:
@@ -36,8 +44,13 @@ def terms(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[
     A broken question of the user's is left out of its topic with a warning, if `usable_only`.
     """
     found = []
+    codes = iter(coded_slots(bank, what))
     for word in what or bank.topics:
         name, colon, count = word.partition(":")
+        if is_code(bank, name):
+            slot = next(codes)
+            found.append(Term([slot.entry], 1, slot))
+            continue
         if colon and not (count.isascii() and count.isdigit() and len(count) < 10 and int(count)):
             raise UserError(
                 f"In '{word}', the count after the colon must be 1 to {MAX_PER_SHEET:,}."
@@ -51,6 +64,35 @@ def terms(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[
         elif what:
             raise UserError(f"The topic '{name}' has no question that works.")
     return found
+
+
+def is_code(bank: Bank, word: str) -> bool:
+    """Whether a word is meant as a code, rightly typed or not, rather than as a name."""
+    return word.count("-") >= 3 and looks_like_code(word) and not bank.knows(word)
+
+
+def coded_slot(bank: Bank, code: str) -> Slot:
+    problem = from_code(bank, code)
+    assert problem.level
+    return Slot(bank.entry(problem.question), problem.level, problem.code)
+
+
+def coded_slots(bank: Bank, what: Sequence[str], level: Level | None = None) -> list[Slot]:
+    """The codes in WHAT. Each keeps its own level, so `level` must have something else to set."""
+    slots: list[Slot] = []
+    for word in what:
+        name, colon, count = word.partition(":")
+        if is_code(bank, name):
+            slot = coded_slot(bank, name)
+            if slot in slots or (colon and count != "1"):
+                raise UserError(
+                    f"The code '{name}' is one problem, and can come only once. For more like it, "
+                    f"add {slot.entry.id}:2."
+                )
+            slots.append(slot)
+    if level and len(slots) == len(what) and any(slot.level != level for slot in slots):
+        raise UserError("A code has a level of its own, so --level does not apply.")
+    return slots
 
 
 def questions(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[Entry]:
@@ -69,7 +111,8 @@ def problem_count(named: Sequence[Term], count: int | None) -> int:
         raise UserError(f"A sheet holds at most {MAX_PER_SHEET:,} problems.")
     if counted and (count <= counted if open_terms else count != counted):
         raise UserError(
-            f"-n {count} does not fit the counts after the colons, which total {counted}."
+            f"-n {count} does not fit the codes and the counts after the colons, which total "
+            f"{counted}."
         )
     return count
 
@@ -77,25 +120,36 @@ def problem_count(named: Sequence[Term], count: int | None) -> int:
 def plan(
     bank: Bank, what: Sequence[str], count: int | None, level: Level | None, seed: str
 ) -> list[Slot]:
-    """Questions spread evenly and interleaved. Mixed levels run from easy to hard."""
+    """The slots of the sheet that WHAT, -n and --level ask for."""
+    coded_slots(bank, what, level)
     named = terms(bank, what)
-    count = problem_count(named, count)
+    return arrange(named, problem_count(named, count), level, seed)
+
+
+def arrange(named: Sequence[Term], count: int, level: Level | None, seed: str) -> list[Slot]:
+    """Questions spread evenly and interleaved. Mixed levels run from easy to hard.
+
+    Codes alone keep their order. Among questions, each goes first of those at its level.
+    """
+    fixed = [term.fixed for term in named if term.fixed]
     counted = sum(term.count_asked or 0 for term in named)
     open_terms = [term.entries for term in named if term.count_asked is None]
     rng = Random(f"plan/{seed}")
     chosen = Counter(_spread(rng, open_terms, count - counted))
     for term in named:
-        chosen.update(_spread(rng, [term.entries], term.count_asked or 0))
+        if not term.fixed:
+            chosen.update(_spread(rng, [term.entries], term.count_asked or 0))
     # Each question's turns are evenly spaced along the sheet.
     turns = [
         ((turn + (place + 0.5) / len(chosen)) / times, place, entry)
         for place, (entry, times) in enumerate(chosen.items())
         for turn in range(times)
     ]
-    return [
-        Slot(entry, level or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * count)])
+    drawn = [
+        Slot(entry, level or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * len(turns))])
         for index, (_, _, entry) in enumerate(sorted(turns))
     ]
+    return sorted(fixed + drawn, key=lambda slot: LEVELS.index(slot.level)) if drawn else fixed
 
 
 def _spread(rng: Random, groups: list[list[Entry]], count: int) -> Iterator[Entry]:
@@ -136,10 +190,16 @@ class Dealer:
 
         Where a level can ask different parts, they are matched in number and marks to `like`'s.
         """
-        on_sheet: set[str] = set()
+        fixed = {slot: redraw(slot.entry, slot.code) for slot in slots if slot.code}
+        on_sheet = {identity(slot.entry, problem) for slot, problem in fixed.items()}
+        self._dealt |= on_sheet
         for position, slot in enumerate(slots):
+            if slot in fixed:
+                yield fixed[slot]
+                continue
             shape = _shape(like[position]) if like else None
-            problem, name = self._unseen(slot, shape, on_sheet, (sheet, position))
+            place = sheet, slot.variant - 1 if slot.variant else position
+            problem, name = self._unseen(Slot(slot.entry, slot.level), shape, on_sheet, place)
             on_sheet.add(name)
             self._dealt.add(name)
             yield problem

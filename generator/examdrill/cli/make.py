@@ -9,13 +9,25 @@ from examdrill.cli.output import say, say_written, warn, with_progress
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
+    from examdrill.bank.selection import Slot
     from examdrill.model.problem import Level, Problem
-    from examdrill.model.sheets import Paper, Space
+    from examdrill.model.sheets import Paper, PracticeSet, Space
+    from examdrill.sets.building import Builder
+    from examdrill.sets.recipes.model import Line, Recipe
+
+_SHEETS_TIMED = 30
 
 
 @click.command("make")
 @options.what_argument
 @options.count_option
+@click.option("--minutes", type=float, metavar="M", help="As many problems as fill this time.")
+@click.option("--recipe", "recipe_file", type=options.FILE, help="A TOML file of your own quiz.")
+@click.option(
+    "--save-recipe",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write this set's recipe, to edit. Keep it from students.",
+)
 @options.seed_option
 @options.level_option
 @options.format_option
@@ -25,7 +37,7 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="The set's folder.  [default: a new one under output/]",
 )
-@click.option("--title", default="Practice set", help="The title on every page.")
+@click.option("--title", help="The title on every page.  [default: Practice set]")
 @options.paper_option
 @options.space_option
 @options.font_size_option
@@ -50,11 +62,14 @@ if TYPE_CHECKING:
 def command(
     what: tuple[str, ...],
     count: int | None,
+    minutes: float | None,
+    recipe_file: Path | None,
+    save_recipe: Path | None,
     seed: str | None,
     level: "Level | None",
     formats: tuple[str, ...],
     output: Path | None,
-    title: str,
+    title: str | None,
     paper: "Paper",
     space: "Space | None",
     font_size: float | None,
@@ -69,58 +84,95 @@ def command(
 ) -> None:
     """Write a worksheet and its solutions.
 
-    WHAT is questions or topics, each with an optional count; none means the whole bank. Levels
-    are mixed and the formats are html and pdf, unless you say otherwise.
+    WHAT is questions or topics, each with an optional count, or problems' codes; none means the
+    whole bank. Levels are mixed and the formats are html and pdf, unless you say otherwise.
 
     \b
     Examples:
       examdrill make
       examdrill make cutoffs:6 auc-pairs:2 --level hard -f latex
       examdrill make glm --versions 4 --seed week3 --title "Quiz 3" -o quiz3
+      examdrill make trees --minutes 45 --save-recipe quiz4.toml
+      examdrill make --recipe quiz4.toml
       examdrill make metrics --roster students.csv --choices
       examdrill make rescale-cutoff --given textbook.json
     """
+    from msgspec.structs import replace
+
     from examdrill.bank.drawing import fresh_seed
-    from examdrill.bank.selection import plan
     from examdrill.markup.prose import printable
     from examdrill.model.sheets import MAX_TITLE_LENGTH, PracticeSet
     from examdrill.numbers.notation import counted
     from examdrill.pages.formats import DEFAULT_FORMATS
     from examdrill.pages.printer import Printer
     from examdrill.sets import building, folder, replacing
+    from examdrill.sets.recipes.model import Line
 
     if versions and roster:
         raise UserError("Use --versions or --roster, not both: a roster gives a version each.")
     if (name_columns or id_column or encoding) and not roster:
         raise UserError("--name-column, --id-column and --encoding go with --roster.")
-    if len(title) > MAX_TITLE_LENGTH:
+    if len(title or "") > MAX_TITLE_LENGTH:
         raise UserError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
+    options.require_minutes(minutes)
+    if minutes and count:
+        raise UserError("Use -n or --minutes, not both: each says how long the sheet is.")
+    if recipe_file and (what or count or minutes or given):
+        raise UserError(
+            "--recipe has its own problems, so WHAT, -n, --minutes and --given do not apply."
+        )
+    if given and ((count or 1) > 1 or (versions or 1) > 1 or roster):
+        raise UserError("--given poses one problem, so -n, --versions and --roster do not apply.")
+    if given and (minutes or save_recipe):
+        raise UserError("--given poses one problem, so --minutes and --save-recipe do not apply.")
     old = replacing.set_to_replace(output, force=force) if output else None
-    for_a_class = bool(roster) or (versions or 1) > 1
+    if save_recipe:
+        _require_place_for_recipe(save_recipe, output, force=force)
+
+    typed_paper = click.get_current_context().get_parameter_source("paper")
+    recipe = _recipe(
+        recipe_file,
+        level,
+        title=title and printable(title),
+        seed=seed and printable(seed),
+        versions=1 if roster else versions,
+        choices=choices or None,
+        paper=None if typed_paper is click.core.ParameterSource.DEFAULT else paper,
+        space=space,
+        font_size=font_size,
+    )
+    settings = recipe.settings
+    for_a_class, seed = bool(roster) or settings.versions > 1, settings.seed
     inherited = old.seed if old and old.is_for_a_class and for_a_class and seed is None else None
     seed = inherited if seed is None else seed
     seed = fresh_seed() if seed is None else printable(seed)
-    builder = building.Builder(seed, choices=choices, warn=warn)
+    builder = building.Builder(seed, choices=settings.choices, warn=warn, lines=recipe.lines)
+    lines = recipe.lines
     if given:
-        if (count or 1) > 1 or (versions or 1) > 1 or roster:
-            raise UserError(
-                "--given poses one problem, so -n, --versions and --roster do not apply."
-            )
         sheets = [builder.sheet([_posed(what, given)], 0)]
     else:
-        slots = plan(options.open_bank(), what, count, level, seed)
+        lines = lines or tuple(map(Line, _planned(what, count, minutes, level, seed, builder)))
+        slots = [line.slot for line in lines]
         if roster:
             from examdrill.classroom.roster import read_roster
 
             members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
             total, drawn = len(members), builder.for_class(slots, members)
         else:
-            total, drawn = versions or 1, builder.versions(slots, versions or 1)
+            total, drawn = settings.versions, builder.versions(slots, settings.versions)
         building.require_size(total, len(slots))
         sheets = list(with_progress(drawn, total, "Drawing"))
 
     practice = PracticeSet(
-        printable(title), None if given else seed, paper, sheets, space or "normal", font_size
+        settings.title,
+        None if given else seed,
+        settings.paper,
+        sheets,
+        space=settings.space,
+        font_size=settings.font_size,
+        course=settings.course,
+        instructions=settings.instructions,
+        logo=recipe.logo,
     )
     output = output or _new_folder(sheets[0].id)
     printer = Printer(options.templates_folder(), warn)
@@ -130,9 +182,95 @@ def command(
     )
     if inherited is not None:
         warn("The folder's seed was kept, and with it the numbers. For new ones, give a --seed.")
+    _warn_of_lines(lines, several_sheets=len(sheets) > 1)
     size = f"{counted(len(sheets), 'sheet')} of {counted(len(sheets[0].problems), 'problem')}"
     say(f"Wrote {size}{'' if given else f' (seed {seed})'} to {output}")
     say_written(output, written)
+    say(_length(practice))
+    if save_recipe:
+        made = replace(recipe, settings=replace(settings, seed=seed), lines=lines)
+        _save(made, practice, save_recipe, force=force)
+
+
+def _recipe(path: Path | None, level: "Level | None", **typed: object) -> "Recipe":
+    """The file's recipe or an empty one, with the options that were typed in place of its own."""
+    from msgspec.structs import replace
+
+    from examdrill.sets.recipes.model import Recipe
+
+    recipe = Recipe()
+    if path:
+        from examdrill.sets.recipes.reading import read_recipe
+
+        recipe = read_recipe(path, options.open_bank(), level)
+        if level and any(line.slot.level != level for line in recipe.lines):
+            warn("--level sets only the recipe's questions that have no level of their own.")
+    changes = {key: value for key, value in typed.items() if value is not None}
+    return replace(recipe, settings=replace(recipe.settings, **changes))
+
+
+def _planned(
+    what: Sequence[str],
+    count: int | None,
+    minutes: float | None,
+    level: "Level | None",
+    seed: str,
+    builder: "Builder",
+) -> "list[Slot]":
+    from examdrill.bank.selection import plan, terms
+
+    bank = options.open_bank()
+    if minutes is None:
+        return plan(bank, what, count, level, seed)
+    from examdrill.bank.filling import fill
+
+    return fill(terms(bank, what), minutes, level, seed, builder.minutes)
+
+
+def _warn_of_lines(lines: "Sequence[Line]", *, several_sheets: bool) -> None:
+    from string import ascii_lowercase
+
+    from examdrill.numbers.notation import listing
+
+    numbered = [(str(number), line) for number, line in enumerate(lines, 1)]
+    if several_sheets and (fixed := [number for number, line in numbered if line.slot.code]):
+        warn(
+            f"A code gives every sheet the same problem (here, {listing(fixed)}). For different "
+            "numbers on each, name its question."
+        )
+    if gaps := [n for n, line in numbered if not ascii_lowercase.startswith("".join(line.parts))]:
+        warn(
+            "Where an earlier part is left out, a later one may lean on its wording. Read problem "
+            f"{listing(gaps)} before you hand the sheet out."
+        )
+
+
+def _length(practice: "PracticeSet") -> str:
+    from examdrill.model.timing import minutes
+    from examdrill.numbers.notation import counted
+
+    # Versions are alike, so a few stand for all.
+    sheets = practice.sheets[:_SHEETS_TIMED]
+    mean = sum(minutes(problem) for sheet in sheets for problem in sheet.problems) / len(sheets)
+    return f"A sheet should take about {counted(max(1, round(mean)), 'minute')}."
+
+
+def _require_place_for_recipe(path: Path, output: Path | None, *, force: bool) -> None:
+    from examdrill.system.files import refuse_existing
+
+    if path.suffix.lower() != ".toml":
+        raise UserError("--save-recipe needs a file whose name ends in .toml.")
+    if output and path.resolve().is_relative_to((output / "worksheets").resolve()):
+        raise UserError("A recipe gives the solutions, so it cannot go among the worksheets.")
+    refuse_existing(path, force=force)
+
+
+def _save(recipe: "Recipe", practice: "PracticeSet", path: Path, *, force: bool) -> None:
+    from examdrill.sets.recipes.writing import recipe_text
+    from examdrill.system.files import write_file
+
+    write_file(path, recipe_text(recipe, practice, path.parent).encode(), force=force)
+    say(f"Wrote its recipe to {path}. It gives the solutions, so keep it from students.")
 
 
 def _posed(what: Sequence[str], given: Path) -> "Problem":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from examdrill.cli.output import warn
+from examdrill.errors import UserError
 
 if TYPE_CHECKING:
     from examdrill.bank.discovery import Bank
@@ -17,6 +18,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 # A set that a killed command left half replaced has no file until it is opened.
 SET = click.Path(path_type=Path)
 
+_MAX_MINUTES = 24 * 60
 _ESCAPING_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 
 
@@ -117,6 +119,11 @@ encoding_option = click.option(
     help="The code page of a table that is not Unicode.  [default: cp1252]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+
+def require_minutes(minutes: float | None) -> None:
+    if minutes is not None and not 0 < minutes <= _MAX_MINUTES:
+        raise UserError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}.")
 
 
 def bank_folders() -> tuple[Path, ...]:

@@ -9,8 +9,6 @@ from examdrill.errors import UserError
 if TYPE_CHECKING:
     from examdrill.model.problem import Level
 
-_MAX_MINUTES = 24 * 60
-
 
 @click.command("quiz")
 @options.what_argument
@@ -42,7 +40,7 @@ def command(
 
     WHAT is questions or topics, each with an optional count; none means the whole bank. Your
     history chooses among them (what is due, then weak, then new) and sets the level. With --seed
-    you get the problems that `make` prints for that seed.
+    you get the problems that `make` prints for that seed. A problem's code asks that very problem.
 
     At a prompt, type ? for a hint, or skip, another, quit or help. Piped input is read as one
     line a part.
@@ -57,7 +55,7 @@ def command(
     from datetime import date
 
     from examdrill.bank.drawing import fresh_seed
-    from examdrill.bank.selection import plan
+    from examdrill.bank.selection import coded_slots, plan
     from examdrill.markup.prose import printable
     from examdrill.study.progress.database import default_path
     from examdrill.study.progress.store import Store
@@ -74,8 +72,7 @@ def command(
         raise UserError("--set has its own problems, so WHAT, -n, --seed and --level do not apply.")
     if sheet is not None and not saved:
         raise UserError("--sheet goes with --set.")
-    if minutes is not None and not 0 < minutes <= _MAX_MINUTES:
-        raise UserError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}.")
+    options.require_minutes(minutes)
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
         today = date.today()
@@ -86,8 +83,9 @@ def command(
             seed = printable(seed)
             deck = decks.seeded(bank, plan(bank, what, count, level, seed), seed, choices=choices)
         else:
+            codes = coded_slots(bank, what, level)
             entries = choose(bank, what, count, cards, today)
-            deck = decks.adaptive(entries, level, fresh_seed(), choices=choices)
+            deck = decks.adaptive(entries, level, fresh_seed(), choices=choices, first=codes)
         screen, keyboard = Screen(), Keyboard()
         sitting = Sitting.start(deck, Rules(keyboard.live, exam, minutes), bank, store)
         try:

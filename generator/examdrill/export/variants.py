@@ -37,6 +37,11 @@ def variant_counts(bank: Bank, what: Sequence[str], usual: int) -> dict[Entry, i
     """How many variants each question gets: the last count after a colon, or else `usual`."""
     counts: dict[Entry, int] = {}
     for term in terms(bank, what):
+        if term.fixed:
+            raise UserError(
+                f"An export draws many variants, so name the question, {term.fixed.entry.id}, "
+                "in place of its code."
+            )
         for entry in term.entries:
             counts[entry] = term.count_asked or counts.get(entry, usual)
     if max(counts.values()) > MAX_PER_SHEET:

@@ -70,7 +70,7 @@ class _Script:
 
     def _followed(self, part: Part[Any], typed: str) -> Assessment | None:
         """Full marks if the answer follows from earlier ones that are right, or are real slips."""
-        used = {name for formula in part.carry for name in _REFERENCE.findall(formula)}
+        used = carried_from(part)
         variables: dict[str, Fraction] = {}
         rounded: list[str] = []
         slips: list[str] = []
@@ -133,6 +133,11 @@ def _trap(part: Part[Any], typed: str) -> str | None:
         )
     except Unreadable:
         return None
+
+
+def carried_from(part: Part[Any]) -> set[str]:
+    """The names of the parts whose answers its `carry` formulas use."""
+    return {name for formula in part.carry for name in _REFERENCE.findall(formula)}
 
 
 def carried_value(part: Part[Any], variables: Mapping[str, Fraction]) -> object:

@@ -10,7 +10,9 @@ from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import UserError
 from examdrill.model.problem import Problem
 from examdrill.model.sheets import MAX_PROBLEMS, Sheet, Student
+from examdrill.model.timing import minutes
 from examdrill.numbers.notation import listing
+from examdrill.sets.recipes.model import Line
 
 # Letters and digits alternate, so that no spreadsheet takes an id for a number or a date.
 _LETTERS, _DIGITS = "ABCDFGHJKMNPQRTVWXY", "2346789"
@@ -26,7 +28,12 @@ class Member(NamedTuple):
 
 
 class Builder:
-    def __init__(self, seed: str, *, choices: bool, warn: Callable[[str], None]) -> None:
+    """`lines` say, by position, which parts of each problem to keep and what they are worth."""
+
+    def __init__(
+        self, seed: str, *, choices: bool, warn: Callable[[str], None], lines: Sequence[Line] = ()
+    ) -> None:
+        self._lines = lines
         self._seed = seed
         self._choices = choices
         self._warn = warn
@@ -52,14 +59,15 @@ class Builder:
             problems = Dealer(self._seed).deal(slots, member.identity, like=pattern)
             yield self.sheet(problems, member.identity, member)
 
+    def minutes(self, slots: Sequence[Slot]) -> float:
+        """How long the first version would take."""
+        problems = enumerate(Dealer(self._seed).deal(slots, 0), 1)
+        return sum(minutes(self._finished(problem, number)) for number, problem in problems)
+
     def sheet(
         self, problems: Iterable[Problem], key: object, member: Member | None = None
     ) -> Sheet:
-        if self._choices:
-            from examdrill.bank.choices import with_choices
-
-            problems = map(with_choices, problems)
-        listed = list(problems)
+        listed = [self._finished(problem, number) for number, problem in enumerate(problems, 1)]
         # The content is in the id, so that answers cannot be marked against the wrong set.
         content = [(p.code or p.given, [part.key for part in p.parts]) for p in listed]
         candidates = (_sheet_id(digest(key, content, attempt, length=24)) for attempt in count())
@@ -68,6 +76,27 @@ class Builder:
         return Sheet(
             name, member.student if member else None, listed, member.cells if member else {}
         )
+
+    def _finished(self, drawn: Problem, number: int) -> Problem:
+        problem = drawn
+        if self._choices:
+            from examdrill.bank.choices import with_choices
+
+            # Before any part is dropped, so that the others keep their options.
+            problem = with_choices(drawn)
+        line = self._lines[number - 1] if self._lines else None
+        if not line or not (line.parts or line.marks):
+            return problem
+        from examdrill.sets.recipes import tailoring
+
+        try:
+            if line.parts:
+                # A choice has no carry, so it is the drawn problem that shows what a part needs.
+                tailoring.require_standing(drawn, line.parts)
+                problem = tailoring.with_parts(problem, line.parts)
+            return tailoring.with_marks(problem, line.marks) if line.marks else problem
+        except UserError as error:
+            raise UserError(f"The recipe's problem {number} ({drawn.question}): {error}") from None
 
 
 def require_size(sheets: int, problems: int) -> None:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from examdrill.errors import UserError
+from examdrill.model.logo import read_logo
 from examdrill.model.problem import Problem
 from examdrill.model.sheets import PracticeSet, Sheet
 from examdrill.system.scratch import recover
@@ -45,6 +46,7 @@ def load(path: Path) -> PracticeSet:
         data = _read(path)
         _require_known(msgspec.json.decode(data, type=_Header).format, path)
         practice = msgspec.json.decode(data, type=PracticeSet)
+        _require_picture(practice.logo)
         for sheet in practice.sheets:
             for label, _, part in sheet.labelled():
                 if part.contradicts_itself():
@@ -73,6 +75,14 @@ def _read(path: Path) -> bytes:
                 raise ValueError("it is cut short")
             file.seek(0)
         return file.read(status.st_size).removeprefix(codecs.BOM_UTF8)
+
+
+def _require_picture(logo: bytes | None) -> None:
+    try:
+        if logo is not None:
+            read_logo(logo)
+    except ValueError as error:
+        raise ValueError(f"the logo {error}") from None
 
 
 def _require_known(version: int, path: Path) -> None:

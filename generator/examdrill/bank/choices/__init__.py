@@ -69,6 +69,7 @@ def as_choice(part: AnyPart, rng: Random) -> AnyPart:
         steps=part.steps,
         hints=part.hints,
         marks=part.marks,
+        work=part.lines,
     )
 
 

@@ -11,6 +11,7 @@ from examdrill.errors import Unreadable as Unreadable
 from examdrill.model.blocks import Block
 from examdrill.numbers.units import Unit
 
+MAX_MARKS = 100
 MAX_WORK = 20
 
 _SINGLE = (str, Struct)
@@ -98,7 +99,7 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
     diagnoses: dict[str, Diagnosis] = {}
     steps: Sequence[Block] = ()
     hints: Sequence[str] = ()
-    marks: Annotated[int, Meta(ge=1, le=100)] = 1
+    marks: Annotated[int, Meta(ge=1, le=MAX_MARKS)] = 1
     work: Annotated[int, Meta(ge=0, le=MAX_WORK)] | None = None
     carry: tuple[str, ...] = ()
     coincident: tuple[str, ...] = ()

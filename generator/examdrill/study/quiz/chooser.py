@@ -16,7 +16,7 @@ _DUE, _WEAK, _NEW, _KNOWN = range(4)
 def choose(
     bank: Bank, what: Sequence[str], count: int | None, cards: Mapping[str, Card], today: date
 ) -> list[Entry]:
-    """The question of each problem, in the order in which to ask them."""
+    """The question of each problem, in the order in which to ask them. Codes are left out."""
     named = terms(bank, what)
     left = problem_count(named, count) - sum(term.count_asked or 0 for term in named)
     groups = [term.entries for term in named if term.count_asked is None]
@@ -26,8 +26,9 @@ def choose(
     def urgency(entry: Entry) -> tuple[float, ...]:
         return _urgency(cards.get(entry.id), today)
 
+    counted = [(t.entries, t.count_asked or 0) for t in named if not t.fixed]
     chosen: Counter[Entry] = Counter()
-    for entries, wanted in [*((t.entries, t.count_asked or 0) for t in named), (pool, left)]:
+    for entries, wanted in [*counted, (pool, left)]:
         chosen.update(islice(cycle(sorted(dict.fromkeys(entries), key=urgency)), wanted))
     # Every question comes once before any comes twice.
     turns = [(turn, entry) for entry, times in chosen.items() for turn in range(times)]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from examdrill.bank.discovery import Bank, Entry
 from examdrill.bank.selection import Dealer, Slot
@@ -28,6 +29,7 @@ class Wanted(Struct, frozen=True):
 
     question: str
     level: Level | None
+    code: str | None = None
 
     def level_by(self, cards: Mapping[str, Card]) -> Level:
         card = cards.get(self.question)
@@ -60,7 +62,7 @@ class Deck(Struct, kw_only=True, dict=True):
         return len(self.ready) + len(self.undrawn)
 
     def settle_levels(self, cards: Mapping[str, Card]) -> None:
-        self.undrawn = [Wanted(w.question, w.level_by(cards)) for w in self.undrawn]
+        self.undrawn = [replace(w, level=w.level_by(cards)) for w in self.undrawn]
 
     def draw(self, bank: Bank, cards: Callable[[], Mapping[str, Card]]) -> Problem:
         """The next planned problem. One whose question fails is used up all the same."""
@@ -68,7 +70,7 @@ class Deck(Struct, kw_only=True, dict=True):
             return self._dressed(self.ready.pop(0))
         wanted, place = self.undrawn.pop(0), self.drawn
         self.drawn += 1
-        (problem,) = self.deal(bank, [Wanted(wanted.question, wanted.level_by(cards()))], place)
+        (problem,) = self.deal(bank, [replace(wanted, level=wanted.level_by(cards()))], place)
         return self._dressed(problem)
 
     def draw_extra(self, bank: Bank, wanted: Wanted) -> Problem:
@@ -107,20 +109,32 @@ def _slots(bank: Bank, wanted: Sequence[Wanted]) -> list[Slot]:
     for each in wanted:
         if each.question not in bank.entries:
             raise QuestionError(f"The question '{each.question}' has left the bank.")
-    return [Slot(bank.entries[each.question], each.level or LEVELS[0]) for each in wanted]
+    return [Slot(bank.entries[w.question], w.level or LEVELS[0], w.code) for w in wanted]
+
+
+def _wanted(slots: Sequence[Slot]) -> list[Wanted]:
+    return [Wanted(slot.entry.id, slot.level, slot.code) for slot in slots]
 
 
 def seeded(bank: Bank, slots: Sequence[Slot], seed: str, *, choices: bool) -> Deck:
     """The problems that `make` prints for these slots and this seed."""
     deck = Deck(seed=seed, choices=choices)
     # All are dealt now, so that an extra problem cannot take a planned one's numbers.
-    deck.ready = deck.deal(bank, [Wanted(slot.entry.id, slot.level) for slot in slots], 0)
+    deck.ready = deck.deal(bank, _wanted(slots), 0)
     return deck
 
 
-def adaptive(entries: Sequence[Entry], level: Level | None, seed: str, *, choices: bool) -> Deck:
-    """Problems that are drawn as each comes up, so that their level can follow the answers."""
-    return Deck(undrawn=[Wanted(entry.id, level) for entry in entries], seed=seed, choices=choices)
+def adaptive(
+    entries: Sequence[Entry],
+    level: Level | None,
+    seed: str,
+    *,
+    choices: bool,
+    first: Sequence[Slot] = (),
+) -> Deck:
+    """After any that come `first`, problems whose level can follow the answers."""
+    undrawn = [*_wanted(first), *(Wanted(entry.id, level) for entry in entries)]
+    return Deck(undrawn=undrawn, seed=seed, choices=choices)
 
 
 def printed(path: Path, sheet_id: str | None, *, choices: bool) -> Deck:

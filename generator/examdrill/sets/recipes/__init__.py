@@ -1,0 +1,1 @@
+"""A teacher's own quiz, as a short TOML file."""
