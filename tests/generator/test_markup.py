@@ -48,6 +48,6 @@ def test_every_supported_command_has_a_form_in_every_format():
         f"${special.get(name, chr(92) + name + '{a}{b}')}_1^2$" for name in sorted(math.COMMANDS)
     ]
     article = Article("Math", formulas)
-    pdf = Printer().page("pdf", "article", title=article.title, body=article.blocks, paper="a4")
+    pdf = Printer().page("pdf", "article", title=article.title, body=article.blocks)
     assert pdf.startswith(b"%PDF")
     assert all(to_text(formula) and "\\" not in to_text(formula) for formula in formulas)

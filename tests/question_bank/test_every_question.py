@@ -20,6 +20,7 @@ from examdrill.model.plots.text import draw_text
 from examdrill.model.proof import all_prose, proofread
 from examdrill.model.sheets import Sheet
 from examdrill.pages.printer import Printer
+from examdrill.pages.style import Style
 from examdrill.terminal import views
 from examdrill.terminal.screen import Screen
 from tests.support import BANK, drawn, program, run
@@ -35,7 +36,7 @@ def sheet_of(*questions):
 
 
 def page(form, layout, sheet):
-    return PRINTER.page(form, layout, sheet=sheet, title="Test", paper="a4")
+    return PRINTER.page(form, layout, Style("a4"), sheet=sheet, title="Test")
 
 
 @each_question

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from decimal import Decimal
 
     from examdrill.model.problem import Article
+    from examdrill.model.sheets import Paper
 
 MAX_CUTOFFS = 100
 
@@ -63,7 +64,7 @@ def command(
     as_json: bool,
     formats: tuple[str, ...],
     output: Path | None,
-    paper: str,
+    paper: "Paper",
     force: bool,
 ) -> None:
     """Work through your own scores, from a CSV or xlsx file.
@@ -130,10 +131,11 @@ def _cutoffs(typed: Sequence[str]) -> list["Decimal"]:
 
 
 def _write(
-    article: "Article", formats: Sequence[str], output: Path, paper: str, *, force: bool
+    article: "Article", formats: Sequence[str], output: Path, paper: "Paper", *, force: bool
 ) -> None:
     from examdrill.pages.formats import DEFAULT_FORMATS, EXTENSIONS
     from examdrill.pages.printer import Printer
+    from examdrill.pages.style import Style
     from examdrill.system.files import refuse_existing, staged
 
     named = [
@@ -148,7 +150,7 @@ def _write(
             name = Path(output.name if named else f"solution.{EXTENSIONS[form]}")
             refuse_existing(folder / name, force=force)
             page = printer.page(
-                form, "article", title=article.title, body=article.blocks, paper=paper
+                form, "article", Style(paper), title=article.title, body=article.blocks
             )
             staging.write(name, [page])
         staging.commit()

@@ -14,8 +14,8 @@ import genanki
 
 from examdrill.bank.choices import with_choices
 from examdrill.export import DEFAULT_TITLE
-from examdrill.export.archive import Member, zipped
 from examdrill.export.job import Job
+from examdrill.system.archive import Member, zipped
 from examdrill.system.files import pieces_of
 
 # Anki knows a note type by this number. Changing it, or the fields, would stop old notes updating.

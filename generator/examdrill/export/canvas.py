@@ -8,7 +8,6 @@ from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from examdrill.bank.drawing import digest
-from examdrill.export.archive import Member, zipped
 from examdrill.export.canvas_limits import fitted_question, fitted_solution
 from examdrill.export.forms import Field, Form, entered
 from examdrill.export.job import Job
@@ -18,6 +17,7 @@ from examdrill.export.variants import Variant
 from examdrill.markup.prose import to_text
 from examdrill.model.parts import AnyPart, Count, Number, Written
 from examdrill.numbers.notation import num
+from examdrill.system.archive import Member, zipped
 
 _PICTURES = "images/"
 # A menu shows one short line of plain text, which Canvas pastes in before filling later blanks.

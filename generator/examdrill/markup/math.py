@@ -100,6 +100,13 @@ def to_typst(tex: str) -> str:
     return mathml_typst.convert(to_mathml(tex))
 
 
+@lru_cache(maxsize=4096)
+def to_word(tex: str) -> str:
+    from examdrill.markup import mathml_word
+
+    return mathml_word.convert(to_mathml(tex))
+
+
 def _normalised(tex: str) -> str:
     if "%" in tex:
         tex = _BARE_PERCENT.sub(r"\\%", tex)

@@ -2,6 +2,7 @@
 
 import struct
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 MAX_PIXELS = 16_000_000
 
@@ -19,7 +20,8 @@ class Logo(NamedTuple):
 
     @property
     def file_name(self) -> str:
-        return f"logo.{self.format}"
+        """Its checksum keeps it from being the name of a teacher's own file."""
+        return f"logo-{crc32(self.content):08x}.{self.format}"
 
 
 def read_logo(content: bytes) -> Logo:

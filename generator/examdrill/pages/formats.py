@@ -2,36 +2,48 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
 from examdrill.markup import math
 from examdrill.markup.prose import Dialect, printable
 from examdrill.markup.typst import quoted
+from examdrill.pages.style import USUAL, Style
 
-EXTENSIONS = {"html": "html", "markdown": "md", "latex": "tex", "pdf": "pdf"}
+EXTENSIONS = {"html": "html", "markdown": "md", "latex": "tex", "pdf": "pdf", "docx": "docx"}
+# What the names of a format's layouts end in.
+SUFFIXES = EXTENSIONS | {"pdf": "typ", "docx": "xml"}
 DEFAULT_FORMATS = ("html", "pdf")
 
 
 class Format(NamedTuple):
-    """`suffix` ends its layouts' names. Those of a `braced` language use <% %> and << >>."""
+    """The layouts of a `braced` language use <% %> and << >>."""
 
-    suffix: str
     dialect: Dialect
     display_math: Callable[[str], str]
     braced: bool = False
 
 
-def format_named(name: str) -> Format:
+def format_named(name: str, style: Style = USUAL) -> Format:
+    """In large print, a formula comes in pieces, between which a line may break."""
     if name == "html":
-        return _HTML
+        return _HTML._replace(display_math=math.to_wrapping_mathml) if style.is_large else _HTML
     if name == "markdown":
         return _MARKDOWN
-    if name == "latex":
-        from examdrill.pages.latex import DIALECT
+    if name == "docx":
+        from examdrill.pages.word import text
 
-        return Format("tex", DIALECT, math.to_tex, braced=True)
-    return _TYPST
+        return Format(text.DIALECT, math.to_word)
+    if name == "latex":
+        from examdrill.pages import latex
+
+        if style.is_large:
+            return Format(latex.DIALECT._replace(math=latex.pieces), latex.pieces, braced=True)
+        return Format(latex.DIALECT, math.to_tex, braced=True)
+    inline = partial(_typst_math, style=style)
+    display = inline if style.is_large else partial(_typst_formula, style=style, gap=" ")
+    return Format(_TYPST._replace(math=inline), display, braced=True)
 
 
 def _html(text: str) -> str:
@@ -39,7 +51,6 @@ def _html(text: str) -> str:
 
 
 _HTML = Format(
-    "html",
     Dialect(
         literal=_html,
         math=math.to_wrapping_mathml,
@@ -71,7 +82,6 @@ def _markdown_code(text: str) -> str:
 
 
 _MARKDOWN = Format(
-    "md",
     Dialect(
         literal=_markdown,
         # Unicode reads well both on GitHub and in an editor, which inline TeX does not.
@@ -97,15 +107,21 @@ def typst_argument(markup: str) -> str:
 
 
 _ONE_STRING = re.compile(r'#("(?:[^"\\]++|\\.)*+");')
-_TYPST = Format(
-    "typ",
-    Dialect(
-        literal=lambda text: f"#{typst_string(text)};" if text else "",
-        math=lambda tex: f"${math.to_typst(tex)}$",
-        code=lambda text: f"#raw({typst_string(text)});",
-        strong="#strong[{}];".format,
-        emphasis="#emph[{}];".format,
-    ),
-    math.to_typst,
-    braced=True,
+_TYPST = Dialect(
+    literal=lambda text: f"#{typst_string(text)};" if text else "",
+    math=math.to_typst,
+    code=lambda text: f"#raw({typst_string(text)});",
+    strong="#strong[{}];".format,
+    emphasis="#emph[{}];".format,
 )
+
+
+def _typst_math(tex: str, style: Style) -> str:
+    pieces = math.wrapping_pieces(tex) if style.is_large else [tex]
+    return " ".join([_typst_formula(piece, style) for piece in pieces])
+
+
+def _typst_formula(tex: str, style: Style, gap: str = "") -> str:
+    """Space inside its dollar signs makes it a display."""
+    formula = f"${gap}{math.to_typst(tex)}{gap}$"
+    return f"#said({typst_string(math.to_text(tex))}, {formula});" if style.tagged else formula

@@ -37,6 +37,11 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(_escaped, breakable)
 
 
+def pieces(tex: str) -> str:
+    """Inline math whose pieces each shrink if they are wider than the line."""
+    return " ".join([rf"\snug{{${math.to_tex(piece)}$}}" for piece in math.wrapping_pieces(tex)])
+
+
 def missing_characters(source: str) -> list[str]:
     """The characters that the source prints as their code points, for want of a pdflatex font."""
     return [chr(int(point, 16)) for point in dict.fromkeys(_MISSING.findall(source))]

@@ -1,32 +1,28 @@
 """A Jinja environment for each format, in which every value is escaped for that format."""
 
-import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
-from itertools import repeat
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 import examdrill_templates
 from examdrill.errors import UserError
-from examdrill.markup.prose import printable, translate
-from examdrill.model.plots.description import describe
-from examdrill.model.plots.figure import lay_out
-from examdrill.model.plots.model import Plot, Point
-from examdrill.numbers.notation import counted
-from examdrill.pages import fitting
-from examdrill.pages.formats import Format, typst_argument, typst_string
+from examdrill.model import view
+from examdrill.model.sheets import MAX_PROBLEMS
+from examdrill.pages import filters
+from examdrill.pages.formats import SUFFIXES, format_named
+from examdrill.pages.style import Style
 
 BUILT_IN = Path(examdrill_templates.__file__).parent
 
 _SETTINGS_CHANGED = Path(__file__).stat().st_mtime_ns
-_UNBROKEN = 45
 _BRACED_SYNTAX = ("<%", "%>", "<<", ">>", "<#", "#>")
 _USUAL_SYNTAX = ("{%", "%}", "{{", "}}", "{#", "#}")
+# A piece of a sheet is its problems from and to, and the number of pages before it.
+_UNLESS_GIVEN = {"course": "", "instructions": (), "logo": None, "piece": (0, MAX_PROBLEMS, 0)}
 
 
 class _Compiled(jinja2.FileSystemBytecodeCache):
@@ -46,12 +42,13 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
-def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
+def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Environment:
     """Layouts in `overrides` come first; they can extend the others as `built-in/NAME`."""
     built_in = jinja2.FileSystemLoader(BUILT_IN)
     loaders = [built_in, jinja2.PrefixLoader({"built-in": built_in})]
     if overrides:
         loaders.insert(0, jinja2.FileSystemLoader(overrides, encoding="utf-8-sig"))
+    form = format_named(name, style)
     dialect = form.dialect
 
     def escaped(value: object) -> object:
@@ -59,26 +56,14 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
             return Markup(dialect.finish(dialect.literal(value)))
         return value
 
-    @lru_cache(maxsize=8192)
-    def prose(text: str) -> Markup:
-        return Markup(dialect.finish(translate(text, dialect)))
-
-    @lru_cache(maxsize=8192)
-    def content(text: str) -> Markup:
-        return Markup(typst_argument(prose(text)))
-
-    @lru_cache(maxsize=8192)
-    def cell(text: str, side: str, tag: str) -> str:
-        return f'<{tag} class="{side}">{prose(text)}</{tag}>'
-
-    compiled = _Compiled(str(BUILT_IN / "__pycache__"), f"{form.suffix}-%s.jinja")
+    compiled = _Compiled(str(BUILT_IN / "__pycache__"), f"{SUFFIXES[name]}-%s.jinja")
     jinja = jinja2.Environment(
         *(_BRACED_SYNTAX if form.braced else _USUAL_SYNTAX),
         loader=jinja2.ChoiceLoader(loaders),
         undefined=jinja2.StrictUndefined,
         autoescape=True,
         # Jinja's own escaping is HTML's; any other format gets its own first.
-        finalize=None if form.suffix == "html" else escaped,
+        finalize=None if name == "html" else escaped,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
@@ -86,39 +71,9 @@ def environment(form: Format, overrides: Path | None) -> jinja2.Environment:
         # Folding constants costs more at each start than it saves.
         optimized=False,
     )
-    jinja.filters |= {
-        "prose": prose,
-        "content": content,
-        "row": lambda cells, align, tag: Markup("".join(map(cell, cells, align, repeat(tag)))),
-        "contents": lambda texts: Markup(", ".join(map(content, texts))),
-        "unbroken": _unbroken,
-        "table_widths": fitting.table_widths,
-        "text": printable,
-        "label": lru_cache(maxsize=1024)(lambda text: str(escape(printable(text)))),
-        "display_math": lambda tex: Markup(form.display_math(tex)),
-        "string": lambda text: Markup(typst_string(text)),
-        "fenced": _fenced,
-        "counted": counted,
-        "zip": zip,
-        "pairs": lambda points, each, gap: _pairs(tuple(points), each, gap),
-        "column_widths": lambda table: [
-            max(3, *(len(prose(cell)) for cell in column))
-            for column in zip(table.header, *table.rows, strict=True)
-        ],
-        "figure": lay_out,
-        "described": describe,
-        "drawing": _drawing,
-        "type": lambda block: type(block).__name__.lower(),
-        "working_room": fitting.working_room,
-        "option_columns": fitting.option_columns,
-        "wrapping_columns": fitting.wrapping_columns,
-    }
-    jinja.tests |= {
-        "fitting_a_page": fitting.fits_a_page,
-        "kept_whole": fitting.stays_whole,
-        "briefly_solved": fitting.is_briefly_solved,
-        "opening_whole": fitting.opens_whole,
-    }
+    jinja.filters |= filters.filters(form, style)
+    jinja.tests |= filters.tests(style)
+    jinja.globals |= {"style": style, "paper": style.paper, "words": view} | _UNLESS_GIVEN
     return jinja
 
 
@@ -150,26 +105,3 @@ def layout_errors(overrides: Path | None) -> Iterator[None]:
         ]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else overrides
         raise UserError(f"{place}: {type(error).__name__}: {error}") from None
-
-
-@lru_cache(maxsize=1024)
-def _pairs(points: tuple[Point, ...], each: str, gap: str) -> Markup:
-    """A path's points as text. Axes come again and again."""
-    return Markup(gap.join([each % point for point in points]))
-
-
-def _unbroken(prose: str) -> str:
-    """A short answer that no line break will split."""
-    return prose if "$" in prose or len(prose) > _UNBROKEN else prose.replace(" ", "\xa0")
-
-
-def _drawing(plot: Plot) -> str:
-    from examdrill.model.plots.text import draw_text
-
-    return "\n".join(draw_text(plot))
-
-
-def _fenced(text: str) -> Markup:
-    """A Markdown code block, with a fence that nothing inside it can close."""
-    fence = "`" * max([2, *map(len, re.findall("`+", text))]) + "`"
-    return Markup("\n".join([f"{fence}text", *map(printable, text.splitlines()), fence]))

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from functools import cached_property
-from pathlib import Path
+from functools import cache
+from threading import local
 
 import typst
 
@@ -14,19 +14,34 @@ from examdrill.pages.formats import typst_string
 _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
 # Typst's own fonts have all of these, so that the common case needs no trial.
 _SURELY_PRINTABLE = re.compile(r"[ -~\xc0-\xff]*")
+# Typst drops what it has kept once it has not used it for this many documents.
+_MEMORY = 10
 
 
 class Typesetter:
-    """It uses the system's fonts only where Typst's own lack a character, since that is slower."""
+    """It uses the system's fonts only where Typst's own lack a character, since that is slower.
 
-    def pdf(self, source: str) -> bytes:
-        # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
-        attempts = [(f'#eval({quoted(source)}, mode: "markup")', False), (source, True)]
+    Any thread may call it.
+    """
+
+    def __init__(self) -> None:
+        self._compilers = local()
+
+    def pdf(self, source: str, *, tagged: bool = False, logo: bytes | None = None) -> bytes:
+        """The source knows the logo's bytes as `logo`."""
+        read = 'read("logo", encoding: none)' if logo else "none"
+        attempts = [
+            # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
+            (f'#eval({quoted(source)}, mode: "markup", scope: (logo: {read}))', False),
+            (f"#let logo = {read};{source}", True),
+        ]
         for text, with_system_fonts in attempts:
             try:
-                return self._archival(text, with_system_fonts)
+                return self._archival(text, with_system_fonts, tagged, logo)
             except typst.TypstError as error:
                 failure = error
+        if logo and "failed to decode image" in failure.message:
+            raise UserError("The logo is a damaged picture. Save it again as a PNG or JPEG.")
         if not _lacks_a_glyph(failure):
             raise UserError(f"The PDF layout fails: {failure.diagnostic}")
         lacking = [c for c in dict.fromkeys(source) if not c.isspace() and not self.can_print(c)]
@@ -45,28 +60,35 @@ class Typesetter:
             return False
         return True
 
-    def joined(self, source: str, root: Path) -> bytes:
-        """A document that places pages of the PDFs under `root`, which PDF/A does not allow."""
-        return _bytes(self._own.compile(source.encode(), root=root, timestamp=0, pdf_tags=False))
-
     def png(self, source: str, ppi: float) -> bytes:
         """A picture of a one-page document."""
-        return _bytes(self._own.compile(source.encode(), format="png", ppi=ppi))
+        return _bytes(self._compiler(False).compile(source.encode(), format="png", ppi=ppi))
 
-    def _archival(self, source: str, with_system_fonts: bool) -> bytes:
+    def forget(self) -> None:
+        """Free the memory that earlier documents hold, for which Typst has no call."""
+        for _ in range(_MEMORY + 1):
+            self._compiler(False).compile(b"", format="svg")
+
+    def _archival(
+        self, source: str, with_system_fonts: bool, tagged: bool = False, logo: bytes | None = None
+    ) -> bytes:
         # PDF/A makes a missing glyph an error, and a fixed time makes the bytes repeatable.
-        compiler = self._system if with_system_fonts else self._own
-        return _bytes(
-            compiler.compile(source.encode(), pdf_standards="a-2b", timestamp=0, pdf_tags=False)
-        )
+        files = {"main.typ": source.encode(), "logo": logo} if logo else source.encode()
+        compiler = self._compiler(with_system_fonts)
+        return _bytes(compiler.compile(files, pdf_standards="a-2b", timestamp=0, pdf_tags=tagged))
 
-    @cached_property
-    def _own(self) -> typst.Compiler:
-        return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
+    def _compiler(self, with_system_fonts: bool) -> typst.Compiler:
+        """One for each thread."""
+        own: dict[str, typst.Compiler] = vars(self._compilers)
+        name = "system" if with_system_fonts else "own"
+        if name not in own:
+            own[name] = typst.Compiler(font_paths=_fonts(with_system_fonts))
+        return own[name]
 
-    @cached_property
-    def _system(self) -> typst.Compiler:
-        return typst.Compiler()
+
+@cache
+def _fonts(with_system_fonts: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=with_system_fonts)
 
 
 def page_count(pdf: bytes) -> int:

@@ -1,18 +1,24 @@
 """Turns sheets and articles into the bytes of a page."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import jinja2
+from msgspec.structs import replace
 
 from examdrill.model.sheets import Sheet
-from examdrill.pages.formats import format_named
+from examdrill.pages.formats import SUFFIXES
 from examdrill.pages.layouts import environment, layout_errors, unused_overrides
+from examdrill.pages.style import DESIGN_SIZE, USUAL, Style
 
 if TYPE_CHECKING:
     from examdrill.pages.pdf import Typesetter
+    from examdrill.pages.word.package import Packer
+
+# Typst holds a whole document in memory, at over a megabyte a problem.
+PROBLEMS_AT_ONCE = 60
 
 
 class Printer:
@@ -20,7 +26,7 @@ class Printer:
         self._overrides = overrides
         self._warn = warn
         self._warned: set[str] = set()
-        self._environments: dict[str, jinja2.Environment] = {}
+        self._environments: dict[tuple[str, Style], jinja2.Environment] = {}
         for path in unused_overrides(overrides) if overrides else ():
             warn(f"{path} overrides nothing; a layout's name is like html/worksheet.html.j2.")
 
@@ -30,42 +36,80 @@ class Printer:
             self._warned.add(message)
             self._warn(message)
 
-    def page(self, form: str, layout: str, **context: object) -> bytes:
+    def page(self, form: str, layout: str, style: Style = USUAL, **context: Any) -> bytes:
         """One finished document. `layout` is worksheet, solutions, article or (PDF only) key."""
-        source = self.source(form, layout, **context)
+        return self.job(form, layout, style, **context)()
+
+    def job(self, form: str, layout: str, style: Style, **context: Any) -> Callable[[], bytes]:
+        """The same, with the typesetting left to a call that any thread may make."""
+        if form == "latex" and not style.font_size:
+            # Any other size is a magnification, which is a surprise in a file that is to be edited.
+            style = replace(style, font_size=DESIGN_SIZE)
+        fill = partial(self.source, form, style=style, **context)
+        sheet: Sheet | None = context.get("sheet")
+        if form == "docx":
+            content = self._packer.document(layout, fill, sheet.id if sheet else "")
+            return lambda: content
+        if form == "pdf":
+            logo = context["logo"].content if context.get("logo") else None
+            typeset = partial(self.typesetter.pdf, tagged=style.tagged, logo=logo)
+            if sheet and len(sheet.problems) > PROBLEMS_AT_ONCE and self._is_built_in(form):
+                return partial(self._in_pieces, len(sheet.problems), partial(fill, layout), typeset)
+            return partial(typeset, fill(layout))
+        source = fill(layout)
         if form == "latex":
             from examdrill.pages.latex import missing_characters
 
             for character in missing_characters(source):
                 point = f"U+{ord(character):04X}"
                 self.warn(f"pdflatex has no '{character}', so the LaTeX prints it as [{point}].")
-        return self.typesetter.pdf(source) if form == "pdf" else source.encode()
+        return source.encode
 
-    def source(self, form: str, layout: str, **context: object) -> str:
+    def source(self, form: str, layout: str, style: Style = USUAL, **context: object) -> str:
         """A layout's text, which for PDF is Typst source."""
-        name = f"{form}/{layout}.{format_named(form).suffix}.j2"
+        name = f"{form}/{layout}.{SUFFIXES[form]}.j2"
         with layout_errors(self._overrides):
-            return self.environment(form).get_template(name).render(context).strip() + "\n"
+            return self.environment(form, style).get_template(name).render(context).strip() + "\n"
 
-    def environment(self, form: str) -> jinja2.Environment:
-        if form not in self._environments:
-            jinja = environment(format_named(form), self._overrides)
+    def environment(self, form: str, style: Style = USUAL) -> jinja2.Environment:
+        if (form, style) not in self._environments:
+            jinja = environment(form, style, self._overrides)
             jinja.filters["student"] = self._pdf_name if form == "pdf" else _name
-            self._environments[form] = jinja
-        return self._environments[form]
-
-    def copier(self, root: Path, worksheets: Sequence[Path], **context: object) -> bytes:
-        """The PDFs under `root` as one, each starting on a front page."""
-        from examdrill.pages.pdf import page_count
-
-        files = [(path.as_posix(), page_count((root / path).read_bytes())) for path in worksheets]
-        return self.typesetter.joined(self.source("pdf", "copier", files=files, **context), root)
+            if form == "docx":
+                jinja.filters |= self._packer.filters
+            self._environments[form, style] = jinja
+        return self._environments[form, style]
 
     @cached_property
     def typesetter(self) -> "Typesetter":
         from examdrill.pages.pdf import Typesetter
 
         return Typesetter()
+
+    @cached_property
+    def _packer(self) -> "Packer":
+        from examdrill.pages.word.package import Packer
+
+        return Packer()
+
+    def _is_built_in(self, form: str) -> bool:
+        """A user's layout need not know how to print a piece of a sheet."""
+        return not (self._overrides and (self._overrides / form).exists())
+
+    def _in_pieces(
+        self, problems: int, fill: Callable[..., str], typeset: Callable[[str], bytes]
+    ) -> bytes:
+        from examdrill.pages.joining import as_one
+        from examdrill.pages.pdf import page_count
+
+        def pieces() -> Iterator[bytes]:
+            pages = 0
+            for start in range(0, problems, PROBLEMS_AT_ONCE):
+                yield (pdf := typeset(fill(piece=(start, start + PROBLEMS_AT_ONCE, pages))))
+                pages += page_count(pdf)
+                self.typesetter.forget()
+
+        return as_one(pieces())
 
     def _pdf_name(self, sheet: Sheet) -> str:
         name = _name(sheet)

@@ -1,19 +1,18 @@
-"""Prints a set into its folder."""
+"""Puts a set into its folder, in place of what was there."""
 
 import os
-import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from examdrill.errors import UserError
-from examdrill.model.sheets import PracticeSet
+from examdrill.model.sheets import PracticeSet, Space
 from examdrill.pages.printer import Printer
 from examdrill.sets import file, naming, replacing
+from examdrill.sets.printing import Progress, print_set
 from examdrill.system.files import Staging, pieces_of, refuse_existing, staged
 from examdrill.system.scratch import unused_name
-
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
 def write_new(
@@ -30,7 +29,7 @@ def write_new(
     """Write a set that was just made in place of `old`, and return its files."""
     loses = replacing.loses_sheets(old, practice, folder, roster)
     with staged(folder) as staging:
-        _print(practice, formats, printer, staging, progress)
+        print_set(practice, formats, printer, staging, progress)
         leaving, notes = _succeed(old, practice, staging, keep=loses)
         staging.write(Path(file.NAME), file.encode(practice))
         for path in staging.paths:
@@ -52,6 +51,8 @@ def write_again(
     progress: Progress,
     *,
     force: bool,
+    space: Space | None = None,
+    font_size: float | None = None,
 ) -> list[Path]:
     """Print the saved set at `source`, and return the files. One that differs needs `force`."""
     in_place = os.path.realpath(folder / file.NAME) == os.path.realpath(source)
@@ -60,8 +61,9 @@ def write_again(
     loses = is_another and replacing.loses_sheets(old, practice, folder)
     leaving: set[Path] = set()
     notes: list[str] = []
+    looks = {"space": space or practice.space, "font_size": font_size or practice.font_size}
     with staged(folder) as staging:
-        _print(practice, formats, printer, staging, progress)
+        print_set(replace(practice, **looks), formats, printer, staging, progress)
         if is_another:
             leaving, notes = _succeed(old, practice, staging, keep=loses)
         elif practice.is_for_a_class and not os.path.lexists(folder / naming.RESPONSES):
@@ -78,32 +80,6 @@ def write_again(
     for note in notes:
         printer.warn(note)
     return staging.paths
-
-
-def _print(
-    practice: PracticeSet,
-    formats: Sequence[str],
-    printer: Printer,
-    staging: Staging,
-    progress: Progress,
-) -> None:
-    pages = list(naming.pages(practice, formats))
-    common = {"title": practice.title, "paper": practice.paper}
-    for path, form, layout, sheet in progress(pages, len(pages), "Printing"):
-        staging.write(path, [printer.page(form, layout, sheet=sheet, **common)])
-    if practice.is_for_a_class and "pdf" in formats:
-        worksheets = [
-            path for path, form, layout, _ in pages if (form, layout) == ("pdf", "worksheet")
-        ]
-        # Typst opens files by their names as text, which a student's may not be in this locale.
-        staging.workspace.mkdir()
-        copies = [Path(f"{number}.pdf") for number in range(len(worksheets))]
-        for worksheet, copy in zip(worksheets, copies, strict=True):
-            shutil.copyfile(staging.root / worksheet, staging.workspace / copy)
-        copier = printer.copier(staging.workspace, copies, sheet=practice.sheets[0], **common)
-        staging.write(naming.COPIER, [copier])
-        key = printer.page("pdf", "key", sheets=practice.sheets, **common)
-        staging.write(naming.KEY, [key])
 
 
 def _succeed(

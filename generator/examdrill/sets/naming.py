@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from examdrill.model.logo import read_logo
 from examdrill.model.sheets import PracticeSet, Sheet
 from examdrill.pages.formats import EXTENSIONS
 from examdrill.system.files import pieces_of
@@ -29,12 +30,21 @@ def pages(practice: PracticeSet, formats: Iterable[str]) -> Iterator[tuple[Path,
                 yield Path(f"{stem}.{EXTENSIONS[form]}"), form, layout, sheet
 
 
+def logo(practice: PracticeSet) -> Path | None:
+    """Where the logo goes for the formats that cannot hold a picture."""
+    if not practice.logo:
+        return None
+    name = read_logo(practice.logo).file_name
+    return Path(_FOLDERS["worksheet"], name) if practice.is_for_a_class else Path(name)
+
+
 def printed_files(folder: Path, practice: PracticeSet) -> set[Path]:
     """The pages in the folder that are this set's: they have its names and bear its sheets' ids."""
     ids = {path: sheet.id for path, *_, sheet in pages(practice, EXTENSIONS)}
     ids |= dict.fromkeys((COPIER, KEY), practice.sheets[0].id)
     present = (path for path in ids if (folder / path).is_file())
-    return {path for path in present if _bears(folder / path, ids[path].encode())}
+    printed = {path for path in present if _bears(folder / path, ids[path].encode())}
+    return printed | {path for path in [logo(practice)] if path and (folder / path).is_file()}
 
 
 def formats_in(folder: Path, practice: PracticeSet) -> list[str]:

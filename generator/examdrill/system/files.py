@@ -23,8 +23,6 @@ class Staging:
     def __init__(self, target: Path, scratch: Scratch) -> None:
         self.target = target
         self.root = scratch.new
-        # For working files, which go nowhere.
-        self.workspace = scratch.path / "work"
         self.paths: list[Path] = []
         self._scratch = scratch
         self._interrupted = False

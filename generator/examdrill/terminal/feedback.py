@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 from examdrill.markup.prose import plain
+from examdrill.model.view import CHECKLIST_HEADING, Working
 from examdrill.numbers.notation import counted, num
-from examdrill.study.quiz.views import Feedback, PartView, ProblemView, Working
+from examdrill.study.quiz.views import Feedback, PartView, ProblemView
 from examdrill.terminal.screen import Screen
-from examdrill.terminal.views import INDENT, show_working
+from examdrill.terminal.views import INDENT, show_notes, show_working
 
 _VERDICTS = {
     "right": ("Right.", "green"),
@@ -51,9 +52,11 @@ def show_result(screen: Screen, part: PartView, told: Feedback | None = None) ->
 
 def show_checklist(screen: Screen, working: Working) -> None:
     show_working(screen, working)
-    screen.say("A full answer:", indent=INDENT)
+    screen.say(CHECKLIST_HEADING, indent=INDENT)
     for number, point in enumerate(working.checklist, 1):
         screen.say(point, indent=INDENT, lead=f"[{number}] ")
+    if working.warnings:
+        show_notes(screen, working.warnings)
 
 
 def show_typed(screen: Screen, part: PartView) -> None:

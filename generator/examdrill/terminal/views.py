@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Block
 from examdrill.model.problem import Article, Problem
+from examdrill.model.view import Note, Notes, Prompt, Solution, Working, prompts
 from examdrill.numbers.notation import counted
-from examdrill.study.quiz.views import Prompt, Solution, Working
 from examdrill.terminal.screen import Screen
 
 INDENT = 4
@@ -20,21 +20,20 @@ def show_stem(screen: Screen, title: str, stem: Iterable[Block], place: str = ""
 
 def show_prompt(screen: Screen, prompt: Prompt) -> None:
     marks = f"[{counted(prompt.marks, 'mark')}]".replace(" ", "\xa0")
-    words = filter(None, [prompt.text, prompt.instruction, marks])
-    screen.say(" ".join(words), lead=f"({prompt.letter}) ")
+    screen.say(f"{prompt.in_full} {marks}", lead=f"({prompt.letter}) ")
     for option, text in prompt.options:
         screen.say(text, indent=INDENT, lead=f"({option}) ")
 
 
-def show_prompts(screen: Screen, prompts: Iterable[Prompt]) -> None:
-    for prompt in prompts:
+def show_prompts(screen: Screen, asked: Iterable[Prompt]) -> None:
+    for prompt in asked:
         show_prompt(screen, prompt)
         screen.say()
 
 
 def show_problem(screen: Screen, problem: Problem) -> None:
     show_stem(screen, problem.title, problem.stem)
-    show_prompts(screen, [Prompt.of(letter, part) for letter, part in problem.lettered])
+    show_prompts(screen, prompts(problem))
 
 
 def show_working(screen: Screen, working: Working) -> None:
@@ -45,8 +44,13 @@ def show_working(screen: Screen, working: Working) -> None:
                 screen.say(block, indent=INDENT, lead=f"{number}. ")
             else:
                 screen.block(block, INDENT)
-    lead = "**Model answer.**" if working.checklist else "**Answer:**"
-    screen.say(f"{lead} {working.answer}", indent=INDENT)
+    screen.say(_led(working.result), indent=INDENT)
+
+
+def show_notes(screen: Screen, notes: Notes) -> None:
+    screen.say(notes.heading, indent=INDENT)
+    for note in notes.items:
+        screen.say(_led(note), indent=INDENT, lead="- ")
 
 
 def show_solution(screen: Screen, solved: Problem | Solution) -> None:
@@ -54,22 +58,20 @@ def show_solution(screen: Screen, solved: Problem | Solution) -> None:
     screen.rule("Solution")
     screen.say()
     for part in solution.parts:
-        screen.say(part.prompt.text, "italic", lead=f"({part.prompt.letter}) ")
+        screen.say(part.prompt, "italic", lead=f"({part.letter}) ")
         show_working(screen, part.working)
-        if part.working.checklist:
-            screen.say("A full answer:", indent=INDENT)
-        for point in part.working.checklist:
-            screen.say(point, indent=INDENT, lead="- ")
-        if part.mistakes:
-            screen.say("Common mistakes:", indent=INDENT)
-        for answer, title, why in part.mistakes:
-            screen.say(f"**{answer}** – {title}. {why}", indent=INDENT, lead="- ")
+        for notes in part.working.notes:
+            show_notes(screen, notes)
         screen.say()
     screen.blocks(solution.review)
     if solution.check:
-        screen.blocks([f"**Check.** {solution.check}"])
+        screen.blocks([_led(solution.check)])
 
 
 def show_article(screen: Screen, article: Article) -> None:
     screen.rule(plain(article.title))
     screen.blocks(article.blocks)
+
+
+def _led(note: Note) -> str:
+    return f"**{note.lead}** {note.text}" if note.lead else note.text

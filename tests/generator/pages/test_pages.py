@@ -199,6 +199,6 @@ def test_no_text_of_a_problem_becomes_html(layout):
     ]
     named = dict.fromkeys(("check", "question", "title", "code"), tag)
     sheet = Sheet("K7M2QX", None, [Problem(stem=blocks, parts=parts, review=blocks, **named)])
-    page = Printer().page("html", layout, sheet=sheet, title=tag, paper="a4").decode()
+    page = Printer().page("html", layout, sheet=sheet, title=tag).decode()
     assert tag not in page
     assert page.count("&lt;script&gt;") > 15

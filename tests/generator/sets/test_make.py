@@ -134,7 +134,7 @@ def test_render_replaces_an_edited_page_only_by_force():
     assert snapshot("set") == made
 
 
-@pytest.mark.parametrize(("owner", "method", "call"), [(Printer, "page", 2), (Path, "replace", 5)])
+@pytest.mark.parametrize(("owner", "method", "call"), [(Printer, "job", 2), (Path, "replace", 5)])
 def test_a_failure_leaves_the_old_set_whole(owner, method, call, monkeypatch):
     make("set", *CORE, "-f", "html")
     before, real, calls = snapshot("."), getattr(owner, method), []

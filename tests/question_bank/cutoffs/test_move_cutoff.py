@@ -88,6 +88,6 @@ def test_impossible_values_are_refused(given, field):
 
 def test_no_diagnosis_speaks_of_a_higher_cutoff_when_it_was_lowered():
     lowered = posed("move-cutoff", **TIED | {"cutoff": 0.56, "moved": 0.55})
-    mistakes = [mistake for part in lowered.parts for mistake in part.mistakes]
+    mistakes = [mistake for part in lowered.parts for mistake in part.diagnoses.values()]
     assert mistakes
     assert "higher" not in str(mistakes)

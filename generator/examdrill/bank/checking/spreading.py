@@ -12,6 +12,7 @@ from examdrill.bank.discovery import Bank, Entry
 from examdrill.errors import UserError
 from examdrill.model.problem import LEVELS
 from examdrill.system.signals import handling
+from examdrill.system.threads import cores
 
 # About a second's work, which repays starting a process.
 _DRAWS_A_PROCESS = 600
@@ -24,7 +25,7 @@ def examine_all(
 ) -> Generator[Findings]:
     """Each question's findings, in order. `folders` are the user's banks. Close it after use."""
     worthwhile = len(entries) * len(LEVELS) * draws // _DRAWS_A_PROCESS
-    processes = min(_cores(), len(entries), worthwhile, _MOST_PROCESSES)
+    processes = min(cores(), len(entries), worthwhile, _MOST_PROCESSES)
     if processes < 2:
         yield from (examine(entry, draws) for entry in entries)
         return
@@ -50,12 +51,6 @@ def examine_all(
             # The pool itself would wait for the questions in hand.
             for process in set(multiprocessing.active_children()) - others:
                 process.terminate()
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _prepare(gc_threshold: int) -> None:

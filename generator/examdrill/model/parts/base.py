@@ -144,14 +144,6 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
             steps[-1].append(block)
         return steps
 
-    @property
-    def mistakes(self) -> list[tuple[str, str, str]]:
-        """For each trap, in prose: the wrong answer, the mistake behind it, and why."""
-        return [
-            (self.show_briefly(trap), self.diagnoses[name].title, self.diagnoses[name].why)
-            for name, trap in self.traps.items()
-        ]
-
     def read(self, typed: str) -> Value:
         """The value of a typed answer. Raises Unreadable."""
         raise NotImplementedError

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import pairwise
 from math import hypot
 from typing import Literal
 
@@ -22,7 +23,7 @@ from examdrill.model.plots.model import (
 )
 
 # An estimate for the 9 pt text of every format; it sizes margins and boxes.
-_CHARACTER = 4.9
+CHARACTER = 4.9
 _LEADING = 11
 _HYPHEN_FOR_MINUS = re.compile(r"(?<!\S)-(?=\d)")
 _OFFSETS = {
@@ -62,10 +63,19 @@ def _scale(axis: Axis, start: int, length: int) -> Callable[[float], float]:
     return lru_cache(maxsize=256)(lambda value: round(start + axis.share(value) * length, 1))
 
 
+@lru_cache(maxsize=256)
+def _is_crowded(axis: Axis, length: int) -> bool:
+    """Whether its ticks' texts need two rows."""
+    return any(
+        abs(axis.share(second) - axis.share(first)) * length < CHARACTER * len(one + other) / 2
+        for (first, one), (second, other) in pairwise(axis.ticks)
+    )
+
+
 class _Layout:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
-        self.left = 16 + round(_CHARACTER * max((len(t) for _, t in plot.y.ticks), default=0))
+        self.left = 16 + round(CHARACTER * max((len(t) for _, t in plot.y.ticks), default=0))
         self.top = 22 if plot.y.title else 8
         self.right, self.bottom = self.left + plot.width, self.top + plot.height
         self.figure = Figure(self.right + 18, self.bottom + 4, [], [], [], [], [])
@@ -123,17 +133,30 @@ class _Layout:
         if across:
             ticks = [(x, y) for x, _ in across for y in (bottom, bottom + 3, bottom)]
             figure.paths.append(("axis", ((left, bottom), *ticks, (right, bottom))))
-            figure.texts += [(x, bottom + 10, "middle", _minus(text)) for x, text in across]
-            figure.height += 13
+            drop = _LEADING if _is_crowded(plot.x, plot.width) else 0
+            figure.texts += [
+                (x, bottom + 10 + n % 2 * drop, "middle", _minus(text))
+                for n, (x, text) in enumerate(across)
+            ]
+            figure.height += 13 + drop
+            self._reach(across[-1][0] + CHARACTER * len(across[-1][1]) / 2)
         if up and plot.y_spine:
             spine = [(x, y) for y, _ in up for x in (left, left - 3, left)]
             figure.paths.append(("axis", ((left, bottom), *spine, (left, top))))
         figure.texts += [(left - 7, y, "end", _minus(text)) for y, text in up]
         if plot.x.title:
-            figure.texts.append(((left + right) / 2, figure.height + 6, "middle", plot.x.title))
+            half = round(CHARACTER * len(plot.x.title) / 2)
+            centre = max(half, min((left + right) / 2, figure.width - half))
+            figure.texts.append((centre, figure.height + 6, "middle", plot.x.title))
             figure.height += 13
+            self._reach(centre + half)
         if plot.y.title:
             figure.texts.append((8, 7, "start", plot.y.title))
+            self._reach(8 + CHARACTER * len(plot.y.title))
+
+    def _reach(self, x: float) -> None:
+        if x > self.figure.width:
+            self.figure.width = round(x)
 
     def _label(self, label: Label) -> None:
         x, y = self._x(label.at[0]), self._y(label.at[1])
@@ -145,10 +168,9 @@ class _Layout:
             self.figure.texts.append((x + dx, middle, alignment, _minus(text)))
             middle += _LEADING
         if dx > 0:
-            overhang = x + dx + _CHARACTER * max(map(len, lines)) + 4
-            self.figure.width = max(self.figure.width, round(overhang))
+            self._reach(x + dx + CHARACTER * max(map(len, lines)) + 4)
         if label.boxed:
-            width, height = _CHARACTER * max(map(len, lines)) + 10, _LEADING * len(lines) + 6
+            width, height = CHARACTER * max(map(len, lines)) + 10, _LEADING * len(lines) + 6
             corner = round(x + dx - width / 2, 1), round(y + dy - height / 2, 1)
             self.figure.boxes.append((*corner, round(width, 1), height))
 
@@ -157,10 +179,11 @@ class _Layout:
         x = figure.width
         for mark in marks:
             sample = 22 if isinstance(mark, Line) else 10
-            length = sample + round(_CHARACTER * len(mark.legend))
+            length = sample + round(CHARACTER * len(mark.legend))
             if x + length > figure.width:
-                x = self.left
+                x = max(4, min(self.left, figure.width - length))
                 figure.height += 13
+                self._reach(x + length)
             y = figure.height - 7
             if isinstance(mark, Line):
                 figure.paths.append((mark.stroke, ((x, y), (x + 18, y))))

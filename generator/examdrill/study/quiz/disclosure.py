@@ -2,18 +2,10 @@
 
 from examdrill.model.marker import Assessment
 from examdrill.model.parts import Written
+from examdrill.model.view import Prompt, Solution, Working
 from examdrill.study.quiz.spoilers import without_key
 from examdrill.study.quiz.state import State
-from examdrill.study.quiz.views import (
-    Feedback,
-    Offer,
-    PartView,
-    ProblemView,
-    Prompt,
-    Solution,
-    Status,
-    Working,
-)
+from examdrill.study.quiz.views import Feedback, Offer, PartView, ProblemView, Status
 from examdrill.study.quiz.work import PartWork, ProblemWork
 
 

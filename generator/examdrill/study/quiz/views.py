@@ -1,76 +1,19 @@
 """All that a front end is given: frozen values, whose text is prose unless it says otherwise."""
 
 from fractions import Fraction
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from examdrill.model.blocks import Block
 from examdrill.model.marker import Verdict
-from examdrill.model.parts import AnyPart, Choice, Written
-from examdrill.model.problem import Problem
+from examdrill.model.view import Prompt, Solution, Working
 from examdrill.study.quiz.rules import Rules
 
 Stage = Literal["working", "handed in", "ended"]
 Offer = Literal["skip", "next", "hint", "solution", "another"]
 # A part is "left" if the learner, or the sitting, moved on while it was open.
 Status = Literal["open", "to mark", "closed", "left", "passed over"]
-
-
-class Prompt(Struct, frozen=True):
-    """What a part asks. `options` has each option's letter and text."""
-
-    letter: str
-    kind: str
-    text: str
-    instruction: str
-    how_to_type: str
-    marks: int
-    options: tuple[tuple[str, str], ...]
-
-    @classmethod
-    def of(cls, letter: str, part: AnyPart) -> Self:
-        options = tuple(part.lettered.items()) if isinstance(part, Choice) else ()
-        return cls(
-            letter, part.kind, part.prompt, part.instruction, part.how_to_type, part.marks, options
-        )
-
-
-class Working(Struct, frozen=True):
-    """A part's steps and its key. A written part has a model answer, and alone has a checklist."""
-
-    steps: tuple[tuple[Block, ...], ...]
-    answer: str
-    checklist: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, part: AnyPart) -> Self:
-        steps = tuple(map(tuple, part.numbered_steps))
-        if isinstance(part, Written):
-            return cls(steps, part.answer, part.checklist)
-        return cls(steps, part.show(part.key))
-
-
-class SolvedPart(Struct, frozen=True):
-    """Each of the `mistakes` is a wrong answer, the mistake behind it, and why."""
-
-    prompt: Prompt
-    working: Working
-    mistakes: tuple[tuple[str, str, str], ...]
-
-
-class Solution(Struct, frozen=True):
-    parts: tuple[SolvedPart, ...]
-    review: tuple[Block, ...]
-    check: str
-
-    @classmethod
-    def of(cls, problem: Problem) -> Self:
-        parts = [
-            SolvedPart(Prompt.of(letter, part), Working.of(part), tuple(part.mistakes))
-            for letter, part in problem.lettered
-        ]
-        return cls(tuple(parts), tuple(problem.review), problem.check)
 
 
 class Feedback(Struct, frozen=True):

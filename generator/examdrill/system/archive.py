@@ -12,10 +12,11 @@ _UNIX = 3
 _PIECE_BYTES = 1 << 20
 
 
-def zipped(members: Iterable[Member]) -> Iterator[bytes]:
+def zipped(members: Iterable[Member], comment: str = "") -> Iterator[bytes]:
     # Written straight to a stream, a zip file lacks the sizes that some readers look for first.
     with TemporaryFile() as spool:
         with ZipFile(spool, "w") as archive:
+            archive.comment = comment.encode()
             for name, pieces in members:
                 # A ZipInfo made by hand is dated 1980, not now.
                 info = ZipInfo(name)

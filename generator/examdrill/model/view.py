@@ -1,0 +1,153 @@
+"""What is said of a problem, worked out once, so that each format and front end only draws it.
+
+All text is prose.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from msgspec import Struct
+
+from examdrill.model.blocks import Block
+from examdrill.model.parts import AnyPart, Choice, Number, Written
+from examdrill.model.problem import Problem
+
+RUBRIC = "Marks are in brackets. Round only your final answers, and round halves away from zero."
+KEY_HEADING = "Answer key"
+CHECKLIST_HEADING = "A full answer:"
+
+
+class Blank(NamedTuple):
+    """A line to write an answer on, between two words that may be empty."""
+
+    before: str
+    ems: int
+    after: str = ""
+
+
+class AnswerSpace(Struct, frozen=True):
+    """So many `lines` to work in, and then the blanks. A `ruled` one is written on instead."""
+
+    lines: int
+    ruled: bool
+    blanks: tuple[Blank, ...]
+
+
+@lru_cache(maxsize=256)
+def _space(kind: str, lines: int, is_percent: bool) -> AnswerSpace:
+    blanks: tuple[Blank, ...] = (Blank("", 8, "%" if is_percent else ""),)
+    if kind in ("choice", "written"):
+        blanks = ()
+    elif kind == "counts":
+        blanks = tuple(Blank(cell, 2) for cell in ("TP", "FP", "FN", "TN"))
+    elif kind in ("ranking", "cases"):
+        blanks = (Blank("", 15),)
+    return AnswerSpace(lines, kind == "written", blanks)
+
+
+class Prompt(Struct, frozen=True):
+    """What a part asks. `options` has each option's letter and text."""
+
+    letter: str
+    kind: str
+    text: str
+    instruction: str
+    how_to_type: str
+    marks: int
+    options: tuple[tuple[str, str], ...]
+    space: AnswerSpace
+
+    @classmethod
+    def of(cls, letter: str, part: AnyPart) -> Self:
+        options = tuple(part.lettered.items()) if isinstance(part, Choice) else ()
+        space = _space(part.kind, part.lines, isinstance(part, Number) and part.percent)
+        how = part.instruction, part.how_to_type
+        return cls(letter, part.kind, part.prompt, *how, part.marks, options, space)
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.instruction}" if self.instruction else self.text
+
+
+class Note(Struct, frozen=True):
+    """The `lead` is set in bold, and may be empty."""
+
+    lead: str
+    text: str
+
+
+class Notes(Struct, frozen=True):
+    """A list under a heading, in small type."""
+
+    heading: str
+    items: list[Note]
+
+
+class Working(Struct, frozen=True):
+    """A part's steps and its key. A written part has a model answer, and alone has a checklist.
+
+    `warnings` are the ways to go wrong: its common mistakes, or a weak answer.
+    """
+
+    steps: list[list[Block]]
+    result: Note
+    checklist: tuple[str, ...] = ()
+    warnings: Notes | None = None
+
+    @classmethod
+    def of(cls, part: AnyPart, *, lettered: bool = True) -> Self:
+        """An option's letter is left out unless the options were `lettered`."""
+        if isinstance(part, Written):
+            model = Note("Model answer.", part.answer)
+            return cls(part.numbered_steps, model, part.checklist, _weak_answer(part))
+        show = part.lettered.__getitem__ if not lettered and isinstance(part, Choice) else part.show
+        mistakes = [
+            Note(show(trap).removesuffix("."), f"– {said.title}. {said.why}")
+            for name, trap in part.traps.items()
+            for said in (part.diagnoses[name],)
+        ]
+        warnings = Notes("Common mistakes:", mistakes) if mistakes else None
+        return cls(part.numbered_steps, Note("Answer:", show(part.key)), (), warnings)
+
+    @property
+    def notes(self) -> list[Notes]:
+        """All that follows the result."""
+        notes = [self.warnings] if self.warnings else []
+        if self.checklist:
+            notes.insert(0, Notes(CHECKLIST_HEADING, [Note("", item) for item in self.checklist]))
+        return notes
+
+
+def _weak_answer(part: Written) -> Notes | None:
+    flaw = [Note("Why it loses marks:", part.flaw)] if part.flaw else []
+    return Notes("A weak answer:", [Note("", f"“{part.weak}”"), *flaw]) if part.weak else None
+
+
+class SolvedPart(Struct, frozen=True):
+    letter: str
+    prompt: str
+    working: Working
+
+
+class Solution(Struct, frozen=True):
+    parts: list[SolvedPart]
+    review: list[Block]
+    check: Note | None
+
+    @classmethod
+    def of(cls, problem: Problem, lettered: bool = True) -> Self:
+        parts = [
+            SolvedPart(letter, part.prompt, Working.of(part, lettered=lettered))
+            for letter, part in problem.lettered
+        ]
+        check = Note("Check.", problem.check) if problem.check else None
+        return cls(parts, list(problem.review), check)
+
+
+def prompts(problem: Problem) -> list[Prompt]:
+    return [Prompt.of(letter, part) for letter, part in problem.lettered]
+
+
+def brief_keys(problem: Problem) -> list[str]:
+    """Each part's letter and key, for an answer key."""
+    return [f"({letter})\xa0{part.show_briefly(part.key)}" for letter, part in problem.lettered]

@@ -1,0 +1,1 @@
+"""Word documents: their text, their pictures and the file that holds them."""

@@ -1,0 +1,32 @@
+"""Runs work that lets go of the interpreter's lock on several cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Each holds a document in memory.
+_MOST_THREADS = 4
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """The jobs' results. Only a few jobs are taken ahead of the result that is waited for."""
+    threads = min(cores(), _MOST_THREADS)
+    started: deque[Future[T]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for job in jobs:
+            started.append(pool.submit(job))
+            if len(started) > 3 * threads:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
