@@ -80,7 +80,7 @@ class Notes(Struct, frozen=True):
     """A list under a heading, in small type."""
 
     heading: str
-    items: list[Note]
+    items: tuple[Note, ...]
 
 
 class Working(Struct, frozen=True):
@@ -89,7 +89,7 @@ class Working(Struct, frozen=True):
     `warnings` are the ways to go wrong: its common mistakes, or a weak answer.
     """
 
-    steps: list[list[Block]]
+    steps: tuple[tuple[Block, ...], ...]
     result: Note
     checklist: tuple[str, ...] = ()
     warnings: Notes | None = None
@@ -106,7 +106,7 @@ class Working(Struct, frozen=True):
             for name, trap in part.traps.items()
             for said in (part.diagnoses[name],)
         ]
-        warnings = Notes("Common mistakes:", mistakes) if mistakes else None
+        warnings = Notes("Common mistakes:", tuple(mistakes)) if mistakes else None
         return cls(part.numbered_steps, Note("Answer:", show(part.key)), (), warnings)
 
     @property
@@ -114,13 +114,14 @@ class Working(Struct, frozen=True):
         """All that follows the result."""
         notes = [self.warnings] if self.warnings else []
         if self.checklist:
-            notes.insert(0, Notes(CHECKLIST_HEADING, [Note("", item) for item in self.checklist]))
+            points = tuple([Note("", point) for point in self.checklist])
+            notes.insert(0, Notes(CHECKLIST_HEADING, points))
         return notes
 
 
 def _weak_answer(part: Written) -> Notes | None:
     flaw = [Note("Why it loses marks:", part.flaw)] if part.flaw else []
-    return Notes("A weak answer:", [Note("", f"“{part.weak}”"), *flaw]) if part.weak else None
+    return Notes("A weak answer:", (Note("", f"“{part.weak}”"), *flaw)) if part.weak else None
 
 
 class SolvedPart(Struct, frozen=True):
@@ -130,8 +131,8 @@ class SolvedPart(Struct, frozen=True):
 
 
 class Solution(Struct, frozen=True):
-    parts: list[SolvedPart]
-    review: list[Block]
+    parts: tuple[SolvedPart, ...]
+    review: tuple[Block, ...]
     check: Note | None
 
     @classmethod
@@ -141,7 +142,7 @@ class Solution(Struct, frozen=True):
             for letter, part in problem.lettered
         ]
         check = Note("Check.", problem.check) if problem.check else None
-        return cls(parts, list(problem.review), check)
+        return cls(tuple(parts), tuple(problem.review), check)
 
 
 def prompts(problem: Problem) -> list[Prompt]:

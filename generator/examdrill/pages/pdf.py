@@ -73,7 +73,7 @@ class Typesetter:
         self, source: str, with_system_fonts: bool, tagged: bool = False, logo: bytes | None = None
     ) -> bytes:
         # PDF/A makes a missing glyph an error, and a fixed time makes the bytes repeatable.
-        files = {"main.typ": source.encode(), "logo": logo} if logo else source.encode()
+        files = {"main.typ": source.encode(), "logo": logo or b""}
         compiler = self._compiler(with_system_fonts)
         return _bytes(compiler.compile(files, pdf_standards="a-2b", timestamp=0, pdf_tags=tagged))
 

@@ -45,7 +45,10 @@ class Printer:
         if form == "latex" and not style.font_size:
             # Any other size is a magnification, which is a surprise in a file that is to be edited.
             style = replace(style, font_size=DESIGN_SIZE)
-        fill = partial(self.source, form, style=style, **context)
+
+        def fill(name: str, **more: object) -> str:
+            return self.source(form, name, style, **context, **more)
+
         sheet: Sheet | None = context.get("sheet")
         if form == "docx":
             content = self._packer.document(layout, fill, sheet.id if sheet else "")

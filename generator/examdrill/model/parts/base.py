@@ -135,14 +135,15 @@ class Part(Struct, Generic[Value], frozen=True, kw_only=True, tag_field="kind"):
         return self.called or (() if self.unit else (self.name.replace("-", " "),))
 
     @property
-    def numbered_steps(self) -> list[list[Block]]:
+    def numbered_steps(self) -> tuple[tuple[Block, ...], ...]:
         """Each paragraph of `steps`, with the displays that follow it."""
-        steps: list[list[Block]] = []
+        steps: list[tuple[Block, ...]] = []
         for block in self.steps:
             if isinstance(block, str) or not steps:
-                steps.append([])
-            steps[-1].append(block)
-        return steps
+                steps.append((block,))
+            else:
+                steps[-1] += (block,)
+        return tuple(steps)
 
     def read(self, typed: str) -> Value:
         """The value of a typed answer. Raises Unreadable."""
