@@ -8,6 +8,13 @@ OTHER_OUTCOME = Misconception("odds-of-other-outcome", "Working with the other o
 BEST_FIT_WINS = Misconception("best-fit-wins", "Choosing by fit alone")
 COUNTED_EVERY_LEVEL = Misconception("counted-every-level", "Counting every level, not one fewer")
 ONE_PER_TERM = Misconception("one-per-term", "Counting each term as one parameter")
+IGNORED_INTERACTION = Misconception("ignored-interaction", "Ignoring the interaction")
+CODES_AS_AMOUNTS = Misconception("codes-as-amounts", "Treating level codes as amounts")
+FLEXIBILITY_BACKWARDS = Misconception(
+    "flexibility-backwards", "Reading flexibility the wrong way round"
+)
+SWAPPED_BIAS_VARIANCE = Misconception("swapped-bias-variance", "Swapping bias and variance")
+CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 LEFT_ON_LINK_SCALE = Misconception("left-on-link-scale", "Stopping on the scale of the link")
 SHARE_OF_ALL_CASES = Misconception("share-of-all-cases", "Dividing by all the cases")
 UNEXPLAINED_SHARE = Misconception(

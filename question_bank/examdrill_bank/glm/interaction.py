@@ -8,7 +8,7 @@ from examdrill.author import Level, Misconception, NumberDraft, Page, Problem, U
 from examdrill.author import exact, fmt, given, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Quantity
-from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.mistakes import IGNORED_INTERACTION, LEFT_ON_LINK_SCALE
 from examdrill_bank.common.scenarios import fitted_glm as glm
 from examdrill_bank.common.scenarios.fitted_glm import OMITTED_LEVEL, FittedModel, Slip
 from examdrill_bank.common.scenarios.glm_settings import MEANS, MeanName
@@ -17,7 +17,6 @@ from examdrill_bank.common.statistics.multipliers import percent_change
 from examdrill_bank.glm._log_link import change_part, changing, higher_or_lower
 from examdrill_bank.glm._misconceptions import ONE_UNIT, REVERSED
 
-IGNORED = Misconception("ignored-interaction", "Ignoring the interaction")
 ALONE = Misconception("interaction-as-slope", "Taking the interaction for the whole slope")
 AS_SHIFT = Misconception("interaction-as-shift", "Not multiplying the interaction by the predictor")
 EFFECT_AS_SLOPE = Misconception(
@@ -35,7 +34,7 @@ class Interaction(FittedModel):
     """Find each group's slope and prediction when a numeric predictor interacts with a factor."""
 
     title = "A model with an interaction"
-    catches = (IGNORED,)
+    catches = (IGNORED_INTERACTION,)
 
     interactions: dict[str, Decimal] = given(
         'The interaction coefficient of each level in effects, as in {"Urban": -0.02}. The '
@@ -229,7 +228,9 @@ class Interaction(FittedModel):
         part.called("gap", "difference")
         part.hint("The terms that the two levels share cancel. Which are left?")
         part.step(f"Only the two rows for {level} do not cancel: ${g + d * x:=}$.")
-        part.trap(IGNORED, g, f"`{dummy}` is the gap only where `{s.numeric.name}` is 0.")
+        part.trap(
+            IGNORED_INTERACTION, g, f"`{dummy}` is the gap only where `{s.numeric.name}` is 0."
+        )
         part.trap(AS_SHIFT, g + d, f"The interaction is a slope: multiply it by {x}.")
         part.trap(OMITTED_LEVEL, d * x, f"The lines also start apart, by `{dummy}`.")
         part.trap(REVERSED, -gap, f"That is {base} minus {level}.")
@@ -245,7 +246,7 @@ class Interaction(FittedModel):
         part.step(f"""At a value $x$, the linear predictors differ by
             ${g} {fmt.signed(self.extra_slope)}x$.""")
         part.step(f"That is 0 at $x = {x:=1}$.")
-        part.trap(IGNORED, exact.ratio(-g.value, self.slope))
+        part.trap(IGNORED_INTERACTION, exact.ratio(-g.value, self.slope))
         part.why(f"""The {fmt.num(self.slope)} is part of both slopes, so it cancels. It is the
             interaction that closes the gap.""")
         part.trap(SIGN_SLIP, -x, f"{g} changes sign as it crosses the equals sign.")
@@ -306,7 +307,7 @@ class Interaction(FittedModel):
         without, x = self.eta - d * self.value, fmt.num(self.value)
         own_start = f"{self.level} has its own intercept too: add `{dummy}`."
         return [
-            Slip(IGNORED, without, f"The row `{term}` applies here too."),
+            Slip(IGNORED_INTERACTION, without, f"The row `{term}` applies here too."),
             Slip(AS_SHIFT, without + d, f"`{term}` is a slope: multiply it by {x}."),
             Slip(OMITTED_LEVEL, self.eta - self.shifts[self.level], own_start),
         ]
@@ -325,7 +326,7 @@ class Interaction(FittedModel):
             return [(BASELINE_SLOPE, b + d, f"`{term}` applies only to {self.level}.")]
         no_tilt = f"`{self.dummy(level)}` moves the line up or down; it does not tilt it."
         return [
-            (IGNORED, b, f"That is for {base}, the baseline. Each level has its own."),
+            (IGNORED_INTERACTION, b, f"That is for {base}, the baseline. Each level has its own."),
             (ALONE, d, f"`{term}` is only the difference from the slope for {base}."),
             (EFFECT_AS_SLOPE, b + self.shifts[level], no_tilt),
         ]

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple, Self, get_args
 from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit
 from examdrill.author import Worked, added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
-from examdrill_bank.common.mistakes import BEST_FIT_WINS, COUNTED_EVERY_LEVEL, ONE_PER_TERM
+from examdrill_bank.common.mistakes import BEST_FIT_WINS, CODES_AS_AMOUNTS, COUNTED_EVERY_LEVEL
+from examdrill_bank.common.mistakes import ONE_PER_TERM
 from examdrill_bank.common.scenarios.ordered_levels import SETTINGS, SettingName, introduction, noun
 from examdrill_bank.common.statistics.ordinal import own_slope_parameters, shared_slope_parameters
 
@@ -19,7 +20,6 @@ SLOPE_SHARING = Misconception("shared-or-own-slopes", "Confusing shared slopes w
 FALSE_ORDER = Misconception("codes-as-order", "Reading an order into mere labels")
 FALSE_SPLITS = Misconception("splits-without-order", "Splitting categories that have no order")
 LOST_ORDER = Misconception("ignored-the-order", "Throwing away the order of the levels")
-EQUAL_STEPS = Misconception("codes-as-amounts", "Treating level codes as amounts")
 NEEDLESS_ODDS = Misconception("odds-for-a-mean", "Modelling odds when a mean is wanted")
 
 ModelName = Literal["ordered-logit", "above-k", "multinomial", "regression"]
@@ -280,7 +280,7 @@ class OrdinalModelChoice(Question):
             part.why("""A multinomial logit sets each level against a baseline, with slopes for
                 each, and makes no use of their order.""")
         if best != "regression":
-            part.trap(EQUAL_STEPS, "regression")
+            part.trap(CODES_AS_AMOUNTS, "regression")
             part.why("""Regression on the codes takes them for equally spaced amounts, and gives
                 neither probabilities nor odds ratios.""")
         if best == "ordered-logit":

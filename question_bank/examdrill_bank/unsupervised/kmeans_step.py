@@ -9,14 +9,13 @@ from examdrill.author import Level, Math, Misconception, Page, Problem, Question
 from examdrill.author import added, exact, fmt, given, pick, plot, require, table
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
-from examdrill_bank.common.mistakes import NOT_SQUARED
+from examdrill_bank.common.mistakes import CITY_BLOCK, NOT_SQUARED
 from examdrill_bank.common.scenarios import points as scenario
 from examdrill_bank.common.scenarios.points import SETTINGS, Points, SettingName, braced
 from examdrill_bank.common.statistics.clustering import Cluster, Point
 from examdrill_bank.common.statistics.clustering import assign, centroid, squared_distance
 from examdrill_bank.common.statistics.squared_error import squares_routes, total_squares
 
-CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 ONE_SCORE = Misconception("one-coordinate-distance", "Comparing only one coordinate")
 NOT_MOVED = Misconception("kept-old-clusters", "Keeping the old clusters")
 OLD_CENTRE = Misconception("kept-old-centre", "Keeping the old centre")
