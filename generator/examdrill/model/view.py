@@ -84,50 +84,48 @@ class Notes(Struct, frozen=True):
 
 
 class Working(Struct, frozen=True):
-    """A part's steps and its key. A written part has a model answer, and alone has a checklist.
-
-    `warnings` are the ways to go wrong: its common mistakes, or a weak answer.
-    """
+    """A part's steps and its key. A written part has a model answer, and alone has the rest."""
 
     steps: tuple[tuple[Block, ...], ...]
     result: Note
     checklist: tuple[str, ...] = ()
-    warnings: Notes | None = None
+    weak_answer: Notes | None = None
 
     @classmethod
-    def of(cls, part: AnyPart, *, lettered: bool = True) -> Self:
-        """An option's letter is left out unless the options were `lettered`."""
-        if isinstance(part, Written):
-            model = Note("Model answer.", part.answer)
-            return cls(part.numbered_steps, model, part.checklist, _weak_answer(part))
-        show = part.lettered.__getitem__ if not lettered and isinstance(part, Choice) else part.show
-        mistakes = [
-            Note(show(trap).removesuffix("."), f"– {said.title}. {said.why}")
-            for name, trap in part.traps.items()
-            for said in (part.diagnoses[name],)
-        ]
-        warnings = Notes("Common mistakes:", tuple(mistakes)) if mistakes else None
-        return cls(part.numbered_steps, Note("Answer:", show(part.key)), (), warnings)
-
-    @property
-    def notes(self) -> list[Notes]:
-        """All that follows the result."""
-        notes = [self.warnings] if self.warnings else []
-        if self.checklist:
-            points = tuple([Note("", point) for point in self.checklist])
-            notes.insert(0, Notes(CHECKLIST_HEADING, points))
-        return notes
-
-
-def _weak_answer(part: Written) -> Notes | None:
-    flaw = [Note("Why it loses marks:", part.flaw)] if part.flaw else []
-    return Notes("A weak answer:", (Note("", f"“{part.weak}”"), *flaw)) if part.weak else None
+    def of(cls, part: AnyPart, lettered: bool = True) -> Self:
+        if not isinstance(part, Written):
+            return cls(part.numbered_steps, Note("Answer:", _shown(part, part.key, lettered)))
+        flaw = [Note("Why it loses marks:", part.flaw)] if part.flaw else []
+        weak = Notes("A weak answer:", (Note("", f"“{part.weak}”"), *flaw)) if part.weak else None
+        return cls(part.numbered_steps, Note("Model answer.", part.answer), part.checklist, weak)
 
 
 class SolvedPart(Struct, frozen=True):
+    """The `notes` follow its result."""
+
     letter: str
     prompt: str
     working: Working
+    notes: tuple[Notes, ...]
+
+    @classmethod
+    def of(cls, letter: str, part: AnyPart, lettered: bool) -> Self:
+        working = Working.of(part, lettered)
+        if working.checklist:
+            points = Notes(CHECKLIST_HEADING, tuple([Note("", said) for said in working.checklist]))
+            notes = (points, working.weak_answer) if working.weak_answer else (points,)
+            return cls(letter, part.prompt, working, notes)
+        mistakes = [
+            Note(_shown(part, trap, lettered).removesuffix("."), f"– {said.title}. {said.why}")
+            for name, trap in part.traps.items()
+            for said in (part.diagnoses[name],)
+        ]
+        common = (Notes("Common mistakes:", tuple(mistakes)),) if mistakes else ()
+        return cls(letter, part.prompt, working, common)
+
+
+def _shown(part: AnyPart, answer: str, lettered: bool) -> str:
+    return part.lettered[answer] if not lettered and isinstance(part, Choice) else part.show(answer)
 
 
 class Solution(Struct, frozen=True):
@@ -137,10 +135,8 @@ class Solution(Struct, frozen=True):
 
     @classmethod
     def of(cls, problem: Problem, lettered: bool = True) -> Self:
-        parts = [
-            SolvedPart(letter, part.prompt, Working.of(part, lettered=lettered))
-            for letter, part in problem.lettered
-        ]
+        """An option's letter is left out unless the options were `lettered`."""
+        parts = [SolvedPart.of(letter, part, lettered) for letter, part in problem.lettered]
         check = Note("Check.", problem.check) if problem.check else None
         return cls(tuple(parts), tuple(problem.review), check)
 

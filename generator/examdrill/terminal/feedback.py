@@ -55,8 +55,8 @@ def show_checklist(screen: Screen, working: Working) -> None:
     screen.say(CHECKLIST_HEADING, indent=INDENT)
     for number, point in enumerate(working.checklist, 1):
         screen.say(point, indent=INDENT, lead=f"[{number}] ")
-    if working.warnings:
-        show_notes(screen, working.warnings)
+    if working.weak_answer:
+        show_notes(screen, working.weak_answer)
 
 
 def show_typed(screen: Screen, part: PartView) -> None:

@@ -60,7 +60,7 @@ def show_solution(screen: Screen, solved: Problem | Solution) -> None:
     for part in solution.parts:
         screen.say(part.prompt, "italic", lead=f"({part.letter}) ")
         show_working(screen, part.working)
-        for notes in part.working.notes:
+        for notes in part.notes:
             show_notes(screen, notes)
         screen.say()
     screen.blocks(solution.review)
