@@ -50,6 +50,7 @@ class CompareRankings(Question):
 
     title = "Two models, one cutoff"
     catches = (LABELS_AS_RANKING, RANKING_AS_LABELS, NEW_SCORES, GLANCED)
+    serves = ("pa.4.1", "pa.5.1")
 
     outcomes: Outcomes = given("Each case's outcome: 1 (positive) or 0.")
     first: Scores = given("Model 1's scores.")

@@ -25,6 +25,7 @@ class CountOutcomes(scored.LabelledCases):
 
     title = "Counting right and wrong labels"
     catches = (SWAPPED_FP_FN,)
+    serves = ("pa.4.1", "pa.5.1")
 
     cutoff: Decimal = given("The cutoff.")
     rule: Rule = given('">=" flags a score equal to the cutoff; ">" does not.', default=">=")

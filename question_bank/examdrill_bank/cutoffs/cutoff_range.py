@@ -39,6 +39,7 @@ class CutoffRange(Question):
 
     title = "The lost cutoff"
     catches = (WRONG_SIDE,)
+    serves = ("pa.4.1", "pa.5.1")
 
     scores: Scores = given("Each case's score.")
     labels: Outcomes = given(

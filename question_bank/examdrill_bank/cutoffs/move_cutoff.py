@@ -80,6 +80,7 @@ class MoveCutoff(scored.LabelledCases):
 
     title = "Trying another cutoff"
     catches = (WRONG_WAY, ONE_WAY, MUST_MOVE)
+    serves = ("pa.4.1", "pa.5.1")
 
     cutoff: Decimal = given("The cutoff now; a score equal to a cutoff is flagged.")
     moved: Decimal = given("The proposed cutoff.")

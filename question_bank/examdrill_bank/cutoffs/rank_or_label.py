@@ -79,6 +79,7 @@ class RankOrLabel(Question):
 
     title = "From a goal to a metric"
     catches = (ACTION_AS_LABELS, SCORES_AS_RANKING)
+    serves = ("pa.4.1", "pa.5.1")
 
     goal: MetricName = given("The metric that the business's goal calls for.")
     setting: BusinessName = given("The business.", default="claims")

@@ -39,6 +39,7 @@ class RescaleCutoff(Question):
 
     title = "Rescaled scores"
     catches = (KEPT_CUTOFF,)
+    serves = ("pa.4.1", "pa.5.1")
 
     scores: Scores = given("Each case's score before rescaling.")
     factor: Decimal = given("A positive multiplier: the new score is factor x score + shift.")

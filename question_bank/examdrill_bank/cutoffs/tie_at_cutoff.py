@@ -53,6 +53,7 @@ class TieAtCutoff(Question):
 
     title = "A small move of the cutoff"
     catches = (SPLIT_TIE,)
+    serves = ("pa.4.1", "pa.5.1")
 
     outcomes: Outcomes | None = given(
         "Each case's outcome, 1 (positive) or 0, to ask for the four counts too.", default=None

@@ -37,6 +37,7 @@ class TraceCode(Question):
 
     title = "Reading a script"
     catches = (WRONG_SIDE, LIVE_LABELS, STALE_VALUE, INDEX_BASE)
+    serves = ("pa.4.1", "pa.5.1")
 
     scores: tuple[Decimal, ...] = given(
         "The probabilities: 2 to 7 of them to 4 places or fewer, or 8 to 3 places or fewer."

@@ -76,6 +76,7 @@ class TransformScores(Question):
 
     title = "A function of the score"
     catches = (ALWAYS_KEPT, CURVED, IGNORED_RANGE)
+    serves = ("pa.4.1", "pa.5.1")
 
     function: FunctionName = given(
         "The new score. Logs are natural; sigmoid is 1 / (1 + e^-s), complement is 1 - s, cap is "

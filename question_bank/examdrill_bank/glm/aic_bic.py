@@ -40,6 +40,7 @@ class AicBic(CandidateModels):
 
     title = "Information criteria"
     catches = (OTHER_PENALTY,)
+    serves = ("pa.4.1", "srm.2.5")
 
     from_r: bool = given(
         "Show a logistic model's moves as R does, and ask for an explanation.", default=False

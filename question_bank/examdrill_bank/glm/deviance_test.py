@@ -31,6 +31,7 @@ class DevianceTest(NestedModels):
 
     title = "Comparing two GLMs"
     catches = (ONE_PER_TERM,)
+    serves = ("pa.4.1", "srm.2.5")
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:

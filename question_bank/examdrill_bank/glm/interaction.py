@@ -35,6 +35,7 @@ class Interaction(FittedModel):
 
     title = "A model with an interaction"
     catches = (IGNORED_INTERACTION,)
+    serves = ("pa.4.3", "srm.2.6", "srm.2.5")
 
     interactions: dict[str, Decimal] = given(
         'The interaction coefficient of each level in effects, as in {"Urban": -0.02}. The '

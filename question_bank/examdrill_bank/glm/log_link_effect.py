@@ -22,6 +22,7 @@ class LogLinkEffect(FittedModel):
 
     title = "Reading a GLM with a log link"
     catches = (AS_PERCENT,)
+    serves = ("pa.4.3", "srm.2.6", "srm.2.3")
 
     increase: int | None = given(
         "Ask about a rise of this many units in the numeric predictor.", default=None

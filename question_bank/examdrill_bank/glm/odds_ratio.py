@@ -23,6 +23,7 @@ class OddsRatio(FittedModel):
 
     title = "Reading a logistic regression"
     catches = (LEFT_ON_LINK_SCALE,)
+    serves = ("pa.4.3", "srm.2.6", "srm.2.3")
 
     increase: int | None = given(
         "Ask about a rise of this many units in the numeric predictor.", default=None

@@ -73,6 +73,7 @@ class OffsetOrWeight(glm.FittedModel):
 
     title = "Rows of different sizes"
     catches = (OFFSET_FOR_AVERAGE, WEIGHT_FOR_TOTAL)
+    serves = ("pa.4.2", "srm.2.6")
 
     recorded: Recorded = given(
         "Whether the target is a row's total or its average per unit. 'repairs' has no total."

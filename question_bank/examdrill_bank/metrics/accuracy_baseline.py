@@ -46,6 +46,7 @@ class AccuracyBaseline(Question):
 
     title = "Accuracy when positives are rare"
     catches = (COIN_BASELINE, FORGOT_CATCHES)
+    serves = ("pa.4.1", "pa.5.1")
 
     cases: int = given("How many cases there are.")
     positives: int = given("How many of them are positive: fewer than half.")

@@ -49,6 +49,7 @@ class AucPairs(scored.RankedCases):
 
     title = "AUC from pairs of cases"
     catches = (LOST_PAIRS, TIE_WON)
+    serves = ("pa.4.1", "pa.5.1")
 
     factor: Decimal | None = given("Also ask for AUC on factor x score + shift.", default=None)
     shift: Decimal = given("Added after multiplying by the factor.", default=Decimal(0))

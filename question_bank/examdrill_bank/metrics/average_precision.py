@@ -36,6 +36,7 @@ class AveragePrecision(scored.RankedCases):
 
     title = "Precision down a ranking"
     catches = (EVERY_CUTOFF,)
+    serves = ("pa.4.1", "pa.5.1")
 
     k: int | None = given(
         "Also ask for the precision among this many top cases, which must not split a tie.",

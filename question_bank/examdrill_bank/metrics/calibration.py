@@ -68,6 +68,7 @@ class Calibration(Question):
 
     title = "Probabilities against outcomes"
     catches = (ABSOLUTE_ERRORS, BY_GROUP, BACKWARDS)
+    serves = ("pa.4.1", "pa.5.1")
 
     scores: Scores | None = given("Each case's predicted probability.", default=None)
     outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)

@@ -24,6 +24,7 @@ class ConfusionMetrics(Question):
 
     title = "A confusion matrix and its metrics"
     catches = (matrix.WRONG_DENOMINATOR, RATE_OF_ERRORS)
+    serves = ("pa.4.1", "pa.5.1", "srm.1.2")
 
     tp: int = given("True positives: flagged and positive.")
     fp: int = given("False positives: flagged but negative.")

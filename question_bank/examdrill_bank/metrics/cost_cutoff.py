@@ -34,6 +34,7 @@ class CostCutoff(Question):
 
     title = "Costs and cutoffs"
     catches = (SWAPPED_FP_FN, ERRORS_ONLY)
+    serves = ("pa.4.1", "pa.5.1")
 
     cases: int = given("How many cases there are.")
     positives: int = given("How many of them are positive.")

@@ -41,6 +41,7 @@ class GainLift(Question):
 
     title = "Gain and lift"
     catches = (ONE_BAND, GAIN_AS_LIFT, CUMULATIVE)
+    serves = ("pa.4.1", "pa.5.1")
 
     positives: tuple[int, ...] = given(
         "The positives in each of 2, 4, 5, 10 or 20 equal bands, highest scores first."

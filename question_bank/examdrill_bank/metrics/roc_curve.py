@@ -44,6 +44,7 @@ class RocCurve(Question):
 
     title = "An ROC curve"
     catches = (matrix.FPR_AS_SPECIFICITY, RATES_AS_COUNTS)
+    serves = ("pa.4.1", "pa.5.1")
 
     scores: Scores | None = given("Each case's score, to build the curve from.", default=None)
     outcomes: Outcomes | None = given("Each case's outcome: 1 (positive) or 0.", default=None)

@@ -46,6 +46,7 @@ class ScoreToProbability(Question):
 
     title = "Margins, odds and probabilities"
     catches = (ODDS_AS_PROBABILITY, KEPT_CUTOFF)
+    serves = ("pa.4.1", "pa.5.1")
 
     score: Decimal | None = given("A case's score, to turn into a probability.", default=None)
     probability: Decimal | None = given("A probability to turn into a score.", default=None)

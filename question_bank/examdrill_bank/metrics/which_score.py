@@ -52,6 +52,7 @@ class WhichScore(Question):
 
     title = "Kinds of score"
     catches = (WRONG_KIND,)
+    serves = ("pa.4.1", "pa.5.1")
 
     estimator: Estimator = given("The scikit-learn class.", default="LogisticRegression")
     outcomes: Scores | None = given(

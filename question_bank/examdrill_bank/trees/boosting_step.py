@@ -29,6 +29,7 @@ class BoostingStep(Question):
 
     title = "Adding a tree to a boosted model"
     catches = (NO_RATE,)
+    serves = ("pa.5.3", "srm.4.3")
 
     actual: dict[str, Decimal] = given('The actual values of 2 to 30 cases: {"A": 12, "B": 7}.')
     trees: tuple[tuple[str, ...], ...] = given(

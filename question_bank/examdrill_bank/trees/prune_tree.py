@@ -36,6 +36,7 @@ class PruneTree(Question):
 
     title = "Pruning a tree"
     catches = (BY_TRAINING_ERROR,)
+    serves = ("pa.5.1", "srm.4.1")
 
     rows: tuple[Row, ...] = given("The table's 2 to 100 rows: CP, nsplit, rel error, xerror, xstd.")
     root: tuple[int, int] | None = given(

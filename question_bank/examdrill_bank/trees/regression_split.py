@@ -36,6 +36,7 @@ class RegressionSplit(Question):
 
     title = "Splitting a regression tree"
     catches = (MEAN_ERRORS,)
+    serves = ("pa.5.1", "srm.4.1")
 
     predictors: dict[str, tuple[Decimal, ...]] = given(
         'Up to 4 numeric predictors, by names of up to 20 characters: {"age": [30, 40, 50]}.'

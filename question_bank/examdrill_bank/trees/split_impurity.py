@@ -52,6 +52,7 @@ class SplitImpurity(Question):
 
     title = "Splitting a node"
     catches = (UNWEIGHTED,)
+    serves = ("pa.5.1", "srm.4.1")
 
     splits: tuple[Children, ...] = given(
         "Up to 6 splits of one node into 2 to 4 nodes, each as positives and cases: "

@@ -40,6 +40,7 @@ class TreePrediction(Question):
 
     title = "Predicting with trees"
     catches = (BOUNDARY,)
+    serves = ("pa.5.1", "pa.5.2", "srm.4.2", "srm.4.3")
 
     trees: tuple[dict[str, str], ...] = given(
         'The nodes of 1 to 5 trees, such as {"1": "age < 45", "2": "3.1", "3": "7.4"}. As in '

@@ -39,6 +39,7 @@ class KmeansStep(Question):
 
     title = "One round of k-means"
     catches = (OLD_CENTRE, CONVENTION)
+    serves = ("pa.3.3", "srm.5.3")
 
     points: Points = given(
         'Two coordinates for each of 2 to 50 cases: {"A": [1, 3], "B": [0, 4]}. With one variable, '

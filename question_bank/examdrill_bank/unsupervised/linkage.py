@@ -49,6 +49,7 @@ class Linkage(Question):
     """Compute linkage distances and the next merge, and cut a dendrogram."""
 
     title = "Hierarchical clustering"
+    serves = ("pa.3.3", "srm.5.3", "srm.5.4")
     catches = (*OTHER_LINKAGE.values(), MERGES_ABOVE)
 
     points: Points | None = given(

@@ -29,6 +29,7 @@ class PrincipalComponents(Components):
 
     title = "Reading principal components"
     catches = (RAW, DEVIATIONS)
+    serves = ("pa.3.2", "srm.5.1", "srm.5.2")
 
     component: int = given("The component whose score is asked for.", default=1)
     first: int = given("How many components' share of the variance is asked for.", default=1)

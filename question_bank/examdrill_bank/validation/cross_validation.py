@@ -44,6 +44,7 @@ class CrossValidation(Question):
 
     title = "Tuning by cross-validation"
     catches = (ONE_FOLD,)
+    serves = ("pa.4.1", "pa.4.4", "pa.5.1", "pa.1.3", "srm.1.4")
 
     values: tuple[Decimal, ...] = given("The tuning values that were tried; 2 to 20.")
     errors: tuple[tuple[Decimal, ...], ...] = given(

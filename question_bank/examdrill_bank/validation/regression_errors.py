@@ -42,6 +42,7 @@ class RegressionErrors(Question):
 
     title = "Errors of a regression"
     catches = (NO_ROOT,)
+    serves = ("pa.4.1", "pa.5.1", "srm.1.2")
 
     actual: tuple[Decimal, ...] = given(
         "Each test case's actual value, not all the same. "

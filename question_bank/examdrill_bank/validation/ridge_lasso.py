@@ -56,6 +56,7 @@ class RidgeLasso(Question):
 
     title = "Penalised regression"
     catches = (SWAPPED,)
+    serves = ("pa.4.4", "srm.2.7")
 
     slopes: tuple[Slopes, ...] = given("For each of 1 to 4 models, its list of 1 to 12 slopes.")
     rss: tuple[Decimal, ...] = given("Each model's residual sum of squares.")
