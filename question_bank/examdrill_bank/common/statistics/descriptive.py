@@ -3,11 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, starmap
+from operator import mul
 from typing import NamedTuple
 
 from examdrill.author import Exact
-from examdrill.author import exact, plot, worked
+from examdrill.author import exact, plot
 
 # A boxplot's fences stand this many interquartile ranges beyond its box.
 REACH = Fraction(3, 2)
@@ -81,7 +82,7 @@ def binned_skewness(counts: Sequence[int]) -> Fraction:
 
 def co_spread(xs: Sequence[Exact], ys: Sequence[Exact]) -> Fraction:
     """The sum of the products of the deviations from the two means."""
-    products = exact.total((worked(x) * y).value for x, y in zip(xs, ys, strict=True))
+    products = exact.total(starmap(mul, zip(xs, ys, strict=True)))
     return products - exact.total(xs) * exact.total(ys) / len(xs)
 
 
