@@ -16,7 +16,7 @@ COMMANDS = frozenset(
         """frac sqrt text mathrm operatorname left right hat bar sum prod quad qquad
         times cdot div pm le leq ge geq ne neq approx in mid to Rightarrow iff infty ldots cdots
         ln log exp max min lvert rvert alpha beta gamma delta epsilon varepsilon eta theta lambda
-        mu pi rho sigma tau phi chi ell Delta Sigma""",
+        mu pi rho sigma tau phi chi ell Delta Sigma Phi""",
     )
 )
 _SYMBOLS = frozenset("$%{},; ")

@@ -7,9 +7,11 @@ _RELATIONS = frozenset("=<>≤≥≠≈∈∣→⇒⟺")
 _OPERATORS = frozenset("+−×⋅·÷±")
 _APPLY = "\u2061"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_RAISED = {"2": "²", "3": "³", "′": "'"}
+_RAISED = {"2": "²", "3": "³", "′": "'", "″": "''"}
 _ACCENTS = {"ˆ": "-hat", "¯": "-bar"}
-_RESPELLED = str.maketrans({"−": "-", "∣": "|", "⋅": "·", "\xa0": " ", "⟺": "⇔", "′": "'"})
+_RESPELLED = str.maketrans(
+    {"−": "-", "∣": "|", "⋅": "·", "\xa0": " ", "⟺": "⇔", "ϕ": "φ", "′": "'", "″": "''"}
+)
 _PRODUCT = re.compile(r"[a-z]\([^()]*\)")
 _ATOM = re.compile(r"\$?(?:[\d.,]+%?|[^\W\d]\w*)|[^\W\d]*\([^()]*\)")
 

@@ -39,8 +39,8 @@ def _typst(node: Element) -> str:
         case (("msub" | "munder"), [base, below]):
             return f"attach({base or 'zws'}, b: {below or 'zws'})"
         case (("msup" | "mover"), [base, above]):
-            if node[1].text == "′":
-                return f"{base}'"
+            if node[1].text in ("′", "″"):
+                return base + ("'" if node[1].text == "′" else "''")
             return f"attach({base or 'zws'}, t: {above or 'zws'})"
         case (("msubsup" | "munderover"), [base, below, above]):
             return f"attach({base or 'zws'}, b: {below or 'zws'}, t: {above or 'zws'})"
