@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from math import erfc, sqrt
 from sys import float_info
-from textwrap import wrap
 
 from examdrill.author import Code, Exact
 from examdrill.author import fmt
 from examdrill_bank.common.businesses.targets import Family
-from examdrill_bank.common.printouts.tables import WIDTH, column, matrix, named_vector, significant
+from examdrill_bank.common.printouts.tables import column, matrix, named_vector, significant
 from examdrill_bank.common.statistics.goodness_of_fit import Goodness
 from examdrill_bank.common.statistics.student_t import two_tails
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (2, ""))
 _LEGEND = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
+_DEPARSE_CUTOFF = 60
 _USUAL_ITERATIONS = {"gaussian": 2, "binomial": 4, "poisson": 5, "Gamma": 5}
 
 
@@ -63,12 +63,8 @@ def deviance_lines(deviances: Sequence[str], degrees: Sequence[int]) -> list[str
 
 def step_listing(formula: str, rows: Mapping[str, Sequence[Exact]], *, forward: bool) -> Code:
     """`add1` or `drop1`. A row holds a term's Df, which is 0 for `<none>`, Deviance and AIC."""
-    sizes, deviances, aics = zip(*rows.values(), strict=True)
-    cells = zip([str(size or "") for size in sizes], column(deviances), column(aics), strict=True)
     lines = [f"Single term {'additions' if forward else 'deletions'}", "", "Model:"]
-    lines += wrap(formula, WIDTH, subsequent_indent="    ")
-    lines += matrix(["Df", "Deviance", "AIC"], dict(zip(rows, cells, strict=True)))
-    return Code("\n".join(lines))
+    return Code("\n".join([*lines, *_deparsed(formula), *_step_table(rows)]))
 
 
 def coefficient_table(
@@ -122,3 +118,28 @@ def _p_values(tails: Sequence[float], digits: int) -> list[str]:
     if digits > 3 and not 0 < widest < 8:
         tiny = "< 2.2e-16"
     return [shown.get(p, tiny) for p in tails]
+
+
+def step_trace(formula: str, rows: Mapping[str, Sequence[Exact]]) -> Code:
+    """The first round of `stepAIC` or `step`. Rows are as in `step_listing`, but named `- age`."""
+    ranked = dict(sorted(rows.items(), key=lambda row: row[1][2]))
+    lines = [f"Start:  AIC={fmt.trimmed(rows['<none>'][2])}", *_deparsed(formula), ""]
+    return Code("\n".join([*lines, *_step_table(ranked)]))
+
+
+def _step_table(rows: Mapping[str, Sequence[Exact]]) -> list[str]:
+    sizes, deviances, aics = zip(*rows.values(), strict=True)
+    cells = zip([str(size or "") for size in sizes], column(deviances), column(aics), strict=True)
+    return matrix(["Df", "Deviance", "AIC"], dict(zip(rows, cells, strict=True)))
+
+
+def _deparsed(formula: str) -> list[str]:
+    """R starts a new line after the first plus sign that is past its cutoff."""
+    first, *terms = formula.split(" + ")
+    lines = [first]
+    for term in terms:
+        lines[-1] += " +"
+        if len(lines[-1].lstrip()) >= _DEPARSE_CUTOFF:
+            lines.append("   ")
+        lines[-1] += f" {term}"
+    return lines
