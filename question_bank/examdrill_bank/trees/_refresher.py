@@ -20,12 +20,24 @@ BLOCKS: list[Block] = [
             "by `xerror`. Both are multiples of the root node's error. Leaves are `nsplit` + 1.",
             "**One-standard-error rule.** Add the least `xerror` and its own `xstd`. Take the "
             "smallest tree at or below that limit.",
+            "**Regions.** A split cuts only its own rectangle. A leaf needs every test above it.",
+            "**Controls.** `minsplit` limits the node to be split, and `minbucket` its children. "
+            "The root has depth 0. A split must remove `cp` times the root's error, or be saved by "
+            "better ones below it.",
             "**Random forest.** Trees are grown independently, on bootstrap samples, with a random "
             "subset of predictors at each split. Average them, or let them vote; the two can "
-            "disagree. Adding trees does not cause overfitting.",
+            "disagree. Adding trees does not cause overfitting. A split leaves out a predictor "
+            "with "
+            "chance $(p-m)/p$, and a lower $m$ (`mtry`) makes trees less alike. An out-of-bag "
+            "prediction uses only the trees that never saw the case.",
             "**Boosting.** Trees are grown in turn, each on the residuals (actual minus predicted) "
             "so far. The new prediction is the old one plus the learning rate times the leaf's "
-            "value. A lower rate needs more trees, and too many trees overfit.",
+            "value. A lower rate needs more trees, and too many trees overfit, so choose by "
+            "validation error. The sum can go below zero.",
+            "**Importance** totals the falls in error from a predictor's splits. It gives no "
+            "direction or cause, and correlated predictors share it.",
+            "**Partial dependence.** Give *every* row the value, predict, and average. It shows no "
+            "cause, hides interactions, and is shaky where the data are few.",
         )
     ),
 ]

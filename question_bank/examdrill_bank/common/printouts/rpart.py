@@ -7,6 +7,7 @@ from fractions import Fraction
 from examdrill.author import Code
 from examdrill.author import fmt
 from examdrill_bank.common.printouts.tables import column, common_places, frame
+from examdrill_bank.common.statistics.grown_tree import GrownTree, depth_of, path_to
 from examdrill_bank.common.statistics.nodes import Node, errors
 from examdrill_bank.common.statistics.pruning import Subtree
 from examdrill_bank.common.statistics.trees import Tree
@@ -40,6 +41,19 @@ def complexity_listing(subtrees: Sequence[Subtree], root: Node | None) -> Code:
     if root:
         rate = fmt.trimmed(_significant(*root, 5))
         lines[:0] = [f"Root node error: {root[0]}/{root[1]} = {rate}", "", f"n= {root[1]}", ""]
+    return Code("\n".join(lines))
+
+
+def regression_listing(tree: GrownTree) -> Code:
+    """A regression tree with its sizes and deviances, which are already rounded."""
+    nodes = sorted(tree.rows, key=path_to)
+    splits, sizes, *figures = zip(*(tree.rows[node] for node in nodes), strict=True)
+    padded = [[c.rjust(max(map(len, cells))) for c in cells] for cells in map(column, figures)]
+    lines = [f"n= {sizes[0]}", "", "node), split, n, deviance, yval"]
+    lines += ["      * denotes terminal node", ""]
+    for node, *cells in zip(nodes, splits, map(str, sizes), *padded, strict=True):
+        number = "  " * depth_of(node) + str(node).rjust(len(str(max(nodes))))
+        lines.append(f"{number}) {' '.join(cells)}{' *' * (node in tree.leaves)}")
     return Code("\n".join(lines))
 
 
