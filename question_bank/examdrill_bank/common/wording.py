@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from examdrill.author import fmt
+
 # What a learner may type for each verdict on two models.
 WINNER_WORDINGS = {
     "first": ("model one", "first model", "M1"),
@@ -21,3 +23,8 @@ def is_are(names: Sequence[str]) -> str:
 def capitalised(title: str) -> str:
     """Unlike `str.capitalize`, this leaves AUC alone."""
     return title[0].upper() + title[1:]
+
+
+def coded(names: Sequence[str]) -> str:
+    """A list of variables' names, each set as code."""
+    return fmt.listing(f"`{name}`" for name in names)
