@@ -78,7 +78,7 @@ class RegularizationPath(Question):
             curve = draw_curve(
                 rng, SETTINGS[name], lowest, rng.randint(lowest + 1, min(5, lowest + 2))
             )
-            gaps = rng.choice([(-9, -4), (-9, -4), (-9, 5), (-5, 7), (4, -5), (-4, -9), (9, 4)])
+            gaps = rng.choice([(-9, -4), (-7, 4), (-9, 5), (-5, 7), (4, -5), (-4, -9), (9, 4)])
             ridge, mixture = (curve[lowest][1] + Decimal(gap).scaleb(-3) for gap in gaps)
             return cls(
                 curve=curve,

@@ -137,7 +137,7 @@ class StepwiseOutput(StepTable):
             options[_SEVERAL] = "Change several terms"
         part = page.choice(name, best, self.shuffled(options), marks=marks)
         part.wording(STAY, "none", "nothing", "stop", "no change", "keep the model")
-        for term in scores.keys() - {STAY}:
+        for term in filter(STAY.__ne__, scores):
             part.wording(term, term)
         part.hint(f"Each AIC is that of the model after one change. `{STAY}` is the current model.")
         part.step(f"""The current AIC is {current}. The lowest on offer is
