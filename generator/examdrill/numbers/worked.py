@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
-from examdrill.numbers.exact import Exact, exp, fraction, is_irrational, ln, settled, sqrt
+from examdrill.numbers.exact import Exact, exp, fraction, is_irrational, ln, rounded, settled, sqrt
 from examdrill.numbers.notation import equals, grouped, num
 
 _SPEC = re.compile(r"(=|tex)?(\d*),?")
@@ -137,6 +137,8 @@ class Worked:
         if form == "tex":
             return working
         sign = "=" if places is None else equals(self.value, places).split()[0]
+        if sign == "=" and places is not None and self._shows_rounding():
+            sign = r"\approx"
         return f"{working} {sign} {grouped(self.value, places)}"
 
     def __str__(self) -> str:
@@ -193,6 +195,14 @@ class Worked:
 
     def at_least(self, other: "Operand") -> "Worked":
         return Worked(None, "atleast", (self, worked(other)))
+
+    def _shows_rounding(self) -> bool:
+        """Whether the working prints a figure to fewer places than it has."""
+        if self.operation:
+            return any(step._shows_rounding() for step in self.operands)
+        return isinstance(self._shown, int) and rounded(self.value, self._shown) != settled(
+            self.value
+        )
 
     def _tex(self) -> tuple[str, int]:
         """The working, and how tightly it binds."""
