@@ -160,3 +160,8 @@ def test_an_unfinished_part_says_what_it_lacks(write, message):
     with pytest.raises((ValueError, TypeError), match=message):
         write(page)
         page.problem()
+
+
+def test_working_that_shows_a_rounded_figure_is_not_called_exact():
+    assert f"{worked(3) * (worked(1) / 3).result(4):=2}" == r"3 \times 0.3333 \approx 1.00"
+    assert f"{worked(4) * (worked(1) / 4).result(4):=2}" == r"4 \times 0.2500 = 1.00"
