@@ -186,7 +186,7 @@ def test_pruning_visits_every_size():
     assert max(len(before - after) for before, after in pairwise(pruned_splits())) > 1
 
 
-def test_importance_gives_sign():
+def test_direction_from_importance():
     x, y = data()
     rising, falling = (forest(x, s * y, 5, max_depth=2).feature_importances_ for s in (1, -1))
     assert rising == approx(falling) and min(rising[:2]) > 5 * max(rising[2:])

@@ -92,7 +92,7 @@ def test_higher_cut_more_clusters():
     assert never_rises(counts) and counts[-1] < counts[0]
 
 
-def test_loadings_as_shares():
+def test_loadings_sum_to_one():
     loadings = PCA().fit(cloud()).components_
     assert (loadings**2).sum(axis=1) == approx(1) and abs(loadings).sum(axis=1).min() > 1.1
 
