@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from examdrill.model.blocks import Block
+from examdrill.model.blocks import Block, Table
 from examdrill.model.parts import AnyPart, Choice, Number, Written
 from examdrill.model.problem import Problem
 
@@ -129,6 +130,9 @@ def _shown(part: AnyPart, answer: str, lettered: bool) -> str:
 
 
 class Solution(Struct, frozen=True):
+    """It has the problem's `stem`, so that it can be read alone."""
+
+    stem: tuple[Block, ...]
     parts: tuple[SolvedPart, ...]
     review: tuple[Block, ...]
     check: Note | None
@@ -138,7 +142,21 @@ class Solution(Struct, frozen=True):
         """An option's letter is left out unless the options were `lettered`."""
         parts = [SolvedPart.of(letter, part, lettered) for letter, part in problem.lettered]
         check = Note("Check.", problem.check) if problem.check else None
-        return cls(tuple(parts), tuple(problem.review), check)
+        return cls(tuple(problem.stem), tuple(parts), tuple(problem.review), check)
+
+    def as_page(self) -> Self:
+        """Where a table of the review is one of the stem with more rows, it is shown once."""
+        stem, review = list(self.stem), list(self.review)
+        for at, data in enumerate(stem):
+            if isinstance(data, Table) and (fuller := _extension(data, review)):
+                review.remove(fuller)
+                stem[at] = replace(fuller, caption=f"{data.caption} {fuller.caption}".strip())
+        return replace(self, stem=tuple(stem), review=tuple(review))
+
+
+def _extension(data: Table, blocks: list[Block]) -> Table | None:
+    tables = [b for b in blocks if isinstance(b, Table) and b.header == data.header]
+    return next((table for table in tables if set(data.rows) <= set(table.rows)), None)
 
 
 def prompts(problem: Problem) -> list[Prompt]:

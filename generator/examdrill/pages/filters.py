@@ -14,7 +14,6 @@ from examdrill.model.logo import Logo
 from examdrill.model.plots.description import describe
 from examdrill.model.plots.figure import lay_out
 from examdrill.model.plots.model import Plot, Point
-from examdrill.model.problem import Problem
 from examdrill.numbers.notation import counted
 from examdrill.pages.fitting import key, plots, rows, tables, text
 from examdrill.pages.formats import Format, typst_argument, typst_string
@@ -85,11 +84,8 @@ def _escaping(form: Format) -> Filters:
 
 
 def _fitting(style: Style) -> Filters:
-    def arranged(problem: Problem, with_parts: bool = True) -> rows.Arranged:
-        return rows.arranged(problem.stem, view.prompts(problem) if with_parts else (), style)
-
     return {
-        "arranged": arranged,
+        "arranged": partial(rows.arranged, style=style),
         "asked": partial(rows.asked, style=style),
         "tables": partial(tables.fitted, room=style.width),
         "fitted": partial(plots.fitted, style=style),

@@ -8,12 +8,14 @@ from threading import local
 import typst
 
 from examdrill.errors import UserError
-from examdrill.markup.typst import quoted
 from examdrill.pages.formats import typst_string
 
 _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
 # Typst's own fonts have all of these, so that the common case needs no trial.
 _SURELY_PRINTABLE = re.compile(r"[ -~\xc0-\xff]*")
+_LOGO = 'read("logo", encoding: none)'
+# Evaluated text has no positions, so Typst can reuse what two sheets have in common.
+_EVALUATED = f'#eval(read("source"), mode: "markup", scope: (logo: {_LOGO}))'
 # Typst drops what it has kept once it has not used it for this many documents.
 _MEMORY = 10
 
@@ -29,15 +31,11 @@ class Typesetter:
 
     def pdf(self, source: str, *, tagged: bool = False, logo: bytes | None = None) -> bytes:
         """The source knows the logo's bytes as `logo`."""
-        read = 'read("logo", encoding: none)' if logo else "none"
-        attempts = [
-            # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
-            (f'#eval({quoted(source)}, mode: "markup", scope: (logo: {read}))', False),
-            (f"#let logo = {read};{source}", True),
-        ]
-        for text, with_system_fonts in attempts:
+        files = {"source": source.encode(), "logo": logo or b""}
+        attempts = [(_EVALUATED, False), (f"#let logo = {_LOGO};{source}", True)]
+        for main, with_system_fonts in attempts:
             try:
-                return self._archival(text, with_system_fonts, tagged, logo)
+                return self._archival(main, with_system_fonts, files, tagged)
             except typst.TypstError as error:
                 failure = error
         if logo and "failed to decode image" in failure.message:
@@ -55,7 +53,7 @@ class Typesetter:
         if _SURELY_PRINTABLE.fullmatch(text):
             return True
         try:
-            self._archival(f"#{typst_string(text)}", with_system_fonts=True)
+            self._archival(f"#{typst_string(text)}", True, {})
         except typst.TypstError:
             return False
         return True
@@ -70,10 +68,10 @@ class Typesetter:
             self._compiler(False).compile(b"", format="svg")
 
     def _archival(
-        self, source: str, with_system_fonts: bool, tagged: bool = False, logo: bytes | None = None
+        self, main: str, with_system_fonts: bool, others: dict[str, bytes], tagged: bool = False
     ) -> bytes:
         # PDF/A makes a missing glyph an error, and a fixed time makes the bytes repeatable.
-        files = {"main.typ": source.encode(), "logo": logo or b""}
+        files = {"main.typ": main.encode(), **others}
         compiler = self._compiler(with_system_fonts)
         return _bytes(compiler.compile(files, pdf_standards="a-2b", timestamp=0, pdf_tags=tagged))
 

@@ -4,6 +4,8 @@ Sizes are worked out in design points, of which the text's size is always 10. So
 the same layout on a smaller page, magnified.
 """
 
+from functools import cached_property
+
 from msgspec import Struct
 
 from examdrill.model.sheets import Paper, Space
@@ -15,7 +17,7 @@ _SIZES = {"normal": 10.5, "compact": 9.5}
 _LARGE_FROM = 12
 
 
-class Style(Struct, frozen=True):
+class Style(Struct, frozen=True, dict=True):
     """A `tagged` PDF tells a screen reader its structure, and takes longer to set."""
 
     paper: Paper = "letter"
@@ -23,52 +25,52 @@ class Style(Struct, frozen=True):
     font_size: float | None = None
     tagged: bool = True
 
-    @property
+    @cached_property
     def size(self) -> float:
         return self.font_size or _SIZES[self.space]
 
-    @property
+    @cached_property
     def zoom(self) -> float:
         """The points in a design point."""
         return self.size / DESIGN_SIZE
 
-    @property
+    @cached_property
     def is_compact(self) -> bool:
         return self.space == "compact"
 
-    @property
+    @cached_property
     def is_large(self) -> bool:
         return self.size > _LARGE_FROM
 
-    @property
+    @cached_property
     def paper_size(self) -> tuple[float, float]:
         """In points, as the margins are."""
         return _PAPERS[self.paper]
 
-    @property
+    @cached_property
     def margin(self) -> int:
         return 42 if self.is_compact or self.is_large else 52
 
-    @property
+    @cached_property
     def foot(self) -> int:
         """The margin that holds the page's number."""
         return max(self.margin, round(22 + 2.4 * self.size))
 
-    @property
+    @cached_property
     def width(self) -> float:
         """Of the text, in design points, as all below are."""
         return (self.paper_size[0] - 2 * self.margin) / self.zoom
 
-    @property
+    @cached_property
     def height(self) -> float:
         return (self.paper_size[1] - self.margin - self.foot) / self.zoom
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         """Of lines of handwriting."""
         return 16.5 if self.is_compact else 17.5
 
-    @property
+    @cached_property
     def plot_scale(self) -> float:
         return 1.0 if self.is_large else 0.8 if self.is_compact else 0.88
 

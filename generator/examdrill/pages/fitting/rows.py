@@ -54,7 +54,7 @@ class Arranged(Struct, frozen=True):
     is_joined: bool
 
 
-def arranged(stem: Sequence[Block], prompts: Sequence[Prompt], style: Style) -> Arranged:
+def arranged(stem: Sequence[Block], prompts: Sequence[Prompt] = (), *, style: Style) -> Arranged:
     rows, used = _rows(stem, prompts, style)
     parts = [asked(prompt, style) for prompt in prompts[used:]]
     height = _HEADING + sum([_height(row, style.width, style) for row in rows])
