@@ -14,6 +14,7 @@ FLEXIBILITY_BACKWARDS = Misconception(
     "flexibility-backwards", "Reading flexibility the wrong way round"
 )
 SWAPPED_BIAS_VARIANCE = Misconception("swapped-bias-variance", "Swapping bias and variance")
+ANY_GAP = Misconception("any-gap-as-overfitting", "Taking any gap from training for overfitting")
 CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 LEFT_ON_LINK_SCALE = Misconception("left-on-link-scale", "Stopping on the scale of the link")
 SHARE_OF_ALL_CASES = Misconception("share-of-all-cases", "Dividing by all the cases")

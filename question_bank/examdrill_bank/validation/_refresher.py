@@ -18,6 +18,11 @@ BLOCKS: list[Block] = [
     r"A **penalised regression** minimises RSS + $\lambda \times$ penalty. **Ridge** uses $\sum "
     r"b^2$ and the **lasso** $\sum \lvert b \rvert$; an **elastic net** mixes them. A larger "
     r"$\lambda$ shrinks the slopes overall, raises bias and lowers variance.",
+    "Expected test MSE = squared **bias** + **variance** + noise. Flexibility lowers the first and "
+    "raises the second. **$K$-nearest neighbors** averages the $K$ closest targets, so a small $K$ "
+    "is flexible.",
+    "**LOOCV** holds out one row at a time, with no randomness. It has less bias than $k$-fold and "
+    "more variance. For least squares it is the mean of $(e / (1 - h))^2$, with leverages $h$.",
     Bullets(
         (
             "RMSE is never below MAE. On test data, $R^2$ can be negative.",
@@ -25,6 +30,9 @@ BLOCKS: list[Block] = [
             "Select features, encode and impute inside each round of training.",
             "Standardise the features first, and leave the intercept unpenalised.",
             "The lasso can set slopes to exactly zero; ridge only shrinks them.",
+            "Scale before finding neighbors; a left-out case is not its own neighbor.",
+            "Recommend the best test score among the models that meet the business's need. AIC "
+            "compares only likelihood models on the same rows.",
         )
     ),
 ]

@@ -111,7 +111,8 @@ class Amount(Quantity):
             return fmt.money(self.unit.scale * value, 0)
         if self.unit in (NO_UNIT, UNNAMED_UNITS):
             return fmt.num(value, 2)
-        return f"{fmt.trimmed(exact.rounded(value, 1))} {self.unit.name}"
+        said = fmt.trimmed(exact.rounded(value, 1))
+        return f"{said} {self.unit.name.removesuffix('s') if said == '1' else self.unit.name}"
 
 
 @dataclass(frozen=True, kw_only=True)
