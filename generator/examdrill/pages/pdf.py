@@ -2,20 +2,21 @@
 
 import re
 import unicodedata
+from contextlib import nullcontext
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import local
 
 import typst
 
 from examdrill.errors import UserError
+from examdrill.markup.typst import quoted
 from examdrill.pages.formats import typst_string
 
 _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
 # Typst's own fonts have all of these, so that the common case needs no trial.
 _SURELY_PRINTABLE = re.compile(r"[ -~\xc0-\xff]*")
-_LOGO = 'read("logo", encoding: none)'
-# Evaluated text has no positions, so Typst can reuse what two sheets have in common.
-_EVALUATED = f'#eval(read("source"), mode: "markup", scope: (logo: {_LOGO}))'
 # Typst drops what it has kept once it has not used it for this many documents.
 _MEMORY = 10
 
@@ -31,13 +32,21 @@ class Typesetter:
 
     def pdf(self, source: str, *, tagged: bool = False, logo: bytes | None = None) -> bytes:
         """The source knows the logo's bytes as `logo`."""
-        files = {"source": source.encode(), "logo": logo or b""}
-        attempts = [(_EVALUATED, False), (f"#let logo = {_LOGO};{source}", True)]
-        for main, with_system_fonts in attempts:
-            try:
-                return self._archival(main, with_system_fonts, files, tagged)
-            except typst.TypstError as error:
-                failure = error
+        read = 'read("logo", encoding: none)' if logo else "none"
+        attempts = [
+            # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
+            (f'#eval({quoted(source)}, mode: "markup", scope: (logo: {read}))', False),
+            (f"#let logo = {read};{source}", True),
+        ]
+        # Typst takes a picture only from a file.
+        with TemporaryDirectory() if logo else nullcontext() as root:
+            if logo and root:
+                Path(root, "logo").write_bytes(logo)
+            for main, with_system_fonts in attempts:
+                try:
+                    return self._archival(main, with_system_fonts, root, tagged)
+                except typst.TypstError as error:
+                    failure = error
         if logo and "failed to decode image" in failure.message:
             raise UserError("The logo is a damaged picture. Save it again as a PNG or JPEG.")
         if not _lacks_a_glyph(failure):
@@ -53,7 +62,7 @@ class Typesetter:
         if _SURELY_PRINTABLE.fullmatch(text):
             return True
         try:
-            self._archival(f"#{typst_string(text)}", True, {})
+            self._archival(f"#{typst_string(text)}", with_system_fonts=True)
         except typst.TypstError:
             return False
         return True
@@ -68,12 +77,13 @@ class Typesetter:
             self._compiler(False).compile(b"", format="svg")
 
     def _archival(
-        self, main: str, with_system_fonts: bool, others: dict[str, bytes], tagged: bool = False
+        self, main: str, with_system_fonts: bool, root: str | None = None, tagged: bool = False
     ) -> bytes:
         # PDF/A makes a missing glyph an error, and a fixed time makes the bytes repeatable.
-        files = {"main.typ": main.encode(), **others}
-        compiler = self._compiler(with_system_fonts)
-        return _bytes(compiler.compile(files, pdf_standards="a-2b", timestamp=0, pdf_tags=tagged))
+        compiled = self._compiler(with_system_fonts).compile(
+            main.encode(), pdf_standards="a-2b", root=root, timestamp=0, pdf_tags=tagged
+        )
+        return _bytes(compiled)
 
     def _compiler(self, with_system_fonts: bool) -> typst.Compiler:
         """One for each thread."""

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from msgspec.structs import replace
 
 from examdrill.model.sheets import Sheet
 from examdrill.pages.formats import SUFFIXES
 from examdrill.pages.layouts import environment, layout_errors, unused_overrides
-from examdrill.pages.style import DESIGN_SIZE, USUAL, Style
+from examdrill.pages.style import USUAL, Style
 
 if TYPE_CHECKING:
     from examdrill.pages.pdf import Typesetter
@@ -42,9 +41,6 @@ class Printer:
 
     def job(self, form: str, layout: str, style: Style, **context: Any) -> Callable[[], bytes]:
         """The same, with the typesetting left to a call that any thread may make."""
-        if form == "latex" and not style.font_size:
-            # Any other size is a magnification, which is a surprise in a file that is to be edited.
-            style = replace(style, font_size=DESIGN_SIZE)
 
         def fill(name: str, **more: object) -> str:
             return self.source(form, name, style, **context, **more)

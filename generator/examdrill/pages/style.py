@@ -13,8 +13,9 @@ from examdrill.model.sheets import Paper, Space
 DESIGN_SIZE = 10
 
 _PAPERS = {"letter": (612.0, 792.0), "a4": (595.3, 841.9)}
-_SIZES = {"normal": 10.5, "compact": 9.5}
+_SIZES = {"normal": 10.0, "compact": 9.0}
 _LARGE_FROM = 12
+_HANDWRITING = 18
 
 
 class Style(Struct, frozen=True, dict=True):
@@ -49,7 +50,7 @@ class Style(Struct, frozen=True, dict=True):
 
     @cached_property
     def margin(self) -> int:
-        return 42 if self.is_compact or self.is_large else 52
+        return 42 if self.is_compact or self.is_large else 54
 
     @cached_property
     def foot(self) -> int:
@@ -67,12 +68,12 @@ class Style(Struct, frozen=True, dict=True):
 
     @cached_property
     def pitch(self) -> float:
-        """Of lines of handwriting."""
-        return 16.5 if self.is_compact else 17.5
+        """Of lines of handwriting, which does not shrink with the print."""
+        return round(_HANDWRITING / min(1, self.zoom), 1)
 
     @cached_property
     def plot_scale(self) -> float:
-        return 1.0 if self.is_large else 0.8 if self.is_compact else 0.88
+        return 1.0 if self.is_large else 0.85 if self.is_compact else 0.9
 
 
 USUAL = Style()

@@ -67,7 +67,7 @@ def asked(prompt: Prompt, style: Style, room: float | None = None) -> Asked:
     space = prompt.space
     lines = space.lines
     if style.is_compact:
-        lines = ceil(lines / 2) if space.ruled else 0
+        lines = ceil(lines / 3) if space.ruled else 0
     columns = _columns(prompt.options, (room or style.width) - INDENT) if prompt.options else 1
     return Asked(prompt, columns, lines)
 
