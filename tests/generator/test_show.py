@@ -40,3 +40,19 @@ def test_a_narrow_stream_gets_stand_ins(encoding):
     output = run_process("show", "rescale-cutoff", "--solution", env=env, check=True).stdout
     assert "s >= " in output.decode(encoding)
     assert not re.search(rb"\?[^\s]| \?", output)
+
+
+@pytest.mark.parametrize(
+    ("word", "topic"),
+    [("PCA", "unsupervised"), ("forest", "trees"), ("Random_Forests", "trees"), ("F1", "metrics")],
+)
+def test_a_word_finds_its_topic(word, topic):
+    found = run("show", word)
+    assert found.stdout == run("show", topic).stdout
+    assert f"examdrill quiz {topic}" in found.stderr
+
+
+def test_a_word_of_several_topics_or_of_none_is_explained():
+    assert "examdrill show metrics" in run("show", "scores", ok=False).stderr
+    assert "Did you mean 'cutoffs'" in run("show", "cutofs", ok=False).stderr
+    assert "There is no question" in run("show", "?", ok=False).stderr

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 import examdrill_bank
 from examdrill.author.question import Question
@@ -16,11 +17,15 @@ from examdrill.errors import GivenError, QuestionError, UserError, suggestion
 from examdrill.model.parts.base import Misconception
 from examdrill.model.problem import Article
 
+if TYPE_CHECKING:
+    from examdrill.bank.exams import Exam
+
 ID_PATTERN = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
 OWN_TOPIC = "mine"
 OWN_CODE_SECONDS = 10
 # The built-in folder that topics share. In a user's bank the name is a topic like any other.
 SHARED_FOLDER = "common"
+EXAMS_FOLDER = "exams"
 
 _ADVICE: dict[type[BaseException], str] = {
     decimal.Inexact: "this Decimal arithmetic would round; use ratio(x, y) or fraction(x)",
@@ -55,6 +60,9 @@ class Entry:
                 isinstance(m, Misconception) for m in catches
             ):
                 raise TypeError("`catches` must be a tuple of Misconceptions, such as (SLIP,)")
+            serves = found[0].serves
+            if not isinstance(serves, tuple | list) or not all(isinstance(o, str) for o in serves):
+                raise TypeError("`serves` must be a tuple of outcomes' ids, even if it has one")
             return found[0]
 
     @contextmanager
@@ -81,7 +89,10 @@ class Entry:
 
 
 class Topic:
-    """A folder of questions. Its `__init__.py` may set TITLE, POSITION and the questions' ORDER."""
+    """A folder of questions. Its `__init__.py` may set TITLE, POSITION and the questions' ORDER.
+
+    It may also set WORDS, the other names by which a learner would look for the topic.
+    """
 
     def __init__(self, name: str, folder: Path, package: str) -> None:
         self.name = name
@@ -91,6 +102,7 @@ class Topic:
         self.title: str = settings.get("TITLE", name.replace("-", " ").capitalize())
         self.position: int = settings.get("POSITION", 1000)
         self.order: list[str] = list(settings.get("ORDER", ()))
+        self.words: list[str] = list(map(str, settings.get("WORDS", ())))
 
     def refresher(self) -> Article:
         """The BLOCKS of the topic's `_refresher.py`."""
@@ -111,8 +123,9 @@ class Bank:
         self.skipped = 0
         self.topics: dict[str, Topic] = {}
         self.entries: dict[str, Entry] = {}
-        self._add_topics(Path(examdrill_bank.__file__).parent, examdrill_bank.__name__, own=False)
-        for folder in dict.fromkeys(own):
+        self._roots = [Path(examdrill_bank.__file__).parent, *dict.fromkeys(own)]
+        self._add_topics(self._roots[0], examdrill_bank.__name__, own=False)
+        for folder in self._roots[1:]:
             if not folder.is_dir():
                 raise UserError(f"The bank {folder} (--bank or EXAMDRILL_BANK) does not exist.")
             package = _own_package(folder)
@@ -128,6 +141,28 @@ class Bank:
         raise UserError(
             f"There is no question or topic '{question}'.{near or ' See: examdrill list'}"
         )
+
+    @cached_property
+    def exams(self) -> "dict[str, Exam]":
+        from examdrill.bank.exams import read_exam
+
+        exams: dict[str, Exam] = {}
+        for root in self._roots:
+            for path in sorted((root / EXAMS_FOLDER).glob("[!._]*.toml")):
+                try:
+                    exam = read_exam(path)
+                except UserError as error:
+                    self._skip(f"{path}: {error}")
+                    continue
+                if exams.setdefault(exam.id, exam) is not exam:
+                    self._skip(f"{path}: the id '{exam.id}' is taken. Give the exam another.")
+        return exams
+
+    def exam(self, name: str) -> "Exam":
+        if found := self.exams.get(_id(name)):
+            return found
+        advice = suggestion(name, self.exams) or f" The exams are: {', '.join(self.exams)}."
+        raise UserError(f"There is no exam '{name[:100]}'.{advice}")
 
     def knows(self, name: str) -> bool:
         return _id(name) in self.entries or _id(name) in self.topics

@@ -15,7 +15,7 @@ from examdrill.bank.discovery import Entry
 from examdrill.bank.drawing import draw
 from examdrill.model.parts import Written
 from examdrill.model.problem import LEVELS, Level, Problem
-from examdrill.model.timing import minutes
+from examdrill.model.timing import A_WRITTEN_MARK, minutes
 
 PATH = Path(examdrill_bank.__file__).with_name("index.json")
 
@@ -31,6 +31,14 @@ class AtLevel(msgspec.Struct, frozen=True):
     marks: float
     written_marks: float
     mistakes: tuple[str, ...]
+
+    def minutes_asked(self, *, keyed_only: bool) -> float:
+        """The minutes, less about what the written parts take if they are left out."""
+        if not keyed_only:
+            return self.minutes
+        # A written part may be given fewer lines than usual, but a keyed mark takes a minute.
+        keyed = self.minutes - A_WRITTEN_MARK * self.written_marks
+        return round(max(keyed, min(self.minutes, self.marks - self.written_marks)), 1)
 
 
 class Facts(msgspec.Struct, frozen=True):

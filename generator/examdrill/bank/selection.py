@@ -1,14 +1,16 @@
 """Turns WHAT, such as `cutoffs:6 auc-pairs:2`, into the question and level of each problem."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, zip_longest
 from random import Random
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from examdrill.bank.discovery import Bank, Entry
 from examdrill.bank.drawing import draw, from_code, identity, looks_like_code, redraw
 from examdrill.errors import QuestionError, UserError
+from examdrill.model.cutting import without_writing
 from examdrill.model.problem import LEVELS, Level, Problem
 
 DEFAULT_COUNT = 10
@@ -22,12 +24,17 @@ class Slot(NamedTuple):
     """A problem to draw, or the one that a `code` names.
 
     Its numbers depend on its `variant`, which is its number on the sheet unless it has one.
+    `area` is the exam's that it stands for, `keyed_only` leaves out its written parts, and
+    `mistake` names a misconception for which it should have a trap.
     """
 
     entry: Entry
     level: Level
     code: str | None = None
     variant: int | None = None
+    area: str | None = None
+    keyed_only: bool = False
+    mistake: str | None = None
 
 
 class Term(NamedTuple):
@@ -117,39 +124,34 @@ def problem_count(named: Sequence[Term], count: int | None) -> int:
     return count
 
 
-def plan(
-    bank: Bank, what: Sequence[str], count: int | None, level: Level | None, seed: str
-) -> list[Slot]:
-    """The slots of the sheet that WHAT, -n and --level ask for."""
-    coded_slots(bank, what, level)
-    named = terms(bank, what)
-    return arrange(named, problem_count(named, count), level, seed)
-
-
-def arrange(named: Sequence[Term], count: int, level: Level | None, seed: str) -> list[Slot]:
-    """Questions spread evenly and interleaved. Mixed levels run from easy to hard.
-
-    Codes alone keep their order. Among questions, each goes first of those at its level.
-    """
-    fixed = [term.fixed for term in named if term.fixed]
+def arrange(named: Sequence[Term], count: int, level: Level | None, rng: Random) -> list[Slot]:
+    """The slots of all but the codes, with the questions spread evenly."""
     counted = sum(term.count_asked or 0 for term in named)
     open_terms = [term.entries for term in named if term.count_asked is None]
-    rng = Random(f"plan/{seed}")
-    chosen = Counter(_spread(rng, open_terms, count - counted))
+    chosen = list(_spread(rng, open_terms, count - counted))
     for term in named:
         if not term.fixed:
-            chosen.update(_spread(rng, [term.entries], term.count_asked or 0))
-    # Each question's turns are evenly spaced along the sheet.
+            chosen += _spread(rng, [term.entries], term.count_asked or 0)
+    levels = mixed_levels(len(chosen), level)
+    return [Slot(chosen[at], each) for at, each in zip(interleaved(chosen), levels, strict=True)]
+
+
+def interleaved(entries: Sequence[Entry]) -> list[int]:
+    """Their indexes, in an order that spaces each question's turns evenly along the sheet."""
+    indexes: dict[Entry, list[int]] = {}
+    for index, entry in enumerate(entries):
+        indexes.setdefault(entry, []).append(index)
     turns = [
-        ((turn + (place + 0.5) / len(chosen)) / times, place, entry)
-        for place, (entry, times) in enumerate(chosen.items())
-        for turn in range(times)
+        ((turn + (place + 0.5) / len(indexes)) / len(own), place, index)
+        for place, own in enumerate(indexes.values())
+        for turn, index in enumerate(own)
     ]
-    drawn = [
-        Slot(entry, level or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * len(turns))])
-        for index, (_, _, entry) in enumerate(sorted(turns))
-    ]
-    return sorted(fixed + drawn, key=lambda slot: LEVELS.index(slot.level)) if drawn else fixed
+    return [index for *_, index in sorted(turns)]
+
+
+def mixed_levels(count: int, level: Level | None) -> list[Level]:
+    """From easy to hard, unless one level is asked for."""
+    return [level or LEVELS[(2 * index + 1) * len(LEVELS) // (2 * count)] for index in range(count)]
 
 
 def _spread(rng: Random, groups: list[list[Entry]], count: int) -> Iterator[Entry]:
@@ -174,6 +176,17 @@ def _shape(problem: Problem) -> list[int]:
     return [part.marks for part in problem.parts]
 
 
+def _cut(problem: Problem, slot: Slot) -> Problem:
+    """The problem as the slot has it. Its code still names the whole of it."""
+    problem = without_writing(problem) if slot.keyed_only else problem
+    return replace(problem, area=slot.area) if slot.area else problem
+
+
+def _suits(problem: Problem, slot: Slot, shape: list[int] | None) -> bool:
+    has_trap = not slot.mistake or any(slot.mistake in part.traps for part in problem.parts)
+    return has_trap and (not shape or _shape(problem) == shape)
+
+
 class Dealer:
     """Draws sheets so that no problem comes twice, as far as each question's variants allow."""
 
@@ -190,7 +203,7 @@ class Dealer:
 
         Where a level can ask different parts, they are matched in number and marks to `like`'s.
         """
-        fixed = {slot: redraw(slot.entry, slot.code) for slot in slots if slot.code}
+        fixed = {slot: _cut(redraw(slot.entry, slot.code), slot) for slot in slots if slot.code}
         on_sheet = {identity(slot.entry, problem) for slot, problem in fixed.items()}
         self._dealt |= on_sheet
         for position, slot in enumerate(slots):
@@ -199,7 +212,7 @@ class Dealer:
                 continue
             shape = _shape(like[position]) if like else None
             place = sheet, slot.variant - 1 if slot.variant else position
-            problem, name = self._unseen(Slot(slot.entry, slot.level), shape, on_sheet, place)
+            problem, name = self._unseen(slot._replace(variant=None), shape, on_sheet, place)
             on_sheet.add(name)
             self._dealt.add(name)
             yield problem
@@ -208,9 +221,9 @@ class Dealer:
         self, slot: Slot, shape: list[int] | None, on_sheet: set[str], place: object
     ) -> tuple[Problem, str]:
         for attempt in range(_TRIES_ON_A_SHEET):
-            problem = draw(slot.entry, slot.level, self.seed, place, attempt)
+            problem = _cut(draw(slot.entry, slot.level, self.seed, place, attempt), slot)
             name = identity(slot.entry, problem)
-            if name in on_sheet or (shape and attempt < _TRIES and _shape(problem) != shape):
+            if name in on_sheet or (attempt < _TRIES and not _suits(problem, slot, shape)):
                 continue
             if name not in self._dealt:
                 return problem, name

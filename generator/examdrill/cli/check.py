@@ -28,6 +28,7 @@ def command(what: tuple[str, ...], draws: int) -> None:
     from contextlib import closing
 
     from examdrill.bank.checking import tells
+    from examdrill.bank.checking.outcomes import unknown_outcomes
     from examdrill.bank.checking.spreading import examine_all
     from examdrill.bank.selection import questions
     from examdrill.numbers.notation import counted
@@ -38,6 +39,7 @@ def command(what: tuple[str, ...], draws: int) -> None:
         findings = dict(zip(entries, with_progress(each, len(entries), "Checking"), strict=True))
     banks = "".join(f" --bank {shell_word(folder)}" for folder in options.bank_folders())
     for entry, found in findings.items():
+        found.faults.extend(unknown_outcomes(entry, bank.exams.values()))
         for fault in found.faults:
             say(
                 f"{entry.id}: {fault.message}\n  To see it: examdrill show {fault.example} "

@@ -25,6 +25,7 @@ _MAX_TITLE_LENGTH = 255
 @click.command("export")
 @click.argument("system", type=click.Choice(list(_SYSTEMS), case_sensitive=False))
 @options.what_argument
+@options.for_option
 @click.option(
     "--variants",
     type=click.IntRange(min=1),
@@ -49,6 +50,7 @@ _MAX_TITLE_LENGTH = 255
 def command(
     system: str,
     what: tuple[str, ...],
+    for_exam: str | None,
     variants: int,
     seed: str | None,
     level: "Level | None",
@@ -61,15 +63,17 @@ def command(
 
     WHAT is questions or topics; none means the whole bank. A count after a colon gives the
     variants of that question, or of each one in that topic. Levels are mixed, so give --level
-    where every student's draw must be equally hard.
+    where every student's draw must be equally hard. With --for, the variants are shared among
+    the questions by the exam's weights.
 
     \b
     Examples:
       examdrill export moodle cutoffs --variants 50 --level medium -o cutoffs.xml
       examdrill export canvas glm auc-pairs:30 --choices --title "Quiz 3" -o quiz3.zip
-      examdrill export anki --seed spring -o practice.apkg
+      examdrill export anki --for srm --seed spring -o practice.apkg
     """
     from examdrill.bank.drawing import fresh_seed
+    from examdrill.bank.request import Request
     from examdrill.export.job import Job
     from examdrill.export.pages import Pages
     from examdrill.export.variants import draw_variants, variant_counts
@@ -82,8 +86,9 @@ def command(
         raise UserError(f"A title has 1 to {_MAX_TITLE_LENGTH} characters.")
     refuse_existing(output, force=force)
     seed = fresh_seed() if seed is None else printable(seed)
-    counts = variant_counts(options.open_bank(), what, variants)
-    drawing = draw_variants(counts, level, seed, warn)
+    request = Request(options.open_bank(), what, level, for_exam)
+    counts = variant_counts(request, variants)
+    drawing = draw_variants(request, counts, seed, warn)
     drawn = list(with_progress(drawing, sum(counts.values()), "Drawing"))
 
     job = Job(title, drawn, choices, Pages(options.templates_folder(), warn), warn, with_progress)

@@ -9,6 +9,7 @@ from examdrill.cli.output import say, say_written, warn, with_progress
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
+    from examdrill.bank.request import Request
     from examdrill.bank.selection import Slot
     from examdrill.model.problem import Level, Problem
     from examdrill.model.sheets import Paper, PracticeSet, Space
@@ -20,6 +21,7 @@ _SHEETS_TIMED = 30
 
 @click.command("make")
 @options.what_argument
+@options.for_option
 @options.count_option
 @click.option("--minutes", type=float, metavar="M", help="As many problems as fill this time.")
 @click.option("--recipe", "recipe_file", type=options.FILE, help="A TOML file of your own quiz.")
@@ -61,6 +63,7 @@ _SHEETS_TIMED = 30
 @options.templates_option
 def command(
     what: tuple[str, ...],
+    for_exam: str | None,
     count: int | None,
     minutes: float | None,
     recipe_file: Path | None,
@@ -90,6 +93,7 @@ def command(
     \b
     Examples:
       examdrill make
+      examdrill make --for pa --minutes 60
       examdrill make cutoffs:6 auc-pairs:2 --level hard -f latex
       examdrill make glm --versions 4 --seed week3 --title "Quiz 3" -o quiz3
       examdrill make trees --minutes 45 --save-recipe quiz4.toml
@@ -100,6 +104,7 @@ def command(
     from msgspec.structs import replace
 
     from examdrill.bank.drawing import fresh_seed
+    from examdrill.bank.request import Request
     from examdrill.markup.prose import printable
     from examdrill.model.sheets import MAX_TITLE_LENGTH, PracticeSet
     from examdrill.numbers.notation import counted
@@ -121,6 +126,8 @@ def command(
         raise UserError(
             "--recipe has its own problems, so WHAT, -n, --minutes and --given do not apply."
         )
+    if for_exam is not None and (recipe_file or given):
+        raise UserError("--for chooses the problems, so --recipe and --given do not apply.")
     if given and ((count or 1) > 1 or (versions or 1) > 1 or roster):
         raise UserError("--given poses one problem, so -n, --versions and --roster do not apply.")
     if given and (minutes or save_recipe):
@@ -151,7 +158,9 @@ def command(
     if given:
         sheets = [builder.sheet([_posed(what, given)], 0)]
     else:
-        lines = lines or tuple(map(Line, _planned(what, count, minutes, level, seed, builder)))
+        if not lines:
+            request = Request(options.open_bank(), what, level, for_exam)
+            lines = tuple(map(Line, _planned(request, count, minutes, seed, builder)))
         slots = [line.slot for line in lines]
         if roster:
             from examdrill.classroom.roster import read_roster
@@ -210,21 +219,13 @@ def _recipe(path: Path | None, level: "Level | None", **typed: object) -> "Recip
 
 
 def _planned(
-    what: Sequence[str],
-    count: int | None,
-    minutes: float | None,
-    level: "Level | None",
-    seed: str,
-    builder: "Builder",
+    request: "Request", count: int | None, minutes: float | None, seed: str, builder: "Builder"
 ) -> "list[Slot]":
-    from examdrill.bank.selection import plan, terms
-
-    bank = options.open_bank()
     if minutes is None:
-        return plan(bank, what, count, level, seed)
+        return request.sheet(count, seed)
     from examdrill.bank.filling import fill
 
-    return fill(terms(bank, what), minutes, level, seed, builder.minutes)
+    return fill(request, minutes, seed, builder.minutes)
 
 
 def _warn_of_lines(lines: "Sequence[Line]", *, several_sheets: bool) -> None:

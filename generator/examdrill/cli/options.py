@@ -79,6 +79,9 @@ level_option = click.option(
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
     help="One level for every problem.",
 )
+for_option = click.option(
+    "--for", "for_exam", metavar="EXAM", help="Follow an exam's syllabus, such as pa or srm."
+)
 given_option = click.option(
     "--given", type=FILE, help="A JSON file of your own numbers for one question."
 )

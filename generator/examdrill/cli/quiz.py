@@ -55,7 +55,8 @@ def command(
     from datetime import date
 
     from examdrill.bank.drawing import fresh_seed
-    from examdrill.bank.selection import coded_slots, plan
+    from examdrill.bank.request import Request
+    from examdrill.bank.selection import coded_slots
     from examdrill.markup.prose import printable
     from examdrill.study.progress.database import default_path
     from examdrill.study.progress.store import Store
@@ -81,7 +82,9 @@ def command(
             deck = decks.printed(saved, sheet, choices=choices)
         elif seed is not None:
             seed = printable(seed)
-            deck = decks.seeded(bank, plan(bank, what, count, level, seed), seed, choices=choices)
+            deck = decks.seeded(
+                bank, Request(bank, what, level).sheet(count, seed), seed, choices=choices
+            )
         else:
             codes = coded_slots(bank, what, level)
             entries = choose(bank, what, count, cards, today)

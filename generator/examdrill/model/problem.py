@@ -17,7 +17,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     """The stem and the parts; a solution ends with `review` (tables, pictures) and `check`.
 
     The other fields say where it came from, and are filled in when a question is drawn or posed.
-    One that is posed on a user's own values has no level or code.
+    One that is posed on a user's own values has no level or code, and only one that is drawn for
+    an exam has an `area`.
     """
 
     stem: Sequence[Block]
@@ -29,6 +30,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     level: Level | None = None
     code: str | None = None
     given: dict[str, Any] = {}
+    area: str | None = None
 
     def __post_init__(self) -> None:
         if not 0 < len({part.name for part in self.parts}) == len(self.parts) <= 26:

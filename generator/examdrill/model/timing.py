@@ -20,6 +20,9 @@ _A_PART = 0.75
 _A_LINE_OF_WORKING = 0.75
 _A_LINE_OF_WRITING = 1.0
 
+# What a written part of the usual size comes to.
+A_WRITTEN_MARK = 2.4
+
 
 def minutes(problem: Problem) -> float:
     """The time that a prepared candidate needs to read the problem and answer every part."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from examdrill.bank.drawing import digest
 from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import UserError
+from examdrill.model.cutting import with_parts
 from examdrill.model.problem import Problem
 from examdrill.model.sheets import MAX_PROBLEMS, Sheet, Student
 from examdrill.model.timing import minutes
@@ -93,7 +94,7 @@ class Builder:
             if line.parts:
                 # A choice has no carry, so it is the drawn problem that shows what a part needs.
                 tailoring.require_standing(drawn, line.parts)
-                problem = tailoring.with_parts(problem, line.parts)
+                problem = with_parts(problem, line.parts)
             return tailoring.with_marks(problem, line.marks) if line.marks else problem
         except UserError as error:
             raise UserError(f"The recipe's problem {number} ({drawn.question}): {error}") from None

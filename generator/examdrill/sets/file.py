@@ -132,4 +132,7 @@ def _problem(number: int, problem: Problem) -> bytes:
         {"name": part.name, "label": label, "kind": part.kind, "places": None} | asdict(part)
         for label, part in problem.labelled(number)
     ]
-    return _encode({"question": problem.question, **asdict(problem), "parts": parts})
+    fields = {"question": problem.question, **asdict(problem), "parts": parts}
+    if problem.area is None:
+        del fields["area"]
+    return _encode(fields)

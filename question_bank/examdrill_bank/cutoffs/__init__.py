@@ -1,4 +1,5 @@
 TITLE = "Scores, cutoffs and rankings"
+WORDS = ("threshold", "ranking", "classification rule")
 POSITION = 1
 ORDER = (
     "count-outcomes",

@@ -1,4 +1,8 @@
 TITLE = "Exploring data"
+WORDS = (
+    "EDA", "exploration", "histogram", "boxplot", "missing", "outlier", "oversampling",
+    "correlation",
+)  # fmt: skip
 POSITION = 9
 ORDER = (
     "read-histogram",

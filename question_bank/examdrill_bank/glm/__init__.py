@@ -1,4 +1,8 @@
 TITLE = "Generalised linear models"
+WORDS = (
+    "generalized linear model", "logistic", "logit", "probit", "Poisson", "gamma", "Tweedie",
+    "link", "offset", "deviance", "AIC", "BIC", "odds", "stepwise",
+)  # fmt: skip
 POSITION = 4
 ORDER = (
     "log-link-effect",

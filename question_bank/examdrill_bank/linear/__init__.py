@@ -1,4 +1,8 @@
 TITLE = "Linear regression"
+WORDS = (
+    "OLS", "regression", "least squares", "ANOVA", "VIF", "collinearity", "leverage", "t-test",
+    "F-test",
+)  # fmt: skip
 POSITION = 11
 ORDER = (
     "least-squares-line",

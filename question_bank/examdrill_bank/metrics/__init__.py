@@ -1,4 +1,8 @@
 TITLE = "Measuring a model's scores"
+WORDS = (
+    "AUC", "ROC", "confusion matrix", "sensitivity", "specificity", "precision", "recall", "lift",
+    "gain",
+)  # fmt: skip
 POSITION = 2
 ORDER = (
     "confusion-metrics",

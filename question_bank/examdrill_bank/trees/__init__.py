@@ -1,4 +1,8 @@
 TITLE = "Trees, forests and boosting"
+WORDS = (
+    "decision tree", "CART", "rpart", "random forest", "forest", "bagging", "boosting", "GBM",
+    "xgboost", "Gini", "entropy", "pruning", "ensemble",
+)  # fmt: skip
 POSITION = 5
 ORDER = (
     "tree-prediction",

@@ -1,4 +1,8 @@
 TITLE = "Validation and regularisation"
+WORDS = (
+    "CV", "ridge", "lasso", "elastic net", "regularization", "shrinkage", "RMSE", "overfitting",
+    "KNN", "nearest neighbours", "nearest neighbors",
+)  # fmt: skip
 POSITION = 7
 ORDER = (
     "regression-errors",

@@ -3,13 +3,13 @@ from itertools import pairwise
 
 import pytest
 
-from examdrill.bank.selection import plan
+from examdrill.bank.request import Request
 from examdrill.errors import UserError
 from tests.support import BANK, CORE
 
 
 def ids(what, count=None):
-    return [slot.entry.id for slot in plan(BANK, what, count, None, "7")]
+    return [slot.entry.id for slot in Request(BANK, what).sheet(count, "7")]
 
 
 def test_questions_are_spread_evenly_and_interleaved():
@@ -29,10 +29,10 @@ def test_counts_after_colons_are_kept():
     }
 
 
-def test_the_default_is_ten_problems_from_every_topic():
-    slots = plan(BANK, [], None, None, "7")
+def test_the_default_is_ten_problems_from_as_many_topics_as_can_be():
+    slots = Request(BANK, []).sheet(None, "7")
     assert len({slot.entry for slot in slots}) == len(slots) == 10
-    assert {slot.entry.topic for slot in slots} == set(BANK.topics)
+    assert len({slot.entry.topic for slot in slots}) == min(10, len(BANK.topics))
     assert [slot.level for slot in slots] == ["easy"] * 3 + ["medium"] * 4 + ["hard"] * 3
 
 

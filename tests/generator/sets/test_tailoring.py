@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from examdrill.author import ask
 from examdrill.errors import UserError
+from examdrill.model.cutting import with_parts
 from examdrill.model.marker import mark
 from examdrill.model.problem import Problem
 from examdrill.model.timing import minutes
-from examdrill.sets.recipes.tailoring import require_standing, with_marks, with_parts
+from examdrill.sets.recipes.tailoring import require_standing, with_marks
 from tests.support import CORE, drawn
 
 

@@ -2,7 +2,6 @@
 
 import re
 import stat
-import tomllib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -27,11 +26,10 @@ from examdrill.model.sheets import (
 )
 from examdrill.numbers.notation import listing
 from examdrill.sets.recipes.model import Line, Recipe, Settings
-
-MAX_BYTES = 1_000_000
+from examdrill.system.toml import read_table
 
 _SETTINGS = {field.name: field.type for field in fields(Settings)}
-_LINE_KEYS = ("question", "code", "level", "variant", "parts", "marks")
+_LINE_KEYS = ("question", "code", "level", "variant", "parts", "marks", "area", "written")
 _LENGTHS = {
     "title": MAX_TITLE_LENGTH,
     "course": MAX_TITLE_LENGTH,
@@ -50,7 +48,7 @@ _LETTER = re.compile(r"\(?([a-z])\)?")
 def read_recipe(path: Path, bank: Bank, level: Level | None) -> Recipe:
     """`level` is for the questions that name none."""
     with _at(str(path)):
-        table = _table(path)
+        table = read_table(path, "A recipe")
         _require_known(table, [*_SETTINGS, "problems"])
         lines = _lines(table.pop("problems", None), bank, level or "medium")
         settings = Settings(**{key: _setting(key, value) for key, value in table.items()})
@@ -66,36 +64,6 @@ def _at(place: str) -> Iterator[None]:
         yield
     except UserError as error:
         raise UserError(f"{place}: {error}") from None
-
-
-def _table(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise UserError(f"A recipe holds at most {MAX_BYTES:,} bytes.")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError("It is not UTF-8 text. Save it as plain text, in UTF-8.") from None
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"It is not valid TOML. {error}.{_advice(text, str(error))}") from None
-
-
-def _advice(text: str, error: str) -> str:
-    """What a word processor or a Windows path does to the line that the error names."""
-    named = re.search(r"at line (\d+)", error)
-    line = text.split("\n")[int(named[1]) - 1] if named else ""
-    if re.search("=\\s*[“”‘’„]", line):
-        return ' Use straight quotes (") round text, not curly ones.'
-    if "\\" in line:
-        return " Put text that has a backslash in single quotes."
-    if "\xa0" in line:
-        return " The line has a no-break space: type its spaces again."
-    if "\r" in line.rstrip("\r"):
-        return " Save it with Windows or Unix line endings."
-    return ""
 
 
 def _require_known(table: dict[str, Any], keys: Collection[str]) -> None:
@@ -173,7 +141,21 @@ def _line(written: object, bank: Bank, usual: Level) -> Line:
     if not isinstance(table, dict):
         raise UserError('Write it as { question = "odds-ratio" } or { code = "..." }.')
     _require_known(table, _LINE_KEYS)
-    return Line(_slot(table, bank, usual), _parts(table.get("parts")), _marks(table.get("marks")))
+    if not isinstance(with_writing := table.get("written", True), bool):
+        raise UserError("'written' must be true or false, with no quotes.")
+    slot = _slot(table, bank, usual)._replace(
+        area=_area(table.get("area"), bank), keyed_only=not with_writing
+    )
+    return Line(slot, _parts(table.get("parts")), _marks(table.get("marks")))
+
+
+def _area(written: object, bank: Bank) -> str | None:
+    if written is None:
+        return None
+    areas = [area.id for exam in bank.exams.values() for area in exam.areas]
+    if (area := str(written).strip().lower()) not in areas:
+        raise UserError(f"'area' must be an exam's area: {listing(areas, last='or')}.")
+    return area
 
 
 def _slot(table: dict[str, Any], bank: Bank, usual: Level) -> Slot:

@@ -1,21 +1,18 @@
-"""Cuts a problem down to some of its parts, and gives them other marks."""
+"""Says whether some of a problem's parts can stand alone, and gives them other marks."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from string import ascii_lowercase
+from collections.abc import Iterator, Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from examdrill.errors import UserError
+from examdrill.model.cutting import letters_cited
 from examdrill.model.marker import carried_from
 from examdrill.model.parts import AnyPart
 from examdrill.model.parts.base import MAX_MARKS
 from examdrill.model.problem import Problem
 from examdrill.numbers.notation import counted, listing
 
-# Sought in JSON, where a text starts with a quote. The (s) of g(s) is no part's letter.
-_CITED = re.compile(r'(?<=[ "])\(([a-z])\)')
 # "After that cut" points back, and "suppose that nobody" does not.
 _POINTER = re.compile(
     r"\b(?:after|at|by|do|does|for|from|in|is|meet|of|on|to|what|with) (?:that|those) (\w{3,})"
@@ -28,7 +25,7 @@ def require_standing(problem: Problem, kept: Sequence[str]) -> None:
     if missing := [letter for letter in kept if letter not in parts]:
         raise UserError(f"It has no part {_named(missing)}, only {_named(list(parts))}.")
     dropped = parts.keys() - set(kept)
-    if cited := sorted(_cited(problem.stem) & dropped):
+    if cited := sorted(letters_cited(problem.stem) & dropped):
         raise UserError(f"Its text speaks of {_named(cited)}, which 'parts' must therefore keep.")
     for letter in kept:
         if needed := sorted(set(_needs(problem, letter)) & dropped):
@@ -36,20 +33,6 @@ def require_standing(problem: Problem, kept: Sequence[str]) -> None:
                 f"Part ({letter}) builds on {_named(needed)}. In 'parts', keep {_named(needed)} "
                 f"or leave out ({letter}) too."
             )
-
-
-def with_parts(problem: Problem, kept: Sequence[str]) -> Problem:
-    """The kept parts, lettered afresh. What the solution says of the others by letter goes."""
-    parts = dict(problem.lettered)
-    dropped = parts.keys() - set(kept)
-    shorter = replace(
-        problem,
-        parts=[parts[letter] for letter in kept],
-        review=[block for block in problem.review if not _cited(block) & dropped],
-        check="" if _cited(problem.check) & dropped else problem.check,
-    )
-    moved = {old: new for old, new in zip(kept, ascii_lowercase, strict=False) if old != new}
-    return _relettered(shorter, moved) if _cited(shorter) & moved.keys() else shorter
 
 
 def with_marks(problem: Problem, marks: int | Sequence[int]) -> Problem:
@@ -88,21 +71,11 @@ def _needs(problem: Problem, letter: str) -> Iterator[str]:
     part = dict(problem.lettered)[letter]
     earlier = [(at, other) for at, other in problem.lettered if at < letter]
     yield from (at for at, other in earlier if other.name in carried_from(part))
-    yield from _cited(part)
+    yield from letters_cited(part)
     prompt = part.prompt.lower()
     for pointer in _POINTER.finditer(prompt):
         if pointer[1] not in prompt[: pointer.start()]:
             yield from [at for at, other in earlier if pointer[1] in other.prompt.lower()][-1:]
-
-
-def _cited(content: object) -> set[str]:
-    return set(_CITED.findall(msgspec.json.encode(content).decode()))
-
-
-def _relettered(problem: Problem, moved: Mapping[str, str]) -> Problem:
-    text = msgspec.json.encode(problem).decode()
-    text = _CITED.sub(lambda cited: f"({moved.get(cited[1], cited[1])})", text)
-    return replace(msgspec.json.decode(text, type=Problem), given=problem.given)
 
 
 def _named(letters: Sequence[str]) -> str:

@@ -47,6 +47,10 @@ def _pairs(line: Line, code: str | None, number: int) -> Iterator[str]:
         yield _pair("question", line.slot.entry.id)
         yield _pair("level", line.slot.level)
         yield _pair("variant", line.slot.variant or number)
+    if line.slot.area:
+        yield _pair("area", line.slot.area)
+    if line.slot.keyed_only:
+        yield _pair("written", False)
     if line.parts:
         yield _pair("parts", line.parts)
     if line.marks:

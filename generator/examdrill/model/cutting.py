@@ -1,0 +1,44 @@
+"""Cuts a problem down to some of its parts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from string import ascii_lowercase
+
+import msgspec
+from msgspec.structs import replace
+
+from examdrill.model.parts import Written
+from examdrill.model.problem import Problem
+
+# Sought in JSON, where a text starts with a quote. The (s) of g(s) is no part's letter.
+_CITED = re.compile(r'(?<=[ "])\(([a-z])\)')
+
+
+def with_parts(problem: Problem, kept: Sequence[str]) -> Problem:
+    """The kept parts, lettered afresh. What the solution says of the others by letter goes."""
+    parts = dict(problem.lettered)
+    dropped = parts.keys() - set(kept)
+    shorter = replace(
+        problem,
+        parts=[parts[letter] for letter in kept],
+        review=[block for block in problem.review if not letters_cited(block) & dropped],
+        check="" if letters_cited(problem.check) & dropped else problem.check,
+    )
+    moved = {old: new for old, new in zip(kept, ascii_lowercase, strict=False) if old != new}
+    return _relettered(shorter, moved) if letters_cited(shorter) & moved.keys() else shorter
+
+
+def without_writing(problem: Problem) -> Problem:
+    """Only the parts that have keys, unless it has none."""
+    kept = [letter for letter, part in problem.lettered if not isinstance(part, Written)]
+    return with_parts(problem, kept) if 0 < len(kept) < len(problem.parts) else problem
+
+
+def letters_cited(content: object) -> set[str]:
+    return set(_CITED.findall(msgspec.json.encode(content).decode()))
+
+
+def _relettered(problem: Problem, moved: Mapping[str, str]) -> Problem:
+    text = msgspec.json.encode(problem).decode()
+    text = _CITED.sub(lambda cited: f"({moved.get(cited[1], cited[1])})", text)
+    return replace(msgspec.json.decode(text, type=Problem), given=problem.given)
