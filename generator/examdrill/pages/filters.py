@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from itertools import repeat
 from typing import Any
 
+from jinja2 import pass_context
 from markupsafe import Markup, escape
 
 from examdrill.markup.prose import printable, translate
@@ -84,6 +85,10 @@ def _escaping(form: Format) -> Filters:
 
 
 def _fitting(style: Style) -> Filters:
+    @lru_cache(maxsize=1024)
+    def points(design: float) -> Markup:
+        return Markup(f"{design * style.zoom:.5g}pt")
+
     return {
         "arranged": partial(rows.arranged, style=style),
         "asked": partial(rows.asked, style=style),
@@ -94,8 +99,9 @@ def _fitting(style: Style) -> Filters:
         "shrinkage": partial(text.shrinkage, room=style.width - 2 * rows.INDENT * style.is_large),
         "logo_size": _logo_size,
         "unbroken": _unbroken if not style.is_large else str,
-        "pt": lru_cache(maxsize=1024)(lambda design: Markup(f"{design * style.zoom:.5g}pt")),
-        "twips": lambda design: round(design * style.zoom * 20),
+        # Jinja would work a constant out once, for every style, unless a filter takes the context.
+        "pt": pass_context(lambda _, design: points(design)),
+        "twips": pass_context(lambda _, design: round(design * style.zoom * 20)),
     }
 
 

@@ -18,7 +18,7 @@ from examdrill.pages.style import Style
 
 BUILT_IN = Path(examdrill_templates.__file__).parent
 
-_SETTINGS_CHANGED = Path(__file__).stat().st_mtime_ns
+_SETTINGS_CHANGED = [Path(path).stat().st_mtime_ns for path in (__file__, filters.__file__)]
 _BRACED_SYNTAX = ("<%", "%>", "<<", ">>", "<#", "#>")
 _USUAL_SYNTAX = ("{%", "%}", "{{", "}}", "{#", "#}")
 # A piece of a sheet is its problems from and to, and the number of pages before it.
@@ -29,7 +29,7 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
     """The built-in layouts, kept compiled beside their source, as Python keeps its modules."""
 
     def get_source_checksum(self, source: str) -> str:
-        # This file's settings are compiled in too.
+        # The settings and the filters are compiled in too.
         return super().get_source_checksum(f"{jinja2.__version__} {_SETTINGS_CHANGED} {source}")
 
     def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
