@@ -10,3 +10,6 @@ DEVIATION_FOR_VARIANCE = Misconception(
     "deviation-for-variance", "Confusing a variance with a standard deviation"
 )
 UNCORRECTED = Misconception("overdispersion-ignored", "Ignoring overdispersion")
+HIGHEST = Misconception("highest-criterion", "Taking a higher AIC or BIC as better")
+MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion worse")
+REWARDED = Misconception("subtracted-penalty", "Subtracting the penalty")

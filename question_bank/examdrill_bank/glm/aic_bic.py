@@ -12,12 +12,10 @@ from examdrill_bank.common.scenarios.candidate_models import STAY, CandidateMode
 from examdrill_bank.common.scenarios.fitted_glm import OMITTED_INTERCEPT
 from examdrill_bank.common.statistics import likelihood
 from examdrill_bank.common.statistics.likelihood import Comparison, Criterion
+from examdrill_bank.glm._misconceptions import HIGHEST, MUST_MOVE, REWARDED
 
 OTHER_PENALTY = Misconception("other-penalty", "Mixing up the penalties of AIC and BIC")
 NOT_DOUBLED = Misconception("likelihood-not-doubled", "Not doubling the log-likelihood")
-REWARDED = Misconception("subtracted-penalty", "Subtracting the penalty")
-HIGHEST = Misconception("highest-criterion", "Taking a higher AIC or BIC as better")
-MUST_MOVE = Misconception("forced-step", "Taking a step that makes the criterion worse")
 NO_DISPERSION = Misconception("omitted-dispersion", "Counting the coefficients only, unlike R")
 FIXED_DISPERSION = Misconception("counted-fixed-dispersion", "Counting a dispersion that is fixed")
 

@@ -10,7 +10,7 @@ from examdrill_bank.common.printouts.glm import step_listing, step_trace
 from examdrill_bank.common.scenarios import model_terms as model
 from examdrill_bank.common.scenarios.candidate_models import STAY
 from examdrill_bank.glm._steps import StepTable, draw_rows, droppable
-from examdrill_bank.glm.aic_bic import HIGHEST, MUST_MOVE, REWARDED
+from examdrill_bank.glm._misconceptions import HIGHEST, MUST_MOVE, REWARDED
 
 SEVERAL = Misconception("several-terms-at-once", "Making several changes in one step")
 STOPPED = Misconception("stopped-too-soon", "Stopping although a change lowers the AIC")

@@ -15,11 +15,10 @@ from examdrill_bank.common.scenarios.tree import AMOUNTS, SettingName
 from examdrill_bank.common.statistics import boosting
 from examdrill_bank.common.statistics.squared_error import squared_error
 from examdrill_bank.common.wording import capitalised
+from examdrill_bank.trees._misconceptions import NO_RATE, SHRUNK_ALL
 
-NO_RATE = Misconception("forgot-learning-rate", "Leaving out the learning rate")
 FITTED_TARGET = Misconception("tree-fitted-to-target", "Fitting the new tree to the target")
 OWN_RESIDUAL = Misconception("own-residual-as-leaf", "Using a case's own residual for its leaf")
-SHRUNK_ALL = Misconception("shrunk-whole-prediction", "Shrinking the old prediction too")
 STALE = Misconception("stale-residuals", "Not updating the residuals")
 RESTARTED = Misconception("dropped-earlier-tree", "Leaving out an earlier tree")
 

@@ -12,7 +12,7 @@ from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
 from examdrill_bank.common.scenarios.ensembles import SETTINGS, SettingName
 from examdrill_bank.common.scenarios.ensembles import draw_mean, draw_rmse, predicts, story_facts
 from examdrill_bank.trees._boosting_errors import Point, Run, draw_curve, draw_runs, error_curves
-from examdrill_bank.trees.boosting_step import NO_RATE, SHRUNK_ALL
+from examdrill_bank.trees._misconceptions import NO_RATE, SHRUNK_ALL
 
 RATE_REVERSED = Misconception(
     "rate-and-rounds-reversed", "Thinking that a lower rate needs fewer trees"

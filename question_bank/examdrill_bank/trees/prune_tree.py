@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, NumberDraft, Page, Mark, Problem, Question
-from examdrill.author import Unit, Worked
+from examdrill.author import Worked
 from examdrill.author import exact, fmt, given, plot, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
@@ -17,8 +17,8 @@ from examdrill_bank.common.scenarios.complexity_table import Row, draw_table
 from examdrill_bank.common.scenarios.tree import EVENTS, SettingName
 from examdrill_bank.common.statistics import pruning
 from examdrill_bank.common.statistics.pruning import Subtree
+from examdrill_bank.trees._misconceptions import LEAVES, SPLITS
 
-SPLITS = Misconception("splits-for-leaves", "Counting the splits, not the leaves")
 ROW_NUMBER = Misconception("row-for-leaves", "Taking the row's number for its leaves")
 XERROR_AS_CP = Misconception("xerror-for-cp", "Giving the error in place of the CP")
 SUBTRACTED = Misconception("subtracted-xstd", "Subtracting the standard error")
@@ -27,7 +27,6 @@ LARGEST = Misconception("largest-tree-in-band", "Taking the largest tree within 
 RELATIVE = Misconception("relative-error-as-rate", "Reading a relative error as an error rate")
 ROW_ABOVE = Misconception("cp-row-above", "Reading the row whose CP is above the value")
 
-LEAVES = Unit("leaves", also=("leaf", "leaf nodes", "terminal nodes"))
 ON_TRAINING_DATA = "That uses `rel error`, the training error, which favours the largest tree."
 
 

@@ -14,7 +14,7 @@ from examdrill_bank.common.scenarios.ensembles import draw_shape, predicts, stor
 from examdrill_bank.common.statistics.grown_tree import GrownTree, depth_of, path_to, stops_at
 from examdrill_bank.trees._grown import Limits, are_shallow, both_bind, clear_cps, draw_grown
 from examdrill_bank.trees._grown import last_buckets, one_binds, read_grown
-from examdrill_bank.trees.prune_tree import LEAVES, SPLITS
+from examdrill_bank.trees._misconceptions import LEAVES, SPLITS
 
 AS_MINSPLIT = Misconception("minsplit-for-minbucket", "Applying minbucket to the parent")
 AS_MINBUCKET = Misconception("minbucket-for-minsplit", "Applying minsplit to the children")
