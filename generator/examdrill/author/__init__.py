@@ -5,6 +5,7 @@ by its own name.
 """
 
 from examdrill.author import ask, pick, plot
+from examdrill.author.case_study import CaseStudy
 from examdrill.author.drafts import (
     CasesDraft,
     ChoiceDraft,
@@ -63,6 +64,7 @@ __all__ = [
     "AnyPart",
     "Block",
     "Bullets",
+    "CaseStudy",
     "CasesDraft",
     "Cell",
     "ChoiceDraft",

@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 ID_PATTERN = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
 OWN_TOPIC = "mine"
 OWN_CODE_SECONDS = 10
-# The built-in folder that topics share. In a user's bank the name is a topic like any other.
-SHARED_FOLDER = "common"
+# The built-in folders of what topics share, and of case studies. In a user's bank each name is
+# a topic like any other.
+NOT_TOPICS = ("common", "cases")
 EXAMS_FOLDER = "exams"
 
 _ADVICE: dict[type[BaseException], str] = {
@@ -124,6 +125,7 @@ class Bank:
         self.topics: dict[str, Topic] = {}
         self.entries: dict[str, Entry] = {}
         self._roots = [Path(examdrill_bank.__file__).parent, *dict.fromkeys(own)]
+        self._homes: dict[str, Path] = {}
         self._add_topics(self._roots[0], examdrill_bank.__name__, own=False)
         for folder in self._roots[1:]:
             if not folder.is_dir():
@@ -156,6 +158,7 @@ class Bank:
                     continue
                 if exams.setdefault(exam.id, exam) is not exam:
                     self._skip(f"{path}: the id '{exam.id}' is taken. Give the exam another.")
+                self._homes.setdefault(exam.id, root)
         return exams
 
     def exam(self, name: str) -> "Exam":
@@ -163,6 +166,11 @@ class Bank:
             return found
         advice = suggestion(name, self.exams) or f" The exams are: {', '.join(self.exams)}."
         raise UserError(f"There is no exam '{name[:100]}'.{advice}")
+
+    def home_of(self, exam: "Exam") -> tuple[Path, str]:
+        """The folder and the package of the bank that has the exam's file."""
+        root = self._homes[exam.id]
+        return root, examdrill_bank.__name__ if root is self._roots[0] else _own_package(root)
 
     def knows(self, name: str) -> bool:
         return _id(name) in self.entries or _id(name) in self.topics
@@ -175,8 +183,8 @@ class Bank:
 
     def _add_topics(self, root: Path, package: str, *, own: bool) -> None:
         for folder in sorted(root.iterdir()):
-            is_shared = not own and folder.name == SHARED_FOLDER
-            if folder.is_dir() and folder.name[0] not in "._" and not is_shared:
+            is_topic = own or folder.name not in NOT_TOPICS
+            if folder.is_dir() and folder.name[0] not in "._" and is_topic:
                 self._add_topic(_id(folder.name), folder, f"{package}.{folder.name}", own=own)
 
     def _add_topic(self, name: str, folder: Path, package: str, *, own: bool) -> None:

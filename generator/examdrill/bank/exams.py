@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from examdrill.errors import UserError
+from examdrill.model.sheets import Rules
 from examdrill.system.toml import read_table
 
 _Title = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -33,6 +34,19 @@ class Area(Struct, frozen=True, forbid_unknown_fields=True):
             _require_under(outcome, self.id)
 
 
+class MockPlan(Struct, frozen=True, forbid_unknown_fields=True):
+    """A mock is the `case_study` that a function draws, or else each area's five-choice questions.
+
+    `conceptual` is the percent of those that need no calculation, and `tables` names files of
+    blocks in the folder `tables`, which are printed after them.
+    """
+
+    rules: Rules = ()
+    case_study: Annotated[str, Meta(pattern=r"^\w+(\.\w+)+\Z")] | None = None
+    conceptual: _Percent = 50
+    tables: tuple[Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*\Z")], ...] = ()
+
+
 class Exam(Struct, frozen=True, forbid_unknown_fields=True):
     """`least_written` is a percent of the marks. Titles are literal.
 
@@ -46,6 +60,7 @@ class Exam(Struct, frozen=True, forbid_unknown_fields=True):
     areas: Annotated[tuple[Area, ...], Meta(min_length=1)]
     least_written: _Percent = 0
     minor_topics: tuple[str, ...] = ()
+    mock: MockPlan | None = None
 
     def __post_init__(self) -> None:
         for area in self.areas:
@@ -54,6 +69,8 @@ class Exam(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("Two areas have the same id")
         if self.least_written and not self.written:
             raise ValueError("`least_written` needs `written = true`")
+        if self.mock and not self.mock.case_study and not any(a.in_mock for a in self.areas):
+            raise ValueError("A [mock] needs a `case_study`, or an `in_mock` in some area")
 
     @property
     def weights(self) -> dict[str, float]:

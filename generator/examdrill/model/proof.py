@@ -18,7 +18,18 @@ def proofread(problem: Problem) -> None:
     """Raise if the problem would not survive a set file, or has math that cannot be shown."""
     if msgspec.json.decode(msgspec.json.encode(problem), type=Problem) != problem:
         raise TypeError("the problem changes on its way through JSON")
-    for prose in all_prose(problem):
+    _require_math(all_prose(problem))
+
+
+def proofread_blocks(blocks: Sequence[Block]) -> None:
+    """The same for blocks that belong to no problem."""
+    if msgspec.json.decode(msgspec.json.encode(blocks), type=list[Block]) != list(blocks):
+        raise TypeError("the blocks change on their way through JSON")
+    _require_math(_in_blocks(blocks))
+
+
+def _require_math(texts: Iterator[str]) -> None:
+    for prose in texts:
         if "$" in prose:
             translate(prose, _PROOF)
 

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from examdrill.model.attachments import require_harmless
+from examdrill.model.blocks import Block
 from examdrill.model.parts import AnyPart
 from examdrill.model.problem import Problem
 
@@ -18,6 +20,7 @@ FONT_SIZES = 8, 24
 Paper = Literal["letter", "a4"]
 Space = Literal["normal", "compact"]
 FontSize = Annotated[float, Meta(ge=FONT_SIZES[0], le=FONT_SIZES[1])]
+Rules = Annotated[tuple[Annotated[str, Meta(max_length=500)], ...], Meta(max_length=12)]
 
 
 class Student(Struct, frozen=True):
@@ -30,16 +33,24 @@ class Student(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True):
-    """`roster` holds the roster's identifying cells, by heading, for a grade file."""
+    """`roster` holds the roster's identifying cells, by heading, for a grade file.
+
+    A mock's `preamble` comes before its problems and its `appendix` after them. `files` has the
+    text of each file that goes with it, by name.
+    """
 
     id: Annotated[str, Meta(pattern=r"^[A-Z0-9]{4,12}\Z")]
     student: Student | None
     problems: Annotated[list[Problem], Meta(min_length=1)]
     roster: dict[str, str] = {}
+    preamble: list[Block] = []
+    appendix: list[Block] = []
+    files: dict[str, str] = {}
 
     def __post_init__(self) -> None:
         if not all(problem.question for problem in self.problems):
             raise ValueError("a problem does not name its question")
+        require_harmless(self.files)
 
     @property
     def marks(self) -> int:
@@ -50,6 +61,20 @@ class Sheet(Struct, frozen=True):
         for number, problem in enumerate(self.problems, 1):
             for label, part in problem.labelled(number):
                 yield label, problem, part
+
+
+class Mock(Struct, frozen=True):
+    """The exam that a set imitates. `areas` has titles by id. Its texts are literal.
+
+    A paper of `choices` has one part to a problem, and one of `tasks` is a case study.
+    """
+
+    exam: Annotated[str, Meta(max_length=30)]
+    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
+    minutes: Annotated[int, Meta(ge=1, le=24 * 60)]
+    form: Literal["choices", "tasks"]
+    areas: dict[str, str]
+    rules: Rules = ()
 
 
 class PracticeSet(Struct, frozen=True):
@@ -64,6 +89,7 @@ class PracticeSet(Struct, frozen=True):
     course: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] = ""
     instructions: Annotated[str, Meta(max_length=MAX_INSTRUCTIONS_LENGTH)] = ""
     logo: Annotated[bytes, Meta(max_length=MAX_LOGO_BYTES)] | None = None
+    mock: Mock | None = None
 
     def __post_init__(self) -> None:
         if len({sheet.id for sheet in self.sheets}) < len(self.sheets):

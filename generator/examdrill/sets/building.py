@@ -71,7 +71,7 @@ class Builder:
         listed = [self._finished(problem, number) for number, problem in enumerate(problems, 1)]
         # The content is in the id, so that answers cannot be marked against the wrong set.
         content = [(p.code or p.given, [part.key for part in p.parts]) for p in listed]
-        candidates = (_sheet_id(digest(key, content, attempt, length=24)) for attempt in count())
+        candidates = (sheet_id(key, content, attempt) for attempt in count())
         name = next(name for name in candidates if name not in self._ids)
         self._ids.add(name)
         return Sheet(
@@ -108,6 +108,6 @@ def require_size(sheets: int, problems: int) -> None:
         )
 
 
-def _sheet_id(seed: str) -> str:
-    rng = Random(seed)
+def sheet_id(*content: object) -> str:
+    rng = Random(digest(*content, length=24))
     return "".join(rng.choice(characters) for characters in _ID_SHAPE)

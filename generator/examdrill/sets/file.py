@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from examdrill.errors import UserError
 from examdrill.model.logo import read_logo
@@ -24,6 +24,8 @@ MAX_BYTES = 1_200_000_000
 _SMALL_BYTES = 10_000_000
 _GLANCE_BYTES = 4096
 _START = re.compile(rb'\s*\{\s*"format"\s*:\s*([0-9]{1,9})\s*,')
+# These are left out where they are empty.
+_OF_MOCKS = ("mock", "preamble", "appendix", "files")
 
 _encode = msgspec.json.Encoder().encode
 
@@ -109,7 +111,7 @@ def encode(practice: PracticeSet) -> Iterator[bytes]:
 
 def same_sheet(one: Sheet, other: Sheet) -> bool:
     """Whether they print and mark alike. A problem that was read back equals only as saved."""
-    return one.student == other.student and _encode(one.problems) == _encode(other.problems)
+    return _encode(replace(one, roster={})) == _encode(replace(other, roster={}))
 
 
 def _pieces(practice: PracticeSet) -> Iterator[bytes]:
@@ -123,8 +125,12 @@ def _pieces(practice: PracticeSet) -> Iterator[bytes]:
 
 def _opened(fields: dict[str, object], last: str) -> bytes:
     """An object up to the opening bracket of the list that ends it."""
-    del fields[last]
-    return _encode(fields | {last: []}).removesuffix(b"]}")
+    kept = {
+        name: value
+        for name, value in fields.items()
+        if name != last and (value or name not in _OF_MOCKS)
+    }
+    return _encode(kept | {last: []}).removesuffix(b"]}")
 
 
 def _problem(number: int, problem: Problem) -> bytes:

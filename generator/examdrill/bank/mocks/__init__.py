@@ -1,0 +1,1 @@
+"""Draws the content of an exam's mock paper."""

@@ -1,0 +1,48 @@
+"""Draws mock exams. A paper depends on its seed alone, and never on a learner's history."""
+
+from random import Random
+
+from examdrill.bank.discovery import Bank
+from examdrill.bank.drawing import digest
+from examdrill.bank.exams import Exam, MockPlan
+from examdrill.errors import UserError
+from examdrill.model.sheets import Mock, Sheet
+from examdrill.sets.building import Member, sheet_id
+
+
+def mock_of(exam: Exam) -> Mock:
+    """What a set or a sitting says of the exam that it imitates."""
+    plan = _plan(exam)
+    form = "tasks" if plan.case_study else "choices"
+    areas = {area.id: area.title for area in exam.areas}
+    return Mock(exam.id, exam.title, exam.minutes, form, areas, plan.rules)
+
+
+def draw_mock(bank: Bank, exam: Exam, seed: str, version: int | Member = 0) -> Sheet:
+    """One paper. A seed's versions have their own numbers, or their own case and data."""
+    plan = _plan(exam)
+    member = version if isinstance(version, Member) else None
+    key = version.identity if isinstance(version, Member) else version
+    if not plan.case_study:
+        raise UserError(f"{exam.title} has no case study.")
+    from examdrill.bank.mocks.case import draw_case
+
+    case = draw_case(bank, exam, plan.case_study, Random(digest(exam.id, seed, key, length=24)))
+    keys = [[part.key for part in task.parts] for task in case.tasks]
+    return Sheet(
+        sheet_id(exam.id, key, keys, case.files),
+        member.student if member else None,
+        list(case.tasks),
+        member.cells if member else {},
+        preamble=list(case.preamble),
+        files=case.files,
+    )
+
+
+def _plan(exam: Exam) -> MockPlan:
+    if exam.mock is None:
+        raise UserError(
+            f"{exam.title} has no mock, since its file has no [mock] table. For a sheet that "
+            f"follows its syllabus, use --for {exam.id}."
+        )
+    return exam.mock
