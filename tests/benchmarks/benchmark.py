@@ -78,14 +78,23 @@ def scores():
 def history():
     from tests.generator.study.progress.history import fill
 
-    fill(Path(os.environ["EXAMDRILL_HOME"]), answers=10_000)
+    home = Path(os.environ["EXAMDRILL_HOME"])
+    shutil.rmtree(home, ignore_errors=True)
+    fill(home, answers=10_000)
+
+
+def planned_history():
+    history()
+    measure([*EXAMDRILL, "plan", "pa", "--date", "2999-01-01"])
 
 
 JOBS = [
     Job("help", "--help", 3),
     Job("list", "list", 3),
+    Job("list for an exam", "list --for pa", 3),
     Job("20 core, HTML", f"{MAKE} -f html", 2.5, 300),
     Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set -f html", 10),
+    Job("20 for an exam, HTML", "make --for pa -n 20 --seed 1 -o set -f html", 8),
     Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 9, 300),
     Job(
         "300 versions of 20, HTML",
@@ -106,7 +115,9 @@ JOBS = [
         runs=1,
     ),
     Job("quiz, first prompt", "quiz count-outcomes", 4),
+    Job("quiz for an exam, first prompt", "quiz --for pa", 4),
     Job("quiz, first prompt after 10,000 answers", "quiz count-outcomes", 4, prepare=history),
+    Job("quiz for an exam by plan, long history", "quiz", 4, prepare=planned_history),
     Job("mark 300 learners by 20", "mark class answers.csv", 25, prepare=answers, runs=3),
     Job("solve a million rows", "solve scores.csv", 40, 500, prepare=scores, runs=3),
     Job(

@@ -38,11 +38,15 @@ class Slot(NamedTuple):
 
 
 class Term(NamedTuple):
-    """One word of WHAT: its questions, and its count if it has one. A code is `fixed`."""
+    """One word of WHAT: its questions, and its count if it has one. A code is `fixed`.
+
+    With no WHAT, each topic is an `implied` term.
+    """
 
     entries: list[Entry]
     count_asked: int | None
     fixed: Slot | None = None
+    implied: bool = False
 
 
 def terms(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[Term]:
@@ -67,7 +71,7 @@ def terms(bank: Bank, what: Sequence[str], *, usable_only: bool = True) -> list[
         else:
             entries = [bank.entry(name)]
         if entries:
-            found.append(Term(entries, int(count) if colon else None))
+            found.append(Term(entries, int(count) if colon else None, implied=not what))
         elif what:
             raise UserError(f"The topic '{name}' has no question that works.")
     return found
@@ -113,7 +117,8 @@ def problem_count(named: Sequence[Term], count: int | None) -> int:
     counted = sum(term.count_asked or 0 for term in named)
     open_terms = sum(term.count_asked is None for term in named)
     if count is None:
-        count = max(DEFAULT_COUNT, counted + open_terms) if open_terms else counted
+        each_once = sum(term.count_asked or not term.implied for term in named)
+        count = max(DEFAULT_COUNT, each_once) if open_terms else counted
     if max(count, counted) > MAX_PER_SHEET:
         raise UserError(f"A sheet holds at most {MAX_PER_SHEET:,} problems.")
     if counted and (count <= counted if open_terms else count != counted):

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 @click.command("quiz")
 @options.what_argument
+@options.for_option
+@click.option("--mistake", metavar="NAME", help="Drill one mistake, by its name in `progress`.")
 @options.count_option
 @options.seed_option
 @options.level_option
@@ -22,10 +24,12 @@ if TYPE_CHECKING:
 @click.option("--exam", is_flag=True, help="No hints, one try, and no marks until the end.")
 @click.option("--minutes", type=float, metavar="M", help="A time limit.")
 @options.choices_option
-@click.option("--no-save", is_flag=True, help="Neither read nor add to your history.")
+@click.option("--no-save", is_flag=True, help="Ignore your history and plan, and add nothing.")
 @options.bank_option
 def command(
     what: tuple[str, ...],
+    for_exam: str | None,
+    mistake: str | None,
     count: int | None,
     seed: str | None,
     level: "Level | None",
@@ -41,6 +45,7 @@ def command(
     WHAT is questions or topics, each with an optional count; none means the whole bank. Your
     history chooses among them (what is due, then weak, then new) and sets the level. With --seed
     you get the problems that `make` prints for that seed. A problem's code asks that very problem.
+    With a plan and no WHAT, the quiz follows the plan's exam and fits its minutes a day.
 
     At a prompt, type ? for a hint, or skip, another, quit or help. Piped input is read as one
     line a part.
@@ -48,20 +53,20 @@ def command(
     \b
     Examples:
       examdrill quiz
+      examdrill quiz --for srm
+      examdrill quiz --mistake kept-cutoff
       examdrill quiz cutoffs -n 5 --level hard
       examdrill quiz --exam --minutes 30 --choices
       examdrill quiz --set quiz3 --sheet K7M2QX
     """
     from datetime import date
 
-    from examdrill.bank.drawing import fresh_seed
-    from examdrill.bank.request import Request
-    from examdrill.bank.selection import coded_slots
     from examdrill.markup.prose import printable
     from examdrill.study.progress.database import default_path
+    from examdrill.study.progress.plan import in_force, plan_path
     from examdrill.study.progress.store import Store
     from examdrill.study.quiz import decks
-    from examdrill.study.quiz.chooser import choose
+    from examdrill.study.quiz.opening import Order, deck_for
     from examdrill.study.quiz.rules import Rules
     from examdrill.study.quiz.sitting import Sitting
     from examdrill.terminal.dialogue import Dialogue
@@ -71,26 +76,31 @@ def command(
 
     if saved and (what or count or level or seed is not None):
         raise UserError("--set has its own problems, so WHAT, -n, --seed and --level do not apply.")
+    if saved and (for_exam is not None or mistake is not None):
+        raise UserError("--set has its own problems, so --for and --mistake do not apply.")
     if sheet is not None and not saved:
         raise UserError("--sheet goes with --set.")
     options.require_minutes(minutes)
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
-        today = date.today()
-        cards = store.restore_cards(today)
+        today, screen, keyboard = date.today(), Screen(), Keyboard()
+        rules = Rules(keyboard.live, exam, minutes)
         if saved:
+            store.restore_cards(today)
             deck = decks.printed(saved, sheet, choices=choices)
-        elif seed is not None:
-            seed = printable(seed)
-            deck = decks.seeded(
-                bank, Request(bank, what, level).sheet(count, seed), seed, choices=choices
-            )
         else:
-            codes = coded_slots(bank, what, level)
-            entries = choose(bank, what, count, cards, today)
-            deck = decks.adaptive(entries, level, fresh_seed(), choices=choices, first=codes)
-        screen, keyboard = Screen(), Keyboard()
-        sitting = Sitting.start(deck, Rules(keyboard.live, exam, minutes), bank, store)
+            order = Order(
+                what=what,
+                count=count,
+                level=level,
+                seed=seed and printable(seed),
+                for_exam=for_exam,
+                mistake=mistake,
+                choices=choices,
+            )
+            plan = None if no_save else in_force(plan_path(), bank, today)
+            deck = deck_for(order, rules, bank, store, plan, today)
+        sitting = Sitting.start(deck, rules, bank, store)
         try:
             Dialogue(sitting, screen, keyboard).hold()
         finally:

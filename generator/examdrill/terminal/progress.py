@@ -1,11 +1,14 @@
 """A learner's progress, as a terminal shows it."""
 
-from datetime import date
+from datetime import date, timedelta
 from fractions import Fraction
 
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Table
 from examdrill.numbers.notation import counted, listing
+from examdrill.study.progress.mastery import Writing
+from examdrill.study.progress.plan import Plan
+from examdrill.study.progress.readiness import ExamReport
 from examdrill.study.progress.report import QuestionReport, Report, TopicReport
 from examdrill.terminal.screen import Screen
 
@@ -21,12 +24,14 @@ def whole_percent(share: Fraction | float) -> str:
 
 def show_progress(screen: Screen, report: Report, today: date) -> None:
     if not report.answers:
-        screen.say("No answers yet. Start with: examdrill quiz")
+        screen.say(f"No answers yet. Start with: {_quiz_command(report)}")
+        _show_readiness(screen, report, today)
         return
     screen.say(
         f"**{counted(report.answers, 'answer')}** on {counted(report.days, 'day')}: "
         f"{report.right:,} right, and {report.unaided:,} unaided (first try, no hint)."
     )
+    _show_readiness(screen, report, today)
     _heading(screen, "Mastery")
     _show_mastery(screen, report, today)
     _heading(screen, "Commonest mistakes")
@@ -37,9 +42,58 @@ def show_progress(screen: Screen, report: Report, today: date) -> None:
     screen.say(_what_is_due(report, today))
 
 
+def exam_day(plan: Plan, today: date) -> str:
+    left = plan.days_left(today)
+    if left is None:
+        return "The exam has no date. Set one with: examdrill plan --date YYYY-MM-DD"
+    if left < 0:
+        return f"The exam's date, {plan.day}, has passed."
+    return (
+        f"The exam is on {plan.day}, {_when(today + timedelta(left), today) if left else 'today'}."
+    )
+
+
 def _heading(screen: Screen, title: str) -> None:
     screen.say()
     screen.rule(title)
+
+
+def _show_readiness(screen: Screen, report: Report, today: date) -> None:
+    if not (exam := report.exam):
+        return
+    _heading(screen, f"Readiness for {plain(exam.title)}: {whole_percent(exam.readiness)}")
+    header = ("Area", "Weight", "Mastery", "", "Tried", "Writing")
+    columns = len(header) - (exam.writing is None)
+    rows = tuple(
+        (
+            plain(f"{area.id} {area.title}"),
+            f"{round(100 * area.weight, 1):g}%",
+            *_bar(area.mastery),
+            f"{area.tried}/{area.questions}",
+            whole_percent(area.writing.share) if area.writing else "",
+        )[:columns]
+        for area in exam.areas
+    )
+    screen.block(Table(header[:columns], rows, "lrlrrr"[:columns]))
+    screen.say()
+    screen.say(_reading_of(exam))
+    if report.plan and report.plan.exam == exam.id and report.plan.day:
+        screen.say(exam_day(report.plan, today))
+
+
+def _reading_of(exam: ExamReport) -> str:
+    apart = " Writing is your own marking, and is not part of it." * (exam.writing is not None)
+    return (
+        "Readiness is your mastery weighted by the syllabus, with what you have not tried as "
+        f"nothing. It is not a chance of passing.{apart} You have most to gain in {exam.focus}."
+    )
+
+
+def _of_writing(writing: Writing) -> str:
+    return (
+        f"Writing is left out of mastery. You have marked {counted(writing.answers, 'answer')}, "
+        f"and gave the latest to each task {whole_percent(writing.share)} of the marks."
+    )
 
 
 def _show_mastery(screen: Screen, report: Report, today: date) -> None:
@@ -52,6 +106,8 @@ def _show_mastery(screen: Screen, report: Report, today: date) -> None:
     screen.block(Table(header, tuple(rows), "llrrll"))
     if untried := [topic.id for topic in report.topics if topic.mastery is None]:
         screen.say(f"Not started: {listing(untried)}.", indent=2)
+    if report.writing:
+        screen.say(_of_writing(report.writing), indent=2)
 
 
 def _tried(topic: TopicReport) -> str:
@@ -65,12 +121,12 @@ def _question_row(question: QuestionReport, today: date) -> tuple[str, ...]:
 
 
 def _show_mistakes(screen: Screen, report: Report) -> None:
-    rows = tuple(
-        (plain(mistake.title), f"{mistake.times:,}", plain(mistake.questions[0]))
-        for mistake in report.misconceptions[:_MOST_LISTED]
-    )
-    if rows:
-        screen.block(Table(("Mistake", "Times", "Mostly in"), rows, "lrl"))
+    for mistake in report.misconceptions[:_MOST_LISTED]:
+        screen.say(plain(mistake.title), indent=2, lead="- ")
+        where = f"{counted(mistake.times, 'time')}, mostly in {plain(mistake.questions[0])}"
+        screen.say(f"**{plain(mistake.name)}**: {where}", indent=4)
+    if report.misconceptions:
+        screen.say("To drill one, run: examdrill\xa0quiz\xa0--mistake\xa0NAME")
     else:
         screen.say("None of your answers has matched a known mistake.")
 
@@ -85,14 +141,25 @@ def _show_trend(screen: Screen, report: Report) -> None:
 
 
 def _what_is_due(report: Report, today: date) -> str:
-    if report.due:
-        names = report.due[:_MOST_LISTED]
-        if more := len(report.due) - len(names):
+    due, command = report.exam.due if report.exam else report.due, _quiz_command(report)
+    others = len(report.due) - len(due)
+    aside = f" That leaves out {others:,} off the syllabus." * bool(others)
+    if due:
+        names = due[:_MOST_LISTED]
+        if more := len(due) - len(names):
             names.append(f"{more} more")
-        return f"Due now: {listing(names)}. Run: examdrill\xa0quiz"
+        return f"Due now: {listing(names)}.{aside} Run: {command}"
+    if others:
+        return f"Nothing on the syllabus is due. To go on, run: {command}"
     dates = [q.due for topic in report.topics for q in topic.questions if q.due]
     review = f" The next review is {_when(min(dates), today)}." if dates else ""
-    return f"Nothing is due.{review} To go on, run: examdrill\xa0quiz"
+    return f"Nothing is due.{review} To go on, run: {command}"
+
+
+def _quiz_command(report: Report) -> str:
+    exam, plan = report.exam, report.plan
+    is_usual = not exam or (plan and plan.exam == exam.id)
+    return "examdrill\xa0quiz" + (f"\xa0--for\xa0{exam.id}" if exam and not is_usual else "")
 
 
 def _bar(share: float) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """The end of a sitting: the score, the mistakes made, and what to practise next."""
 
-from examdrill.bank.discovery import Bank
+from examdrill.bank.discovery import ID_PATTERN, Bank
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Code
 from examdrill.numbers.notation import counted
@@ -45,6 +45,8 @@ def _advice(result: Results, bank: Bank) -> list[str]:
     if not entries:
         return ["examdrill quiz", "examdrill progress"]
     advice = [f"examdrill quiz {' '.join(entry.id for entry in entries[:_MOST_TO_PRACTISE])}"]
+    if result.to_drill and ID_PATTERN.fullmatch(result.to_drill):
+        advice.append(f"examdrill quiz --mistake {result.to_drill}")
     if not entries[0].own:
         advice.append(f"examdrill show {entries[0].topic}")
     return advice

@@ -1,6 +1,6 @@
 """The records of the log, and what the records of one part add up to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
@@ -42,7 +42,10 @@ class Record(Struct, frozen=True, kw_only=True):
 
 
 class Outcome(NamedTuple):
-    """How one part went. `unaided` is right at the first try, with no hint."""
+    """How one part went. `unaided` is right at the first try, with no hint.
+
+    A `written` answer is one that the learner marks. `credit` is the last try's.
+    """
 
     first: Record
     answered: bool
@@ -50,6 +53,8 @@ class Outcome(NamedTuple):
     right: bool
     solved: bool
     unaided: bool
+    written: bool
+    credit: float
 
 
 def outcomes(records: Iterable[Record]) -> list[Outcome]:
@@ -58,6 +63,10 @@ def outcomes(records: Iterable[Record]) -> list[Outcome]:
     for record in records:
         by_part.setdefault((record.problem, record.part), []).append(record)
     return [_outcome(tries) for tries in by_part.values()]
+
+
+def unaided_share(parts: Sequence[Outcome]) -> float:
+    return sum(p.first.marks for p in parts if p.unaided) / sum(p.first.marks for p in parts)
 
 
 def _outcome(tries: list[Record]) -> Outcome:
@@ -70,4 +79,6 @@ def _outcome(tries: list[Record]) -> Outcome:
         right="right" in verdicts,
         solved=bool(solving),
         unaided=any(r.verdict == "right" and r.attempt == 1 and not r.hints for r in tries),
+        written="unmarked" in verdicts,
+        credit=tries[-1].credit,
     )

@@ -1,17 +1,20 @@
-"""What `progress` tells: mastery, misconceptions, the trend and what is due."""
+"""What `progress` tells: readiness, mastery, misconceptions, the trend and what is due."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
 
+from examdrill.bank.blueprint import Blueprint
 from examdrill.bank.discovery import Bank
 from examdrill.model.problem import Level
 from examdrill.study.progress.dating import redated
 from examdrill.study.progress.log import Outcome, Record, outcomes
+from examdrill.study.progress.mastery import Known, Writing
+from examdrill.study.progress.plan import Plan
+from examdrill.study.progress.readiness import ExamReport, exam_report
 from examdrill.study.progress.schedule import Card
 
 _PERIODS = 7
@@ -29,7 +32,7 @@ class QuestionReport(Struct, frozen=True):
 
 
 class TopicReport(Struct, frozen=True):
-    """`questions` are those tried, and `mastery` is their mean."""
+    """`questions` are those tried, and `mastery` is a mean in which the rest count as nothing."""
 
     id: str
     mastery: float | None
@@ -61,24 +64,45 @@ class Report(Struct, frozen=True):
     trend_by: Literal["day", "week"]
     trend: list[Period]
     due: list[str]
+    writing: Writing | None
+    exam: ExamReport | None
+    plan: Plan | None
 
 
-def report(records: Sequence[Record], cards: Mapping[str, Card], bank: Bank, today: date) -> Report:
+def report(
+    records: Sequence[Record],
+    cards: Mapping[str, Card],
+    bank: Bank,
+    today: date,
+    plan: Plan | None = None,
+    for_exam: str | None = None,
+) -> Report:
+    """Readiness is for `for_exam`, or else for the plan's."""
+    if plan:
+        cards = plan.brought_forward(cards, today)
+        for_exam = plan.exam if for_exam is None else for_exam
+    blueprint = None if for_exam is None else Blueprint.of(bank.exam(for_exam), bank)
     records = redated(records, today)
-    answered = [outcome for outcome in outcomes(records) if outcome.answered]
+    parts = outcomes(records)
+    known = Known.of(parts)
+    answered = [outcome for outcome in parts if outcome.answered]
     days = {outcome.first.time.date() for outcome in answered}
     weekly = len(days) > _PERIODS
-    due = [card for card in cards.values() if card.due <= today and card.question in bank.entries]
+    by_due = sorted(cards.values(), key=lambda card: (card.due, card.lately))
+    due = [c.question for c in by_due if c.due <= today and c.question in bank.entries]
     return Report(
         answers=len(answered),
         right=sum(outcome.right for outcome in answered),
         unaided=sum(outcome.unaided for outcome in answered),
         days=len(days),
-        topics=_topics(cards, bank),
+        topics=_topics(cards, known, bank),
         misconceptions=mistakes(records),
         trend_by="week" if weekly else "day",
         trend=_trend(answered, weekly=weekly),
-        due=[card.question for card in sorted(due, key=lambda card: (card.due, card.mastery))],
+        due=due,
+        writing=known.writing(cards),
+        exam=exam_report(blueprint, known, cards, due) if blueprint else None,
+        plan=plan,
     )
 
 
@@ -98,21 +122,22 @@ def mistakes(records: Sequence[Record]) -> list[Mistake]:
     return sorted(found, key=lambda mistake: (mistake.times, mistake.last), reverse=True)
 
 
-def _topics(cards: Mapping[str, Card], bank: Bank) -> list[TopicReport]:
+def _topics(cards: Mapping[str, Card], known: Known, bank: Bank) -> list[TopicReport]:
     topic_of = {question: entry.topic for question, entry in bank.entries.items()}
     topic_of |= {name: card.topic for name, card in cards.items() if name not in topic_of}
     topics = []
     for topic in dict.fromkeys(topic_of.values()):
         names = [name for name in topic_of if topic_of[name] == topic]
-        tried = [_question(cards[name], bank) for name in names if name in cards]
-        mastery = fmean(question.mastery for question in tried) if tried else None
+        tried = [_question(cards[name], known, bank) for name in names if name in cards]
+        mastery = sum(question.mastery for question in tried) / len(names) if tried else None
         topics.append(TopicReport(topic, mastery, tried, [n for n in names if n not in cards]))
     return topics
 
 
-def _question(card: Card, bank: Bank) -> QuestionReport:
+def _question(card: Card, known: Known, bank: Bank) -> QuestionReport:
     due = card.due if card.question in bank.entries else None
-    return QuestionReport(card.question, card.title, card.problems, card.mastery, card.level, due)
+    mastery = known.mastery.get(card.question, 0.0)
+    return QuestionReport(card.question, card.title, card.problems, mastery, card.level, due)
 
 
 def _trend(answered: Sequence[Outcome], *, weekly: bool) -> list[Period]:

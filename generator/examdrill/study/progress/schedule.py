@@ -4,29 +4,31 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from examdrill.model.problem import LEVELS, Level
-from examdrill.study.progress.log import Record, outcomes
+from examdrill.study.progress.log import Outcome, Record, outcomes, unaided_share
 
 WEAK_BELOW = 0.7
 
 # A question is never put off for longer than this, since an exam is rarely further away.
 _MAX_DAYS = 60
-# The share of mastery that the latest problem decides.
+# The share of `lately` that the latest problem decides.
 _LATEST_WEIGHT = 0.5
+# Few honest learners give their own writing every point, so this much of them is a success.
+_ENOUGH_WRITTEN = 0.5
 
 Grade = Literal["Again", "Hard", "Good"]
 
 
 class Card(Struct, frozen=True, kw_only=True):
-    """`stability` and `difficulty` are FSRS's. `mastery` is a share of marks earned unaided."""
+    """`stability` and `difficulty` are FSRS's. `lately` is a share of marks earned unaided."""
 
     question: str
     topic: str
     title: str
     problems: int
-    mastery: float
+    lately: float = field(name="mastery")
     level: Level
     seen: date
     due: date
@@ -35,7 +37,7 @@ class Card(Struct, frozen=True, kw_only=True):
 
     @property
     def is_weak(self) -> bool:
-        return self.mastery < WEAK_BELOW
+        return self.lately < WEAK_BELOW
 
 
 def reviewed(card: Card | None, problem: Sequence[Record], day: date | None = None) -> Card | None:
@@ -47,30 +49,40 @@ def reviewed(card: Card | None, problem: Sequence[Record], day: date | None = No
     if not parts:
         return card
     first = problem[0]
-    share = sum(p.first.marks for p in parts if p.unaided) / sum(p.first.marks for p in parts)
+    keyed = [part for part in parts if not part.written]
+    written = [part for part in parts if part.written]
+    share = unaided_share(keyed) if keyed else sum(p.credit for p in written) / len(written)
     seen = min(1, len(parts) / first.parts)
-    grade: Grade = "Again"
-    if share == seen == 1:
-        grade = "Good"
-    elif all(part.solved for part in parts) and share >= 0.5:
-        grade = "Hard"
+    grade = _grade(keyed, written, whole=seen == 1)
     day = day or first.time.date()
     # FSRS cannot take a clock that was set back.
     day = max(day, card.seen) if card else day
     stability, difficulty, due = _remembered(card, grade, day)
-    before = card.mastery if card else share
+    before = card.lately if card else share
+    level = card.level if card else LEVELS[0]
     return Card(
         question=first.question,
         topic=first.topic,
         title=first.title,
         problems=card.problems + 1 if card else 1,
-        mastery=before + (share - before) * _LATEST_WEIGHT * seen,
-        level=_next_level(card.level if card else LEVELS[0], first.level, grade, share),
+        lately=before + (share - before) * _LATEST_WEIGHT * seen,
+        level=_next_level(level, first.level, grade, share) if keyed else level,
         seen=day,
         due=due,
         stability=stability,
         difficulty=difficulty,
     )
+
+
+def _grade(keyed: Sequence[Outcome], written: Sequence[Outcome], *, whole: bool) -> Grade:
+    """Writing can hold a problem at Hard, and fails it only where there is nothing else."""
+    wrote_well = all(part.credit >= _ENOUGH_WRITTEN for part in written)
+    if not keyed:
+        return "Hard" if wrote_well else "Again"
+    share = unaided_share(keyed)
+    if share == 1 and whole and wrote_well:
+        return "Good"
+    return "Hard" if all(part.solved for part in keyed) and share >= 0.5 else "Again"
 
 
 def _next_level(current: Level, posed: Level | None, grade: Grade, share: float) -> Level:

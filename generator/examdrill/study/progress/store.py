@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import msgspec
 from msgspec.structs import replace
 
+from examdrill.model.problem import Level
 from examdrill.study.progress.database import Database
 from examdrill.study.progress.dating import believed_days, is_possible
 from examdrill.study.progress.log import Record
@@ -18,6 +19,7 @@ from examdrill.system.signals import ctrl_c_deferred
 _COLUMNS = ", ".join(Record.__struct_fields__)
 _INSERT = f"INSERT INTO log ({_COLUMNS}) VALUES (:{', :'.join(Record.__struct_fields__)})"
 _CARD = msgspec.json.Decoder(Card)
+_RECENT_ROWS = 1000
 
 
 class _Stamps(NamedTuple):
@@ -80,6 +82,18 @@ class Store:
             return []
         with self._database.transaction(writing=False) as connection:
             return _records(connection.execute("SELECT * FROM log ORDER BY id"))
+
+    def recent_problems(self) -> list[tuple[str, Level | None]]:
+        """The question and level of each of the latest problems, in order."""
+        if self._database.is_blank:
+            return []
+        with self._database.transaction(writing=False) as connection:
+            rows = connection.execute(
+                "SELECT question, level FROM (SELECT * FROM log ORDER BY id DESC LIMIT ?) "
+                "GROUP BY problem ORDER BY min(id)",
+                (_RECENT_ROWS,),
+            )
+            return msgspec.convert(list(map(tuple, rows)), list[tuple[str, Level | None]])
 
     def cards(self) -> dict[str, Card]:
         """Each question's latest card, without a replay of the log."""

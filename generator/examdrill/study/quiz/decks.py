@@ -25,15 +25,21 @@ _SHEETS_LISTED = 5
 
 
 class Wanted(Struct, frozen=True):
-    """A problem that is not drawn yet. With no level, it takes its card's when it comes up."""
+    """A problem that is not drawn yet. With no level, it takes its card's when it comes up.
+
+    It then takes the nearest of the levels that it must be `among`.
+    """
 
     question: str
     level: Level | None
     code: str | None = None
+    area: str | None = None
+    among: tuple[Level, ...] = LEVELS
 
     def level_by(self, cards: Mapping[str, Card]) -> Level:
         card = cards.get(self.question)
-        return self.level or (card.level if card else LEVELS[0])
+        place = LEVELS.index(card.level) if card else 0
+        return self.level or min(self.among, key=lambda level: abs(LEVELS.index(level) - place))
 
 
 class _Deal(Struct, frozen=True):
@@ -46,13 +52,17 @@ class _Deal(Struct, frozen=True):
 class Deck(Struct, kw_only=True, dict=True):
     """The planned problems that are still to come, as data. One sitting uses a deck up.
 
-    Only a deck with a `seed` can give a question again, with new numbers.
+    Only a deck with a `seed` can give a question again, with new numbers. One that is `fitted` to
+    a time has no room for more. `keyed_only` and `mistake` are as a Slot's, for all that it draws.
     """
 
     ready: list[Problem] = []
     undrawn: list[Wanted] = []
     choices: bool = False
     seed: str | None = None
+    fitted: bool = False
+    keyed_only: bool = False
+    mistake: str | None = None
     drawn: int = 0
     extras: int = 0
     deals: list[_Deal] = []
@@ -86,10 +96,10 @@ class Deck(Struct, kw_only=True, dict=True):
         for earlier in self.deals[len(heard) :]:
             heard.append(earlier)
             with suppress(QuestionError):
-                list(dealer.deal(_slots(bank, earlier.wanted), earlier.place))
+                list(dealer.deal(self._slots(bank, earlier.wanted), earlier.place))
         self.deals.append(_Deal(wanted, place))
         heard.append(self.deals[-1])
-        return list(dealer.deal(_slots(bank, wanted), place))
+        return list(dealer.deal(self._slots(bank, wanted), place))
 
     @cached_property
     def _dealer(self) -> tuple[Dealer, list[_Deal]]:
@@ -104,21 +114,23 @@ class Deck(Struct, kw_only=True, dict=True):
 
         return with_choices(problem)
 
-
-def _slots(bank: Bank, wanted: Sequence[Wanted]) -> list[Slot]:
-    for each in wanted:
-        if each.question not in bank.entries:
-            raise QuestionError(f"The question '{each.question}' has left the bank.")
-    return [Slot(bank.entries[w.question], w.level or LEVELS[0], w.code) for w in wanted]
+    def _slots(self, bank: Bank, wanted: Sequence[Wanted]) -> list[Slot]:
+        for each in wanted:
+            if each.question not in bank.entries:
+                raise QuestionError(f"The question '{each.question}' has left the bank.")
+        slots = (
+            Slot(bank.entries[w.question], w.level_by({}), w.code, area=w.area) for w in wanted
+        )
+        return [slot._replace(keyed_only=self.keyed_only, mistake=self.mistake) for slot in slots]
 
 
 def _wanted(slots: Sequence[Slot]) -> list[Wanted]:
-    return [Wanted(slot.entry.id, slot.level, slot.code) for slot in slots]
+    return [Wanted(slot.entry.id, slot.level, slot.code, slot.area) for slot in slots]
 
 
 def seeded(bank: Bank, slots: Sequence[Slot], seed: str, *, choices: bool) -> Deck:
     """The problems that `make` prints for these slots and this seed."""
-    deck = Deck(seed=seed, choices=choices)
+    deck = Deck(seed=seed, choices=choices, keyed_only=any(slot.keyed_only for slot in slots))
     # All are dealt now, so that an extra problem cannot take a planned one's numbers.
     deck.ready = deck.deal(bank, _wanted(slots), 0)
     return deck

@@ -37,5 +37,6 @@ def results(state: State) -> Results:
         unfinished=state.deck.size + stopped_midway,
         mistakes=tuple((mistake.title, mistake.times) for mistake in made),
         to_practise=tuple(question for question, _ in lost.most_common()),
+        to_drill=made[0].name if made and made[0].times > 1 else None,
         script=tuple(problem_view(state, p) for p in problems if state.rules.exam and p.was_seen),
     )

@@ -326,8 +326,10 @@ class Sitting:
         work.closed = not self._has_second_try(work)
         # An extra problem does not come back, so a sitting always ends.
         state = self._state
-        if work.missed and state.offers_extras and not (posed.extra or state.comes_back(posed)):
-            state.comebacks.append(_like(posed))
+        may_come_back = state.offers_extras and not (posed.extra or state.comes_back(posed))
+        # Nor does a written part bring one back, or honest marking would be punished.
+        if may_come_back and work.missed and not isinstance(work.part, Written):
+            state.bring_back(_like(posed))
 
     def _has_second_try(self, work: PartWork) -> bool:
         part, first = work.part, work.tries[0].assessment

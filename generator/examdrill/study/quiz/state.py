@@ -15,9 +15,14 @@ from examdrill.study.quiz.work import ProblemWork
 
 FORMAT = 1
 
+_PLANNED_A_COMEBACK = 10
+
 
 class State(Struct, kw_only=True):
-    """`asked_for` is the extra problem that comes next, and `comebacks` wait at the end."""
+    """`asked_for` is the extra problem that comes next, and `comebacks` wait at the end.
+
+    `comebacks_granted` counts those too that have come.
+    """
 
     id: str
     rules: Rules
@@ -27,6 +32,7 @@ class State(Struct, kw_only=True):
     problems: list[ProblemWork] = []
     asked_for: Wanted | None = None
     comebacks: list[Wanted] = []
+    comebacks_granted: int = 0
 
     @property
     def remaining(self) -> int:
@@ -35,6 +41,18 @@ class State(Struct, kw_only=True):
     @property
     def offers_extras(self) -> bool:
         return self.rules.coaching and self.deck.seed is not None
+
+    def bring_back(self, wanted: Wanted) -> None:
+        """Ask a question again at the end, if the sitting would keep to about its length."""
+        planned = self.deck.size + sum(not posed.extra for posed in self.problems)
+        if self.comebacks_granted >= max(1, planned // _PLANNED_A_COMEBACK):
+            return
+        if self.deck.fitted:
+            if not self.deck.undrawn:
+                return
+            self.deck.undrawn.pop()
+        self.comebacks.append(wanted)
+        self.comebacks_granted += 1
 
     def comes_back(self, posed: ProblemWork) -> bool:
         """Whether a problem like this one waits at the end of the sitting."""

@@ -78,6 +78,7 @@ class Results(Struct, frozen=True, kw_only=True):
     """`mistakes` has each one's literal title and its count. `script` is an exam, marked.
 
     `to_practise` holds the questions that were missed or needed a hint, the worst first.
+    `to_drill` names the commonest mistake, if it was made more than once.
     """
 
     earned: Fraction
@@ -87,4 +88,5 @@ class Results(Struct, frozen=True, kw_only=True):
     unfinished: int
     mistakes: tuple[tuple[str, int], ...]
     to_practise: tuple[str, ...]
+    to_drill: str | None
     script: tuple[ProblemView, ...]

@@ -36,7 +36,7 @@ def test_evenings_23_hours_apart_are_different_days():
 )
 def test_help_is_not_mastery(helped):
     card = after(helped)
-    assert (card.mastery, card.level, card.due) == (0, "easy", START.date() + timedelta(1))
+    assert (card.lately, card.level, card.due) == (0, "easy", START.date() + timedelta(1))
 
 
 def test_the_level_rises_with_success_and_falls_with_failure():

@@ -1,6 +1,7 @@
 from collections import Counter
 from datetime import timedelta
 
+from examdrill.bank.selection import terms
 from examdrill.study.progress.schedule import reviewed
 from examdrill.study.progress.store import Store
 from examdrill.study.quiz import decks
@@ -15,15 +16,18 @@ from tests.support import BANK, CORE
 def chosen(what, count, cards=(), day=0):
     today = START.date() + timedelta(day)
     by_question = {card.question: card for card in cards}
-    return [entry.id for entry in choose(BANK, what, count, by_question, today)]
+    return [entry.id for entry in choose(terms(BANK, what), count, by_question, today)]
 
 
 def card(question, verdict, day):
     return reviewed(None, [record(question=question, verdict=verdict, day=day)])
 
 
-def test_a_new_learner_takes_the_bank_in_its_order():
-    assert chosen([], None) == list(BANK.entries)[:10]
+def test_topics_take_turns_from_the_first_evening_with_cutoffs_first():
+    first = chosen([], 4)
+    assert first[0] == "count-outcomes"
+    second = chosen([], len(BANK.topics) - 3, [card(name, "right", 0) for name in first], day=1)
+    assert [BANK.entry(name).topic for name in first + second] == [*BANK.topics, "cutoffs"]
 
 
 def test_due_then_weak_then_new_then_the_rest():
@@ -48,7 +52,7 @@ def test_over_a_month_a_learner_sees_most_of_what_they_keep_missing():
     with Store(None) as store:
         for day in range(30):
             now = START + timedelta(day)
-            entries = choose(BANK, CORE, 2, store.cards(), now.date())
+            entries = choose(terms(BANK, CORE), 2, store.cards(), now.date())
             deck = decks.adaptive(entries, None, str(day), choices=False)
             sitting = Sitting.start(deck, Rules(live=False), BANK, store, lambda now=now: now)
             for number in (1, 2):
