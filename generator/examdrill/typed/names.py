@@ -26,6 +26,10 @@ def list_in(typed: str, names: tuple[str, ...], words: Phrases) -> str:
 @lru_cache(maxsize=256)
 def _lexicon(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
     by_spelling = {tidy(name): name for name in names}
+    for spelling, name in list(by_spelling.items()):
+        # `car value` is `car_value`, unless it could be a list of other names.
+        if not by_spelling.keys() >= set(words := spelling.replace("_", " ").split()):
+            by_spelling.setdefault(" ".join(words), name)
     spellings = "|".join(map(re.escape, sorted(by_spelling, key=len, reverse=True)))
     return re.compile(rf"(?:{spellings})(?![\w'])|\w+|[<>=]=|->|\.+|\S"), by_spelling
 

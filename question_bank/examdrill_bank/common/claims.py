@@ -5,12 +5,12 @@ A pool is a TOML file with the sentence that `ask`s for the judgement, a `hint`,
 answer with `why` it loses marks. The question fills the braces in all of them.
 """
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from examdrill.author import Page
+from examdrill_bank.common.pools import read_pool
 
 
 def judge_claim(page: Page, pool: Path, name: str, /, **facts: object) -> None:
@@ -29,4 +29,4 @@ def judge_claim(page: Page, pool: Path, name: str, /, **facts: object) -> None:
 
 @cache
 def _read(pool: Path) -> dict[str, Any]:
-    return tomllib.loads(pool.read_text("utf-8"))
+    return read_pool(pool, dict[str, Any])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 from typing import Any, Literal, NamedTuple, Self
 
@@ -13,9 +13,14 @@ from examdrill.author import exact, fmt, given, require, require_names
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.printouts.summary import MOST_LEVELS, as_printed
 from examdrill_bank.common.statistics.descriptive import Summary
-from examdrill_bank.explore._pools import pool
+from examdrill_bank.common.pools import read_pool
 
 _CODE = re.compile(r"-1|-9+|99+")
+
+
+@cache
+def audits() -> dict[str, Any]:
+    return read_pool("explore/audits.toml", dict[str, Any])
 
 
 class Finding(NamedTuple):
@@ -26,7 +31,7 @@ class Finding(NamedTuple):
     value: str = ""
 
     def says(self, what: str) -> str:
-        return str(pool("audits")["kinds"][self.kind][what]).format(**self._asdict())
+        return str(audits()["kinds"][self.kind][what]).format(**self._asdict())
 
     @property
     def is_fault(self) -> bool:
@@ -131,7 +136,7 @@ class Audit(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        stories = pool("audits")["stories"]
+        stories = audits()["stories"]
         setting: Any = rng.choice([name for name in stories if name != "general"])
         story, rows = stories[setting], rng.randrange(1200, 9000, 4) + 1
         kinds = _draw_kinds(rng, story, level)
@@ -176,7 +181,7 @@ class Audit(Question):
 
     @property
     def story(self) -> dict[str, Any]:
-        return dict(pool("audits")["stories"][self.setting])
+        return dict(audits()["stories"][self.setting])
 
     @cached_property
     def findings(self) -> dict[str, Finding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from random import Random
 from statistics import correlation as rough_correlation
@@ -14,12 +14,17 @@ from examdrill.author import Exact, Level, Question
 from examdrill.author import exact, given, pick, require, require_names
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.statistics.descriptive import correlation, is_positive_definite
-from examdrill_bank.explore._pools import pool
+from examdrill_bank.common.pools import read_pool
 
 Pattern = Literal["line", "curve", "flat"]
 Matrix = dict[str, tuple[Decimal, ...]]
 
 _POINTS = 90
+
+
+@cache
+def data_sets() -> dict[str, Any]:
+    return read_pool("explore/correlations.toml", dict[str, Any])
 
 
 def draw_matrix(rng: Random, story: dict[str, Any], has_twins: bool, plotted: int | None) -> Matrix:
@@ -135,8 +140,8 @@ class Correlations(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
-        setting: Any = rng.choice([name for name in pool("correlations") if name != "general"])
-        story, has_twins = pool("correlations")[setting], rng.random() < 0.7
+        setting: Any = rng.choice([name for name in data_sets() if name != "general"])
+        story, has_twins = data_sets()[setting], rng.random() < 0.7
         if level == "medium":
             patterns: list[Pattern] = ["line", "curve", "curve", "flat", "flat"]
             cloud = draw_cloud(rng, story, rng.choice(patterns))

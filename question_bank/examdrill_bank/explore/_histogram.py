@@ -15,11 +15,17 @@ from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.printouts.summary import as_printed
 from examdrill_bank.common.statistics.descriptive import Summary
 from examdrill_bank.common.statistics.descriptive import bin_counts, binned_skewness, summarise
-from examdrill_bank.explore._pools import pool
+from examdrill_bank.common.pools import read_pool
+from functools import cache
 
 BARS = 10
 Skew = Literal["right", "left", "symmetric"]
 Feature = Literal["zeros", "cap", "humps", "plain"]
+
+
+@cache
+def histograms() -> dict[str, Any]:
+    return read_pool("explore/histograms.toml", dict[str, Any])
 
 
 def simulated(rng: Random, shape: str, size: int, start: int, width: int) -> list[int]:
@@ -133,7 +139,7 @@ class Histogram(Question):
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "Histogram":
-        shape, stories = rng.choice(SHAPES[level]), pool("histograms")["stories"]
+        shape, stories = rng.choice(SHAPES[level]), histograms()["stories"]
         suits = [n for n, s in stories.items() if shape in s["shapes"]]
         name: Any = rng.choice([n for n in suits if level != "hard" or "target" in stories[n]])
         start, width = stories[name].get("start", 0), rng.choice(stories[name]["widths"])
@@ -163,7 +169,7 @@ class Histogram(Question):
 
     @property
     def story(self) -> dict[str, str]:
-        return dict(pool("histograms")["stories"][self.setting])
+        return dict(histograms()["stories"][self.setting])
 
     @property
     def edges(self) -> list[Decimal]:

@@ -1,13 +1,13 @@
 """Pairs of linked tables, which are written in schemas.toml."""
 
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from examdrill_bank.common.businesses import health, home, motor, pet, workers
 from examdrill_bank.common.businesses.records import Records
+from examdrill_bank.common.pools import read_pool
 
 SchemaName = Literal["motor", "home", "health", "workers", "pet"]
 Grain = Literal["parent", "child"]
@@ -41,5 +41,4 @@ class Schema(msgspec.Struct):
 
 @cache
 def schemas() -> dict[SchemaName, Schema]:
-    text = Path(__file__).with_name("schemas.toml").read_bytes()
-    return msgspec.toml.decode(text, type=dict[SchemaName, Schema])
+    return read_pool("explore/schemas.toml", dict[SchemaName, Schema])

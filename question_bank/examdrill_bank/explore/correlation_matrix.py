@@ -4,8 +4,7 @@ from examdrill.author import Code, Misconception, Page, Problem, Worked
 from examdrill.author import fmt, plot, worked
 from examdrill_bank.common.mistakes import UNEXPLAINED_SHARE
 from examdrill_bank.common.printouts.tables import column, frame
-from examdrill_bank.explore._correlations import MODEST, Correlations, pattern_of
-from examdrill_bank.explore._pools import pool
+from examdrill_bank.explore._correlations import MODEST, Correlations, pattern_of, data_sets
 
 NEGATIVES = Misconception("ignored-negative-correlation", "Overlooking a negative correlation")
 FEARED_TARGET = Misconception("feared-target-correlation", "Fearing correlation with the target")
@@ -42,7 +41,7 @@ class CorrelationMatrix(Correlations):
     catches = (NEGATIVES, FEARED_TARGET, ZERO_AS_UNRELATED, FEARED_MODEST)
 
     def pose(self) -> Problem:
-        s, page = pool("correlations")[self.setting], Page()
+        s, page = data_sets()[self.setting], Page()
         page.say(f"""{s["owner"]} has data on its {s["cases"]}, and wants to predict
             `{self.target}`, {s["meaning"]}, from the other variables.""")
         printed = frame({name: column(row) for name, row in self.matrix.items()}, list(self.matrix))

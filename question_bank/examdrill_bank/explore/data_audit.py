@@ -2,8 +2,7 @@ from examdrill.author import Code, Misconception, Page, Problem
 from examdrill.author import fmt, table, worked
 from examdrill_bank.common.printouts.summary import frame_summary
 from examdrill_bank.common.statistics.descriptive import Summary
-from examdrill_bank.explore._audit import IN_ROLE, Audit, Finding
-from examdrill_bank.explore._pools import pool
+from examdrill_bank.explore._audit import IN_ROLE, Audit, Finding, audits
 
 MISSED = {
     "code": Misconception("missed-missing-code", "Taking a code such as 999 for a value"),
@@ -102,7 +101,7 @@ class DataAudit(Audit):
         part.why(f"The {self.rows:,} rows already include the {gaps:,} with no value.")
 
     def _treat(self, page: Page, finding: Finding) -> None:
-        key, options = finding.says("treatment"), pool("audits")["treatments"]
+        key, options = finding.says("treatment"), audits()["treatments"]
         # Deleting a row with a wrong value can be defended, so it is not offered against that.
         offered = {n: text for n, text in options.items() if n != "delete" or key != "blank"}
         if len(offered) > 5:

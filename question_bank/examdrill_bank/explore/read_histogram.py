@@ -8,8 +8,7 @@ from examdrill.author import added, exact, fmt, plot, table, worked
 from examdrill_bank.common.mistakes import SHARE_OF_ALL_CASES
 from examdrill_bank.common.printouts.summary import vector_summary
 from examdrill_bank.common.statistics.descriptive import Summary
-from examdrill_bank.explore._histogram import Histogram, lopsidedness
-from examdrill_bank.explore._pools import pool
+from examdrill_bank.explore._histogram import Histogram, lopsidedness, histograms
 
 NAMED_FOR_PEAK = Misconception("skew-named-for-peak", "Naming the skew for the side of the peak")
 TAILS_MISREAD = Misconception("tails-misread", "Misjudging whether one tail is longer")
@@ -188,7 +187,7 @@ class ReadHistogram(Histogram):
         part.why(f"A total is the count times the mean, {fmt.grouped(f.mean)}, not the median.")
 
     def _spot_feature(self, page: Page) -> None:
-        options = {name: said["option"] for name, said in pool("histograms")["features"].items()}
+        options = {name: said["option"] for name, said in histograms()["features"].items()}
         part = page.choice("feature", self.feature, self.shuffled(options))
         part.ask("Taken together, what do the histogram and the summary show?")
         part.hint("Look at both ends of the summary, and follow the bars from left to right.")
@@ -255,7 +254,7 @@ class ReadHistogram(Histogram):
         part.point("Says that a tree is unaffected, since the values keep their order.")
 
     def _review_plan(self, page: Page) -> None:
-        s, said = self.story, pool("histograms")["features"][self.feature]
+        s, said = self.story, histograms()["features"][self.feature]
         part = page.written("plan")
         part.ask(f"""Your assistant plans to predict `{s["name"]}` with a gamma GLM and a log link.
             Assess the plan against the exhibits, and say what to do next.""")

@@ -8,7 +8,7 @@ import msgspec
 from examdrill_bank.common.businesses import health, home, hospital, lender, life, motor, pet
 from examdrill_bank.common.businesses import workers
 from examdrill_bank.common.businesses.records import Business
-from examdrill_bank.framing._pools import read_pool
+from examdrill_bank.common.pools import read_pool
 
 BUSINESSES: dict[str, Business] = {
     "life": life.INSURER,
@@ -58,14 +58,14 @@ class Condition(msgspec.Struct):
 
 @cache
 def situations() -> dict[str, Situation]:
-    return read_pool("situations", dict[str, Situation])
+    return read_pool("framing/situations.toml", dict[str, Situation])
 
 
 @cache
 def wants() -> dict[str, Wants]:
-    return read_pool("requests", dict[str, Wants])
+    return read_pool("framing/requests.toml", dict[str, Wants])
 
 
 @cache
 def conditions() -> dict[ConditionName, Condition]:
-    return read_pool("readiness", dict[ConditionName, Condition])
+    return read_pool("framing/readiness.toml", dict[ConditionName, Condition])

@@ -13,7 +13,7 @@ from examdrill_bank.framing._outputs import Advice, Output
 from examdrill_bank.framing._outputs.coefficients import Coefficients
 from examdrill_bank.framing._outputs.flags import Flags
 from examdrill_bank.framing._outputs.models import Models
-from examdrill_bank.framing._pools import read_pool
+from examdrill_bank.common.pools import read_pool
 
 ALWAYS_DISAGREEING = Misconception("always-disagreeing", "Finding fault with a sound claim")
 NO_RECOMMENDATION = Misconception("no-recommendation", "Reporting without recommending")
@@ -50,7 +50,7 @@ class Claim(msgspec.Struct):
 
 @cache
 def _memos() -> dict[OutputName, dict[str, Claim]]:
-    return read_pool("memos", dict[OutputName, dict[str, Claim]])
+    return read_pool("framing/memos.toml", dict[OutputName, dict[str, Claim]])
 
 
 class CritiqueAssistant(Question):

@@ -1,14 +1,11 @@
 """Pools of statements, each written in a true and a false form. They are the TOML files here."""
 
 from functools import cache
-from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from examdrill.author import Level
-
-Data = TypeVar("Data")
+from examdrill_bank.common.pools import read_pool
 
 
 class Pair(msgspec.Struct, forbid_unknown_fields=True):
@@ -43,10 +40,6 @@ class Pool(msgspec.Struct, forbid_unknown_fields=True):
         return one.theme == other.theme or first in other.settles or second in one.settles
 
 
-def read(name: str, shape: type[Data]) -> Data:
-    return msgspec.toml.decode(Path(__file__).with_name(f"{name}.toml").read_bytes(), type=shape)
-
-
 @cache
 def pool(name: str) -> Pool:
-    return read(name, Pool)
+    return read_pool(f"statements/{name}.toml", Pool)

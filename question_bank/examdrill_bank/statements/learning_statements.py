@@ -6,7 +6,7 @@ import msgspec
 
 from examdrill.author import Level, Misconception, Page
 from examdrill.author import given, pick, require
-from examdrill_bank.statements._pool import read
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.statements._statements import Statements
 
 STIFFEST_FIRST = Misconception("least-flexible-first", "Putting the least flexible method first")
@@ -36,7 +36,7 @@ class Ladder(msgspec.Struct, forbid_unknown_fields=True):
 
 @cache
 def ladders() -> dict[str, Ladder]:
-    return read("ladders", dict[str, Ladder])
+    return read_pool("statements/ladders.toml", dict[str, Ladder])
 
 
 class LearningStatements(Statements):

@@ -9,7 +9,7 @@ from examdrill.author import given, require
 from examdrill_bank.common.businesses import general, hospital, lender, life
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
-from examdrill_bank.statements._pool import read
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.statements._statements import Statements
 
 SettingName = Literal["general", "lapse", "readmission", "arrears"]
@@ -34,7 +34,7 @@ class Proposal(msgspec.Struct, forbid_unknown_fields=True):
 
 @cache
 def proposals() -> dict[str, Proposal]:
-    return read("proposals", dict[str, Proposal])
+    return read_pool("statements/proposals.toml", dict[str, Proposal])
 
 
 class TreeStatements(Statements):

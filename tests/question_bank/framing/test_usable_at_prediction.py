@@ -47,6 +47,8 @@ def test_length_of_stay_leaks_at_admission_and_not_at_discharge(step, leaks):
     assert (keys(problem)["leaks"], keys(problem)["barred"]) == (leaks, "language")
     part = parts(problem)["leaks"]
     assert mark(problem, part, leaks.upper().replace(",", " and"), {}).verdict == "right"
+    assert mark(problem, part, leaks.replace("_", " "), {}).verdict == "right"
+    assert mark(problem, part, f"{leaks}, past stays", {}).verdict == "wrong"
     assert mark(problem, part, f"{leaks}, past_stays", {}).misconception == "dropped-valid-history"
 
 

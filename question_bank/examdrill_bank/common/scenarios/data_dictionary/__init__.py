@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -10,6 +9,7 @@ import msgspec
 from examdrill_bank.common.businesses import health, home, hospital, lender, life, motor, workers
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event
+from examdrill_bank.common.pools import read_pool
 
 StudyName = Literal[
     "lapse", "fraud", "overrun", "contractor", "admission", "readmission", "arrears", "open"
@@ -70,7 +70,7 @@ class _Pool(msgspec.Struct):
 @cache
 def studies() -> dict[StudyName, Study]:
     """Each study, with the personal details among its columns."""
-    pool = msgspec.toml.decode(Path(__file__).with_name("studies.toml").read_bytes(), type=_Pool)
+    pool = read_pool("common/scenarios/data_dictionary/studies.toml", _Pool)
     for study in pool.studies.values():
         for name, column in pool.personal.items():
             meaning = column.meaning.format(person=study.person)
