@@ -15,6 +15,10 @@ FLEXIBILITY_BACKWARDS = Misconception(
 )
 SWAPPED_BIAS_VARIANCE = Misconception("swapped-bias-variance", "Swapping bias and variance")
 ANY_GAP = Misconception("any-gap-as-overfitting", "Taking any gap from training for overfitting")
+DEVIATION_FOR_VARIANCE = Misconception(
+    "deviation-for-variance", "Confusing a variance with a standard deviation"
+)
+NO_BASE_LEVERAGE = Misconception("leverage-without-base", "Leaving 1/n out of a leverage")
 CITY_BLOCK = Misconception("city-block-distance", "Adding the gaps in place of their squares")
 LEFT_ON_LINK_SCALE = Misconception("left-on-link-scale", "Stopping on the scale of the link")
 SHARE_OF_ALL_CASES = Misconception("share-of-all-cases", "Dividing by all the cases")

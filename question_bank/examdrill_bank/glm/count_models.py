@@ -11,10 +11,10 @@ from examdrill.author import Cell, Level, Misconception, Page, Problem, Question
 from examdrill.author import exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Count
-from examdrill_bank.common.mistakes import OTHER_OUTCOME
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, OTHER_OUTCOME
 from examdrill_bank.common.statistics.odds import logistic_routes
 from examdrill_bank.glm._counts import LAST, above_zero, draw_counts, draw_positive_counts, poisson
-from examdrill_bank.glm._misconceptions import DEVIATION_FOR_VARIANCE, UNCORRECTED
+from examdrill_bank.glm._misconceptions import UNCORRECTED
 from examdrill_bank.glm._settings import COUNTS, CountName
 
 ONE_SOURCE = Misconception("one-source-of-zeros", "Counting only one source of zeros")

@@ -5,9 +5,8 @@ from typing import Self
 from examdrill.author import Level, Math, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import Worked
 from examdrill.author import exact, fmt, given, pick, require, table, worked
-from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._members import MEMBERS, Name, mean_at, second_derivative, variance_function
-from examdrill_bank.glm._misconceptions import DEVIATION_FOR_VARIANCE
 
 USUAL_LINK = Misconception("log-as-canonical", "Taking the log link to be canonical")
 NO_DISPERSION = Misconception("variance-without-dispersion", "Leaving the dispersion out")

@@ -9,9 +9,10 @@ from examdrill.author import Exact, Level, Math, Misconception, Page, Problem, Q
 from examdrill.author import fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Response
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.glm_settings import EVENTS
 from examdrill_bank.glm._members import DEVIANCES, MEMBERS, unit_deviance, variance_function
-from examdrill_bank.glm._misconceptions import DEVIATION_FOR_VARIANCE, UNCORRECTED
+from examdrill_bank.glm._misconceptions import UNCORRECTED
 from examdrill_bank.glm._settings import AMOUNTS, COUNTS
 
 RAW = Misconception("raw-residual", "Not scaling a residual by its spread")

@@ -7,7 +7,6 @@ INTERCEPT_AS_SLOPE = Misconception("intercept-as-predictor", "Counting the inter
 ONE_TAIL = Misconception("one-tail-or-two", "Confusing one tail with two")
 Z_FOR_T = Misconception("z-for-t", "Using the normal distribution in place of t")
 SS_FOR_MS = Misconception("sum-for-mean-square", "Not dividing a sum of squares by its df")
-UNSQUARED_S = Misconception("s-for-s-squared", "Using a standard deviation as a variance")
 UPSIDE_DOWN = Misconception("ratio-upside-down", "Dividing the wrong way round")
 NOT_ADJUSTED = Misconception("r-squared-or-adjusted", "Confusing R squared with its adjusted form")
 VARIANCE_AS_SUM = Misconception("variance-as-sum", "Confusing a variance with a sum of squares")

@@ -6,12 +6,13 @@ from examdrill.author import Level, Page, Problem, Worked
 from examdrill.author import exact, fmt, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import NO_ROOT, ONE_PER_TERM, UNEXPLAINED_SHARE
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.linear import _stories as stories
 from examdrill_bank.linear._squares import Squares, SUMS, SCALES, SHAPES, RESIDUALS
 from examdrill_bank.linear._figures import figure, places_for, printed
 from examdrill_bank.linear._misconceptions import EXPLAINED_FOR_RESIDUAL, FORGOT_INTERCEPT
 from examdrill_bank.linear._misconceptions import INTERCEPT_AS_SLOPE, NOT_ADJUSTED, SS_FOR_MS
-from examdrill_bank.linear._misconceptions import UNSQUARED_S, VARIANCE_AS_SUM
+from examdrill_bank.linear._misconceptions import VARIANCE_AS_SUM
 from examdrill_bank.linear._stories import SETTINGS
 
 
@@ -23,7 +24,7 @@ class AnovaTable(Squares):
 
     title = "Analysis of variance for a regression"
     serves = ("srm.2.5",)
-    catches = (SS_FOR_MS, INTERCEPT_AS_SLOPE, UNSQUARED_S, VARIANCE_AS_SUM)
+    catches = (SS_FOR_MS, INTERCEPT_AS_SLOPE, DEVIATION_FOR_VARIANCE, VARIANCE_AS_SUM)
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:
@@ -95,7 +96,8 @@ class AnovaTable(Squares):
         part.hint("A variance is a sum of squares over its degrees of freedom.")
         if from_s:
             part.step(f"{self._degrees()} RSS is that many times $s^2$: ${first:={places}}$.")
-            part.trap(UNSQUARED_S, self.df * known["s"], f"Square {known['s']} to get a variance.")
+            part.trap(DEVIATION_FOR_VARIANCE, self.df * known["s"])
+            part.why(f"Square {known['s']} to get a variance.")
             part.trap(FORGOT_INTERCEPT, (self.df + 1) * known["s"] ** 2, self._degrees())
         else:
             part.step(f"TSS is $n - 1$ times the sample variance: ${first:={places}}$.")

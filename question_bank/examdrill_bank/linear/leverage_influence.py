@@ -13,6 +13,7 @@ from examdrill.author import (
 )
 from examdrill.author import fmt, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
+from examdrill_bank.common.mistakes import NO_BASE_LEVERAGE
 from examdrill_bank.linear import _stories as stories
 from examdrill_bank.linear._unusual_cases import UnusualCases, draw_plotted
 from examdrill_bank.linear._figures import places_for, printed
@@ -25,7 +26,6 @@ OUTLIER_AS_LEVERAGE = Misconception(
 UNROOTED = Misconception("unrooted-one-minus-h", "Leaving out the root of 1 - h")
 NO_LEVERAGE = Misconception("ignored-leverage", "Ignoring a case's leverage")
 LEVERAGE_ALONE = Misconception("leverage-as-influence", "Judging influence by leverage alone")
-NO_BASE = Misconception("leverage-without-base", "Leaving 1/n out of a leverage")
 UNSQUARED = Misconception("unsquared-residual", "Not squaring the standardized residual")
 WRONG_LIMIT = Misconception("wrong-diagnostic-limit", "Comparing a diagnostic with the wrong limit")
 MISJUDGED = Misconception("misjudged-influence", "Misjudging how residual and leverage combine")
@@ -124,7 +124,7 @@ class LeverageInfluence(UnusualCases):
         part.called("leverage", "h", "hat value")
         part.hint(r"Leverage is $1/n$ at the mean of $x$, and grows with $(x - \bar x)^2$.")
         part.step(f"$h = {h:=3}$.")
-        part.trap(NO_BASE, h.operands[1], f"Add $1/{self.rows}$, which every case has.")
+        part.trap(NO_BASE_LEVERAGE, h.operands[1], f"Add $1/{self.rows}$, which every case has.")
         return part.answer.result(4)
 
     def _standardized(self, page: Page, whose: str, residual: Decimal, h: Worked) -> Worked:

@@ -8,6 +8,3 @@ DIVIDED_BY_COUNT = Misconception("variance-over-count", "Dividing a sum of squar
 CONSTANT_AS_LONG_RUN = Misconception(
     "constant-as-long-run", "Taking a model's constant as its long-run level"
 )
-VARIANCE_FOR_SD = Misconception(
-    "deviation-for-variance", "Confusing a variance with a standard deviation"
-)

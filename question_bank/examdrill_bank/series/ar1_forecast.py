@@ -6,13 +6,13 @@ from typing import Self
 from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
 from examdrill.author import added, exact, fmt, given, pick, require, worked
 from examdrill_bank.common.businesses.setting import setting_field
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
 from examdrill_bank.common.scenarios.time_series import require_horizon, require_values
 from examdrill_bank.common.scenarios.time_series import series_tables
 from examdrill_bank.common.statistics.descriptive import co_spread
 from examdrill_bank.common.statistics.time_series import briefly, deviations, worked_out
 from examdrill_bank.series._misconceptions import CONSTANT_AS_LONG_RUN, ONE_STEP_ONLY
-from examdrill_bank.series._misconceptions import VARIANCE_FOR_SD
 
 INTERCEPT_ONCE = Misconception("intercept-added-once", "Adding the intercept only once")
 STRAIGHT_TO_MEAN = Misconception("forecast-as-long-run", "Jumping straight to the long run")
@@ -217,7 +217,9 @@ class Ar1Forecast(Question):
         if (unsquared := added(b1**lag for lag in range(ahead))).value > 0:
             part.trap(UNSQUARED, (variance * unsquared).sqrt())
             part.why("A shock's weight is squared in the variance.")
-        part.trap(VARIANCE_FOR_SD, variance * weights, "That is the variance. Take its root.")
+        part.trap(
+            DEVIATION_FOR_VARIANCE, variance * weights, "That is the variance. Take its root."
+        )
 
     def _stationary(self, page: Page) -> None:
         slopes = dict(zip(LETTERS, self.slopes, strict=False))

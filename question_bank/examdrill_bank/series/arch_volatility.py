@@ -8,8 +8,9 @@ from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses import general, health, life, workers
 from examdrill_bank.common.businesses.setting import setting_field
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.statistics.time_series import briefly, worked_out
-from examdrill_bank.series._misconceptions import CONSTANT_AS_LONG_RUN, VARIANCE_FOR_SD
+from examdrill_bank.series._misconceptions import CONSTANT_AS_LONG_RUN
 
 UNSQUARED = Misconception("shock-unsquared", "Not squaring the shock")
 STALE = Misconception("stale-shock", "Using an earlier month's shock")
@@ -206,7 +207,7 @@ class ArchVolatility(Question):
         part.why(f"{constant} is only a floor. On average the other terms add to it.")
         part.trap(NO_CARRYOVER, constant / (self.remainder + (self.carryover or 0)))
         part.why(f"Take the weight {self.carryover} from 1 as well.")
-        part.trap(VARIANCE_FOR_SD, long_run.sqrt(), "That is the standard deviation.")
+        part.trap(DEVIATION_FOR_VARIANCE, long_run.sqrt(), "That is the standard deviation.")
 
     def _variance(self, page: Page, constant: Worked) -> Worked:
         steps = self._path(constant, _squares(self.shocks))
@@ -232,7 +233,7 @@ class ArchVolatility(Question):
         part.called("sigma", "sd", "standard deviation", "volatility")
         part.hint("The mean is constant, so the return varies just as its shock does.")
         part.step(rf"Take the root of the variance: $\sigma_{self.next} = {root:=2}$, in percent.")
-        part.trap(VARIANCE_FOR_SD, variance, "That is the variance. Take its root.")
+        part.trap(DEVIATION_FOR_VARIANCE, variance, "That is the variance. Take its root.")
         part.trap(LONG_RUN_AS_NEXT, (constant / self.remainder).sqrt())
         part.why("That is the long-run figure, which ignores the latest shocks.")
         for mistake, value, why in self._slips(constant):
@@ -249,7 +250,9 @@ class ArchVolatility(Question):
         part.trap(LONG_RUN_AS_NEXT, mean - Z * (constant / self.remainder).sqrt())
         part.why("That uses the long-run variance, which ignores the latest shocks.")
         part.trap(OFF_CENTER, limit - mean, f"That is for the shock. Add the mean of {mean}.")
-        part.trap(VARIANCE_FOR_SD, mean - Z * variance, "Take the root of the variance first.")
+        part.trap(
+            DEVIATION_FOR_VARIANCE, mean - Z * variance, "Take the root of the variance first."
+        )
         for mistake, value, why in self._slips(constant):
             part.trap(mistake, mean - Z * value.sqrt(), why)
 

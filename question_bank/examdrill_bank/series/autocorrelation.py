@@ -5,13 +5,14 @@ from typing import Self
 from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
 from examdrill.author import added, exact, fmt, given, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import setting_field
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
 from examdrill_bank.common.scenarios.time_series import require_values, series_tables
 from examdrill_bank.common.statistics.descriptive import co_spread, correlation
 from examdrill_bank.common.statistics.time_series import autocorrelations, briefly, changes
 from examdrill_bank.common.statistics.time_series import deviations, worked_out
 from examdrill_bank.series import _processes as processes
-from examdrill_bank.series._misconceptions import DIVIDED_BY_COUNT, ONE_ERROR, VARIANCE_FOR_SD
+from examdrill_bank.series._misconceptions import DIVIDED_BY_COUNT, ONE_ERROR
 
 SHORT_DENOMINATOR = Misconception("short-denominator", "Leaving terms out of the denominator")
 TWO_MEANS = Misconception("two-means", "Correlating the two shifted columns")
@@ -211,7 +212,9 @@ class Autocorrelation(Question):
         part.why(f"A sample variance divides by {count - 1}, not by {count}.")
         part.trap(ERROR_OF_MEAN, mean + 3 * (variance / count).sqrt())
         part.why("The limits are for single values, so do not divide by the root of their number.")
-        part.trap(VARIANCE_FOR_SD, mean + 3 * variance, "Take the root of the variance first.")
+        part.trap(
+            DEVIATION_FOR_VARIANCE, mean + 3 * variance, "Take the root of the variance first."
+        )
 
     def _identify(self, page: Page, known: dict[str, processes.Process], key: str) -> None:
         options = self.shuffled({name: process.option for name, process in known.items()})

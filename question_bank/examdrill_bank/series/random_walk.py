@@ -7,13 +7,13 @@ from typing import Literal, Self
 from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import setting_field
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
 from examdrill_bank.common.scenarios.time_series import require_horizon, require_values
 from examdrill_bank.common.scenarios.time_series import series_tables
 from examdrill_bank.common.statistics.squared_error import squares_routes, total_squares
 from examdrill_bank.common.statistics.time_series import briefly, changes, deviations, worked_out
 from examdrill_bank.series._misconceptions import DIVIDED_BY_COUNT, ONE_ERROR, ONE_STEP_ONLY
-from examdrill_bank.series._misconceptions import VARIANCE_FOR_SD
 
 NO_DRIFT = Misconception("no-drift", "Leaving the drift out of a forecast")
 ONE_CHANGE_TOO_MANY = Misconception("one-change-too-many", "Counting a change for every value")
@@ -200,7 +200,9 @@ class RandomWalk(Question):
         part.why("That is the spread of the values. The white noise is their changes.")
         part.trap(DIVIDED_BY_COUNT, (squares / count).sqrt())
         part.why(f"The mean was estimated, so divide by {count - 1} and not by {count}.")
-        part.trap(VARIANCE_FOR_SD, squares / (count - 1), "That is the variance. Take its root.")
+        part.trap(
+            DEVIATION_FOR_VARIANCE, squares / (count - 1), "That is the variance. Take its root."
+        )
         return part.answer.result(4)
 
     def _error(self, page: Page, spread: Worked) -> None:

@@ -8,13 +8,12 @@ from examdrill.author import Unit, Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
-from examdrill_bank.common.mistakes import SWAPPED_BIAS_VARIANCE
+from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, SWAPPED_BIAS_VARIANCE
 from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
 from examdrill_bank.validation._error_curves import U_SHAPED_TRAINING, Curves, draw_curves
 
 UNSQUARED = Misconception("bias-unsquared", "Not squaring the bias")
 NO_NOISE = Misconception("noise-omitted", "Leaving out the irreducible error")
-NOISE_SD = Misconception("noise-unsquared", "Adding the noise's standard deviation")
 ABOUT_TRUTH = Misconception("spread-about-truth", "Measuring each prediction from the true value")
 SAMPLE_VARIANCE = Misconception("variance-over-n-less-one", "Using the other divisor, n - 1")
 ONE_SOURCE = Misconception("one-source-of-error", "Choosing by bias or variance alone")
@@ -221,7 +220,7 @@ class BiasVariance(Question):
                 and the noise's variance add to ${total:=2}$.""")
         self._total_traps(part, fits[best])
         if self._states_deviation:
-            part.trap(NOISE_SD, fits[best].reducible + exact.sqrt(self.noise))
+            part.trap(DEVIATION_FOR_VARIANCE, fits[best].reducible + exact.sqrt(self.noise))
             part.why(f"The noise counts by its variance, {fmt.grouped(self.noise)}.")
         part.trap(ONE_SOURCE, totals[1 - best], f"That is Model {2 - best}'s, which is the higher.")
 

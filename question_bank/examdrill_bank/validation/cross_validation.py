@@ -12,7 +12,7 @@ from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
-from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
+from examdrill_bank.common.mistakes import ANY_GAP, BY_TRAINING_ERROR, FLEXIBILITY_BACKWARDS
 from examdrill_bank.common.printouts.tables import column, frame
 from examdrill_bank.common.scenarios.regression import SETTINGS, SOURCES, SettingName
 from examdrill_bank.common.scenarios.tuning import DRAWN, TUNINGS, TuningName, draw_errors
@@ -23,8 +23,6 @@ SUMMED = Misconception("summed-fold-errors", "Adding the fold errors without ave
 UNWEIGHTED = Misconception("unweighted-folds", "Using the other convention, the folds' plain mean")
 HELD_OUT = Misconception("trained-on-one-fold", "Swapping the training and held-out rows")
 ALL_ROWS = Misconception("trained-on-every-fold", "Training on the held-out fold too")
-ANY_GAP = Misconception("any-gap-as-overfitting", "Taking any gap from training for overfitting")
-BACKWARDS = Misconception("flexibility-backwards", "Reading flexibility the wrong way round")
 FIXED_RULE = Misconception("fixed-rule-as-leak", "Taking a row-by-row rule for leakage")
 IN_FOLDS = Misconception("training-step-as-leak", "Taking work on the training folds for leakage")
 
@@ -257,7 +255,7 @@ class CrossValidation(Question):
             part.step(direction)
             part.step(f"""So {named} is {more} flexible than the best value,
                 {fmt.num(self.values[best])}. Its higher CV error is a sign of {key}fitting.""")
-            part.trap(BACKWARDS, opposite, direction)
+            part.trap(FLEXIBILITY_BACKWARDS, opposite, direction)
         part.step(self._curves(training))
 
     def _find_leak(self, page: Page, name: LeakName) -> None:

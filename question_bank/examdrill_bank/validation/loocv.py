@@ -9,13 +9,12 @@ from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
-from examdrill_bank.common.mistakes import BY_TRAINING_ERROR, NOT_AVERAGED
+from examdrill_bank.common.mistakes import BY_TRAINING_ERROR, NOT_AVERAGED, NO_BASE_LEVERAGE
 from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
 
 UNSQUARED = Misconception("leverage-factor-unsquared", "Not squaring 1 - h")
 MULTIPLIED = Misconception("multiplied-by-leverage-factor", "Multiplying by 1 - h")
 BY_LEVERAGE = Misconception("divided-by-leverage", "Dividing by h in place of 1 - h")
-NO_BASE = Misconception("leverage-without-one-over-n", "Leaving 1/n out of a leverage")
 ONE_MODEL = Misconception("fits-for-one-model", "Counting the fits for only one model")
 ROWS_AS_FITS = Misconception("training-rows-as-fits", "Counting training rows in place of fits")
 SHORTCUT = Misconception("shortcut-for-any-model", "Using the one-fit shortcut for any model")
@@ -181,7 +180,7 @@ class Loocv(Question):
         part.hint("Leverage grows with the squared distance of $x$ from its mean.")
         part.step(f"The mean of $x$ is {centre}, and $S_{{xx}} = {spread:=}$.")
         part.step(rf"The leverage is $1 / n + (x - \bar{{x}})^2 / S_{{xx}}$, or ${leverage:=3}$.")
-        part.trap(NO_BASE, share, f"The intercept adds 1/{len(x)} to every leverage.")
+        part.trap(NO_BASE_LEVERAGE, share, f"The intercept adds 1/{len(x)} to every leverage.")
         return part.answer
 
     def _bias(self, page: Page) -> None:

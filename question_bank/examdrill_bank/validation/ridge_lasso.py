@@ -11,7 +11,7 @@ from examdrill.author import added, exact, fmt, given, pick, require, table, wor
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.businesses.variables import Variable
-from examdrill_bank.common.mistakes import BEST_FIT_WINS
+from examdrill_bank.common.mistakes import BEST_FIT_WINS, SWAPPED_BIAS_VARIANCE
 from examdrill_bank.common.printouts.tables import named_vector, sparse_matrix
 from examdrill_bank.common.scenarios import penalised_fits
 from examdrill_bank.common.scenarios.penalised_fits import Slopes
@@ -25,7 +25,6 @@ INTERCEPT = Misconception("penalised-intercept", "Penalising the intercept")
 NO_WEIGHT = Misconception("penalty-without-lambda", "Leaving out the penalty's weight")
 PENALTY_ALONE = Misconception("smallest-penalty-wins", "Choosing by the penalty alone")
 WRONG_WAY = Misconception("penalty-backwards", "Thinking that a larger penalty frees the model")
-TRADE_OFF = Misconception("swapped-bias-variance", "Swapping bias and variance")
 UNSHRUNK = Misconception("shrunk-or-unshrunk", "Confusing ridge with least squares")
 
 Method = Literal["least-squares", "ridge", "lasso"]
@@ -295,7 +294,7 @@ class RidgeLasso(Question):
             part.step("""The model follows its training sample more closely. That raises the
                 variance, and lowers the bias.""")
         part.trap(WRONG_WAY, opposite, r"The larger $\lambda$ is, the more a large slope costs.")
-        part.trap(TRADE_OFF, f"{key}-swapped")
+        part.trap(SWAPPED_BIAS_VARIANCE, f"{key}-swapped")
         part.why("""Slopes that are held near zero change less from sample to sample, but lie
             further from the truth on average.""")
 

@@ -284,7 +284,7 @@ def test_keys_round_half_up():
         (number(F(3, 8)), "37.5", "% sign"),
         (PERCENT, "0.127", "multiply by 100"),
         (FIFTH, "1,250", "1250 or 1.250"),
-        (RANKING, "B > C > D > A", "an order that the scores lack"),
+        (RANKING, "B > C > D > A", "an order between two that tie"),
         (COUNTS, "2 1 0 3", "2 of the 4"),
         (PRECISION, "precision", "A or B"),
         (HUNDREDS, "3.60 dollars", "100s"),

@@ -64,10 +64,10 @@ class Ranking(Part[Order], frozen=True, kw_only=True, tag="ranking"):
         # A shuffled order gets half of the pairs right, so credit starts there.
         credit = max(Fraction(0), 1 - Fraction(2 * faults, pairs))
         if faults == false_orders:
-            note = "That claims an order that the scores lack: equal scores tie."
+            note = "That claims an order between two that tie."
             return Judgement(max(credit, Fraction(1, 2)), note)
         if faults == false_ties:
-            return Judgement(credit, "That claims a tie between scores that differ.")
+            return Judgement(credit, "That claims a tie between two that differ.")
         return Judgement(credit, f"{pairs - faults} of the {pairs} pairs are in the right order.")
 
     def is_near(self, value: Order) -> bool:
