@@ -18,6 +18,7 @@ _LABEL = re.compile(r"(?:q|question|part)?0*([0-9]+[a-z])")
 _REPEATED = re.compile(_LABEL.pattern + r"\d\d?")
 # A form's heading is its question, as in "1a. What is the accuracy?".
 _QUESTION = re.compile(r"(?:q|question |part )?0*([0-9]+) ?\(?([a-z])[.:)] .*[^\]]", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:q|question)?0*([0-9]+)")
 _MOST_FAULTS = 10
 
 
@@ -83,6 +84,8 @@ class _Table:
         self.respondents = Respondents(header, rows, self._directory)
         self.sheet_columns = _sheet_columns(header)
         self.parts = _part_columns(header)
+        if practice.mock and practice.mock.form == "choices":
+            self.parts = _numbered_columns(header) | self.parts
         self.written: dict[int, list[str]] = {}
         known = set().union(*self._labels.values())
         self.faults = [
@@ -169,6 +172,15 @@ def _is_header(row: Row) -> bool:
 
 def _sheet_columns(header: Row) -> list[int]:
     return [column for column, heading in enumerate(header.headings) if _SHEET.fullmatch(heading)]
+
+
+def _numbered_columns(header: Row) -> dict[str, list[int]]:
+    """Where each question is one part, a paper prints its number alone."""
+    labels: dict[str, list[int]] = defaultdict(list)
+    for column, heading in enumerate(header.headings):
+        if number := _NUMBER.fullmatch(heading):
+            labels[f"{number[1]}a"].append(column)
+    return labels
 
 
 def _part_columns(header: Row) -> dict[str, list[int]]:

@@ -22,6 +22,7 @@ _SHEETS_TIMED = 30
 @click.command("make")
 @options.what_argument
 @options.for_option
+@options.mock_option
 @options.count_option
 @click.option("--minutes", type=float, metavar="M", help="As many problems as fill this time.")
 @click.option("--recipe", "recipe_file", type=options.FILE, help="A TOML file of your own quiz.")
@@ -64,6 +65,7 @@ _SHEETS_TIMED = 30
 def command(
     what: tuple[str, ...],
     for_exam: str | None,
+    mock: str | None,
     count: int | None,
     minutes: float | None,
     recipe_file: Path | None,
@@ -94,6 +96,7 @@ def command(
     Examples:
       examdrill make
       examdrill make --for pa --minutes 60
+      examdrill make --mock srm
       examdrill make cutoffs:6 auc-pairs:2 --level hard -f latex
       examdrill make glm --versions 4 --seed week3 --title "Quiz 3" -o quiz3
       examdrill make trees --minutes 45 --save-recipe quiz4.toml
@@ -120,6 +123,12 @@ def command(
     if len(title or "") > MAX_TITLE_LENGTH:
         raise UserError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
     options.require_minutes(minutes)
+    chooses = what or for_exam or count or minutes or level or given or choices
+    if mock is not None and (chooses or recipe_file or save_recipe):
+        raise UserError(
+            "--mock sets the whole paper, so WHAT, --for, -n, --minutes, --level, --given, "
+            "--choices and recipes do not apply."
+        )
     if minutes and count:
         raise UserError("Use -n or --minutes, not both: each says how long the sheet is.")
     if recipe_file and (what or count or minutes or given):
@@ -136,6 +145,14 @@ def command(
     if save_recipe:
         _require_place_for_recipe(save_recipe, output, force=force)
 
+    imitated = None
+    if mock is not None:
+        from examdrill.sets import mocks
+
+        bank = options.open_bank()
+        exam = bank.exam(mock)
+        imitated = mocks.mock_of(exam)
+        title = title or f"{exam.title}: mock paper"
     typed_paper = click.get_current_context().get_parameter_source("paper")
     recipe = _recipe(
         recipe_file,
@@ -155,20 +172,23 @@ def command(
     seed = fresh_seed() if seed is None else printable(seed)
     builder = building.Builder(seed, choices=settings.choices, warn=warn, lines=recipe.lines)
     lines = recipe.lines
-    if given:
+    members = None
+    if roster:
+        from examdrill.classroom.roster import read_roster
+
+        members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
+    total = settings.versions if members is None else len(members)
+    if imitated:
+        papers = mocks.draw_mocks(bank, exam, seed, members or range(total))
+        sheets = list(with_progress(papers, total, "Drawing"))
+    elif given:
         sheets = [builder.sheet([_posed(what, given)], 0)]
     else:
         if not lines:
             request = Request(options.open_bank(), what, level, for_exam)
             lines = tuple(map(Line, _planned(request, count, minutes, seed, builder)))
         slots = [line.slot for line in lines]
-        if roster:
-            from examdrill.classroom.roster import read_roster
-
-            members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
-            total, drawn = len(members), builder.for_class(slots, members)
-        else:
-            total, drawn = settings.versions, builder.versions(slots, settings.versions)
+        drawn = builder.for_class(slots, members) if members else builder.versions(slots, total)
         building.require_size(total, len(slots))
         sheets = list(with_progress(drawn, total, "Drawing"))
 
@@ -182,6 +202,7 @@ def command(
         course=settings.course,
         instructions=settings.instructions,
         logo=recipe.logo,
+        mock=imitated,
     )
     output = output or _new_folder(sheets[0].id)
     printer = Printer(options.templates_folder(), warn)
@@ -250,6 +271,8 @@ def _length(practice: "PracticeSet") -> str:
     from examdrill.model.timing import minutes
     from examdrill.numbers.notation import counted
 
+    if practice.mock:
+        return f"The time allowed is {counted(practice.mock.minutes, 'minute')}."
     # Versions are alike, so a few stand for all.
     sheets = practice.sheets[:_SHEETS_TIMED]
     mean = sum(minutes(problem) for sheet in sheets for problem in sheet.problems) / len(sheets)

@@ -68,6 +68,9 @@ templates_option = click.option(
     help="A folder of layouts that override the built-in ones.",
 )
 what_argument = click.argument("what", nargs=-1)
+mock_option = click.option(
+    "--mock", metavar="EXAM", help="A whole paper in an exam's own form: pa or srm."
+)
 count_option = click.option(
     "-n", "count", type=click.IntRange(min=1), metavar="N", help="How many problems.  [default: 10]"
 )

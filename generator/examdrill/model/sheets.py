@@ -94,6 +94,10 @@ class PracticeSet(Struct, frozen=True):
     def __post_init__(self) -> None:
         if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
             raise ValueError("two sheets have the same id")
+        if self.mock and self.mock.form == "choices":
+            problems = (problem for sheet in self.sheets for problem in sheet.problems)
+            if any([part.kind for part in problem.parts] != ["choice"] for problem in problems):
+                raise ValueError("each problem of this mock must be one choice")
 
     def labels(self) -> list[str]:
         """The label of every part on any sheet, in printed order."""

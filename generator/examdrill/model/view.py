@@ -47,7 +47,10 @@ def _space(kind: str, lines: int, is_percent: bool) -> AnswerSpace:
 
 
 class Prompt(Struct, frozen=True):
-    """What a part asks. `options` has each option's letter and text."""
+    """What a part asks. `options` has each option's letter and text.
+
+    An exam's paper may leave its `letter` empty, or its `marks` at 0, so that they are not shown.
+    """
 
     letter: str
     kind: str
@@ -64,6 +67,14 @@ class Prompt(Struct, frozen=True):
         space = _space(part.kind, part.lines, isinstance(part, Number) and part.percent)
         how = part.instruction, part.how_to_type
         return cls(letter, part.kind, part.prompt, *how, part.marks, options, space)
+
+    @property
+    def label(self) -> str:
+        return f"({self.letter})" if self.letter else ""
+
+    @property
+    def worth(self) -> str:
+        return f"[{self.marks}]" if self.marks else ""
 
     @property
     def in_full(self) -> str:
@@ -123,6 +134,10 @@ class SolvedPart(Struct, frozen=True):
         ]
         common = (Notes("Common mistakes:", tuple(mistakes)),) if mistakes else ()
         return cls(letter, part.prompt, working, common)
+
+    @property
+    def label(self) -> str:
+        return f"({self.letter})" if self.letter else ""
 
 
 def _shown(part: AnyPart, answer: str, lettered: bool) -> str:

@@ -12,6 +12,7 @@ import examdrill_templates
 from examdrill.errors import UserError
 from examdrill.model import view
 from examdrill.model.sheets import MAX_PROBLEMS
+from examdrill.model.wording import Wording
 from examdrill.pages import filters
 from examdrill.pages.formats import SUFFIXES, format_named
 from examdrill.pages.style import Style
@@ -73,7 +74,8 @@ def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Envir
     )
     jinja.filters |= filters.filters(form, style)
     jinja.tests |= filters.tests(style)
-    jinja.globals |= {"style": style, "paper": style.paper, "words": view} | _UNLESS_GIVEN
+    jinja.globals |= {"style": style, "paper": style.paper, "words": view, "wording": Wording()}
+    jinja.globals |= _UNLESS_GIVEN
     return jinja
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from examdrill.errors import UserError
+from examdrill.model.attachments import SCRIPT
 from examdrill.model.sheets import PracticeSet, Space
 from examdrill.pages.printer import Printer
-from examdrill.sets import file, naming, replacing
+from examdrill.sets import attachments, file, naming, replacing
 from examdrill.sets.printing import Progress, print_set
 from examdrill.system.files import Staging, pieces_of, refuse_existing, staged
 from examdrill.system.scratch import unused_name
@@ -29,6 +30,7 @@ def write_new(
     """Write a set that was just made in place of `old`, and return its files."""
     loses = replacing.loses_sheets(old, practice, folder, roster)
     with staged(folder) as staging:
+        attachments.stage(practice, old, staging, printer.warn)
         print_set(practice, formats, printer, staging, progress)
         leaving, notes = _succeed(old, practice, staging, keep=loses)
         staging.write(Path(file.NAME), file.encode(practice))
@@ -63,9 +65,12 @@ def write_again(
     notes: list[str] = []
     looks = {"space": space or practice.space, "font_size": font_size or practice.font_size}
     with staged(folder) as staging:
+        attachments.stage(practice, old, staging, printer.warn)
+        notes += _scripts_brought(staging)
         print_set(replace(practice, **looks), formats, printer, staging, progress)
         if is_another:
-            leaving, notes = _succeed(old, practice, staging, keep=loses)
+            leaving, said = _succeed(old, practice, staging, keep=loses)
+            notes += said
         elif practice.is_for_a_class and not os.path.lexists(folder / naming.RESPONSES):
             staging.write(naming.RESPONSES, [_blank_responses(practice)])
         if not in_place:
@@ -99,7 +104,20 @@ def _succeed(
                 f"{path}."
             )
         staging.write(path, [_blank_responses(practice)])
-    return (naming.printed_files(folder, old) | blank if old else set()), notes
+    if old is None:
+        return set(), notes
+    return naming.printed_files(folder, old) | attachments.untouched(folder, old) | blank, notes
+
+
+def _scripts_brought(staging: Staging) -> list[str]:
+    """A note, if the folder gains a script that a set's file holds."""
+    scripts = [path for path in staging.paths if path.suffix == SCRIPT]
+    return [
+        f"{staging.target / path} is a program, copied from the set's file. Nothing has run it. "
+        "If someone else made the set, read it before you do."
+        for path in scripts[:1]
+        if staging.differing() or not (staging.target / path).exists()
+    ]
 
 
 def _keep_set_file(staging: Staging) -> str:

@@ -1,6 +1,9 @@
 """Draws mock exams. A paper depends on its seed alone, and never on a learner's history."""
 
+from collections.abc import Iterator, Sequence
 from random import Random
+
+from msgspec.structs import replace
 
 from examdrill.bank.discovery import Bank
 from examdrill.bank.drawing import digest
@@ -8,6 +11,8 @@ from examdrill.bank.exams import Exam, MockPlan
 from examdrill.errors import UserError
 from examdrill.model.sheets import Mock, Sheet
 from examdrill.sets.building import Member, sheet_id
+
+MAX_PAPERS = 1000
 
 
 def mock_of(exam: Exam) -> Mock:
@@ -37,6 +42,21 @@ def draw_mock(bank: Bank, exam: Exam, seed: str, version: int | Member = 0) -> S
         preamble=list(case.preamble),
         files=case.files,
     )
+
+
+def draw_mocks(
+    bank: Bank, exam: Exam, seed: str, versions: Sequence[int | Member]
+) -> Iterator[Sheet]:
+    """A class's papers."""
+    if len(versions) > MAX_PAPERS:
+        raise UserError(f"A set holds at most {MAX_PAPERS:,} mock papers, not {len(versions):,}.")
+    ids: set[str] = set()
+    for version in versions:
+        sheet = draw_mock(bank, exam, seed, version)
+        while sheet.id in ids:
+            sheet = replace(sheet, id=sheet_id(sheet.id))
+        ids.add(sheet.id)
+        yield sheet
 
 
 def _plan(exam: Exam) -> MockPlan:

@@ -1,4 +1,4 @@
-"""The names of a set's files. They are derived, so that a set file cannot choose a path."""
+"""The names of a set's files. A set file chooses no folder, and only an attachment's name."""
 
 import os
 import re
@@ -28,6 +28,14 @@ def pages(practice: PracticeSet, formats: Iterable[str]) -> Iterator[tuple[Path,
             for layout, folder in _FOLDERS.items():
                 stem = f"{folder}/{_stem(number, sheet)}" if practice.is_for_a_class else layout
                 yield Path(f"{stem}.{EXTENSIONS[form]}"), form, layout, sheet
+
+
+def attachments(practice: PracticeSet) -> Iterator[tuple[Path, str]]:
+    """The path and the text of each sheet's own files. In a class, a sheet has a folder of them."""
+    for number, sheet in enumerate(practice.sheets, 1):
+        own = (_FOLDERS["worksheet"], _stem(number, sheet)) if practice.is_for_a_class else ()
+        for name, text in sheet.files.items():
+            yield Path(*own, name), text
 
 
 def logo(practice: PracticeSet) -> Path | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from examdrill.model.logo import read_logo
 from examdrill.model.sheets import PracticeSet
+from examdrill.model.wording import wording_of
 from examdrill.pages.printer import Printer
 from examdrill.pages.style import Style
 from examdrill.sets import naming
@@ -32,6 +33,7 @@ def print_set(
         "title": practice.title,
         "course": practice.course,
         "instructions": [line for line in practice.instructions.splitlines() if line.strip()],
+        "wording": wording_of(practice.mock),
         "logo": read_logo(practice.logo) if practice.logo else None,
     }
     # With the worksheets first, the copier file can be made while the solutions are.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from examdrill.errors import UserError
 from examdrill.model.sheets import PracticeSet
-from examdrill.sets import file, naming
+from examdrill.sets import attachments, file, naming
 from examdrill.system.scratch import recover
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -73,11 +73,11 @@ def blank_tables(practice: PracticeSet, folder: Path) -> set[Path]:
 
 
 def _signs_of_sitting(practice: PracticeSet, folder: Path, roster: Path | None) -> Iterator[Path]:
-    blank = blank_tables(practice, folder)
+    own = blank_tables(practice, folder) | attachments.untouched(folder, practice)
     for path in sorted(folder.iterdir()):
         # Office and macOS keep notes of their own under such names.
         is_table = path.suffix.lower() in _TABLES and not path.name.startswith((".", "~$"))
-        if is_table and path.is_file() and Path(path.name) not in blank:
+        if is_table and path.is_file() and Path(path.name) not in own:
             is_roster = roster is not None and path.samefile(roster)
             if _is_about(practice, path, is_roster=is_roster):
                 yield path
