@@ -19,7 +19,7 @@ from examdrill.cli import main
 from examdrill.model.problem import LEVELS
 
 ROOT = Path(__file__).parent.parent
-ALL_FORMATS = ("-f", "html", "-f", "markdown", "-f", "latex", "-f", "pdf")
+ALL_FORMATS = ("-f", "html", "-f", "markdown", "-f", "latex", "-f", "pdf", "-f", "docx")
 BANK = Bank()
 CORE = ["count-outcomes", "rescale-cutoff", "tie-at-cutoff", "compare-rankings"]
 AWKWARD = r"R&D_2: top 10% #1 $5 {a} ~ ^ \ <b> Søren"

@@ -33,7 +33,10 @@ TWENTY = (
 
 
 class Job(NamedTuple):
-    """`limit` is in units, or is a multiple of the job named by `of`."""
+    """`limit` is in units, or is a multiple of the job named by `of`.
+
+    `wall` limits the time by the clock, as a share of the CPU time, on two cores or more.
+    """
 
     name: str
     arguments: str
@@ -42,6 +45,7 @@ class Job(NamedTuple):
     of: str | None = None
     prepare: Callable[[], object] | None = None
     runs: int = 5
+    wall: float | None = None
 
 
 def write_csv(name, rows):
@@ -104,7 +108,9 @@ JOBS = [
         "30 versions of 20, HTML",
         runs=1,
     ),
-    Job("30 versions of 20, PDF", f"{MAKE} -f pdf --versions 30", 80, 300, runs=3),
+    Job("30 versions of 20, PDF", f"{MAKE} -f pdf --versions 30", 55, 400, runs=3, wall=0.6),
+    Job("30 versions of 20, Word", f"{MAKE} -f docx --versions 30", 60, 300, runs=3),
+    Job("one sheet of 1,000, PDF", "make -n 1000 --seed 1 -o set -f pdf", megabytes=600, runs=1),
     Job("30 students by 20, PDF", f"{MAKE} -f pdf --roster 30.csv", prepare=rosters, runs=3),
     Job(
         "300 students by 20, PDF",
@@ -161,6 +167,9 @@ def report(job, units, seconds, elapsed, megabytes, results):
         questions = len(json.loads(subprocess.check_output([*EXAMDRILL, "list", "--json"])))
         rate = questions * 3 * CHECK_DRAWS / elapsed
         cost, met = f"{rate:.0f} draws a second, {seconds / elapsed:.1f} cores", rate >= 500
+    if job.wall:
+        cost = f"{cost}, wall time {elapsed / seconds:.0%} of that"
+        met = met and elapsed / seconds <= job.wall
     met = met and megabytes <= (job.megabytes or megabytes)
     print(f"{job.name:42} {cost:42} {megabytes:5.0f} MB  {'ok' if met else 'OVER'}", flush=True)
     return met
@@ -182,16 +191,17 @@ def main(words):
                 helper = multiprocessing.Process(target=job.prepare)
                 helper.start()
                 helper.join()
-            runs, unit_runs = [], []
+            runs, unit_runs, walls = [], [], []
             for _ in range(job.runs):
                 shutil.rmtree("set", ignore_errors=True)
                 unit_runs += [measure(UNIT)[0] for _ in range(15 // job.runs)]
                 start = perf_counter()
                 runs.append(measure([*EXAMDRILL, *job.arguments.split()]))
-                elapsed = perf_counter() - start
+                walls.append(perf_counter() - start)
             seconds = median(seconds for seconds, _ in runs)
             units = seconds / median(unit_runs)
-            met.append(report(job, units, seconds, elapsed, max(peak for _, peak in runs), results))
+            megabytes = max(peak for _, peak in runs)
+            met.append(report(job, units, seconds, median(walls), megabytes, results))
             results[job.name] = seconds
         print(f"One unit was {1000 * median(unit_runs):.0f} ms.")
         os.chdir(Path(__file__).parent)

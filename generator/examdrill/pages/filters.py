@@ -96,7 +96,7 @@ def _fitting(style: Style) -> Filters:
         "fitted": partial(plots.fitted, style=style),
         "figure": lay_out,
         "key_columns": partial(key.key_columns, style=style),
-        "shrinkage": partial(text.shrinkage, room=style.width - 2 * rows.INDENT * style.is_large),
+        "shrinkage": partial(text.shrinkage, room=style.width),
         "logo_size": _logo_size,
         "unbroken": _unbroken if not style.is_large else str,
         # Jinja would work a constant out once, for every style, unless a filter takes the context.

@@ -47,8 +47,6 @@ class Typesetter:
                     return self._archival(main, with_system_fonts, root, tagged)
                 except typst.TypstError as error:
                     failure = error
-        if logo and "failed to decode image" in failure.message:
-            raise UserError("The logo is a damaged picture. Save it again as a PNG or JPEG.")
         if not _lacks_a_glyph(failure):
             raise UserError(f"The PDF layout fails: {failure.diagnostic}")
         lacking = [c for c in dict.fromkeys(source) if not c.isspace() and not self.can_print(c)]

@@ -3,11 +3,12 @@
 import json
 import re
 import subprocess
-from html import unescape
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
-from markdown_it import MarkdownIt
+from PIL import Image
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
@@ -15,6 +16,7 @@ from examdrill.author import Bullets, Code, Heading, Misconception, Problem, ask
 from examdrill.model.sheets import Sheet
 from examdrill.numbers.notation import with_commas
 from examdrill.pages.printer import Printer
+from tests.generator.pages.readers import text_of
 from tests.support import (
     ALL_FORMATS,
     AWKWARD,
@@ -28,7 +30,6 @@ from tests.support import (
 )
 
 SEED = "hidden-seed"
-GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 @pytest.fixture(scope="module")
@@ -50,28 +51,7 @@ def problems(folder):
     return saved(folder)["sheets"][0]["problems"]
 
 
-def pdflatex(source):
-    command = [program("pdflatex"), "-interaction=nonstopmode", source]
-    log = subprocess.run(command, capture_output=True, check=True, encoding="latin-1").stdout
-    assert "Overfull" not in log
-    command = [program("pdftotext"), "-layout", f"{Path(source).stem}.pdf", "-"]
-    return subprocess.check_output(command, encoding="utf-8")
-
-
-def text_of(path):
-    """What a reader sees, without its white space."""
-    if path.suffix == ".pdf":
-        text = "".join(pdf_pages(path))
-    elif path.suffix == ".tex":
-        text = pdflatex(path)
-    else:
-        source = path.read_text("utf-8")
-        html = GITHUB.render(source) if path.suffix == ".md" else source
-        text = unescape(re.sub(r"<[^>]*>", "", html))
-    return "".join(text.split()).replace("−", "-")
-
-
-@pytest.mark.parametrize("extension", ["html", "md", "tex", "pdf"])
+@pytest.mark.parametrize("extension", ["html", "md", "tex", "pdf", "docx"])
 def test_every_format_prints_the_title_and_the_same_numbers(printed, extension):
     worksheet, solutions = (
         text_of(printed / f"{n}.{extension}") for n in ("worksheet", "solutions")
@@ -90,6 +70,8 @@ def test_a_worksheet_reveals_no_seed_code_or_solution(printed):
     reader = PdfReader(printed / "worksheet.pdf")
     hidden = f"{reader.metadata}{reader.xmp_metadata.stream.get_data()}"
     sources = [(printed / f"worksheet.{e}").read_text("utf-8") for e in ("html", "md", "tex")]
+    with ZipFile(printed / "worksheet.docx") as word:
+        sources += [word.read(name).decode("latin-1") for name in word.namelist()]
     secrets = [SEED, "Answer key", "Common mistakes"]
     secrets += [piece for p in problems(printed) for piece in p["code"].split("-")[-2:]]
     for text in (*sources, hidden + "".join(pdf_pages(printed / "worksheet.pdf"))):
@@ -127,6 +109,18 @@ def test_html_works_offline_and_fits_a_phone(printed, browser, page):
     tab.close()
 
 
+def test_on_a_phone_only_what_scrolls_has_a_shadow(browser):
+    blocks = [Code("x" * 100), Code("x")]
+    Path("page.html").write_bytes(Printer().page("html", "article", title="", body=blocks))
+    tab = browser.new_page(viewport={"width": 360, "height": 700})
+    tab.goto(Path("page.html").resolve().as_uri())
+    pictures = [
+        Image.open(BytesIO(pre.screenshot())).convert("L") for pre in tab.locator("pre").all()
+    ]
+    assert [picture.getpixel((picture.width - 2, 2)) < 220 for picture in pictures] == [True, False]
+    tab.close()
+
+
 @pytest.mark.parametrize("typesetter", ["typst", "chromium"])
 def test_no_page_break_parts_a_table_or_a_prompt_from_its_space(typesetter, request):
     make("set", "count-outcomes:9", "tie-at-cutoff:6", "--paper", "a4")
@@ -149,7 +143,7 @@ def test_two_hundred_awkward_cases_print_in_every_format():
     scores, outcomes = {n: f"0.{i:03}" for i, n in enumerate(names)}, dict.fromkeys(names, 1)
     given = posed_file(scores=scores, outcomes=outcomes, cutoff="0.1")
     make("set", "count-outcomes", "--given", given, *ALL_FORMATS)
-    for extension in ("html", "md", "tex", "pdf"):
+    for extension in ("html", "md", "tex", "pdf", "docx"):
         for page in ("worksheet", "solutions"):
             assert "x_199&#199%~" in text_of(Path(f"set/{page}.{extension}"))
 
@@ -160,7 +154,7 @@ def test_two_hundred_awkward_cases_print_in_every_format():
 )
 def test_markup_in_a_title_stays_text(title):
     make("set", "count-outcomes", "-n", 1, "--title", title, *ALL_FORMATS)
-    for extension in ("html", "md", "pdf", "tex"):
+    for extension in ("html", "md", "pdf", "tex", "docx"):
         expected = title.replace("Ж", "[U+0416]") if extension == "tex" else title
         assert "".join(expected.split())[:20] in text_of(Path(f"set/worksheet.{extension}"))
 

@@ -14,6 +14,8 @@ from examdrill.pages.style import Style
 _NARROWEST = 110
 _TRIES = 5
 _TEXT_HEIGHT = 8
+# How much wider a capital is than the average character.
+_CAPITALS = 2.5
 _SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
 
@@ -56,7 +58,7 @@ def clashes(figure: Figure) -> int:
     spans = [
         (x - _SHARE_BEFORE[anchor] * width, y, width, _TEXT_HEIGHT)
         for x, y, anchor, words in figure.texts
-        if (width := CHARACTER * len(words))
+        if (width := CHARACTER * len(words) + _CAPITALS * sum(map(str.isupper, words)))
     ]
     return sum(
         x < other_x + other_width and other_x < x + width and abs(y - other_y) < height
