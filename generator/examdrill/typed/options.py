@@ -14,6 +14,12 @@ _FIGURES = re.compile(
     r"(?<=\w),? \(?(?:since|because|as|from|with [a-z](?= =)) (?:[-\d.%<>= ]|to)+\)?\.?$"
 )
 _LETTER = re.compile(r"[(\[]?([a-z])(?:[)\].:,]+ ?(?:- )?(.*)| (?:- )?(.+))?")
+# What is said of an option, and not by it.
+_COPULA = re.compile(r"(?:is|was|seems|looks|(?:must|would|can|cannot|can't) be)\b ?")
+_REJECTION = re.compile(
+    r"(?:wrong|false|incorrect|untrue|invalid|mistaken|(?:an? )?(?:mistake|error)"
+    r"|not(?: (?:right|true|correct|valid|it))?)[.!]?"
+)
 
 
 class Offered(NamedTuple):
@@ -38,7 +44,14 @@ def _meant(text: str, offered: Offered) -> list[int]:
     names, texts, wordings = offered
     lettered = _LETTER.fullmatch(text)
     if lettered and (index := ord(lettered[1]) - ord("a")) < len(names):
-        rest = _FIGURES.sub("", lettered[2] or lettered[3] or "")
+        rest = lettered[2] or lettered[3] or ""
+        if _is_about(rest, texts[index], wordings[index]):
+            # The letter may yet be a word of an option, as in "Model B is wrong".
+            meant = options_meant(text, texts, wordings)
+            return [n for n in meant if re.search(rf"\b{lettered[1].upper()}\b", texts[n])]
+        # Figures may be an option's own, so they are dropped only if no option has them.
+        if not options_meant(rest, texts, wordings):
+            rest = _FIGURES.sub("", rest)
         said = options_meant(rest, texts, wordings) if rest else [index]
         if said == [index] or (index in said and is_saying(rest, texts[index], wordings[index])):
             return [index]
@@ -50,3 +63,15 @@ def _meant(text: str, offered: Offered) -> list[int]:
             return sorted({index, *said})
     named = [index for index, name in enumerate(names) if tidy(name) == text]
     return options_meant(text, texts, wordings) or named
+
+
+def _is_about(rest: str, prose: str, wordings: Sequence[str]) -> bool:
+    """Whether the words after a letter judge its option, although the option may have them too.
+
+    "B is higher" repeats the whole of "It is higher", but "D is flawed" is no "The link is flawed".
+    """
+    copula = _COPULA.match(rest)
+    claim = _FIGURES.sub("", rest[copula.end() :] if copula else rest)
+    rejects = bool(_REJECTION.fullmatch(claim))
+    repeats = any(is_saying(said, prose, wordings) for said in (rest, claim))
+    return (rejects or not repeats) if copula else (rejects and not repeats)

@@ -54,6 +54,12 @@ PRECISION = ask.choice(
     options={"top": "Precision in the top k", "precision": "Precision at the cutoff"},
     answer="precision",
 )
+LINK = choice("The family is wrong", "Nothing is amiss", "It is higher", "The link is wrong here")
+FLAW = choice("The weights are right", "The offset is wrong", "The axis is misleading")
+TRUTH = choice("True", "False")
+MODELS = choice("Model A is wrong", "Model B is wrong")
+SCALE = choice("Make it a factor", "Drop it", "Code it as a number from 1 to 8")
+RANGES = choice("It runs from 1 to 5", "It runs from 1 to 8")
 PRINTED = choice("`fn:0`", "`fn: 0`", "`fn:1`", "`fn: 1`")
 CUTOFFS = ask.choice("x", "?", options={"a": "Cutoff 0.10", "b": "Cutoff 0.15"}, answer="a")
 WRITTEN = ask.written("x", "?", answer="Because.", checklist=["gives a reason"])
@@ -254,6 +260,16 @@ VERDICTS = [
     (RAY, "right", ["(-0.5, inf)", "(−0.5, ∞]", "c > -0.5"]),
     (CHOICE, "right", ["B", "b", "(B)", "b)", "down", "it falls", "B. It falls.", "falls"]),
     (CHOICE, "wrong", ["a", "up"]),
+    (LINK, "unreadable", ["D is wrong", "A is wrong", "a wrong", "option D is wrong"]),
+    (LINK, "right", ["D - the link is wrong here", "D, the link"]),
+    (LINK, "wrong", ["C is higher"]),
+    (FLAW, "unreadable", ["B is wrong", "(B) is wrong.", "B: wrong", "C is misleading", "a wrong"]),
+    (TRUTH, "right", ["B false", "B - False", "false"]),
+    (TRUTH, "unreadable", ["B is false"]),
+    (MODELS, "right", ["B is wrong", "B - Model B is wrong"]),
+    (SCALE, "right", ["C - Code it as a number from 1 to 8", "c. code it as a number from 1 to 8"]),
+    (RANGES, "right", ["B - it runs from 1 to 8", "B it runs from 1 to 8, since 8 > 5"]),
+    (RANGES, "unreadable", ["B - it runs from 1 to 5"]),
     (CHOICE, "unreadable", ["C", "A B", "a falls"]),
     (WRITTEN, "unmarked", ["Because."]),
 ]
