@@ -18,7 +18,8 @@ from examdrill.cli.output import say, shell_word, with_progress
 def command(what: tuple[str, ...], draws: int) -> None:
     """Test questions by drawing them many times.
 
-    It exits with 1 if any has a fault, or if their choices together can be guessed.
+    It exits with 1 if any has a fault, or if their choices together can be guessed. A note,
+    such as of a conclusion that never changes, is no fault.
 
     \b
     Examples:
@@ -40,11 +41,12 @@ def command(what: tuple[str, ...], draws: int) -> None:
     banks = "".join(f" --bank {shell_word(folder)}" for folder in options.bank_folders())
     for entry, found in findings.items():
         found.faults.extend(unknown_outcomes(entry, bank.exams.values()))
-        for fault in found.faults:
-            say(
-                f"{entry.id}: {fault.message}\n  To see it: examdrill show {fault.example} "
-                f"--solution{banks}"
-            )
+        for kind, reports in (("", found.faults), ("Note: ", found.notes)):
+            for message, example in reports:
+                say(
+                    f"{entry.id}: {kind}{message}\n  To see it: examdrill show {example} "
+                    f"--solution{banks}"
+                )
     seen = [sighting for found in findings.values() for sighting in found.sightings]
     leads = [tells.best_tell(seen), tells.combination(seen)] if seen else []
     for label, lead in zip(("The best tell is ", "Guessing by "), leads, strict=False):

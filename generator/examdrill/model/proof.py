@@ -35,9 +35,9 @@ def _require_math(texts: Iterator[str]) -> None:
 
 
 def all_prose(problem: Problem) -> Iterator[str]:
-    yield from _in_blocks([*problem.stem, *problem.review, problem.check])
+    yield from prose_in([*problem.stem, *problem.review, problem.check])
     for part in problem.parts:
-        yield from _in_blocks([part.prompt, *part.steps, *part.hints])
+        yield from prose_in([part.prompt, *part.steps, *part.hints])
         yield from map(part.show, [part.key, *part.traps.values()])
         for diagnosis in part.diagnoses.values():
             yield from (diagnosis.title, diagnosis.why)
@@ -47,7 +47,7 @@ def all_prose(problem: Problem) -> Iterator[str]:
             yield from (part.answer, *part.checklist, part.weak, part.flaw)
 
 
-def _in_blocks(blocks: Sequence[Block]) -> Iterator[str]:
+def prose_in(blocks: Sequence[Block]) -> Iterator[str]:
     for block in blocks:
         if isinstance(block, str):
             yield block

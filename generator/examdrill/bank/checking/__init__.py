@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from examdrill.bank.checking.conclusions import fixed_conclusions
 from examdrill.bank.checking.sighting import Sighting
 from examdrill.bank.checking.survey import Broken, Fault, Survey
 from examdrill.bank.discovery import Entry
@@ -13,10 +14,11 @@ _CONFIRMING_DRAWS = 400
 
 
 class Findings(NamedTuple):
-    """A question's faults, and its choices as a guesser sees them."""
+    """A question's faults, and its choices as a guesser sees them. `notes` may be no faults."""
 
     faults: list[Fault]
     sightings: list[Sighting]
+    notes: list[Fault]
 
 
 def check(entry: Entry, draws: int) -> list[Fault]:
@@ -37,10 +39,11 @@ def examine(entry: Entry, draws: int) -> Findings:
         doubtful = [survey for survey in surveys if hides_a_trap or any(survey.faults())]
         for survey in doubtful:
             survey.extend_to(_CONFIRMING_DRAWS)
+        notes = list(fixed_conclusions(entry))
     except Broken as broken:
-        return Findings([broken.fault], [])
+        return Findings([broken.fault], [], [])
     faults = [fault for survey in doubtful for fault in survey.faults()]
-    return Findings([*faults, *_hidden_traps(surveys)], sightings)
+    return Findings([*faults, *_hidden_traps(surveys)], sightings, notes)
 
 
 def _hidden_traps(surveys: Sequence[Survey]) -> Iterator[Fault]:

@@ -62,11 +62,11 @@ def claims_made(problem: Problem) -> Iterator[tuple[str, Sum, Claim]]:
 
 
 def _places(problem: Problem) -> Iterator[tuple[str, Iterator[str]]]:
-    """Options are left out, and so are misconceptions' titles: either may be false by design."""
+    """Options, misconceptions' titles and weak answers are left out: any may be false by design."""
     yield "the stem", _paragraphs(*problem.stem)
     for part in problem.parts:
         whys = [diagnosis.why for diagnosis in part.diagnoses.values()]
-        model = (part.answer, *part.checklist) if isinstance(part, Written) else ()
+        model = (part.answer, *part.checklist, part.flaw) if isinstance(part, Written) else ()
         blocks = (part.prompt, *part.hints, *part.steps, *whys, *model)
         yield f"the part '{part.name}'", _paragraphs(*blocks)
     yield "the review", _paragraphs(*problem.review)
