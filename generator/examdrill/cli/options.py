@@ -124,6 +124,12 @@ encoding_option = click.option(
     callback=_text_codec,
     help="The code page of a table that is not Unicode.  [default: cp1252]",
 )
+describe_plots_option = click.option(
+    "--describe-plots",
+    is_flag=True,
+    envvar="EXAMDRILL_DESCRIBE_PLOTS",
+    help="Say plots in words, for a screen reader (or set EXAMDRILL_DESCRIBE_PLOTS=1).",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.option("--minutes", type=float, metavar="M", help="A time limit.")
 @options.choices_option
 @click.option("--no-save", is_flag=True, help="Ignore your history and plan, and add nothing.")
+@options.describe_plots_option
 @options.bank_option
 def command(
     what: tuple[str, ...],
@@ -39,6 +40,7 @@ def command(
     minutes: float | None,
     choices: bool,
     no_save: bool,
+    describe_plots: bool,
 ) -> None:
     """Test yourself, one problem at a time.
 
@@ -83,7 +85,7 @@ def command(
     options.require_minutes(minutes)
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
-        today, screen, keyboard = date.today(), Screen(), Keyboard()
+        today, screen, keyboard = date.today(), Screen(describes_plots=describe_plots), Keyboard()
         rules = Rules(keyboard.live, exam, minutes)
         if saved:
             store.restore_cards(today)

@@ -18,9 +18,15 @@ if TYPE_CHECKING:
 @options.level_option
 @options.given_option
 @click.option("--solution", is_flag=True, help="Show the worked solution too.")
+@options.describe_plots_option
 @options.bank_option
 def command(
-    name: str, seed: str | None, level: "Level | None", given: Path | None, solution: bool
+    name: str,
+    seed: str | None,
+    level: "Level | None",
+    given: Path | None,
+    solution: bool,
+    describe_plots: bool,
 ) -> None:
     """Show one problem, or a topic's refresher.
 
@@ -45,8 +51,9 @@ def command(
         topic = _topic_about(bank, name)
     if (topic or is_code) and (given or level or seed is not None):
         raise UserError("--seed, --level and --given go with a question, not a topic or a code.")
+    screen = Screen(describes_plots=describe_plots)
     if topic:
-        views.show_article(Screen(), topic.refresher())
+        views.show_article(screen, topic.refresher())
         return
     if is_code:
         problem = drawing.from_code(bank, name)
@@ -55,7 +62,6 @@ def command(
     else:
         seed = drawing.fresh_seed() if seed is None else seed
         problem = drawing.draw(bank.entry(name), level or "medium", seed)
-    screen = Screen()
     views.show_problem(screen, problem)
     if solution:
         views.show_solution(screen, problem)

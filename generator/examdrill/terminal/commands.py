@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
-Command = Literal["hint", "skip", "next", "another", "problem", "solution", "help", "quit"]
+Command = Literal["hint", "skip", "next", "another", "problem", "plots", "solution", "help", "quit"]
 
 _WORDS: dict[str, Command] = {
     "?": "hint",
@@ -13,11 +13,15 @@ _WORDS: dict[str, Command] = {
     "next": "next",
     "another": "another",
     "problem": "problem",
+    "plots": "plots",
+    "plot": "plots",
     "solution": "solution",
     "help": "help",
     "quit": "quit",
     "exit": "quit",
 }
+# Under other lines, one of these alone is more likely a heading than a command.
+_HEADINGS = frozenset({"next", "another", "problem", "solution", "plots", "plot"})
 _POINT_GAP = re.compile(r"(?:[\s,;.]|and)+")
 
 
@@ -27,6 +31,15 @@ def command_in(typed: str, is_answer: Callable[[str], bool] | None = None) -> Co
     if word.startswith("/"):
         return _WORDS.get(word[1:])
     return None if word in _WORDS and is_answer and is_answer(typed) else _WORDS.get(word)
+
+
+def command_ending(text: str) -> tuple[str, str] | None:
+    """A written answer so far and the command on its last line, if there is one."""
+    draft, _, line = text.rpartition("\n")
+    command = command_in(
+        line, lambda word: bool(draft.strip()) and word.strip().lower() in _HEADINGS
+    )
+    return (draft.rstrip(), line) if command else None
 
 
 def points_in(typed: str, points: int) -> set[int] | None:

@@ -13,19 +13,21 @@ from examdrill.study.quiz.rules import TimeUp
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.study.quiz.views import Feedback, PartView, ProblemView
 from examdrill.terminal import feedback, views
-from examdrill.terminal.commands import Command, command_in, points_in
+from examdrill.terminal.commands import Command, command_ending, command_in, points_in
 from examdrill.terminal.keyboard import Keyboard
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT
 
 # About what a part's prompt and its answer take.
 _PROMPT_LINES = 4
+_HOW_TO_WRITE = "Enter starts a new line. **To finish, press Enter twice**, or Ctrl-D."
 _HELP: dict[Command, str] = {
     "hint": "The next hint (or type ?); after the last, the working.",
     "skip": "Give up on this part.",
     "next": "Leave the rest of this problem.",
     "another": "The same question with new numbers.",
     "problem": "Show the problem again.",
+    "plots": "Say this problem's plots in words.",
     "solution": "Give up on this part; after a problem, its whole solution.",
     "help": "This list.",
     "quit": "Stop, and see your score.",
@@ -41,25 +43,29 @@ class Dialogue:
         self._keyboard = keyboard
         # The screen's line at which the problem's tables were last shown.
         self._tables_at = 0
+        # The command is mentioned under the first plot only.
+        self._offers_plots = self._rules.live and not screen.describes_plots
         self._commands: set[Command] = {*start.offers, "quit"}
         if self._rules.live:
-            self._commands |= {"problem", "help"}
+            self._commands |= {"problem", "plots", "help"}
 
     def hold(self) -> None:
         """Ask until the problems, the time, the input or the learner's patience run out."""
         self._greet()
+        # In practice, a learner who quits has declined to mark the one that may be left.
+        marks_at_end = self._rules.exam
         try:
             while self._sitting.view().remaining:
                 self._pose_next()
         except (TimeUp, TimeoutError):
             self._screen.say("**Time is up.**", "yellow")
             self._screen.say()
+            marks_at_end = True
         except EOFError:
             self._screen.say()
         to_mark = self._sitting.hand_in()
         with suppress(EOFError):
-            # In practice, the learner has just declined to mark the one that may be left.
-            for part in to_mark if self._rules.exam else ():
+            for part in to_mark if marks_at_end else ():
                 self._screen.rule(f"Mark your answer to {part.label}")
                 feedback.show_typed(self._screen, part)
                 self._self_mark(part)
@@ -88,7 +94,12 @@ class Dialogue:
             self._screen.say(f"{plain(str(error))} It is left out.", "yellow")
             self._screen.say()
             return
+        self._screen.plots.clear()
         self._show_stem(problem)
+        if self._screen.plots and self._offers_plots:
+            self._offers_plots = False
+            self._aside("Type plots to have a plot said in words.")
+            self._screen.say()
         shown = 0
         while shown < len(problem.parts):
             part = problem.parts[shown]
@@ -121,6 +132,8 @@ class Dialogue:
     def _show_prompt(self, part: PartView) -> None:
         views.show_prompt(self._screen, part.prompt)
         self._aside(part.prompt.how_to_type)
+        if part.prompt.kind == "written" and self._rules.live:
+            self._aside(_HOW_TO_WRITE)
 
     def _ask(self, problem: ProblemView, part: PartView) -> None:
         """Take one part to its end, unless the learner leaves the problem."""
@@ -128,9 +141,13 @@ class Dialogue:
             self._keep_tables_in_sight(problem)
         self._show_prompt(part)
         told: Feedback | None = None
+        draft = part.draft
         while part.status == "open":
             told = part.feedback[0] if part.feedback else None
-            typed = self._read(part.label)
+            if part.prompt.kind == "written":
+                typed, draft = self._write(part.label, draft)
+            else:
+                typed = self._read(part.label)
             match self._command(typed, part):
                 case None:
                     part = self._answer(part, typed)
@@ -193,6 +210,7 @@ class Dialogue:
 
     def _self_mark(self, part: PartView) -> PartView:
         assert part.working
+        self._screen.say()
         feedback.show_checklist(self._screen, part.working)
         while True:
             self._aside("Which points did you make? Type their numbers, all or none.")
@@ -211,6 +229,8 @@ class Dialogue:
             for word, meaning in _HELP.items():
                 if word in self._commands:
                     self._screen.say(meaning, indent=INDENT, lead=f"{word:10}")
+        if command == "plots" and self._rules.live:
+            self._describe_plots()
         if command is None or command in self._commands:
             return command
         if not self._rules.live:
@@ -218,13 +238,39 @@ class Dialogue:
         self._aside(f"There is no '{command}' {'in an exam' if self._rules.exam else 'for a set'}.")
         return "help"
 
+    def _describe_plots(self) -> None:
+        for plot in self._screen.plots:
+            self._screen.describe(plot, INDENT)
+        if not self._screen.plots:
+            self._aside("This problem has shown no plot.")
+
     def _read(self, label: str) -> str:
+        self._screen.lines += 1
+        return self._keyboard.read(self._prompt(label), self._sitting.view().seconds_left)
+
+    def _write(self, label: str, draft: str) -> tuple[str, str]:
+        """An answer or a command, and after a command the draft to go on with."""
+
+        def keep(text: str) -> None:
+            with suppress(TimeUp):
+                self._sitting.draft(label, text)
+
+        left = self._sitting.view().seconds_left
+        text = self._keyboard.write(
+            partial(self._prompt, label), draft and f"{draft}\n", keep, left
+        )
+        width = self._screen.console.width
+        self._screen.lines += sum(1 + len(line) // width for line in text.split("\n"))
+        draft, typed = command_ending(text) or (text, text)
+        keep(draft)
+        return typed, draft
+
+    def _prompt(self, label: str) -> str:
         left = self._sitting.view().seconds_left
         if left is not None and self._rules.live:
             minutes, seconds = divmod(max(0, ceil(left)), 60)
             label = f"[{minutes}:{seconds:02} left] {label}"
-        self._screen.lines += 1
-        return self._keyboard.read(f"{label}> ", left)
+        return f"{label}> "
 
     def _aside(self, prose: str) -> None:
         self._screen.say(prose, "dim", indent=INDENT)

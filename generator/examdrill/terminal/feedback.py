@@ -47,23 +47,23 @@ def show_result(screen: Screen, part: PartView, told: Feedback | None = None) ->
     # The model answer was on the screen while the learner marked their own.
     self_marked = part.prompt.kind == "written" and last.verdict not in ("blank", "unmarked")
     if part.working and not self_marked:
-        show_working(screen, part.working)
+        _show_answers(screen, part.working)
 
 
 def show_checklist(screen: Screen, working: Working) -> None:
-    show_working(screen, working)
+    """The model answer and the weak one, and last the points, next to the prompt for them."""
+    _show_answers(screen, working)
+    screen.say()
     screen.say(CHECKLIST_HEADING, indent=INDENT)
     for number, point in enumerate(working.checklist, 1):
         screen.say(point, indent=INDENT, lead=f"[{number}] ")
-    if working.weak_answer:
-        show_notes(screen, working.weak_answer)
 
 
 def show_typed(screen: Screen, part: PartView) -> None:
     """A part and its answer again, once the prompt has scrolled away."""
     screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
     if part.typed and (typed := part.typed[-1].strip()):
-        screen.say(f"You typed: {plain(typed)}", indent=INDENT)
+        screen.typed(typed, indent=INDENT, lead="You typed: ")
 
 
 def show_script(screen: Screen, problem: ProblemView) -> None:
@@ -77,7 +77,7 @@ def show_script(screen: Screen, problem: ProblemView) -> None:
             show_result(screen, part)
         elif part.working:
             screen.say("**Not answered.**", "yellow", indent=INDENT)
-            show_working(screen, part.working)
+            _show_answers(screen, part.working)
         screen.say()
     show_code(screen, problem)
 
@@ -86,6 +86,13 @@ def show_code(screen: Screen, problem: ProblemView) -> None:
     if problem.code:
         screen.say(f"Code: {plain(problem.code)}", "dim")
         screen.say()
+
+
+def _show_answers(screen: Screen, working: Working) -> None:
+    show_working(screen, working)
+    if working.weak_answer:
+        screen.say()
+        show_notes(screen, working.weak_answer)
 
 
 def _show_diagnosis(screen: Screen, feedback: Feedback) -> None:

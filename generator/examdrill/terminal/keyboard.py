@@ -2,12 +2,14 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import monotonic
 
 from examdrill.markup.prose import printable
+from examdrill.terminal.commands import command_ending
 
 # On Windows, Ctrl-C cannot interrupt a wait, so each wait is short.
 _POLL_SECONDS = 0.1
@@ -36,6 +38,33 @@ class Keyboard:
             print(printable(line))
         return line
 
+    def write(
+        self,
+        prompt: Callable[[], str],
+        draft: str,
+        keep: Callable[[str], None],
+        seconds: float | None = None,
+    ) -> str:
+        """Lines up to an empty one or a command. `keep` is given the text whenever it changes."""
+        if self.live and self._lines is None:
+            from examdrill.terminal.editor import edit
+
+            return edit(prompt, draft, keep, seconds)
+        text, end = draft, None if seconds is None else monotonic() + seconds
+        while not command_ending(text):
+            lead = "| ".rjust(len(prompt())) if text else prompt()
+            try:
+                line = self.read(lead, None if end is None else end - monotonic())
+            except EOFError:
+                if not text:
+                    raise
+                break
+            if not line.strip():
+                break
+            text += line if text[-1:] in ("", "\n") else f"\n{line}"
+            keep(text)
+        return text
+
     def _line(self, prompt: str, seconds: float | None) -> str:
         if sys.stdin is None:
             raise EOFError
@@ -49,17 +78,19 @@ class Keyboard:
         return self._from_thread(float("inf") if seconds is None else seconds)
 
     def _from_thread(self, seconds: float) -> str:
-        """A read cannot be called off, so one thread does all the reading from now on."""
+        """A read cannot be called off, so a thread does it: all of a pipe, or a terminal's line."""
         if self._lines is None:
             self._lines = SimpleQueue()
-            Thread(target=_pass_lines, args=(self._lines,), daemon=True).start()
+            Thread(target=_pass_lines, args=(self._lines, self.live), daemon=True).start()
         lines, end = self._lines, monotonic() + seconds
         while monotonic() < end:
             with suppress(Empty):
-                if line := lines.get(timeout=_POLL_SECONDS):
-                    return line
-                self._lines = None
-                raise EOFError
+                line = lines.get(timeout=_POLL_SECONDS)
+                if self.live or not line:
+                    self._lines = None
+                if not line:
+                    raise EOFError
+                return line
         raise TimeoutError
 
 
@@ -77,7 +108,7 @@ def _input_with_alarm(prompt: str, seconds: float) -> str:
         signal.signal(signal.SIGALRM, previous)
 
 
-def _pass_lines(lines: SimpleQueue[str]) -> None:
+def _pass_lines(lines: SimpleQueue[str], only_one: bool) -> None:
     # A reader of its own: Python aborts at exit if a thread is still waiting inside sys.stdin.
     try:
         with open(
@@ -85,5 +116,8 @@ def _pass_lines(lines: SimpleQueue[str]) -> None:
         ) as stream:
             for line in stream:
                 lines.put(line)
+                # Waiting for another would take keys from the editor.
+                if only_one:
+                    break
     finally:
         lines.put("")

@@ -10,8 +10,10 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from examdrill.markup import math
-from examdrill.markup.prose import Dialect, printable, translate
+from examdrill.markup.prose import Dialect, plain, printable, translate
 from examdrill.model.blocks import Block, Bullets, Code, Heading, Math, Table
+from examdrill.model.plots.description import describe
+from examdrill.model.plots.model import Plot
 from examdrill.model.plots.text import draw_text
 from examdrill.terminal.encoding import encodable
 
@@ -40,11 +42,14 @@ _JUSTIFY: dict[str, Literal["left", "center", "right"]] = {"l": "left", "c": "ce
 
 
 class Screen:
-    def __init__(self, console: Console | None = None) -> None:
+    def __init__(self, console: Console | None = None, *, describes_plots: bool = False) -> None:
         self.console = console or Console(markup=False, emoji=False, highlight=False)
         self.console.width = min(self.console.width, _MAX_WIDTH)
         # Lines written so far, so that a caller can tell what has scrolled out of sight.
         self.lines = 0
+        self.describes_plots = describes_plots
+        # Those shown since a caller last cleared it.
+        self.plots: list[Plot] = []
 
     def text(self, prose: str, style: str = "", tie: str = " ") -> Text:
         words = translate(prose, _PROSE).split("\xa0")
@@ -95,8 +100,25 @@ class Screen:
             self.lines += len(block.rows) + 2
             self.console.print(Padding(self._grid(block), (0, 0, 0, indent + 1), expand=False))
         else:
-            self._verbatim(draw_text(block), indent + 2)
-            self.say(block.caption, "italic", indent=indent + 2)
+            self._plot(block, indent + 2)
+
+    def describe(self, plot: Plot, indent: int = 0) -> None:
+        self.say(f"**Plot.** {plot.caption}", indent=indent)
+        self.say(plain(describe(plot)), indent=indent)
+
+    def typed(self, text: str, *, indent: int = 0, lead: str = "") -> None:
+        """A learner's own text, with its line breaks."""
+        for number, line in enumerate(text.splitlines()):
+            self.say(plain(line), indent=indent, lead=" " * len(lead) if number else lead)
+
+    def _plot(self, plot: Plot, indent: int) -> None:
+        if plot not in self.plots:
+            self.plots.append(plot)
+        if self.describes_plots:
+            self.describe(plot, indent)
+        else:
+            self._verbatim(draw_text(plot), indent)
+            self.say(plot.caption, "italic", indent=indent)
 
     def _verbatim(self, lines: Sequence[str], indent: int) -> None:
         shown = [encodable(printable(line), self.console.encoding) for line in lines]

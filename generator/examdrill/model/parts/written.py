@@ -26,7 +26,7 @@ class Written(Part[str], frozen=True, kw_only=True, tag="written"):
 
     @property
     def how_to_type(self) -> str:
-        return "Type a few sentences on one line; you will mark them against a checklist."
+        return "Write a few sentences; you will mark them against a checklist."
 
     def read(self, typed: str) -> str:
         return typed

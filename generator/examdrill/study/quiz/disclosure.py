@@ -64,6 +64,7 @@ def part_view(state: State, posed: ProblemWork, work: PartWork) -> PartView:
         prompt=Prompt.of(work.label[-1], part),
         status=status,
         typed=tuple(attempt.typed for attempt in work.tries),
+        draft=work.draft if status == "open" else "",
         next_attempt=len(work.tries) + 1,
         hints=tuple(part.hints[: work.hints]),
         hint_count=len(part.hints) if state.rules.coaching else 0,

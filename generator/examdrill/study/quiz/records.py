@@ -6,6 +6,7 @@ from fractions import Fraction
 from examdrill.bank.discovery import Bank
 from examdrill.markup.prose import to_text
 from examdrill.model.marker import MAX_ANSWER_LENGTH, Assessment, mark
+from examdrill.model.parts import Written
 from examdrill.study.progress.log import Record
 from examdrill.study.quiz.work import PartWork, ProblemWork, Try
 
@@ -33,7 +34,9 @@ def record_of(
         # Self-marking settles a try, and is not another.
         attempt=len(work.tries) + (not work.awaits_self_marking),
         hints=work.hints,
-        typed=attempt.typed[:MAX_ANSWER_LENGTH],
+        typed=attempt.typed
+        if isinstance(work.part, Written)
+        else attempt.typed[:MAX_ANSWER_LENGTH],
         verdict=assessment.verdict,
         credit=float(assessment.credit),
         misconception=assessment.misconception,

@@ -125,14 +125,21 @@ class Sitting:
             posed, work = self._open_part(label)
             if attempt != len(work.tries) + 1:
                 raise NotAllowed(f"Part {label} is not at try {attempt}.")
-            # Half of a surrogate pair could be neither stored nor saved.
-            typed = typed.encode(errors="replace").decode()
+            typed = _storable(typed)
             assessment = mark(posed.problem, work.part, typed, posed.typed)
             if self._rules.live and assessment.verdict in ("blank", "unreadable"):
                 not_taken = Feedback(assessment.verdict, assessment.note)
                 return Reply(part_view(self._state, posed, work), not_taken)
             self._record(posed, work, Try(typed, assessment))
             return Reply(part_view(self._state, posed, work))
+
+    def draft(self, label: str, text: str) -> None:
+        """Keep a written answer so far. It is the answer if the sitting stops at this part."""
+        with self._acting():
+            work = self._open_part(label)[1]
+            if not isinstance(work.part, Written):
+                raise NotAllowed(f"Part {label} is not a written part.")
+            work.draft = _storable(text)
 
     def hint(self, label: str, number: int) -> PartView:
         """Give hint `number`. One request past the last is a warning, and the next gives up."""
@@ -190,6 +197,7 @@ class Sitting:
         """Stop answering, in time or not. It returns the written parts that wait to be marked."""
         with self._lock:
             self._require_not_handed_in()
+            self._take_draft()
             self._state.stage = "handed in"
             return tuple(
                 part_view(self._state, posed, work)
@@ -203,6 +211,7 @@ class Sitting:
         with self._lock:
             if self._state.stage == "ended":
                 raise NotAllowed("The sitting has ended.")
+            self._take_draft()
             if self._rules.exam:
                 while self._state.remaining:
                     # A faulty question must not cost the learner their results.
@@ -298,6 +307,13 @@ class Sitting:
         self._catch_up(posed)
         return posed
 
+    def _take_draft(self) -> None:
+        with ctrl_c_deferred():
+            for posed in self._state.problems[-1:]:
+                work = None if posed.left else posed.reached(self._rules)
+                if work and work.draft.strip() and not work.closed:
+                    self._record(posed, work, Try(work.draft.rstrip(), Assessment("unmarked")))
+
     def _give_up(self, posed: ProblemWork, work: PartWork) -> None:
         if not work.tries:
             self._record(posed, work, Try("", Assessment("blank")))
@@ -338,6 +354,11 @@ class Sitting:
         was_skipped = first.verdict == "blank"
         is_first_miss = work.missed and len(work.tries) == 1
         return self._rules.coaching and is_first_miss and not (forced or was_skipped)
+
+
+def _storable(typed: str) -> str:
+    """Half of a surrogate pair could be neither stored nor saved."""
+    return typed.encode(errors="replace").decode()
 
 
 def _like(posed: ProblemWork) -> Wanted:

@@ -34,6 +34,7 @@ class PartView(Struct, frozen=True, kw_only=True):
     prompt: Prompt
     status: Status
     typed: tuple[str, ...] = ()
+    draft: str = ""
     next_attempt: int = 1
     hints: tuple[str, ...] = ()
     hint_count: int = 0

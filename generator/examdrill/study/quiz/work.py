@@ -22,7 +22,7 @@ class Try(NamedTuple):
 class PartWork(Struct):
     """`label` is as on a worksheet: 1a. A part is `closed` once it takes no more tries.
 
-    `hints_asked` counts requests, which can outnumber the hints.
+    `hints_asked` counts requests, which can outnumber the hints. `draft` is unfinished writing.
     """
 
     label: str
@@ -30,6 +30,7 @@ class PartWork(Struct):
     tries: list[Try] = []
     hints_asked: int = 0
     closed: bool = False
+    draft: str = ""
 
     @property
     def hints(self) -> int:

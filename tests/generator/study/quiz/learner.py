@@ -64,6 +64,15 @@ class Learner:
         line = self.script.pop(0)
         return line(self.sitting) if callable(line) else line
 
+    def write(self, prompt, draft, keep, seconds=None):
+        """A string ends the text. One in a tuple is typed, and the text is left unfinished."""
+        typed = self.read(prompt)
+        if isinstance(typed, tuple):
+            keep(draft + typed[0])
+            return self.write(prompt, draft + typed[0], keep)
+        keep(draft + typed)
+        return draft + typed
+
 
 def key(sitting):
     return next(work for work in behind(sitting)[-1].parts if not work.closed).part.key
