@@ -25,7 +25,7 @@ def proofread_blocks(blocks: Sequence[Block]) -> None:
     """The same for blocks that belong to no problem."""
     if msgspec.json.decode(msgspec.json.encode(blocks), type=list[Block]) != list(blocks):
         raise TypeError("the blocks change on their way through JSON")
-    _require_math(_in_blocks(blocks))
+    _require_math(prose_in(blocks))
 
 
 def _require_math(texts: Iterator[str]) -> None:
