@@ -30,9 +30,12 @@ class _Ledger(Generic[K]):
         self._most = most
         self.owed = dict.fromkeys(weights, 0.0)
 
-    def spend(self, on: Sequence[K], amount: float) -> None:
+    def spend(self, amount: float, on: Sequence[tuple[K, float]]) -> None:
+        """The amount is divided in proportion to the weights in `on`."""
+        total = sum(weight for _, weight in on)
         for key, share in self._shares.items():
-            owed = self.owed[key] + amount * (share - on.count(key) / len(on))
+            got = sum(weight for other, weight in on if other == key) / total
+            owed = self.owed[key] + amount * (share - got)
             self.owed[key] = min(max(owed, -self._most), self._most)
 
 
@@ -81,11 +84,12 @@ class Balance:
         for question, at in recent:
             if entry := by_id.get(question):
                 self._count(entry, at or "medium")
-        # Writing that was done before does not excuse this sitting from its share.
-        self._spare_writing = min(0, self._spare_writing)
 
     def take(self, entries: Iterable[Entry], count: int) -> None:
+        """Add so many. Unlike an evening's share, they must have enough writing by themselves."""
         cells = self._cells_of(entries)
+        if count and not self.chosen:
+            self._spare_writing = min(0, self._spare_writing)
         for _ in range(count):
             self._add(self._best(self._allowed(cells)))
 
@@ -125,12 +129,7 @@ class Balance:
         cells = [cell for cell in cells if cell.area == area]
         fewest = min(self._asked[cell.entry] for cell in cells)
         cells = [cell for cell in cells if self._asked[cell.entry] == fewest]
-        cells = _preferring(
-            cells,
-            lambda c: (
-                self._spare_writing + self._writing(c.entry) >= 0 or self._writing(c.entry) > 0
-            ),
-        )
+        cells = _preferring(cells, self._writes_enough)
         cells = _preferring(cells, lambda c: is_pressing(self._cards.get(c.entry.id), self._today))
         outcome = max((cell.outcome for cell in cells), key=self._outcomes[area].owed.__getitem__)
         cells = [cell for cell in cells if cell.outcome == outcome]
@@ -143,6 +142,10 @@ class Balance:
         return min(
             cells, key=lambda c: (urgency(self._cards.get(c.entry.id), self._today), -c.share)
         ).entry
+
+    def _writes_enough(self, cell: Cell) -> bool:
+        spare = self._blueprint.spare_writing(cell.entry, self._level_of(cell.entry))
+        return spare > 0 or self._spare_writing + spare >= 0
 
     def _is_last_call(self, cell: Cell) -> bool:
         card = self._cards.get(cell.entry.id)
@@ -158,13 +161,13 @@ class Balance:
 
     def _count(self, entry: Entry, level: Level) -> None:
         cells = self._cells[entry]
-        self._areas.spend([cell.area for cell in cells], self._blueprint.minutes(entry, level))
+        self._areas.spend(self._blueprint.minutes(entry, level), [(c.area, c.share) for c in cells])
         for area in {cell.area for cell in cells}:
             self._met.add(area)
-            self._outcomes[area].spend([cell.outcome for cell in cells if cell.area == area], 1)
+            self._outcomes[area].spend(1, [(c.outcome, c.share) for c in cells if c.area == area])
         for cell in cells:
             if cell.outcome in self._minors:
-                self._minors[cell.outcome].spend([cell.minor], 1)
+                self._minors[cell.outcome].spend(1, [(cell.minor, 1)])
         spare = self._spare_writing + self._blueprint.spare_writing(entry, level)
         self._spare_writing = min(max(spare, -_MOST_MARKS), _MOST_MARKS)
 
@@ -174,9 +177,6 @@ class Balance:
 
     def _takes(self, entry: Entry) -> float:
         return self._blueprint.minutes(entry, self._level_of(entry))
-
-    def _writing(self, entry: Entry) -> float:
-        return self._blueprint.spare_writing(entry, self._level_of(entry))
 
 
 def _preferring(cells: list[Cell], is_better: Callable[[Cell], bool]) -> list[Cell]:

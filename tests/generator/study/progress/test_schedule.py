@@ -1,9 +1,10 @@
 from datetime import timedelta
 
 import fsrs
+import msgspec
 import pytest
 
-from examdrill.study.progress.schedule import reviewed
+from examdrill.study.progress.schedule import Card, reviewed
 from tests.generator.study.progress.history import START, record
 
 
@@ -64,3 +65,13 @@ def test_what_cannot_be_judged_is_no_review(verdict):
 
 def test_a_clock_that_was_set_back_breaks_nothing():
     assert after([record(day=5)], [record(day=1)]).seen == START.date() + timedelta(5)
+
+
+def test_a_card_that_the_first_release_stored_still_loads():
+    stored = (
+        '{"question":"q","topic":"t","title":"T","problems":2,"mastery":0.5,"level":"medium",'
+        '"seen":"2025-03-03","due":"2025-03-05","stability":2.3,"difficulty":2.1}'
+    )
+    card = msgspec.json.decode(stored, type=Card)
+    assert card.is_weak
+    assert msgspec.json.encode(card).decode() == stored

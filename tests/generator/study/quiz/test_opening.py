@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from examdrill.bank.blueprint import Blueprint
 from examdrill.bank.index import facts
@@ -11,11 +12,12 @@ from examdrill.model.parts import Written
 from examdrill.model.problem import LEVELS
 from examdrill.study.progress.plan import Plan
 from examdrill.study.progress.store import Store
+from examdrill.study.quiz.decks import Deck
 from examdrill.study.quiz.opening import Order, deck_for
 from examdrill.study.quiz.rules import Rules
 from examdrill.study.quiz.sitting import Sitting
 from tests.generator.study.progress.history import START, record
-from tests.generator.study.quiz.learner import behind, from_bank, sit
+from tests.generator.study.quiz.learner import PRODUCT, behind, deck_of, from_bank, sit
 from tests.support import BANK, run
 
 TODAY = START.date()
@@ -147,3 +149,13 @@ def test_honest_self_marking_brings_nothing_back():
         for line in (["Some words.", "none"] if isinstance(part, Written) else [part.key])
     ]
     assert len(sit(found, *script).problems) == 1
+
+
+def test_a_mistake_that_is_made_twice_is_offered_as_a_drill():
+    def advice(times):
+        (problem,) = deck_of([PRODUCT]).ready
+        found = Deck(ready=[replace(problem, question="count-outcomes")] * times)
+        return sit(found, *(["13", "skip", ""] * times)[:-1]).shown
+
+    assert "--mistake" not in advice(1)
+    assert "examdrill quiz --mistake added" in advice(2)
