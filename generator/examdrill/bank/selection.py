@@ -25,7 +25,8 @@ class Slot(NamedTuple):
 
     Its numbers depend on its `variant`, which is its number on the sheet unless it has one.
     `area` is the exam's that it stands for, `keyed_only` leaves out its written parts, and
-    `mistake` names a misconception for which it should have a trap.
+    `mistake` names a misconception for which it should have a trap. A `written` one should have
+    a written part.
     """
 
     entry: Entry
@@ -35,6 +36,7 @@ class Slot(NamedTuple):
     area: str | None = None
     keyed_only: bool = False
     mistake: str | None = None
+    written: bool = False
 
 
 class Term(NamedTuple):
@@ -189,7 +191,8 @@ def _cut(problem: Problem, slot: Slot) -> Problem:
 
 def _suits(problem: Problem, slot: Slot, shape: list[int] | None) -> bool:
     has_trap = not slot.mistake or any(slot.mistake in part.traps for part in problem.parts)
-    return has_trap and (not shape or _shape(problem) == shape)
+    has_writing = not slot.written or problem.has_writing
+    return has_trap and has_writing and (not shape or _shape(problem) == shape)
 
 
 class Dealer:

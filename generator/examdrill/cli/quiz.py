@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 @options.what_argument
 @options.for_option
 @click.option("--mistake", metavar="NAME", help="Drill one mistake, by its name in `progress`.")
+@click.option("--written", is_flag=True, help="Drill only the written parts.")
 @options.count_option
 @options.seed_option
 @options.level_option
@@ -31,6 +32,7 @@ def command(
     what: tuple[str, ...],
     for_exam: str | None,
     mistake: str | None,
+    written: bool,
     count: int | None,
     seed: str | None,
     level: "Level | None",
@@ -56,6 +58,7 @@ def command(
     Examples:
       examdrill quiz
       examdrill quiz --for srm
+      examdrill quiz --written
       examdrill quiz --mistake kept-cutoff
       examdrill quiz cutoffs -n 5 --level hard
       examdrill quiz --exam --minutes 30 --choices
@@ -71,6 +74,7 @@ def command(
     from examdrill.study.quiz.opening import Order, deck_for
     from examdrill.study.quiz.rules import Rules
     from examdrill.study.quiz.sitting import Sitting
+    from examdrill.study.quiz.writing import only_written
     from examdrill.terminal.dialogue import Dialogue
     from examdrill.terminal.keyboard import Keyboard
     from examdrill.terminal.results import show_results
@@ -80,16 +84,19 @@ def command(
         raise UserError("--set has its own problems, so WHAT, -n, --seed and --level do not apply.")
     if saved and (for_exam is not None or mistake is not None):
         raise UserError("--set has its own problems, so --for and --mistake do not apply.")
+    if written and (choices or mistake is not None):
+        raise UserError("--written asks no part that --choices or --mistake applies to.")
     if sheet is not None and not saved:
         raise UserError("--sheet goes with --set.")
     options.require_minutes(minutes)
     bank = options.open_bank()
     with Store(None if no_save else default_path()) as store:
         today, screen, keyboard = date.today(), Screen(describes_plots=describe_plots), Keyboard()
-        rules = Rules(keyboard.live, exam, minutes)
+        rules = Rules(keyboard.live, exam, minutes, written)
         if saved:
             store.restore_cards(today)
             deck = decks.printed(saved, sheet, choices=choices)
+            deck = only_written(deck) if written else deck
         else:
             order = Order(
                 what=what,

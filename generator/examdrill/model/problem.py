@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from examdrill.model.blocks import Block
-from examdrill.model.parts import AnyPart
+from examdrill.model.parts import AnyPart, Written
 
 Level = Literal["easy", "medium", "hard"]
 LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
@@ -39,6 +39,10 @@ class Problem(Struct, frozen=True, kw_only=True):
     @property
     def marks(self) -> int:
         return sum(part.marks for part in self.parts)
+
+    @property
+    def has_writing(self) -> bool:
+        return any(isinstance(part, Written) for part in self.parts)
 
     @property
     def lettered(self) -> list[tuple[str, AnyPart]]:

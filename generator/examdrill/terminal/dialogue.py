@@ -76,6 +76,8 @@ class Dialogue:
         if self._rules.minutes:
             size += f" in {self._rules.minutes:g} minute{'s' * (self._rules.minutes != 1)}"
         words = [f"**{size}.**"]
+        if self._rules.written:
+            words.append("Only written parts are asked, and the answers before them are given.")
         if self._rules.exam:
             words.append("You will see your marks at the end.")
         if self._rules.live:
@@ -106,6 +108,8 @@ class Dialogue:
             if part.status == "passed over":
                 self._screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
                 self._aside("A written part is passed over, since the input is not a terminal.")
+            elif part.status == "given":
+                feedback.show_given(self._screen, part)
             else:
                 self._ask(problem, part)
             self._screen.say()
@@ -163,6 +167,9 @@ class Dialogue:
                     return
                 case "problem":
                     self._show_stem(problem)
+                    for given in (each for each in problem.parts if each.status == "given"):
+                        feedback.show_given(self._screen, given)
+                        self._screen.say()
                     self._show_prompt(part)
         if part.status == "to mark":
             part = self._self_mark(part)

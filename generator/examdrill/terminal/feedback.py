@@ -40,7 +40,8 @@ def show_result(screen: Screen, part: PartView, told: Feedback | None = None) ->
         if retried and last.verdict in ("right", "carried"):
             verdict = verdict.replace(".", " at the second try.")
         marks = marks_out_of(part.earned or Fraction(0), part.prompt.marks)
-        screen.say(f"**{verdict}** {marks}.", colour, indent=INDENT)
+        earned = "" if last.verdict == "unmarked" else f" {marks}."
+        screen.say(f"**{verdict}**{earned}", colour, indent=INDENT)
         _show_diagnosis(screen, last)
     if told and told.note != first.note and (not retried or first.note != last.note):
         screen.say(f"Your first try: {first.note}", indent=INDENT)
@@ -59,6 +60,15 @@ def show_checklist(screen: Screen, working: Working) -> None:
         screen.say(point, indent=INDENT, lead=f"[{number}] ")
 
 
+def show_given(screen: Screen, part: PartView) -> None:
+    """A part that is not asked, with its answer."""
+    assert part.working
+    screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
+    for option, text in part.prompt.options:
+        screen.say(text, "dim", indent=INDENT, lead=f"({option}) ")
+    show_working(screen, part.working)
+
+
 def show_typed(screen: Screen, part: PartView) -> None:
     """A part and its answer again, once the prompt has scrolled away."""
     screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
@@ -70,7 +80,7 @@ def show_script(screen: Screen, problem: ProblemView) -> None:
     """An exam problem, marked."""
     screen.rule(f"{problem.number}. {plain(problem.title)}")
     for part in problem.parts:
-        if part.status == "passed over":
+        if part.status in ("passed over", "given"):
             continue
         show_typed(screen, part)
         if part.feedback:

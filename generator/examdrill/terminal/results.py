@@ -41,10 +41,11 @@ def show_results(screen: Screen, result: Results, bank: Bank) -> None:
 
 
 def _advice(result: Results, bank: Bank) -> list[str]:
+    only = " --written" * result.written
     entries = [bank.entries[name] for name in result.to_practise if name in bank.entries]
     if not entries:
-        return ["examdrill quiz", "examdrill progress"]
-    advice = [f"examdrill quiz {' '.join(entry.id for entry in entries[:_MOST_TO_PRACTISE])}"]
+        return [f"examdrill quiz{only}", f"examdrill progress{only}"]
+    advice = [f"examdrill quiz{only} {' '.join(e.id for e in entries[:_MOST_TO_PRACTISE])}"]
     if result.to_drill and ID_PATTERN.fullmatch(result.to_drill):
         advice.append(f"examdrill quiz --mistake {result.to_drill}")
     if not entries[0].own:

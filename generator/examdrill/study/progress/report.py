@@ -100,7 +100,7 @@ def report(
         trend_by="week" if weekly else "day",
         trend=_trend(answered, weekly=weekly),
         due=due,
-        writing=known.writing(cards),
+        writing=known.writing(outcome.first.question for outcome in known.written),
         exam=exam_report(blueprint, known, cards, due) if blueprint else None,
         plan=plan,
     )

@@ -51,6 +51,9 @@ def reviewed(card: Card | None, problem: Sequence[Record], day: date | None = No
     first = problem[0]
     keyed = [part for part in parts if not part.written]
     written = [part for part in parts if part.written]
+    if not keyed and len(written) < first.parts:
+        # Writing says nothing of the parts that were not tried, so their review still stands.
+        return card
     share = unaided_share(keyed) if keyed else sum(p.credit for p in written) / len(written)
     seen = min(1, len(parts) / first.parts)
     grade = _grade(keyed, written, whole=seen == 1)

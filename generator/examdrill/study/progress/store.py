@@ -83,6 +83,18 @@ class Store:
         with self._database.transaction(writing=False) as connection:
             return _records(connection.execute("SELECT * FROM log ORDER BY id"))
 
+    def written_records(self) -> list[Record]:
+        """The rows of written answers and of their self-marking."""
+        if self._database.is_blank:
+            return []
+        with self._database.transaction(writing=False) as connection:
+            return _records(
+                connection.execute(
+                    "SELECT * FROM log WHERE (problem, part) IN "
+                    "(SELECT problem, part FROM log WHERE verdict = 'unmarked') ORDER BY id"
+                )
+            )
+
     def recent_problems(self) -> list[tuple[str, Level | None]]:
         """The question and level of each of the latest problems, in order."""
         if self._database.is_blank:

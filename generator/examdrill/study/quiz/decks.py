@@ -38,8 +38,10 @@ class Wanted(Struct, frozen=True):
 
     def level_by(self, cards: Mapping[str, Card]) -> Level:
         card = cards.get(self.question)
-        place = LEVELS.index(card.level) if card else 0
-        return self.level or min(self.among, key=lambda level: abs(LEVELS.index(level) - place))
+        return self.level or self.nearest(card.level if card else LEVELS[0])
+
+    def nearest(self, level: Level) -> Level:
+        return min(self.among, key=lambda other: abs(LEVELS.index(other) - LEVELS.index(level)))
 
 
 class _Deal(Struct, frozen=True):
@@ -53,7 +55,8 @@ class Deck(Struct, kw_only=True, dict=True):
     """The planned problems that are still to come, as data. One sitting uses a deck up.
 
     Only a deck with a `seed` can give a question again, with new numbers. One that is `fitted` to
-    a time has no room for more. `keyed_only` and `mistake` are as a Slot's, for all that it draws.
+    a time has no room for more. `keyed_only`, `mistake` and `written` are as a Slot's, for all
+    that it draws.
     """
 
     ready: list[Problem] = []
@@ -63,6 +66,7 @@ class Deck(Struct, kw_only=True, dict=True):
     fitted: bool = False
     keyed_only: bool = False
     mistake: str | None = None
+    written: bool = False
     drawn: int = 0
     extras: int = 0
     deals: list[_Deal] = []
@@ -121,7 +125,10 @@ class Deck(Struct, kw_only=True, dict=True):
         slots = (
             Slot(bank.entries[w.question], w.level_by({}), w.code, area=w.area) for w in wanted
         )
-        return [slot._replace(keyed_only=self.keyed_only, mistake=self.mistake) for slot in slots]
+        return [
+            slot._replace(keyed_only=self.keyed_only, mistake=self.mistake, written=self.written)
+            for slot in slots
+        ]
 
 
 def _wanted(slots: Sequence[Slot]) -> list[Wanted]:

@@ -1,7 +1,7 @@
 """What the learner may see of their work, and when."""
 
 from examdrill.model.marker import Assessment
-from examdrill.model.parts import Written
+from examdrill.model.parts import AnyPart, Written
 from examdrill.model.view import Prompt, Solution, Working
 from examdrill.study.quiz.spoilers import without_key
 from examdrill.study.quiz.state import State
@@ -27,9 +27,9 @@ def problem_view(state: State, posed: ProblemWork) -> ProblemView:
     parts = []
     for label, part in problem.labelled(posed.number):
         if label not in works:
-            parts.append(
-                PartView(label=label, prompt=Prompt.of(label[-1], part), status="passed over")
-            )
+            # No written part can need one that comes after it.
+            if not state.rules.written or label < max(works, default=""):
+                parts.append(_not_asked(label, part))
             continue
         parts.append(part_view(state, posed, works[label]))
         # A later prompt may state an earlier part's key.
@@ -78,7 +78,16 @@ def part_view(state: State, posed: ProblemWork, work: PartWork) -> PartView:
 def may_self_mark(state: State, work: PartWork) -> bool:
     """In an exam, a model answer must wait until no other answer can be given."""
     stages = ("handed in",) if state.rules.exam else ("working", "handed in")
-    return work.awaits_self_marking and state.stage in stages
+    return work.awaits_self_marking and state.stage in stages and state.rules.live
+
+
+def _not_asked(label: str, part: AnyPart) -> PartView:
+    """A written part may speak of an earlier one's answer, so that is given."""
+    prompt = Prompt.of(label[-1], part)
+    if isinstance(part, Written):
+        return PartView(label=label, prompt=prompt, status="passed over")
+    key = Working((), Working.of(part).result)
+    return PartView(label=label, prompt=prompt, status="given", working=key)
 
 
 def _in_review(state: State) -> bool:

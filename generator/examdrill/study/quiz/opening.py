@@ -41,7 +41,8 @@ def deck_for(
     is_nightly = not order.what and order.seed is None and order.mistake is None
     if plan:
         cards = plan.brought_forward(cards, today)
-        if is_nightly and order.for_exam is None:
+        suits = not rules.written or bank.exam(plan.exam).written
+        if is_nightly and order.for_exam is None and suits:
             order = replace(order, for_exam=plan.exam)
     request = Request(bank, order.what, order.level, order.for_exam)
     # A time limit sets the length only of a sitting for an exam, which can be fitted to it.
@@ -50,7 +51,9 @@ def deck_for(
     )
     minutes = rules.minutes if may_fit else None
 
-    if order.mistake is not None:
+    if rules.written:
+        deck = _writing(order, rules, request, bank, store, today)
+    elif order.mistake is not None:
         deck = _drill(order, request, bank, None if rules.exam else cards, today)
     elif order.seed is not None:
         slots = request.sheet(order.count, order.seed)
@@ -116,6 +119,29 @@ def _balanced(
     # Problems that the learner asked for by a count must not give way to a comeback.
     deck.fitted = bool(minutes) and not any(term.count_asked for term in request.terms)
     return deck
+
+
+def _writing(
+    order: Order, rules: Rules, request: Request, bank: Bank, store: Store, today: date
+) -> Deck:
+    """Chosen as any other sitting is, but by the history of the learner's writing alone."""
+    from examdrill.study.progress.writings import writing_cards
+    from examdrill.study.quiz.writing import at_a_written_level, terms_written
+
+    request.terms = terms_written(request, order.what)
+    if order.count is None and not any(term.count_asked for term in request.terms):
+        order = replace(order, count=max(DRILL_COUNT, len(order.what)))
+    seed = fresh_seed() if order.seed is None else order.seed
+    cards = writing_cards(store.written_records(), today)
+    if rules.exam or order.seed is not None:
+        deck = decks.adaptive([], None, seed, choices=False, first=request.sheet(order.count, seed))
+    elif request.blueprint:
+        deck = _balanced(order, request, None, cards, store, today, None)
+    else:
+        entries = choose(request.terms, order.count, cards, today)
+        deck = decks.adaptive(entries, order.level, seed, choices=False, first=request.codes)
+    undrawn = [at_a_written_level(wanted, bank.entries[wanted.question]) for wanted in deck.undrawn]
+    return replace(deck, undrawn=undrawn, written=True)
 
 
 def _drill(

@@ -8,6 +8,7 @@ from examdrill.markup.prose import to_text
 from examdrill.model.marker import MAX_ANSWER_LENGTH, Assessment, mark
 from examdrill.model.parts import Written
 from examdrill.study.progress.log import Record
+from examdrill.study.quiz.rules import Rules
 from examdrill.study.quiz.work import PartWork, ProblemWork, Try
 
 # The topic of a saved problem whose question is not in the bank.
@@ -15,7 +16,7 @@ _OTHER_TOPIC = "other"
 
 
 def record_of(
-    posed: ProblemWork, work: PartWork, attempt: Try, bank: Bank, time: datetime
+    posed: ProblemWork, work: PartWork, attempt: Try, rules: Rules, bank: Bank, time: datetime
 ) -> Record:
     problem, assessment = posed.problem, attempt.assessment
     entry = bank.entries.get(problem.question)
@@ -28,7 +29,8 @@ def record_of(
         title=problem.title,
         level=problem.level,
         code=problem.code,
-        parts=len(posed.parts),
+        # A drill of writing must not pass for the whole problem.
+        parts=len(problem.parts if rules.written else posed.parts),
         part=work.part.name,
         marks=work.part.marks,
         # Self-marking settles a try, and is not another.

@@ -3,14 +3,22 @@
 from msgspec import Struct
 
 from examdrill.errors import UserError
+from examdrill.model.parts import AnyPart, Written
 
 
 class Rules(Struct, frozen=True):
-    """Without a `live` learner nothing is asked twice, and written parts are passed over."""
+    """Without a `live` learner nothing is asked twice, and written parts are passed over.
+
+    A `written` sitting asks only those, live or not, and gives the keys of the parts before them.
+    """
 
     live: bool = True
     exam: bool = False
     minutes: float | None = None
+    written: bool = False
+
+    def asks(self, part: AnyPart) -> bool:
+        return (self.live or self.written) if isinstance(part, Written) else not self.written
 
     @property
     def coaching(self) -> bool:

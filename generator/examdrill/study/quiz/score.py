@@ -18,7 +18,8 @@ def results(state: State) -> Results:
         for posed, work in asked
         if (work.tries or posed.left == "forfeited") and not work.awaits_self_marking
     ]
-    passed_over = sum(len(posed.problem.parts) - len(posed.parts) for posed in problems)
+    not_asked = sum(len(posed.problem.parts) - len(posed.parts) for posed in problems)
+    passed_over = 0 if state.rules.written else not_asked
     stopped_midway = any(
         posed.left != "forfeited" and not work.closed
         for posed in problems[-1:]
@@ -39,4 +40,5 @@ def results(state: State) -> Results:
         to_practise=tuple(question for question, _ in lost.most_common()),
         to_drill=made[0].name if made and made[0].times > 1 else None,
         script=tuple(problem_view(state, p) for p in problems if state.rules.exam and p.was_seen),
+        written=state.rules.written,
     )

@@ -203,7 +203,7 @@ class Sitting:
                 part_view(self._state, posed, work)
                 for posed in self._state.problems
                 for work in posed.parts
-                if work.awaits_self_marking
+                if may_self_mark(self._state, work)
             )
 
     def end(self) -> Results:
@@ -298,7 +298,7 @@ class Sitting:
         parts = [
             PartWork(label, part)
             for label, part in problem.labelled(number)
-            if self._rules.live or not isinstance(part, Written)
+            if self._rules.asks(part)
         ]
         # From an old save, the same number can fall to another problem, which the code tells apart.
         name = f"{state.id}/{number}/{problem.code or ''}"
@@ -320,7 +320,7 @@ class Sitting:
         work.closed = True
 
     def _record(self, posed: ProblemWork, work: PartWork, attempt: Try) -> None:
-        record = record_of(posed, work, attempt, self._bank, self._clock())
+        record = record_of(posed, work, attempt, self._rules, self._bank, self._clock())
         if not self._store.append_after(len(posed.records), record):
             raise NotAllowed("This sitting has gone on elsewhere. Open it again to catch up.")
         self._count(posed, work, attempt, record)

@@ -12,8 +12,9 @@ from examdrill.study.quiz.rules import Rules
 
 Stage = Literal["working", "handed in", "ended"]
 Offer = Literal["skip", "next", "hint", "solution", "another"]
-# A part is "left" if the learner, or the sitting, moved on while it was open.
-Status = Literal["open", "to mark", "closed", "left", "passed over"]
+# A part is "left" if the learner, or the sitting, moved on while it was open. One that is
+# "given" is not asked, and has a working that is its key alone.
+Status = Literal["open", "to mark", "closed", "left", "passed over", "given"]
 
 
 class Feedback(Struct, frozen=True):
@@ -79,6 +80,7 @@ class Results(Struct, frozen=True, kw_only=True):
     """`mistakes` has each one's literal title and its count. `script` is an exam, marked.
 
     `to_practise` holds the questions that were missed or needed a hint, the worst first.
+    `written` is as in the rules.
     `to_drill` names the commonest mistake, if it was made more than once.
     """
 
@@ -91,3 +93,4 @@ class Results(Struct, frozen=True, kw_only=True):
     to_practise: tuple[str, ...]
     to_drill: str | None
     script: tuple[ProblemView, ...]
+    written: bool

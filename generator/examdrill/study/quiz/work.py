@@ -72,7 +72,7 @@ class ProblemWork(Struct):
     def reached(self, rules: Rules) -> PartWork | None:
         """The first part that is not done with. In an exam, self-marking waits for the end."""
         return next(
-            (w for w in self.parts if not w.closed or (w.awaits_self_marking and not rules.exam)),
+            (w for w in self.parts if not w.closed or (w.awaits_self_marking and rules.coaching)),
             None,
         )
 
