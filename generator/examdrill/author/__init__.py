@@ -16,6 +16,7 @@ from examdrill.author.drafts import (
     WorkedCounts,
     WrittenDraft,
 )
+from examdrill.author.mocks import MockStep, mock_step
 from examdrill.author.page import Page
 from examdrill.author.pick import decimals, draw_until, grid
 from examdrill.author.question import Question, given, require, require_names
@@ -79,6 +80,7 @@ __all__ = [
     "Math",
     "Merge",
     "Misconception",
+    "MockStep",
     "NumberDraft",
     "Operand",
     "Page",
@@ -119,6 +121,7 @@ __all__ = [
     "listing",
     "ln",
     "mean",
+    "mock_step",
     "money",
     "num",
     "number_line",

@@ -2,10 +2,11 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from random import Random
 from typing import Any, ClassVar, Self, dataclass_transform
 
+from examdrill.author.mocks import MockStep
 from examdrill.errors import GivenError
 from examdrill.model.parts.base import Misconception
 from examdrill.model.problem import Level, Problem
@@ -36,11 +37,13 @@ class Question:
     `title` heads the problem on a worksheet, so it must not hint at an answer. `catches` names
     what the question exists to catch: every draw keeps a trap for at least one of them.
     `serves` names outcomes of exams, such as "pa.2.5", with each exam's main one first.
+    `mock_steps` are the parts that a five-choice mock may ask alone.
     """
 
     title: ClassVar[str]
     catches: ClassVar[tuple[Misconception, ...]] = ()
     serves: ClassVar[tuple[str, ...]] = ()
+    mock_steps: ClassVar[tuple[MockStep, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(frozen=True, kw_only=True, eq=False)(cls)
@@ -56,6 +59,10 @@ class Question:
     def pose(self) -> Problem:
         """The problem for these values, and always the same one."""
         raise NotImplementedError("a question needs a pose() method")
+
+    def statements_made(self) -> Mapping[str, Collection[str]]:
+        """For a pooled mock step: each statement's outcomes, by a name that its twin shares."""
+        raise NotImplementedError("a pooled mock step needs a statements_made() method")
 
     def shuffled(self, options: Mapping[str, str]) -> dict[str, str]:
         """A choice's options in an order that these values decide."""

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 import examdrill_bank
+from examdrill.author.mocks import MockStep
 from examdrill.author.question import Question
 from examdrill.errors import GivenError, QuestionError, UserError, suggestion
 from examdrill.model.parts.base import Misconception
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from examdrill.bank.exams import Exam
 
 ID_PATTERN = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
+BUILT_IN = Path(examdrill_bank.__file__).parent
 OWN_TOPIC = "mine"
 OWN_CODE_SECONDS = 10
 # The built-in folders of what topics share, and of case studies. In a user's bank each name is
@@ -64,6 +66,9 @@ class Entry:
             serves = found[0].serves
             if not isinstance(serves, tuple | list) or not all(isinstance(o, str) for o in serves):
                 raise TypeError("`serves` must be a tuple of outcomes' ids, even if it has one")
+            steps = found[0].mock_steps
+            if not isinstance(steps, tuple) or not all(isinstance(s, MockStep) for s in steps):
+                raise TypeError('`mock_steps` must be a tuple, such as (mock_step("total"),)')
             return found[0]
 
     @contextmanager
@@ -124,7 +129,7 @@ class Bank:
         self.skipped = 0
         self.topics: dict[str, Topic] = {}
         self.entries: dict[str, Entry] = {}
-        self._roots = [Path(examdrill_bank.__file__).parent, *dict.fromkeys(own)]
+        self._roots = [BUILT_IN, *dict.fromkeys(own)]
         self._homes: dict[str, Path] = {}
         self._add_topics(self._roots[0], examdrill_bank.__name__, own=False)
         for folder in self._roots[1:]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 import examdrill_bank
+from examdrill.author.mocks import MockStep
 from examdrill.bank.discovery import Entry
 from examdrill.bank.drawing import draw
 from examdrill.model.parts import Written
@@ -41,7 +42,7 @@ class AtLevel(msgspec.Struct, frozen=True):
         return round(max(keyed, min(self.minutes, self.marks - self.written_marks)), 1)
 
 
-class Facts(msgspec.Struct, frozen=True):
+class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
     """`summary` says what the learner must do. `mistakes` has each misconception's title."""
 
     title: str
@@ -49,6 +50,7 @@ class Facts(msgspec.Struct, frozen=True):
     serves: tuple[str, ...]
     levels: dict[Level, AtLevel]
     mistakes: dict[str, str]
+    mock_steps: tuple[MockStep, ...] = ()
 
 
 def facts(entry: Entry) -> Facts:
@@ -67,6 +69,7 @@ def measure(entry: Entry, draws: int = _DRAWS) -> Facts:
         tuple(question.serves),
         {level: _at_level(problems) for level, problems in drawn.items()},
         _mistakes(problem for problems in drawn.values() for problem in problems),
+        question.mock_steps,
     )
 
 

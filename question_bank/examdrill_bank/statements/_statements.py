@@ -5,8 +5,8 @@ from itertools import combinations
 from random import Random
 from typing import Any, ClassVar, Literal, Self
 
-from examdrill.author import ChoiceDraft, Level, Misconception, Page, Problem, Question
-from examdrill.author import fmt, given, pick, require
+from examdrill.author import ChoiceDraft, Level, Misconception, MockStep, Page, Problem, Question
+from examdrill.author import fmt, given, mock_step, pick, require
 from examdrill_bank.common.wording import is_are
 from examdrill_bank.statements._pool import Pair, pool
 
@@ -18,6 +18,9 @@ ALL_MISJUDGED = Misconception("statements-reversed", "Picking out the false stat
 
 NUMERALS = ("I", "II", "III")
 UNLISTED = "unlisted"
+STATEMENTS_STEP = mock_step(
+    "true-statements", "easy", "medium", "hard", conceptual=True, pooled=True
+)
 # The exam's two lists of options. Each has four of the eight possible answers, and a fifth option
 # stands for the other four.
 FORMS: dict[Form, tuple[Truths, ...]] = {
@@ -31,6 +34,7 @@ class Statements(Question):
 
     pool_name: ClassVar[str]
     catches = (MISSED_OPTION, ALL_MISJUDGED)
+    mock_steps: ClassVar[tuple[MockStep, ...]] = (STATEMENTS_STEP,)
 
     statements: tuple[str, str, str] = given(
         "The names of three pairs in the question's pool, of which none settles another."
@@ -68,6 +72,9 @@ class Statements(Question):
     @property
     def pairs(self) -> list[Pair]:
         return [pool(self.pool_name).pairs[name] for name in self.statements]
+
+    def statements_made(self) -> dict[str, tuple[str, ...]]:
+        return {name: pool(self.pool_name).pairs[name].outcomes for name in self.statements}
 
     def validate(self) -> None:
         source = pool(self.pool_name)

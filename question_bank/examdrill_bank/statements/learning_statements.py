@@ -5,9 +5,9 @@ from typing import Self
 import msgspec
 
 from examdrill.author import Level, Misconception, Page
-from examdrill.author import given, pick, require
+from examdrill.author import given, mock_step, pick, require
 from examdrill_bank.common.pools import read_pool
-from examdrill_bank.statements._statements import Statements
+from examdrill_bank.statements._statements import STATEMENTS_STEP, Statements
 
 STIFFEST_FIRST = Misconception("least-flexible-first", "Putting the least flexible method first")
 
@@ -44,6 +44,16 @@ class LearningStatements(Statements):
 
     title = "Statements about statistical learning"
     serves = ("srm.1.1", "srm.1.2", "srm.1.3")
+    mock_steps = (
+        STATEMENTS_STEP,
+        mock_step(
+            "flexibility",
+            conceptual=True,
+            serves="srm.1.3",
+            stem=False,
+            reword={"First rank": "Rank"},
+        ),
+    )
     pool_name = "learning"
 
     methods: tuple[str, ...] = given(

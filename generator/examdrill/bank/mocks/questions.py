@@ -1,0 +1,59 @@
+"""Draws the numbers and the options of a five-choice paper's questions."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from random import Random
+
+from msgspec.structs import replace
+
+from examdrill.bank.drawing import draw
+from examdrill.bank.mocks.cutting import alone
+from examdrill.bank.mocks.options import five_options
+from examdrill.bank.mocks.planning import Pick
+from examdrill.bank.values import from_json
+from examdrill.errors import QuestionError
+from examdrill.model.problem import Problem
+
+_TRIES = 300
+_POOL_DRAWS = 4
+
+
+def draw_questions(picks: Sequence[Pick], *seed: object) -> Iterator[Problem]:
+    """No statement comes twice, in its true form or its false one."""
+    made: set[str] = set()
+    for place, pick in enumerate(picks):
+        fresh = (
+            (problem, statements)
+            for problem in candidates(pick, *seed, place)
+            if made.isdisjoint(statements := _statements(pick, problem))
+        )
+        # Of a pool's draws, the one that is most about the outcome that it stands for.
+        ranked = [
+            (sum(pick.outcome in outcomes for outcomes in statements.values()), problem, statements)
+            for problem, statements in islice(fresh, _POOL_DRAWS if pick.step.pooled else 1)
+        ]
+        if not ranked:
+            raise QuestionError(
+                f"The question '{pick.entry.id}' fails: in {_TRIES} {pick.level} draws, its mock "
+                f"step '{pick.step.part}' was missing, had under five options, or repeated a "
+                "statement."
+            )
+        _, problem, statements = max(ranked, key=lambda each: each[0])
+        made.update(statements)
+        yield problem
+
+
+def candidates(pick: Pick, *seed: object) -> Iterator[Problem]:
+    """Each draw that has the step, with five options, as an exam asks it."""
+    for attempt in range(_TRIES):
+        problem = draw(pick.entry, pick.level, "mock", *seed, attempt)
+        part = next((part for part in problem.parts if part.name == pick.step.part), None)
+        if part and (choice := five_options(part, Random(f"mock/{problem.code}"))):
+            yield replace(alone(problem, pick.step, choice), area=pick.area)
+
+
+def _statements(pick: Pick, problem: Problem) -> Mapping[str, Collection[str]]:
+    if not pick.step.pooled:
+        return {}
+    with pick.entry.blamed():
+        return from_json(pick.entry.question, problem.given).statements_made()
