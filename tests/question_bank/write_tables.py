@@ -22,11 +22,11 @@ def normal_table():
     ]
     shares = pick.decimals("0.800 0.850 0.900 0.950 0.975 0.990 0.995")
     points = [["$z$", *(fmt.num(normal.quantile(share), 3) for share in shares)]]
-    caption = r"Entries are $\Pr(Z \le z)$, where $z$ is the row's value plus the column's."
+    caption = r"Entries are $P(Z \le z)$, where $z$ is the row's value plus the column's."
     return [
         Heading("The standard normal distribution"),
         table(["$z$", *hundredths], rows, caption=caption, align="r" * 11),
-        table([r"$\Pr(Z \le z)$", *shares], points, align="r" * 8),
+        table([r"$P(Z \le z)$", *shares], points, align="r" * 8),
     ]
 
 

@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Exact, Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import exact, fmt, given, pick, plot, require, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import Setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
@@ -46,6 +46,11 @@ class NonlinearTerms(Question):
 
     title = "A predictor with several terms"
     serves = ("pa.3.1", "srm.2.5")
+    mock_steps = (
+        mock_step("prediction", "medium"),
+        mock_step("slope", "hard"),
+        mock_step("second", "hard"),
+    )
     catches = (LINEAR_ONLY, BELOW_KNOT, STACKED)
 
     form: Form = given("How the predictor enters the model.")

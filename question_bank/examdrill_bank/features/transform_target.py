@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, NamedTuple, Self
 
 from examdrill.author import Bullets, Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import exact, fmt, given, pick, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses import general, health, home, motor, workers
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
@@ -53,6 +53,10 @@ class TransformTarget(Question):
 
     title = "A model of the target's log"
     serves = ("pa.3.1", "pa.4.1", "srm.2.5")
+    mock_steps = (
+        mock_step("doubled", "hard", omit=("regression tree", "These changes", "**A.**")),
+        mock_step("amount", "hard", omit=("regression tree", "These changes", "**A.**")),
+    )
     catches = (LEFT_ON_LINK_SCALE, MEDIAN_AS_MEAN)
 
     intercept: Decimal = given("The intercept of the model of the target's natural log.")

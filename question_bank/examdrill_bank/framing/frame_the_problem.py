@@ -2,7 +2,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Bullets, ChoiceDraft, Level, Misconception, Page, Problem, Question
-from examdrill.author import fmt, given, require
+from examdrill.author import fmt, given, mock_step, require
 from examdrill_bank.common.wording import a, capitalised
 from examdrill_bank.framing._kinds import ASKS, FORECAST_AS_ADVICE, LEARNING, LETTERS
 from examdrill_bank.framing._kinds import ask_analytics, ask_learning, lone_projects
@@ -31,6 +31,9 @@ class FrameTheProblem(Question):
 
     title = "A note from a client"
     serves = ("pa.1.1", "pa.1.2", "pa.1.4", "pa.1.6", "srm.1.1")
+    mock_steps = (
+        mock_step("learning", conceptual=True, stem=False, reword={"these other": "these"}),
+    )
     catches = (FORECAST_AS_ADVICE, UNMEASURABLE, TOO_COARSE)
 
     situation: str = given("The client's note, such as 'lapse'. A wrong name lists the others.")

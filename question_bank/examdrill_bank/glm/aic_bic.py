@@ -3,7 +3,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.businesses.targets import Family
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, BEST_FIT_WINS, ONE_PER_TERM
@@ -39,6 +39,11 @@ class AicBic(CandidateModels):
     title = "Information criteria"
     catches = (OTHER_PENALTY,)
     serves = ("pa.4.1", "srm.2.5")
+    mock_steps = (
+        mock_step("aic", "medium", omit="Change to the model"),
+        mock_step("bic", "hard"),
+        mock_step("bic-step"),
+    )
 
     from_r: bool = given(
         "Show a logistic model's moves as R does, and ask for an explanation.", default=False

@@ -2,7 +2,7 @@ from decimal import Decimal
 from random import Random
 
 from examdrill.author import Level, Misconception, Page, Problem, Table, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, LEFT_ON_LINK_SCALE, OTHER_OUTCOME
@@ -31,6 +31,11 @@ class BinaryLinks(FittedModel):
 
     title = "Links for a yes-or-no target"
     serves = ("srm.2.2", "pa.4.1")
+    mock_steps = (
+        mock_step("probability", omit="standard normal"),
+        mock_step("odds-ratio", "medium", omit="standard normal"),
+        mock_step("log-likelihood", "hard", omit="standard normal"),
+    )
     catches = (AS_LOGIT, AS_PROBIT)
 
     link: Link = given(

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Worked
-from examdrill.author import fmt, given, pick, require, worked
+from examdrill.author import fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
 from examdrill_bank.common.wording import a, capitalised
 from examdrill_bank.glm._targets import STORIES_OF, Distribution
@@ -55,6 +55,10 @@ class ChooseFamilyLink(TargetSummary):
 
     title = "Choosing a distribution and a link"
     serves = ("pa.4.1", "srm.2.2", "srm.2.5")
+    mock_steps = (
+        mock_step("distribution", conceptual=True, serves="srm.2.2"),
+        mock_step("fault", "medium", conceptual=True),
+    )
     catches = (GAMMA, POISSON)
 
     link: Literal["identity", "log", "logit"] = given("The link that is needed.", default="log")

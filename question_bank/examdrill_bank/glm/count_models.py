@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Cell, Level, Misconception, Page, Problem, Question, Unit, Worked
-from examdrill.author import exact, fmt, given, pick, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Count
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, OTHER_OUTCOME
@@ -36,6 +36,12 @@ class CountModels(Question):
 
     title = "Models for counts"
     serves = ("srm.2.5", "pa.4.1")
+    mock_steps = (
+        mock_step("zero", omit="Test data"),
+        mock_step("point", "medium"),
+        mock_step("mean", "medium"),
+        mock_step("mean", "hard", after="zero", omit="Test data"),
+    )
     catches = (ONE_SOURCE, UNTRUNCATED, UNCORRECTED)
 
     model: Kind | None = given("'inflated' or 'hurdle'; by default a plain Poisson.", default=None)

@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
-from examdrill.author import exact, fmt, pick, worked
+from examdrill.author import exact, fmt, mock_step, pick, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.common.mistakes import BACKWARDS, MISREAD_TABLE, WHOLE_MODEL
@@ -32,6 +32,7 @@ class DevianceTest(NestedModels):
     title = "Comparing two GLMs"
     catches = (ONE_PER_TERM,)
     serves = ("pa.4.1", "srm.2.5")
+    mock_steps = (mock_step("statistic", omit="Critical values"),)
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> Self:

@@ -4,7 +4,7 @@ from typing import Self
 
 from examdrill.author import Level, Math, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import Worked
-from examdrill.author import exact, fmt, given, pick, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, LEFT_ON_LINK_SCALE
 from examdrill_bank.glm._members import MEMBERS, Name, mean_at, second_derivative, variance_function
 
@@ -47,6 +47,12 @@ class ExponentialFamily(Question):
 
     title = "The distribution in a GLM"
     serves = ("srm.2.2",)
+    mock_steps = (
+        mock_step("members", "easy", conceptual=True, stem=False, reword={" also": ""}),
+        mock_step("link", "medium", conceptual=True, omit="For one case"),
+        mock_step("mean", "medium"),
+        mock_step("variance"),
+    )
     catches = (USUAL_LINK, NO_DISPERSION, LOGNORMAL, FIRST_DERIVATIVE, PLAIN_RATIO)
 
     distribution: Name | None = given("The distribution, unless groups is given.", default=None)

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import Literal, Self
 
 from examdrill.author import Exact, Level, Math, Misconception, Page, Problem, Question, Worked
-from examdrill.author import fmt, given, pick, require, table, worked
+from examdrill.author import fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Response
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
@@ -42,6 +42,11 @@ class GlmResiduals(Question):
 
     title = "Residuals and spread in a GLM"
     serves = ("srm.2.4", "pa.4.1")
+    mock_steps = (
+        mock_step("pearson", "medium"),
+        mock_step("deviance", "medium"),
+        mock_step("statistic", "hard"),
+    )
     catches = (DEVIATION_FOR_VARIANCE, WHOLE_DISPERSION)
 
     distribution: Distribution = given("The GLM's distribution.", default="Poisson")

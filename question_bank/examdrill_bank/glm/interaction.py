@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Misconception, NumberDraft, Page, Problem, Unit, Worked
-from examdrill.author import exact, fmt, given, pick, plot, require, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Quantity
 from examdrill_bank.common.mistakes import IGNORED_INTERACTION, LEFT_ON_LINK_SCALE
@@ -36,6 +36,11 @@ class Interaction(FittedModel):
     title = "A model with an interaction"
     catches = (IGNORED_INTERACTION,)
     serves = ("pa.4.3", "srm.2.6", "srm.2.5")
+    mock_steps = (
+        mock_step("slope"),
+        mock_step("prediction", serves="srm.2.6"),
+        mock_step("crossing", "hard"),
+    )
 
     interactions: dict[str, Decimal] = given(
         'The interaction coefficient of each level in effects, as in {"Urban": -0.02}. The '

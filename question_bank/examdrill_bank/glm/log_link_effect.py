@@ -3,7 +3,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Worked
-from examdrill.author import exact, fmt, given, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Quantity
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
@@ -23,6 +23,13 @@ class LogLinkEffect(FittedModel):
     title = "Reading a GLM with a log link"
     catches = (AS_PERCENT,)
     serves = ("pa.4.3", "srm.2.6", "srm.2.3")
+    mock_steps = (
+        mock_step("prediction", "medium", serves="srm.2.6"),
+        mock_step("slope-change", "medium", serves="srm.2.3"),
+        mock_step("level-change", "medium", serves="srm.2.3"),
+        mock_step("relevelled", "hard", serves="srm.2.3"),
+        mock_step("combined-change", "hard"),
+    )
 
     increase: int | None = given(
         "Ask about a rise of this many units in the numeric predictor.", default=None

@@ -4,7 +4,7 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Level, Misconception, NumberDraft, Page, Problem, Worked
-from examdrill.author import exact, fmt, given, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE, ODDS_AS_PROBABILITY, OTHER_OUTCOME
@@ -24,6 +24,13 @@ class OddsRatio(FittedModel):
     title = "Reading a logistic regression"
     catches = (LEFT_ON_LINK_SCALE,)
     serves = ("pa.4.3", "srm.2.6", "srm.2.3")
+    mock_steps = (
+        mock_step("probability", serves="srm.2.6"),
+        mock_step("moved", "medium", reword={"Another": "One"}),
+        mock_step("slope-ratio", "medium", serves="srm.2.3"),
+        mock_step("level-ratio", "hard", serves="srm.2.3"),
+        mock_step("crossing", "hard", serves="srm.2.6"),
+    )
 
     increase: int | None = given(
         "Ask about a rise of this many units in the numeric predictor.", default=None

@@ -3,7 +3,7 @@ from random import Random
 from typing import Literal, NamedTuple, Self
 
 from examdrill.author import ChoiceDraft, Level, Math, Misconception, Page, Problem, Unit, Worked
-from examdrill.author import exact, fmt, given, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, require, table, worked
 from examdrill_bank.common.businesses import general, health, motor, workers
 from examdrill_bank.common.businesses.records import Records
 from examdrill_bank.common.businesses.setting import Setting, setting_field
@@ -74,6 +74,7 @@ class OffsetOrWeight(glm.FittedModel):
     title = "Rows of different sizes"
     catches = (OFFSET_FOR_AVERAGE, WEIGHT_FOR_TOTAL)
     serves = ("pa.4.2", "srm.2.6")
+    mock_steps = (mock_step("prediction"),)
 
     recorded: Recorded = given(
         "Whether the target is a row's total or its average per unit. 'repairs' has no total."

@@ -5,6 +5,7 @@ from typing import Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Question
 from examdrill.author import exact, fmt, given, pick, require, require_names, table, worked
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Response
 from examdrill_bank.common.mistakes import BASE_TEN_LOG
@@ -48,6 +49,7 @@ class RegularizationPath(Question):
 
     title = "Tuning a penalty"
     serves = ("pa.4.4", "srm.2.7")
+    mock_steps = (mock_step("survivors", "medium", conceptual=True, after=("log-min", "one-se")),)
     catches = (LOG_AS_LAMBDA,)
 
     curve: tuple[Point, ...] = given(

@@ -8,7 +8,7 @@ from typing import Literal, Self
 import msgspec
 
 from examdrill.author import ChoiceDraft, Level, Misconception, Page, Plot, Problem, Question
-from examdrill.author import given, pick, plot, require
+from examdrill.author import given, mock_step, pick, plot, require
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.glm._residuals import TAILS, Cloud, Pattern, Shape
@@ -75,6 +75,11 @@ class ResidualPlots(Question):
 
     title = "Checking a model by its residuals"
     serves = ("pa.4.1", "srm.2.4")
+    mock_steps = (
+        mock_step("remedy", "easy", conceptual=True, after="pattern"),
+        mock_step("shape", "medium", conceptual=True, after=("upper-tail", "lower-tail")),
+        mock_step("verdict", "hard", conceptual=True, after=("expected", "pattern")),
+    )
     catches = (AS_CURVE, TAILS_REVERSED, WANTS_NORMAL, _PICKED["widening"])
 
     points: Cloud = given(

@@ -3,7 +3,7 @@ from decimal import Decimal
 from random import Random
 
 from examdrill.author import ChoiceDraft, Level, Misconception, Page, Problem, Unit
-from examdrill.author import fmt, given, pick, require, worked
+from examdrill.author import fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.common.printouts.glm import step_listing, step_trace
@@ -29,6 +29,11 @@ class StepwiseOutput(StepTable):
 
     title = "Reading stepwise selection"
     serves = ("pa.4.1", "srm.2.5")
+    mock_steps = (
+        mock_step("step", "medium", conceptual=True),
+        mock_step("models", "medium", stem=False, reword={"Another": "A"}),
+        mock_step("whole-step", "hard"),
+    )
     catches = (HIGHEST,)
 
     search: tuple[int, int] | None = given(

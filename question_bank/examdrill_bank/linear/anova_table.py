@@ -3,7 +3,7 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Level, Page, Problem, Worked
-from examdrill.author import exact, fmt, table, worked
+from examdrill.author import exact, fmt, mock_step, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import NO_ROOT, ONE_PER_TERM, UNEXPLAINED_SHARE
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
@@ -24,6 +24,11 @@ class AnovaTable(Squares):
 
     title = "Analysis of variance for a regression"
     serves = ("srm.2.5",)
+    mock_steps = (
+        mock_step("f", "medium"),
+        mock_step("adjusted", "medium"),
+        mock_step("r-squared", "hard"),
+    )
     catches = (SS_FOR_MS, INTERCEPT_AS_SLOPE, DEVIATION_FOR_VARIANCE, VARIANCE_AS_SUM)
 
     @classmethod

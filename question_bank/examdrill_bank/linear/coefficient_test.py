@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Worked
-from examdrill.author import exact, fmt, given, pick, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BACKWARDS, MISREAD_TABLE
 from examdrill_bank.common.statistics.student_t import critical_value
@@ -34,6 +34,11 @@ class CoefficientTest(Coefficients):
 
     title = "Inference on a regression coefficient"
     serves = ("srm.2.5", "srm.2.6", "pa.4.1")
+    mock_steps = (
+        mock_step("limit", "medium", serves="srm.2.6", omit="Critical values"),
+        mock_step("drop", "medium", serves="srm.2.5", after="degrees", omit="Critical values"),
+        mock_step("conclusion", "hard", serves="srm.2.5", omit="Critical values"),
+    )
     catches = (ONE_TAIL,)
 
     task: Literal["test", "drop", "claim"] = given(

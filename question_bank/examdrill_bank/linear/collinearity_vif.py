@@ -12,7 +12,7 @@ from examdrill.author import (
     Problem,
     Worked,
 )
-from examdrill.author import fmt, worked
+from examdrill.author import fmt, mock_step, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import UNEXPLAINED_SHARE
 from examdrill_bank.linear import _stories as stories
@@ -40,6 +40,11 @@ class CollinearityVif(Overlap):
 
     title = "Correlated predictors"
     serves = ("srm.2.4", "pa.4.1")
+    mock_steps = (
+        mock_step("diagnosis", "medium", conceptual=True),
+        mock_step("error", "medium"),
+        mock_step("auxiliary", "hard"),
+    )
     catches = (VIF_FOR_ROOT,)
 
     @classmethod

@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
-from examdrill.author import added, exact, fmt, given, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import NO_ROOT, REVERSED_RESIDUAL
 from examdrill_bank.common.scenarios.regression import SettingName
@@ -30,6 +30,12 @@ class LeastSquaresLine(Line):
 
     title = "A least squares line"
     serves = ("srm.2.3",)
+    mock_steps = (
+        mock_step("residual", "medium"),
+        mock_step("correlation"),
+        mock_step("reverse-slope", "hard"),
+        mock_step("rss", "hard"),
+    )
     catches = (SWAPPED,)
 
     task: Literal["residual", "correlation", "reverse", "rss"] = given(

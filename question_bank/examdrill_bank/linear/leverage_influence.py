@@ -11,7 +11,7 @@ from examdrill.author import (
     Problem,
     Worked,
 )
-from examdrill.author import fmt, table, worked
+from examdrill.author import fmt, mock_step, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import NO_BASE_LEVERAGE
 from examdrill_bank.linear import _stories as stories
@@ -39,6 +39,10 @@ class LeverageInfluence(UnusualCases):
 
     title = "Unusual observations"
     serves = ("srm.2.4",)
+    mock_steps = (
+        mock_step("standardized", "medium", omit=("A standardized residual is", "uses the same")),
+        mock_step("cook", after="most", omit=("A standardized residual is", "uses the same")),
+    )
     catches = (UNROOTED, FORGOT_INTERCEPT)
 
     @classmethod

@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
-from examdrill.author import fmt, given, require, table, worked
+from examdrill.author import fmt, given, mock_step, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import ONE_PER_TERM, WHOLE_MODEL
 from examdrill_bank.common.printouts import lm
@@ -38,6 +38,7 @@ class PartialF(Question):
 
     title = "Comparing nested linear models"
     serves = ("srm.2.5",)
+    mock_steps = (mock_step("statistic", omit="Critical values"), mock_step("conclusion"))
     catches = (REDUCED_BELOW,)
 
     rows: int = given(stories.ROWS_DOC)

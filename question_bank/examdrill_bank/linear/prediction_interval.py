@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Worked
-from examdrill.author import worked
+from examdrill.author import mock_step, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import NO_ROOT
 from examdrill_bank.common.statistics.student_t import critical_value
@@ -32,6 +32,10 @@ class PredictionInterval(Forecast):
 
     title = "Intervals from a regression"
     serves = ("srm.2.6",)
+    mock_steps = (
+        mock_step("case-limit", omit="Critical values"),
+        mock_step("mean-limit", "medium", omit="Critical values"),
+    )
     catches = (OTHER_INTERVAL,)
 
     @classmethod

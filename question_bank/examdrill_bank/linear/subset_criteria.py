@@ -3,7 +3,7 @@ from math import log
 from random import Random
 
 from examdrill.author import Level, Misconception, Page, Problem, Table
-from examdrill.author import fmt, pick, table, worked
+from examdrill.author import fmt, mock_step, pick, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, BEST_FIT_WINS
 from examdrill_bank.common.statistics import subsets
@@ -25,6 +25,11 @@ class SubsetCriteria(SubsetFits):
 
     title = "Selecting a subset of predictors"
     serves = ("srm.2.5",)
+    mock_steps = (
+        mock_step("forward", "medium", omit="For a model with"),
+        mock_step("backward", "medium", omit="For a model with"),
+        mock_step("fits", "hard", stem=False, reword={"If there were": "With"}),
+    )
     catches = (OWN_VARIANCE, INTERCEPT_AS_SLOPE)
 
     @classmethod

@@ -4,6 +4,7 @@ from typing import Literal, Self, get_args
 
 from examdrill.author import Confusion, Level, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import WorkedCounts, exact, fmt, given, pick, require, worked
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import SWAPPED_CLASS, SWAPPED_FP_FN
@@ -25,6 +26,7 @@ class ConfusionMetrics(Question):
     title = "A confusion matrix and its metrics"
     catches = (matrix.WRONG_DENOMINATOR, RATE_OF_ERRORS)
     serves = ("pa.4.1", "pa.5.1", "srm.1.2")
+    mock_steps = (mock_step("specificity"),)
 
     tp: int = given("True positives: flagged and positive.")
     fp: int = given("False positives: flagged but negative.")

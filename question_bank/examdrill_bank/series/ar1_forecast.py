@@ -4,7 +4,7 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
@@ -40,6 +40,18 @@ class Ar1Forecast(Question):
     title = "An autoregressive model"
     catches = (ONE_STEP_ONLY,)
     serves = ("srm.3.2", "srm.3.3")
+    mock_steps = (
+        mock_step(
+            "stationary",
+            "easy",
+            conceptual=True,
+            serves="srm.3.2",
+            stem=False,
+            reword={"Other AR": "Some AR"},
+        ),
+        mock_step("forecast"),
+        mock_step("standard-error", "medium", serves="srm.3.3"),
+    )
 
     values: tuple[Decimal, ...] = given(
         "The latest values, up to 40. With no coefficients, the whole series, of at least 4."

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from examdrill.author import Level, Math, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses import general, health, life, workers
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
@@ -37,6 +37,11 @@ class ArchVolatility(Question):
     title = "A variance that changes"
     catches = (UNSQUARED,)
     serves = ("srm.3.2",)
+    mock_steps = (
+        mock_step("deviation", "medium"),
+        mock_step("variance", "hard"),
+        mock_step("limit", "hard"),
+    )
 
     values: tuple[Decimal, ...] = given(
         "The latest shocks, in percent and oldest first, up to 8. With `mean`, they are returns."

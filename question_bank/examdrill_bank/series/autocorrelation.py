@@ -3,7 +3,7 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, plot, require, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
@@ -30,6 +30,11 @@ class Autocorrelation(Question):
     title = "Autocorrelation"
     catches = (SHORT_DENOMINATOR,)
     serves = ("srm.3.1",)
+    mock_steps = (
+        mock_step("autocorrelation", "medium"),
+        mock_step("control-limit", "medium"),
+        mock_step("process", "hard", conceptual=True),
+    )
 
     values: tuple[Decimal, ...] = given("A short series, of 4 to 40 values.")
     lag: int = given("The lag to compute, which must leave at least two pairs.", default=1)

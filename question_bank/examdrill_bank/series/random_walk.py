@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
@@ -29,6 +29,12 @@ class RandomWalk(Question):
     title = "Forecasting a random walk"
     catches = (NO_DRIFT,)
     serves = ("srm.3.1", "srm.3.3")
+    mock_steps = (
+        mock_step("spread", "medium", serves="srm.3.1", after="forecast"),
+        mock_step("standard-error", "medium", serves="srm.3.3", after="forecast"),
+        mock_step("reach", "hard", serves="srm.3.3"),
+        mock_step("limit", "hard", serves="srm.3.3"),
+    )
 
     values: tuple[Decimal, ...] = given(
         "The series, of 3 to 40 values. With `length`, only its first and last values."

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
 from examdrill.author import NumberDraft
-from examdrill.author import added, exact, fmt, given, pick, require, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.mistakes import ERRORS_CANCELLED, NOT_AVERAGED, REVERSED_RESIDUAL
 from examdrill_bank.common.scenarios.time_series import SERIES, SeriesName, draw_series
@@ -42,6 +42,11 @@ class Smoothing(Question):
     title = "Smoothing a series"
     catches = (SWAPPED,)
     serves = ("srm.3.2", "srm.3.3")
+    mock_steps = (
+        mock_step("forecast"),
+        mock_step("error-size", "medium", serves="srm.3.3", after=("forecast", "mean-error")),
+        mock_step("trend", "hard", serves="srm.3.2"),
+    )
 
     values: tuple[Decimal, ...] = given("The series from time 1, of 2 to 40 values.")
     weight: Decimal = given("The weight w on the previous smoothed value, between 0 and 1.")

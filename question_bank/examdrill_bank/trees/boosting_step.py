@@ -8,6 +8,7 @@ from typing import Literal, Self
 from examdrill.author import Exact, Level, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import Worked
 from examdrill.author import exact, fmt, given, pick, require, require_names, table, worked
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import REVERSED_RESIDUAL
 from examdrill_bank.common.scenarios import tree as scenario
@@ -29,6 +30,11 @@ class BoostingStep(Question):
     title = "Adding a tree to a boosted model"
     catches = (NO_RATE,)
     serves = ("pa.5.3", "srm.4.3")
+    mock_steps = (
+        mock_step("new-residual", "medium", omit="A residual is"),
+        mock_step("prediction", "medium", omit="A residual is"),
+        mock_step("prediction-2", "hard", omit="A residual is"),
+    )
 
     actual: dict[str, Decimal] = given('The actual values of 2 to 30 cases: {"A": 12, "B": 7}.')
     trees: tuple[tuple[str, ...], ...] = given(

@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal, Self, get_args
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit
-from examdrill.author import exact, fmt, given, pick, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.claims import judge_claim
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
@@ -40,6 +40,10 @@ class BoostingTuning(Question):
 
     title = "Tuning a boosted model"
     serves = ("pa.5.3", "srm.4.3")
+    mock_steps = (
+        mock_step("rounds", "medium", conceptual=True),
+        mock_step("extend", "hard", conceptual=True),
+    )
     catches = (BY_TRAINING_ERROR, AS_FOREST)
 
     rate: Decimal = given("The learning rate of `curve`, and of the model in `leaves`.")

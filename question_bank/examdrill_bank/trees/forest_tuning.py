@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self, get_args
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit, Worked
-from examdrill.author import added, fmt, given, pick, require, table, worked
+from examdrill.author import added, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.claims import judge_claim
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR, NOT_AVERAGED
@@ -43,6 +43,24 @@ class ForestTuning(Question):
 
     title = "Tuning a random forest"
     serves = ("pa.5.2", "srm.4.3")
+    mock_steps = (
+        mock_step(
+            "effect",
+            "medium",
+            conceptual=True,
+            omit=("trial forest", "The table shows", "times drawn"),
+            reword={"`mtry`": "number of candidate predictors at a split"},
+        ),
+        mock_step("out-of-bag", "medium"),
+        mock_step(
+            "mtry",
+            "hard",
+            conceptual=True,
+            omit=("trial forest", "The table shows", "times drawn"),
+            reword={"`mtry`": "`mtry`, the number of predictors tried at a split,"},
+        ),
+        mock_step("error", "hard", omit="A forest for each"),
+    )
     catches = (IN_BAG, PER_TREE)
 
     predictors: int = given("How many predictors there are, from 3 to 1,000.")

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, NumberDraft, Page, Mark, Problem, Question
 from examdrill.author import Worked
-from examdrill.author import exact, fmt, given, plot, require, worked
+from examdrill.author import exact, fmt, given, mock_step, plot, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR
@@ -36,6 +36,16 @@ class PruneTree(Question):
     title = "Pruning a tree"
     catches = (BY_TRAINING_ERROR,)
     serves = ("pa.5.1", "srm.4.1")
+    mock_steps = (
+        mock_step("leaves-one-se", omit="rule chooses"),
+        mock_step(
+            "rate",
+            "hard",
+            after="leaves-one-se",
+            omit="rule chooses",
+            reword={"that tree": "the tree chosen by the one-standard-error rule"},
+        ),
+    )
 
     rows: tuple[Row, ...] = given("The table's 2 to 100 rows: CP, nsplit, rel error, xerror, xstd.")
     root: tuple[int, int] | None = given(

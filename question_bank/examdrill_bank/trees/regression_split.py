@@ -8,6 +8,7 @@ from typing import Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Split
 from examdrill.author import Worked, added, exact, fmt, given, pick, plot, require, table, worked
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.variables import Variable
 from examdrill_bank.common.mistakes import NOT_SQUARED
@@ -37,6 +38,11 @@ class RegressionSplit(Question):
     title = "Splitting a regression tree"
     catches = (MEAN_ERRORS,)
     serves = ("pa.5.1", "srm.4.1")
+    mock_steps = (
+        mock_step("error", after="best"),
+        mock_step("prediction", "medium", after="best"),
+        mock_step("fall", "hard", after=("best", "error")),
+    )
 
     predictors: dict[str, tuple[Decimal, ...]] = given(
         'Up to 4 numeric predictors, by names of up to 20 characters: {"age": [30, 40, 50]}.'

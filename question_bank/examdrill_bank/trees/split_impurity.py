@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 
 from examdrill.author import Exact, Level, Misconception, NumberDraft, Operand, Page, Problem
 from examdrill.author import Question, Unit, Worked
-from examdrill.author import added, exact, fmt, given, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios.candidate_splits import draw_rivals, draw_split
 from examdrill_bank.common.scenarios.tree import EVENTS, SettingName
@@ -53,6 +53,11 @@ class SplitImpurity(Question):
     title = "Splitting a node"
     catches = (UNWEIGHTED,)
     serves = ("pa.5.1", "srm.4.1")
+    mock_steps = (
+        mock_step("gini", "medium", omit="A node with a share"),
+        mock_step("entropy", "medium", omit="A node with a share"),
+        mock_step("gain", "hard", omit="A node with a share"),
+    )
 
     splits: tuple[Children, ...] = given(
         "Up to 6 splits of one node into 2 to 4 nodes, each as positives and cases: "

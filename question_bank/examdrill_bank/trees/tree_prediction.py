@@ -8,6 +8,7 @@ from typing import Self
 from examdrill.author import Level, Misconception, NumberDraft, Operand, Page, Problem, Question
 from examdrill.author import Worked
 from examdrill.author import added, exact, fmt, given, pick, plot, require, require_names, table
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.printouts import rpart
@@ -41,6 +42,7 @@ class TreePrediction(Question):
     title = "Predicting with trees"
     catches = (BOUNDARY,)
     serves = ("pa.5.1", "pa.5.2", "srm.4.2", "srm.4.3")
+    mock_steps = (mock_step("forest"), mock_step("prediction-1", "hard", serves="srm.4.2"))
 
     trees: tuple[dict[str, str], ...] = given(
         'The nodes of 1 to 5 trees, such as {"1": "age < 45", "2": "3.1", "3": "7.4"}. As in '

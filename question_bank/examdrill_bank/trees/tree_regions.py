@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit
-from examdrill.author import fmt, given, pick, plot, require, worked
+from examdrill.author import fmt, given, mock_step, pick, plot, require, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios.ensembles import SETTINGS, SettingName
 from examdrill_bank.common.scenarios.ensembles import draw_alternating_tree, draw_mean, draw_shape
@@ -29,6 +29,11 @@ class TreeRegions(Question):
 
     title = "A tree and its regions"
     serves = ("srm.4.1", "srm.4.2")
+    mock_steps = (
+        mock_step("region", "medium", conceptual=True),
+        mock_step("predictions", "medium", conceptual=True, serves="srm.4.2"),
+        mock_step("leaves", "hard", conceptual=True, serves="srm.4.1"),
+    )
     catches = (SWAPPED, FORGOTTEN, WHOLE_PLANE)
 
     tree: dict[str, str] = given(

@@ -5,6 +5,7 @@ from typing import Literal, Self, get_args
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
 from examdrill.author import added, fmt, given, pick, plot, require, require_names, table, worked
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.claims import judge_claim
 from examdrill_bank.common.scenarios.ensembles import SETTINGS, SettingName, predicts, story_facts
@@ -30,6 +31,10 @@ class VariableImportance(Question):
 
     title = "Variable importance"
     serves = ("pa.5.2", "srm.4.3")
+    mock_steps = (
+        mock_step("share", "medium", after="order", omit="importance is the"),
+        mock_step("statements", "hard", conceptual=True),
+    )
     catches = (COUNTED, OTHER_SCALE)
 
     splits: Splits = given(

@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal, Self, get_args
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit
-from examdrill.author import exact, fmt, given, plot, require, table, worked
+from examdrill.author import exact, fmt, given, mock_step, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.claims import judge_claim
 from examdrill_bank.common.mistakes import COUNTED_EVERY_LEVEL, UNEXPLAINED_SHARE
@@ -37,6 +37,10 @@ class ElbowAndClusters(Question):
 
     title = "How many clusters, and what use are they?"
     serves = ("pa.3.3", "srm.5.4")
+    mock_steps = (
+        mock_step("elbow", conceptual=True, omit="colleague"),
+        mock_step("fewest", "medium"),
+    )
     catches = (LEAST_WITHIN,)
 
     within: tuple[tuple[Decimal, ...], ...] = given(

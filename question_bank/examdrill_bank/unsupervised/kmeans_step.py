@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
-from examdrill.author import added, exact, fmt, given, pick, plot, require, table
+from examdrill.author import added, exact, fmt, given, mock_step, pick, plot, require, table
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import CITY_BLOCK, NOT_SQUARED
@@ -40,6 +40,16 @@ class KmeansStep(Question):
     title = "One round of k-means"
     catches = (OLD_CENTRE, CONVENTION)
     serves = ("pa.3.3", "srm.5.3")
+    mock_steps = (
+        mock_step(
+            "centre-x",
+            "medium",
+            after="assigned",
+            omit=("within-cluster", "For a cluster", "W ="),
+            reword={"that round": "one round"},
+        ),
+        mock_step("variation", "hard", after="assigned", reword={"that round": "one round"}),
+    )
 
     points: Points = given(
         'Two coordinates for each of 2 to 50 cases: {"A": [1, 3], "B": [0, 4]}. With one variable, '

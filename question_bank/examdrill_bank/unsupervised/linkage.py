@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 from examdrill.author import Exact, KeyedDraft, Level, Misconception, Page, Problem, Question, Unit
 from examdrill.author import NumberDraft, Worked
-from examdrill.author import added, exact, fmt, given, pick, plot, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.scenarios import points as scenario
@@ -50,6 +50,11 @@ class Linkage(Question):
 
     title = "Hierarchical clustering"
     serves = ("pa.3.3", "srm.5.3", "srm.5.4")
+    mock_steps = (
+        mock_step("distance", "medium", serves="srm.5.3"),
+        mock_step("height", "hard", serves="srm.5.3"),
+        mock_step("count", "hard", serves="srm.5.4", after="height"),
+    )
     catches = (*OTHER_LINKAGE.values(), MERGES_ABOVE)
 
     points: Points | None = given(

@@ -6,7 +6,7 @@ from random import Random
 from typing import Self
 
 from examdrill.author import Cell, Exact, Level, Misconception, Page, Problem, Unit, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.printouts.prcomp import printed
 from examdrill_bank.common.scenarios.components import SETTINGS, THEMES, Components, Fit
@@ -30,6 +30,11 @@ class PrincipalComponents(Components):
     title = "Reading principal components"
     catches = (RAW, DEVIATIONS)
     serves = ("pa.3.2", "srm.5.1", "srm.5.2")
+    mock_steps = (
+        mock_step("score", serves="srm.5.1", omit="Scree plot"),
+        mock_step("share", serves="srm.5.2", omit=("The table gives", "Meaning")),
+        mock_step("needed", "medium", serves="srm.5.2", omit=("The table gives", "Meaning")),
+    )
 
     component: int = given("The component whose score is asked for.", default=1)
     first: int = given("How many components' share of the variance is asked for.", default=1)

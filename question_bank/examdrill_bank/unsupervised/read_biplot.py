@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit, Worked
-from examdrill.author import added, fmt, given, pick, plot, require, require_names
+from examdrill.author import added, fmt, given, mock_step, pick, plot, require, require_names
 from examdrill.author import table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios.components import SETTINGS, SettingName
@@ -44,6 +44,12 @@ class ReadBiplot(Question):
 
     title = "Reading a biplot"
     serves = ("pa.3.2", "srm.5.2")
+    mock_steps = (
+        mock_step("order", "medium", conceptual=True),
+        mock_step("other-score", conceptual=True),
+        mock_step("loading", "medium"),
+        mock_step("value", "hard"),
+    )
     catches = (SUM_TO_ONE, SCORE_AS_LOADING)
 
     loadings: dict[str, Pair] = given(

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from examdrill.author import Level, Misconception, NumberDraft, Operand, Page, Problem, Question
 from examdrill.author import Unit, Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, SWAPPED_BIAS_VARIANCE
@@ -53,6 +53,7 @@ class BiasVariance(Question):
 
     title = "Bias and variance"
     serves = ("pa.1.3", "srm.1.3")
+    mock_steps = (mock_step("move", "medium", conceptual=True), mock_step("mse", "hard"))
     catches = (UNSQUARED, U_SHAPED_TRAINING, SWAPPED_BIAS_VARIANCE)
 
     noise: Decimal = given("The irreducible error, as a variance.")

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 from examdrill.author import Code, Exact, Level, Misconception, Page, Problem, Question, Unit
 from examdrill.author import Worked
-from examdrill.author import added, exact, fmt, given, plot, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, plot, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import ANY_GAP, BY_TRAINING_ERROR, FLEXIBILITY_BACKWARDS
@@ -43,6 +43,15 @@ class CrossValidation(Question):
     title = "Tuning by cross-validation"
     catches = (ONE_FOLD,)
     serves = ("pa.4.1", "pa.4.4", "pa.5.1", "pa.1.3", "srm.1.4")
+    mock_steps = (
+        mock_step(
+            "cv-error",
+            "medium",
+            omit="(CV) error is",
+            reword={"CV error": "cross-validation error"},
+        ),
+        mock_step("cv-error", "hard"),
+    )
 
     values: tuple[Decimal, ...] = given("The tuning values that were tried; 2 to 20.")
     errors: tuple[tuple[Decimal, ...], ...] = given(

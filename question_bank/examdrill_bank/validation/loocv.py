@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from examdrill.author import Cell, Exact, Level, Misconception, Page, Problem, Question, Unit
 from examdrill.author import Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR, NOT_AVERAGED, NO_BASE_LEVERAGE
@@ -40,6 +40,16 @@ class Loocv(Question):
 
     title = "Leaving one out"
     serves = ("srm.1.4",)
+    mock_steps = (
+        mock_step(
+            "bias",
+            "medium",
+            conceptual=True,
+            stem=False,
+            reword={"later ": "", "LOOCV": "leave-one-out cross-validation"},
+        ),
+        mock_step("loocv"),
+    )
     catches = (UNSQUARED,)
 
     residuals: tuple[Decimal, ...] = given("A least squares fit's residuals, for 3 to 8 cases.")

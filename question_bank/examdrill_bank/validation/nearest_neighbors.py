@@ -8,6 +8,7 @@ from typing import Literal, Self
 
 from examdrill.author import Block, Level, Misconception, Page, Problem, Question
 from examdrill.author import added, exact, fmt, given, pick, plot, require, require_names, table
+from examdrill.author import mock_step
 from examdrill_bank.common.businesses import general, home, life, motor
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
@@ -46,6 +47,7 @@ class NearestNeighbors(Question):
 
     title = "K-nearest neighbors"
     serves = ("srm.2.7",)
+    mock_steps = (mock_step("second", after=("first", "neighbors")),)
     catches = (KTH_ONLY, ITSELF, UNSCALED)
 
     points: dict[str, tuple[Decimal, ...]] = given(

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from examdrill.author import Code, Level, Misconception, NumberDraft, Page, Problem, Question, Table
 from examdrill.author import Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import ERRORS_CANCELLED, NOT_AVERAGED, UNEXPLAINED_SHARE
@@ -43,6 +43,10 @@ class RegressionErrors(Question):
     title = "Errors of a regression"
     catches = (NO_ROOT,)
     serves = ("pa.4.1", "pa.5.1", "srm.1.2")
+    mock_steps = (
+        mock_step("rmse-with", "medium", omit=("Take $R^2", "MAE is")),
+        mock_step("rmse-without", "hard", omit=("Take $R^2", "MAE is")),
+    )
 
     actual: tuple[Decimal, ...] = given(
         "Each test case's actual value, not all the same. "

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from examdrill.author import ChoiceDraft, Code, Level, Misconception, Page, Problem, Question
 from examdrill.author import Worked
-from examdrill.author import added, exact, fmt, given, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.businesses.variables import Variable
@@ -56,6 +56,7 @@ class RidgeLasso(Question):
     title = "Penalised regression"
     catches = (SWAPPED,)
     serves = ("pa.4.4", "srm.2.7")
+    mock_steps = (mock_step("objective"), mock_step("break-even", "medium", after="preferred"))
 
     slopes: tuple[Slopes, ...] = given("For each of 1 to 4 models, its list of 1 to 12 slopes.")
     rss: tuple[Decimal, ...] = given("Each model's residual sum of squares.")
