@@ -64,7 +64,7 @@ def draw_boxes(rng: Random, factor: Factor, step: int, is_shifted: bool) -> Spli
     shifts = sorted(rng.choices(range(5 if is_shifted else 1), k=3))
     for level, length, shift in zip(factor.levels, lengths, shifts, strict=False):
         median = base + shift
-        lower = median - rng.randint(1, length // 2)
+        lower = max(2, median - rng.randint(1, length // 2))
         fence = lower + length + length * 3 // 2
         low, high = max(1, lower - rng.randint(1, 3)), fence - rng.randint(1, 2)
         spare = range(fence + 1, TICKS + 1)
@@ -187,7 +187,9 @@ class Boxplots(Question):
         if level == "medium":
             top = max(max(figures) for figures in split.figures.values())
             whisker = max(figures[4] for figures in split.figures.values())
-            story["limit"] = max(whisker, top + step * rng.choice([-1, -1, -1, 2, 4]))
+            # The least ring is never an error, since a part says that it may well be true.
+            least = min(ring for figures in split.figures.values() for ring in figures[5:])
+            story["limit"] = max(whisker, least, top + step * rng.choice([-1, -1, -1, 2, 4]))
             story |= {"task": "outliers", "value": rng.choice(_telling_values(split, step))}
         return cls(boxes=split.figures, sizes=split.sizes, **story)
 

@@ -7,6 +7,8 @@ from itertools import pairwise
 from math import floor
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from examdrill.author import Misconception, Page, Plot
 from examdrill.author import fmt, plot, require
 from examdrill_bank.common.businesses.setting import Setting
@@ -95,6 +97,10 @@ class Chart(NamedTuple):
         return self._replace(name="A fair chart", flaw="sound")
 
     def drawn(self) -> Plot:
+        # A grid would run through the printed values.
+        return replace(self._plotted(), grid=False)
+
+    def _plotted(self) -> Plot:
         s, foot = self.setting, self.foot
         values: Mapping[str, Decimal | int] = self.events if self.flaw == "counts" else self.rates
         top = Decimal(max(values.values()))
@@ -104,14 +110,14 @@ class Chart(NamedTuple):
         subject = f"{s.cases} that {s.target.happen}, by {self.across}."
         caption = capitalised(subject if self.name == "the chart" else f"{self.name}: {subject}")
         if self.flaw in ("counts", "cut") or (self.flaw == "sound" and not self.is_trend):
-            return plot.bar_chart(caption, self.across, y, {"": values}, labelled=True, small=True)
+            return plot.bar_chart(caption, "", y, {"": values}, labelled=True, small=True)
         points = list(enumerate(values.values(), 1))
         marks: list[plot.Mark] = [plot.line(points), plot.dots(points)]
         marks += [plot.label(point, fmt.num(point[1]), "above") for point in points]
         said = "; ".join(f"{name}, {value}" for name, value in values.items())
         alt = f"""A line chart. Across, at equal spacing: {self.across}. Up: {title}, from 0. The
             line joins, in turn: {said}."""
-        x = plot.named_axis(self.across, values)
+        x = plot.named_axis("", values)
         return plot.chart(caption, x, y, marks, small=True, alt=" ".join(alt.split()))
 
     def ask_flaw(
@@ -146,7 +152,7 @@ class Chart(NamedTuple):
         low, high = min(rates, key=rates.__getitem__), _top(rates)
         if self.flaw == "counts":
             most = _top(self.events)
-            return f"""{name} makes {most} look the riskiest, but that group only has more
+            return f"""{name} makes {most} look the riskiest, but only because it has more
                 {self.setting.cases}: its rate is {rates[most]}%, against {rates[high]}% for
                 {high}."""
         if self.flaw == "cut":

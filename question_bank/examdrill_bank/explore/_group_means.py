@@ -143,9 +143,7 @@ class GroupMeans(Question):
             left, right = (plot.Split(test, *map(fmt.grouped, pair)) for pair in pairs)
             root = plot.Split(f"{names[0]} = {self.levels(0)[0]}", left, right)
             others = " and ".join(self.levels(place)[1] for place in (0, 1))
-            return plot.tree_diagram(
-                f"Each leaf shows its mean. The other levels are {others}.", root
-            )
+            return plot.tree_diagram(f"Leaves show means. The other levels are {others}.", root)
         marks: list[plot.Mark] = []
         for level, (start, end), is_first in zip(self.levels(0), pairs, (True, False), strict=True):
             points = [(1, start), (2, end)]
@@ -156,8 +154,14 @@ class GroupMeans(Question):
         y = plot.axis_over("Mean", [min(self.means) * Decimal("0.85"), max(self.means)], 5)
         x = plot.named_axis("", self.levels(1))
         caption = f"Means by {last}, with a line for each level of {names[0]}."
+        here, there = self.levels(1)
+        alt = " ".join(
+            f"The {level} line runs from {fmt.grouped(a)} at {here} to {fmt.grouped(b)} at {there}."
+            for level, (a, b) in zip(self.levels(0), pairs, strict=True)
+        )
+        drawn = plot.chart(caption, x, y, marks, small=True, alt=f"A line chart of means. {alt}")
         # A grid would run through the labels.
-        return replace(plot.chart(caption, x, y, marks, small=True), grid=False)
+        return replace(drawn, grid=False)
 
 
 def _wobble(rng: Random) -> int:

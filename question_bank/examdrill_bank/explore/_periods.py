@@ -47,7 +47,7 @@ class Period(NamedTuple):
     @property
     def on_maturity(self) -> str:
         if not self.immature:
-            return "every year's costs are final, including the latest's"
+            return "the costs are final even for the latest year"
         return f"the costs for {_listed(self.immature)} are not yet final, and would look too low"
 
     @property
@@ -59,8 +59,8 @@ class Period(NamedTuple):
     def ask(self, page: Page, *, shows_shares: bool) -> None:
         part = page.cases("years", _named(self.usable), _named(self.years), unit="years", marks=2)
         part.ask("""The model is for next year, and no costs will be adjusted or projected. Which
-            years should it learn from, if it is to use all that are suitable?""")
-        part.work(1)
+            years are suitable to learn from?""")
+        part.work(0)
         part.hint("Ask of each year whether its costs are final, and whether it is like next year.")
         if not shows_shares:
             last = self.complete[-1]
@@ -82,8 +82,8 @@ class Period(NamedTuple):
         part.why(f"That wastes {_listed(self.usable[:-1])}, which would suit the model as well.")
 
     def justify(self, part: WrittenDraft) -> None:
-        part.model(f"""We should use {_listed(self.usable)}. First, {self.on_maturity}. Second,
-            {self.on_change}.""")
+        part.model(f"""We should use {_listed(self.usable)}. {capitalised(self.on_maturity)}.
+            {capitalised(self.on_change)}.""")
         part.point(f"Explains that {self.on_maturity}.")
         part.point(f"Explains that {self.on_change}.")
 
@@ -93,4 +93,5 @@ def _named(years: list[int] | range) -> list[str]:
 
 
 def _listed(years: list[int]) -> str:
-    return fmt.listing(_named(years))
+    """The years are consecutive."""
+    return f"{years[0]} to {years[-1]}" if len(years) > 2 else fmt.listing(_named(years))

@@ -75,7 +75,7 @@ def ask_about_plan(
     effect, cure = (text.format(rate=rate) for text in _EFFECTS[fault])
 
     part = page.choice("fault", fault, shuffled(_OPTIONS))
-    part.ask(f"""A colleague has another plan: {steps}, then fit a logistic regression and measure
+    part.ask(f"""A colleague would {steps}, then fit a logistic regression and measure
         its precision on the test set. To report risks, she would {report}. Which is true of her
         plan?""")
     part.hint("Follow a copied row through the steps, and ask what each set then stands for.")
@@ -87,6 +87,7 @@ def ask_about_plan(
             part.trap(mistake, name, reason)
 
     written = page.written("explain", marks=2)
+    written.work(3)
     written.ask("""Tell your colleague whether her results could be trusted, and why. Say what she
         should change, if anything.""")
     written.hint("Ask whether the test and the probabilities reflect new cases as they come.")

@@ -78,19 +78,30 @@ class Split:
         each = fmt.listing(f"{target.spoken(box.median)} for {level}" for level, box in ordered)
         return f"the typical {target.words} is {each}."
 
-    def exhibit(self, target: Amount, step: int, together: Sequence["Split"]) -> list[Block]:
-        """The plot, and a table too if the figures cannot be read from ticks."""
-        values = [value for split in together for f in split.figures.values() for value in f]
-        on_ticks = all(value % step == 0 and 0 <= value <= TICKS * step for value in values)
-        title = target.words.capitalize() + target.in_unit
-        x = plot.axis(title, 0, TICKS * step, step) if on_ticks else plot.axis_over(title, values)
-        boxes = {f"{n} (n = {self.sizes[n]:,})": self.boxes[n] for n in sorted(self.boxes)}
-        drawn = plot.boxplots(f"By {self.name}, with the number of rows at each level.", x, boxes)
-        if on_ticks:
-            return [drawn]
-        header = ["Level", "Whisker", "Box from", "Line", "Box to", "Whisker", "Rings"]
-        rows = [
-            (level, *map(fmt.num, box[:5]), fmt.listing(map(fmt.num, box.outliers)))
-            for level, box in self.boxes.items()
-        ]
-        return [drawn, table(header, rows)]
+
+def exhibit(splits: Sequence[Split], target: Amount, step: int) -> list[Block]:
+    """One plot of all the boxes, and a table too if the figures cannot be read from ticks."""
+    levels = [level for split in splits for level in split.figures]
+    are_distinct = len(set(levels)) == len(levels)
+    boxes = {
+        f"{level if are_distinct else f'{split.name} {level}'} (n = {split.sizes[level]:,})": box
+        for split in splits
+        for level, box in sorted(split.boxes.items())
+    }
+    values = [value for split in splits for f in split.figures.values() for value in f]
+    on_ticks = all(value % step == 0 and 0 <= value <= TICKS * step for value in values)
+    title = target.words.capitalize() + target.in_unit
+    x = plot.axis(title, 0, TICKS * step, step) if on_ticks else plot.axis_over(title, values)
+    first, *others = splits
+    caption = f"By {first.name}, with the number of rows at each level."
+    if others:
+        caption = f"The top {len(first.figures)} are by {first.name}, the rest by {others[0].name}."
+    drawn = plot.boxplots(caption, x, boxes)
+    if on_ticks:
+        return [drawn]
+    header = ["Level", "Whisker", "Box from", "Line", "Box to", "Whisker", "Rings"]
+    rows = [
+        (level, *map(fmt.num, box[:5]), fmt.listing(map(fmt.num, box.outliers)))
+        for level, box in boxes.items()
+    ]
+    return [drawn, table(header, rows)]

@@ -42,8 +42,8 @@ class CorrelationMatrix(Correlations):
 
     def pose(self) -> Problem:
         s, page = data_sets()[self.setting], Page()
-        page.say(f"""{s["owner"]} has data on its {s["cases"]}, and wants to predict
-            `{self.target}`, {s["meaning"]}, from the other variables.""")
+        page.say(f"""{s["owner"]} wants to predict `{self.target}`, {s["meaning"]}, from data on its
+            {s["cases"]}.""")
         printed = frame({name: column(row) for name, row in self.matrix.items()}, list(self.matrix))
         places = max(2, *(fmt.places_shown(r) for row in self.matrix.values() for r in row))
         page.say(Code(f"> round(cor(data), {places})\n{printed}"))
@@ -51,6 +51,7 @@ class CorrelationMatrix(Correlations):
             xs, ys = zip(*self.points, strict=True)
             x, y = plot.axis_over(self.plotted, xs), plot.axis_over(self.target, ys, 4)
             cloud = [plot.dots(self.points, "speck")]
+            page.say(f"The plot shows `{self.target}` against `{self.plotted}`.")
             page.say(plot.chart("Each point is a row of the data.", x, y, cloud, small=True))
             self._overlap(page)
             self._pattern(page, self.plotted)
@@ -91,6 +92,7 @@ class CorrelationMatrix(Correlations):
         part = page.cases("overlap", self.twins or (), names, unit="variables")
         part.ask("""Which two variables, if any, are so closely correlated that collinearity would
             trouble a GLM?""")
+        part.work(0)
         part.hint("Collinearity is a matter of which variables? Look at sizes, whatever the sign.")
         why = f"Among the predictors, the strongest correlation is {self.between(top)}."
         part.step(why)
@@ -159,7 +161,7 @@ class CorrelationMatrix(Correlations):
         verdicts = {
             "line": f"So here {r} is a fair summary, and `{name}` should be kept.",
             "curve": f"So {r} hides a strong relation, and the rule would wrongly drop `{name}`.",
-            "flat": f"So here {r} is a fair summary, though `{name}` might still help with others.",
+            "flat": f"So here {r} is a fair summary, though `{name}` might help in an interaction.",
         }
         part = page.written("judge")
         part.ask(f"""Your assistant would keep or drop each predictor by its correlation with
@@ -226,6 +228,7 @@ class CorrelationMatrix(Correlations):
         pair = next(pair for pair in self.pairs if name in pair)
         other = pair[pair[0] == name]
         part = page.written("judge")
+        part.work(3)
         part.ask(f"""Your assistant proposes to drop `{name}` from a GLM whose coefficients will be
             interpreted, saying that it is "too highly correlated". Respond.""")
         part.hint("Correlated with what? Read its whole row.")

@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self
 
 from examdrill.author import Level, Misconception, Page, Problem, Question
-from examdrill.author import added, fmt, given, require, require_names, table, worked
+from examdrill.author import added, fmt, given, require, require_names, worked
 from examdrill_bank.common.businesses import general, health, home, hospital, lender, life, motor
 from examdrill_bank.common.businesses import workers
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
@@ -137,10 +137,11 @@ class CritiqueChart(Question):
         also = " (Chart 1), and how fast it has changed (Chart 2)" if self.trend else ""
         page.say(f"""{s.owner} wants to show {s.reader} how the share of {s.cases} that
             {s.target.happen} varies with {self.factor.subject}{also}.""")
-        page.add(f"A colleague has drawn {'these' if self.trend else 'this'}.")
+        (first, size), *others = self.sizes.items()
+        sizes = [f"{size:,} {s.cases} for {first}", *(f"{n:,} for {group}" for group, n in others)]
+        page.add(f"There are {fmt.listing(sizes)}.")
+        page.add(f"A colleague has drawn {'these charts' if self.trend else 'this chart'}.")
         page.say(*(chart.drawn() for chart in charts))
-        sizes = [[s.cases.capitalize(), *map(fmt.grouped, self.sizes.values())]]
-        page.say(table([f"`{self.factor.name}`", *self.sizes], sizes))
         for chart in charts:
             chart.ask_flaw(page, self.shuffled, marks=1 if self.trend else 2)
         {"rank": self._rank, "ratio": self._ratio, "overall": self._overall}[self.task](page)
@@ -182,6 +183,7 @@ class CritiqueChart(Question):
         part.ask(f"""What is the share of {s.cases} that {s.target.happen} for {first}, as a
             multiple of the share for {last}?""")
         part.called("ratio", "relative risk")
+        part.work(1)
         part.hint("Find each group's rate first.")
         part.step(self._rates_step())
         part.step(f"In percent, the ratio is ${ratio:=2}$.")
@@ -199,6 +201,7 @@ class CritiqueChart(Question):
         part = page.number("overall", rate, places=1, percent=True, within=(0, 100), marks=2)
         part.ask(f"What percentage of all the {s.cases} behind Chart 1 {s.target.happen}?")
         part.called("rate", "overall rate")
+        part.work(1)
         part.hint(f"Find how many {s.cases} in each group {s.target.happen}.")
         counts = fmt.listing(f"{count:,} for {group}" for group, count in events.items())
         source = "The chart gives" if self.flaw == "counts" else "Each rate times its size gives"
@@ -210,6 +213,7 @@ class CritiqueChart(Question):
     def _explain(self, page: Page, charts: list[Chart]) -> None:
         reader = self.context.reader
         part = page.written("explain", marks=2 if self.task == "rank" else 3)
+        part.work({"rank": 3, "ratio": 4, "overall": 5}[self.task])
         part.ask(f"""Tell your colleague what impression {"each" if self.trend else "the"} chart
             gives, whether that is fair, and what you would draw.""")
         if self.task == "ratio":

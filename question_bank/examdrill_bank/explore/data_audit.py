@@ -1,3 +1,5 @@
+from random import Random
+
 from examdrill.author import Code, Misconception, Page, Problem
 from examdrill.author import fmt, table, worked
 from examdrill_bank.common.printouts.summary import frame_summary
@@ -47,17 +49,17 @@ class DataAudit(Audit):
         page.say(table(header, rows), Code(f"> summary(data)\n{printed}"))
         findings = list(self.findings.values())
         if self.task == "values":
-            self._faulty(page, findings, "columns, if any, hold values that are not allowed")
+            self._faulty(page, findings, "columns hold values that are not allowed")
             self._share_missing(page)
             self._report(page, findings)
         elif self.task == "columns":
-            self._faulty(page, findings, f"columns, if any, {_NEED_WORK}")
+            self._faulty(page, findings, f"columns {_NEED_WORK}")
             self._treat(page, self.findings[self.focus])
             self._answer_assistant(page)
         else:
             others = [finding for finding in findings if finding.name != self.focus]
             self._clean_mean(page)
-            self._faulty(page, others, f"of the other columns, if any, {_NEED_WORK}")
+            self._faulty(page, others, f"of the other columns {_NEED_WORK}")
             self._report(page, others)
         page.check("""Each fault shows in a minimum, a maximum, a list of levels or a column's
             meaning. A value that is merely large is not one.""")
@@ -75,10 +77,10 @@ class DataAudit(Audit):
         part = page.cases("faulty", key, [f.name for f in findings], unit="columns", marks=2)
         part.ask(f"Which {which}?")
         if any(self.gaps(finding.name) for finding in findings):
-            part.add("Do not count values that are already marked `NA`.")
+            part.add("Ignore any `NA`.")
         part.hint("Hold each column's minimum, maximum or levels against what it means.")
         part.step(*(finding.says("sign") for finding in findings))
-        part.work(1)
+        part.work(0)
         for finding in findings:
             if finding.is_fault:
                 without = [name for name in key if name != finding.name]
@@ -128,8 +130,8 @@ class DataAudit(Audit):
         part = page.number(
             "mean", clean, places=1, unit=unit.strip("%"), percent=unit == "%", marks=2
         )
-        part.ask(f"""You learn that `{name}` holds {code} in {fmt.counted(coded, "row")} where it
-            was not known. What will its mean be once those are set to `NA`?""")
+        part.ask(f"""In {fmt.counted(coded, "row")}, `{name}` holds {code} as a code for unknown.
+            What will its mean be once those are set to `NA`?""")
         part.called("mean", "average", name)
         part.hint("Turn the printed mean back into a total. Which rows did R average?")
         part.step(f"R leaves out any `NA`, so the printed mean is of {recorded:,} rows.")
@@ -144,6 +146,7 @@ class DataAudit(Audit):
     def _report(self, page: Page, findings: list[Finding]) -> None:
         faults, with_harm = [f for f in findings if f.is_fault], self.task == "mean"
         part = page.written("report", marks=2 + with_harm)
+        part.work(4 + with_harm)
         which, harm = ("other ", ", its harm to the GLM") if with_harm else ("", "")
         part.ask(f"""Write a note for a colleague on any faults in the {which}columns, `NA` aside.
             For each, give the evidence{harm} and your remedy.""")
@@ -172,13 +175,19 @@ class DataAudit(Audit):
         candidates = [f for f in measured if f.kind not in IN_ROLE] or measured
         finding = min(candidates, key=lambda f: (f.name == self.focus, not f.is_fault, f.kind))
         name, f = finding.name, self.figures(finding.name)
-        is_low = finding.is_fault and finding.value == fmt.trimmed(f.low)
+        is_low = finding.value == fmt.trimmed(f.low)
+        if finding.kind == "sound":
+            # Either end, or being asked about the smallest would give a fault away.
+            is_low = Random(repr(self)).random() < 0.3
+        end = fmt.grouped(f.low if is_low else f.high)
         part = page.written("reply")
+        part.work(3)
         part.ask(f"""Your assistant would delete every row that holds the
             {"smallest" if is_low else "largest"} value of `{name}`, calling it an outlier. Say how
             far you agree, and why.""")
         part.hint("Can that value be true? And what else is lost when a row is deleted?")
-        part.model(finding.says("sign"))
+        is_sound = finding.kind == "sound"
+        part.model(f"A value of {end} is quite possible." if is_sound else finding.says("sign"))
         if finding.is_fault:
             part.model(f"""{finding.says("harm")} But the rest of each row is still of use, so
                 rather than delete rows I would {finding.says("cure")}.""")
@@ -189,9 +198,9 @@ class DataAudit(Audit):
         else:
             part.model("""I would keep those rows. The model must predict for such cases too, and
                 deleting true values would hide how the target behaves there.""")
-            part.point(f"Says that {finding.value} is a possible value, and keeps the rows.")
+            part.point(f"Says that {end} is a possible value, and keeps the rows.")
             part.point(
                 "Says what deleting true values would cost, or checks their influence first."
             )
-            part.weak(f"I agree, since {finding.value} is a long way from the mean.")
+            part.weak(f"I agree, since {end} is a long way from the mean.")
             part.why("Being far from the mean does not make a value wrong.")

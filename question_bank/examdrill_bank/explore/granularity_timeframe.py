@@ -76,7 +76,7 @@ class GranularityTimeframe(Question):
             grain=rng.choice(("parent", "child")),
             counts=counts,
             premiums=tuple(premiums) if level == "hard" else None,
-            columns=None if level == "hard" else tuple(rng.sample(columns, len(columns))),
+            columns=None if level == "hard" else tuple(rng.sample(columns, 4)),
             wanted=rng.choice(("numeric", "categorical", "unstructured")),
             extracts=dict(zip(rungs, rng.sample(range(11000, 99000, 1000), 3), strict=True))
             if is_easy
@@ -162,8 +162,8 @@ class GranularityTimeframe(Question):
         of = {kind: [name for name in kinds if kinds[name] == kind] for kind in _CLASSES}
         key = [name for name in kinds if _CLASSES[kinds[name]] == self.wanted]
         part = page.cases("columns", key, columns, unit=Unit("columns", also=("variables",)))
-        part.ask(f"""Each listed column should be treated as numeric, categorical or unstructured.
-            Which are {self.wanted}?""")
+        part.ask(f"""Each column is numeric, categorical or unstructured. Which are
+            {self.wanted}?""")
         part.work(0)
         part.hint("Ask whether each has a fixed set of values, and whether sums on it make sense.")
         for kind, reason in (
@@ -190,7 +190,8 @@ class GranularityTimeframe(Question):
         part = page.ranking("granularity", [[name] for name in finest], unit="files")
         files = [f"{name} has {extracts[r]:,} rows, one per {r}" for name, r in records.items()]
         part.ask(f"""Some other files cover different periods and regions: {"; ".join(files)}. Rank
-            them by granularity.""")
+            them by how granular they are.""")
+        part.work(0)
         part.hint("Ask which files could be summed up to the level of which others.")
         part.step("Granularity is how fine a thing one row describes, whatever the number of rows.")
         part.step(
@@ -208,8 +209,8 @@ class GranularityTimeframe(Question):
         children = added(k * worked(n) if k > 1 else worked(n) for k, n in enumerate(some, 1))
         key, other = (parents, children) if self.grain == "parent" else (children, parents)
         part = page.count("rows", key, unit=Unit("rows", also=(t.children, f"{unit}s")))
-        part.ask("""The two tables are combined into one, at the right level for that prediction.
-            How many rows does it have, with every year kept?""")
+        part.ask(f"""The two tables are combined at the right level for that prediction. How many
+            rows result{", if every year is kept" * bool(self.years)}?""")
         part.hint("Decide first what one row must stand for.")
         if self.grain == "parent":
             part.step(f"Each {unit} needs one row, even if it has no {t.child}: ${key:=}$.")
@@ -231,6 +232,7 @@ class GranularityTimeframe(Question):
         part.ask(f"""A colleague starts from the {unit}s, left-joins the {t.children} to them, and
             adds up the premium column of the result. What total does he get, in dollars?""")
         part.called("total", "premium", "total premium")
+        part.work(1)
         part.hint(f"Work out how many times a {unit} with no, one or two {t.children} appears.")
         part.step(f"A {unit} appears once for each of its {t.children}, or once if it has none.")
         part.step(f"Its premium is repeated each time: ${key:=}$.")
@@ -251,9 +253,10 @@ class GranularityTimeframe(Question):
 
     def _explain(self, page: Page, period: Period | None) -> None:
         part = page.written("explain", marks=3 if period else 2)
-        what = "what one row of the combined table stands for, and how the other table is used"
+        part.work(4 if period else 3)
+        what = "what one combined row stands for, and how the two tables make it"
         if period:
-            what = "which years you would use and why, and what one row of your table stands for"
+            what = "which years you would use and why, and what one row stands for"
         part.ask(f"Tell {self.parents.reader} {what}.")
         part.hint("Tie each choice to what is to be predicted.")
         if period:

@@ -29,6 +29,11 @@ REMEDIES = {
     "flag": "keep the rows, fill in a typical value, and add a column that flags the gaps",
     "level": "keep the rows, and put them in a level of their own called Unknown",
 }
+_VERDICTS = {
+    "rows": "So few rows can go at almost no cost, and the column is nearly whole.",
+    "column": "Too little is left to fill in from, and most of the data would go with those rows.",
+    "fill": "Those are too many rows to lose, and most of the column is there to be used.",
+}
 
 
 class MissingValues(Gaps):
@@ -40,8 +45,8 @@ class MissingValues(Gaps):
 
     def pose(self) -> Problem:
         s, page, columns = self.context, Page(), self.columns
-        page.say(f"""{s.owner} will fit a GLM to predict which {s.cases} {s.target.happen}. Of its
-            {self.rows:,} rows, {self.events:,} have that event.""")
+        page.say(f"""{s.owner} will fit a GLM to predict which {s.cases} {s.target.happen} (the
+            event). Of its {self.rows:,} rows, {self.events:,} have the event.""")
         if self.task == "one":
             self._show_one(page, columns[0])
             self._rate(page, columns[0])
@@ -103,9 +108,7 @@ class MissingValues(Gaps):
         key = [c.name for c in columns if c.is_telling]
         part = page.cases("telling", key, [c.name for c in columns], unit="columns", marks=2)
         part.work(2 * (self.task == "recorded"))
-        part.ask(
-            "For which columns, if any, is there clear evidence that a gap predicts the event?"
-        )
+        part.ask("In which columns does a gap clearly predict the event?")
         part.hint("Compare each column's two rates, and ask how many rows stand behind each.")
         part.step(*(c.evidence for c in columns))
         for c in (c for c in columns if not c.is_telling):
@@ -125,7 +128,7 @@ class MissingValues(Gaps):
         )
         part.step(c.evidence)
         part.step(f"{c.extent} So {REMEDIES[c.treatment]}.")
-        why = c.evidence if c.is_telling else c.extent
+        why = c.evidence if c.is_telling else f"{c.extent} {_VERDICTS[c.treatment]}"
         part.trap(DROPPED_ROWS, "rows", why)
         part.trap(ASSUMED_RANDOM if c.is_telling else FILLED_BLINDLY, "fill", why)
         part.trap(DROPPED_COLUMN, "column", why)
@@ -148,8 +151,9 @@ class MissingValues(Gaps):
 
     def _answer_assistant(self, page: Page, c: Column) -> None:
         part = page.written("reply", marks=2 + (self.task == "recorded"))
-        part.ask(f"""Your assistant proposes to drop every row where `{c.name}` is missing. Assess
-            this with evidence, and recommend what to do.""")
+        part.work(4)
+        part.ask(f"""Your assistant would drop every row where `{c.name}` is missing. Assess this
+            with evidence, and recommend what to do.""")
         part.hint("Think of how many rows would go, and of whether the rest can speak for them.")
         self._weigh(part, c)
         part.model(f"I would {REMEDIES[c.treatment]}.")

@@ -48,12 +48,14 @@ class ReadHistogram(Histogram):
             {s["meaning"]}.""")
         x = plot.axis(s["name"], self.edges[0], self.edges[-1], self.width)
         y = plot.axis_over("Count", [0, max(self.counts) * 1.15], 5)
-        caption = "A value on the edge between two bars is counted in the left one."
-        bars = plot.histogram(caption, x, y, self.edges, self.counts, labelled=True)
-        # With the counts printed, height is not needed, and a grid would run through them.
-        page.say(replace(bars, height=bars.height * 2 // 3, grid=False))
         if self.summary:
             page.say(Code(f"> summary({s['name']})\n{vector_summary(Summary(*self.summary))}"))
+        page.say("A value on the edge between two bars is counted in the left one.")
+        bars = plot.histogram(
+            f"A histogram of {s['name']}.", x, y, self.edges, self.counts, labelled=True
+        )
+        # With the counts printed, height is not needed, and a grid would run through them.
+        page.say(replace(bars, height=bars.height * 2 // 3, grid=False))
         if self.task == "shape":
             self._name_skew(page)
             self._order_centres(page)
@@ -70,8 +72,8 @@ class ReadHistogram(Histogram):
         return page.problem()
 
     def _name_skew(self, page: Page) -> None:
-        options = {name: f"It is {text}." for name, text in SKEWS.items()}
-        part = page.choice("skew", self.skew, options | {"symmetric": "It is roughly symmetric."})
+        options = {name: text.capitalize() for name, text in SKEWS.items()}
+        part = page.choice("skew", self.skew, options | {"symmetric": "Roughly symmetric"})
         part.ask("Which best describes the distribution?")
         part.wording("right", "right-skewed", "right skew", "positive skew", "positively skewed")
         part.wording("left", "left-skewed", "left skew", "negative skew", "negatively skewed")
@@ -86,14 +88,14 @@ class ReadHistogram(Histogram):
 
     def _order_centres(self, page: Page) -> None:
         options = {
-            "right": "The mean is clearly above the median.",
-            "left": "The mean is clearly below the median.",
-            "symmetric": "The mean is very close to the median.",
+            "right": "Clearly above it",
+            "left": "Clearly below it",
+            "symmetric": "Very close to it",
         }
         part = page.choice("centres", self.skew, options)
-        part.ask("How does the mean compare with the median?")
-        part.wording("right", "higher", "greater", "larger", "mean > median")
-        part.wording("left", "lower", "less", "smaller", "mean < median")
+        part.ask("Where is the mean, compared with the median?")
+        part.wording("right", "above", "higher", "greater", "larger", "mean > median")
+        part.wording("left", "below", "lower", "less", "smaller", "mean < median")
         part.wording("symmetric", "equal", "same", "about the same", "about equal")
         part.hint("Which of the two moves when one value is carried far out into a tail?")
         part.step("The median only counts the values on each side, but distant ones pull the mean.")
@@ -136,10 +138,10 @@ class ReadHistogram(Histogram):
         ends = {c: [TRANSFORMS[c][1](v) for v in (f.low, f.median, f.high)] for c in usable}
         shrinking = min({"log", "root"} & set(usable), key=lambda c: (lopsidedness(*ends[c]), c))
         key = {"right": shrinking, "left": "square", "symmetric": "same"}[self.skew]
-        options = {choice: f"Use {words}." for choice, (words, _) in TRANSFORMS.items()}
+        options = {choice: words.capitalize() for choice, (words, _) in TRANSFORMS.items()}
         part = page.choice("transform", key, options, marks=2)
-        part.ask(f"""A GLM will use `{name}` as a predictor. Of the options that work for every row
-            as it stands, which leaves it most nearly symmetric?""")
+        part.ask(f"""A GLM will use `{name}` as a predictor. Which option works for every row and
+            leaves it most nearly symmetric?""")
         part.wording("log", "ln", "logarithm", "log transform", "natural log")
         part.wording("root", "sqrt", "square root")
         part.wording("square", "square", "squared", "square it")
@@ -201,6 +203,7 @@ class ReadHistogram(Histogram):
         s, running = self.story, accumulate(self.counts)
         middle = self.bar(next(p for p, n in enumerate(running) if 2 * n >= sum(self.counts)))
         part = page.written("typical")
+        part.work(3)
         part.ask(f"""Advise {s["reader"]}, who wants one figure for a typical value of
             `{s["name"]}`. Say which figure to use and why, and roughly where it lies.""")
         part.hint("Count along the bars to the middle value. Would the mean lie near it?")

@@ -126,16 +126,20 @@ class SamplingImbalance(Question):
         page, s = Page(), self.context
         event, by_group = s.target, len(self.positives) > 1
         page.say(f"""{s.owner} models whether each {s.case} {event.happens} (a positive) or not (a
-            negative). It sets aside {self.test_percent}% of the rows as a test set, by proportional
+            negative).""")
+        if not by_group:
+            page.add("It has {:,} positives and {:,} negatives.".format(*self.totals))
+        page.add(f"""It sets aside {self.test_percent}% of the rows as a test set, by proportional
             sampling stratified on the outcome{f" and `{s.factor.name}`" * by_group}. It then uses
             {self.method} on the training set, until that has {fmt.counted(self.ratio, "negative")}
             for each positive.""")
-        rows = [
-            (group, fmt.grouped(self.positives[group]), fmt.grouped(self.negatives[group]))
-            for group in sorted(self.positives)
-        ]
-        header = [f"`{s.factor.name}`" if by_group else "", "Positives", "Negatives"]
-        page.say(table(header, rows, caption=f"The {s.cases} before any sampling."))
+        if by_group:
+            rows = [
+                (group, fmt.grouped(self.positives[group]), fmt.grouped(self.negatives[group]))
+                for group in sorted(self.positives)
+            ]
+            header = [f"`{s.factor.name}`", "Positives", "Negatives"]
+            page.say(table(header, rows, caption=f"The {s.cases} before any sampling."))
         rate = fmt.percent(Fraction(self.totals[0], sum(self.totals)), 1)
         if self.score is None:
             self._stratum(page)
@@ -175,7 +179,6 @@ class SamplingImbalance(Question):
         key = worked(kept) + changed
         part = page.count("rows", key, unit=self.context.unit_of())
         part.ask(f"How many rows does the training set have after the {self.method}?")
-        part.work(2)
         part.hint("Split first. Then decide which class stays as it is.")
         part.step(f"The split leaves {rare:,} positives and {common:,} negatives for training.")
         if is_over:
@@ -201,7 +204,7 @@ class SamplingImbalance(Question):
             {s.case} {s.target.happens}?""")
         part.called("probability", "p", "true probability", "corrected probability")
         part.route(fitted / (fitted + factor), _through_logit(fitted, factor))
-        part.work(3)
+        part.work(2)
         part.hint("Work out by what factor the resampling has multiplied the odds of a positive.")
         part.step(f"""The odds of a positive are {rare:,}:{common:,} before resampling, and
             1:{self.ratio} after. That multiplies every {s.case}'s odds by ${factor:=4}$.""")
@@ -222,7 +225,6 @@ class SamplingImbalance(Question):
         part.ask(f"""It pays to arrange {self.context.target.action.noun} when the true probability
             is above {break_even}. What cutoff on the fitted probabilities corresponds to that?""")
         part.called("cutoff", "threshold")
-        part.work(2)
         part.hint("This goes from the true scale to the model's.")
         part.step(
             f"On the model's scale, the break-even odds are ${needed * factor.result(4):=4}$."
@@ -240,11 +242,12 @@ class SamplingImbalance(Question):
         said, real, bar = fmt.percent(score), fmt.percent(true, 1), fmt.percent(break_even)
         verdict = f"{s.target.action.noun} is {'' if pays else 'not '}worth arranging"
         part = page.written("explain", marks=3)
+        part.work(4)
         part.ask(f"""Tell {s.reader} what the model's {said} does and does not mean for this
             {s.case}, and whether to arrange {s.target.action.noun}.""")
         part.hint("Say what the model was shown, and then compare like with like.")
-        part.model(f"""So that it could learn from the rare {s.cases} that {s.target.happen}, we
-            trained the model on data in which they were far commoner than they really are. Its
+        part.model(f"""We trained the model on data in which {s.cases} that {s.target.happen} were
+            far commoner than they really are. Its
             {said} therefore overstates the risk, which is really about {real}. That is
             {"above" if pays else "not above"} the {bar} at which acting pays, so {verdict}.""")
         part.point("Explains in plain words that positives were made commoner for training.")

@@ -6,7 +6,7 @@ from examdrill.author import exact, fmt, worked
 from examdrill_bank.common.statistics.descriptive import REACH, fences
 from examdrill_bank.common.wording import capitalised
 from examdrill_bank.explore._boxplots import CLEAR, SETTINGS, Boxplots
-from examdrill_bank.explore._split import Split
+from examdrill_bank.explore._split import Split, exhibit
 
 BOX_MIDDLE = Misconception("median-as-box-middle", "Taking the middle of the box for the median")
 WHISKER_SPAN = Misconception("whiskers-for-box", "Reading the whiskers in place of the box")
@@ -38,7 +38,7 @@ class SplitBoxplots(Boxplots):
         factors = " and by ".join(f"`{split.name}`" for split in splits)
         page.say(f"""{s.owner} has {self.split.rows:,} {s.cases}, and draws boxplots of the
             {s.target.words} by {factors}.""")
-        page.say(*(block for split in splits for block in split.exhibit(s.target, step, splits)))
+        page.say(*exhibit(splits, s.target, step))
         if self.task == "read":
             self._median(page)
             self._spread(page)
@@ -94,6 +94,7 @@ class SplitBoxplots(Boxplots):
     def _describe(self, page: Page) -> None:
         s, split = SETTINGS[self.setting][0], self.split
         part = page.written("describe")
+        part.work(3)
         part.ask(f"""Tell {s.reader} what the plot shows about `{split.name}` and the
             {s.target.words}, and whether `{split.name}` looks useful for predicting it.""")
         part.hint("Set the gaps between the medians against the lengths of the boxes.")
@@ -118,7 +119,7 @@ class SplitBoxplots(Boxplots):
         fence = box.upper + Decimal("1.5") * spread
         part = page.number("fence", fence, unit=self.unit)
         part.ask(f"""A ring marks a value more than 1.5 interquartile ranges from its box. Above
-            what value, in the plot's units, does a row at the level {self.asked} get a ring?""")
+            what value, in the plot's units, does {self.asked} get a ring?""")
         part.called("fence", "upper fence")
         part.hint("Find the length of the box, and measure from its nearer end.")
         part.step(f"The upper fence is ${fence:=}$.")
@@ -134,8 +135,8 @@ class SplitBoxplots(Boxplots):
         limits = {level: fences(box.lower, box.upper) for level, box in boxes.items()}
         key = [level for level, (low, high) in limits.items() if not low <= value <= high]
         part = page.cases("beyond", key, boxes, unit="levels")
-        part.ask(f"""With the boxes as they are, at which levels, if any, would a value of
-            {fmt.grouped(value)} get a ring?""")
+        part.ask(f"""With these boxes, at which levels would a value of {fmt.grouped(value)} get a
+            ring?""")
         part.hint("Each level has its own fences, which are not drawn.")
         spans = [f"{fmt.grouped(a)} and {fmt.grouped(b)} for {n}" for n, (a, b) in limits.items()]
         part.step(f"The fences are {'; '.join(spans)}.")
@@ -149,10 +150,11 @@ class SplitBoxplots(Boxplots):
     def _statement(self, page: Page) -> None:
         split, level, sizes = self.split, list(self.boxes)[1], self.sizes
         ringed = [name for name, box in split.boxes.items() if box.outliers]
-        one, other, most = ringed[0], ringed[-1], split.largest
+        one = min(ringed, key=lambda name: min(self.boxes[name][5:]))
+        other, most = ringed[-1], split.largest
         fewer = split.widest if split.widest != most else min(sizes, key=sizes.__getitem__)
-        median, ring = map(fmt.grouped, (split.boxes[level].median, self.boxes[one][-1]))
-        figures, span = self.boxes[other], f"All of the {other} values are from {{}} to {{}}."
+        median, ring = map(fmt.grouped, (split.boxes[level].median, min(self.boxes[one][5:])))
+        figures, span = self.boxes[other], f"All of the {other} values are from {{}} up to {{}}."
         # Each subject has a true statement, a false one, and the fact that settles both.
         subjects = {
             MEDIAN_AS_MEAN: (
@@ -217,9 +219,10 @@ class SplitBoxplots(Boxplots):
         move = split.average_move(median)
         gaps = {level: worked(box.median) - median for level, box in split.boxes.items()}
         part = page.number("move", move, places=2, unit=self.unit, within=(0, None), marks=2)
-        part.ask(f"""Every row is now predicted by the overall median, {fmt.grouped(median)}. Using
-            the median of its level of `{split.name}` instead would move some predictions up or
-            down. What is the mean size of the move over all the rows, in the plot's units?""")
+        part.work(1)
+        part.ask(f"""Each row's prediction moves from the overall median, {fmt.grouped(median)}, to
+            the median of its level of `{split.name}`. What is the mean size of the move over all
+            the rows, in the plot's units?""")
         part.hint("All the rows of one level move by the same amount.")
         part.step(
             f"Weight each level's distance from {fmt.grouped(median)} by its rows: ${move:=2}$."
@@ -263,6 +266,7 @@ class SplitBoxplots(Boxplots):
     def _defend(self, page: Page, better: Split | None) -> None:
         s = SETTINGS[self.setting][0]
         part = page.written("defend")
+        part.work(5)
         part.ask(f"Explain to {s.reader} what each factor tells us about the {s.target.words}.")
         part.hint("For each factor, say how far apart the groups are, and how large they are.")
         for split in (self.split, self.rival):

@@ -31,8 +31,7 @@ class SpotInteraction(GroupMeans):
     def pose(self) -> Problem:
         s, page = self.context, Page()
         page.say(f"""{s.owner} finds the mean {s.target.words}, in dollars, of its {s.cases} in each
-            group. The groups are large, but put any discrepancy of under {fmt.money(self.noise)}
-            down to chance.""")
+            group. Treat any discrepancy of under {fmt.money(self.noise)} as chance.""")
         if self.linked:
             page.add("The factors `{}` and `{}` are correlated.".format(*self.linked))
         page.say(self.display())
@@ -67,13 +66,13 @@ class SpotInteraction(GroupMeans):
         part.trap(WRONG_CELLS, q.second, f"That is the change in the {other} group alone.")
 
     def _verdict(self, page: Page) -> None:
-        q, (first, second), interacts = self.square(), self.factors, self.interacts()
+        q, (first, _), interacts = self.square(), self.factors, self.interacts()
         options = {
-            "differs": f"Yes, since the effect of `{second}` depends on the group.",
-            "gap": f"Yes, since `{first}` itself makes a difference to the mean.",
-            "linked": f"Yes, since `{first}` and `{second}` are correlated.",
-            "alike": f"No, since `{second}` has about the same effect in both groups.",
-            "sign": f"No, since `{second}` moves the mean the same way in both groups.",
+            "differs": "Yes: the two changes clearly differ.",
+            "gap": f"Yes: `{first}` itself changes the mean.",
+            "linked": "Yes: the two factors are correlated.",
+            "alike": "No: the two changes are about equal.",
+            "sign": "No: the two changes have the same sign.",
         }
         part = page.choice("verdict", "differs" if interacts else "alike", self.shuffled(options))
         part.ask("Does a linear model of these means need an interaction term, and why?")
@@ -191,6 +190,7 @@ class SpotInteraction(GroupMeans):
             effects = [f"multiplies the mean by {ratio:2}" for ratio in (q.b / q.a, q.d / q.c)]
         scale = "ratios" if link == "log" else "differences"
         part = page.written("advise", marks=3)
+        part.work(5)
         premise = "Both factors affect the mean"
         if self.exhibit == "tree":
             premise = "The tree splits on one factor within the other"

@@ -50,7 +50,7 @@ _MISREAD: dict[Sort, tuple[Misconception, str]] = {
     ),
     "binary": (
         Misconception("misread-binary-target", "Not seeing that yes and no are classes"),
-        "its target is yes or no, whatever the method is called",
+        "its target is yes or no, whichever method predicts it",
     ),
     "coded": (
         Misconception("misread-coded-target", "Not seeing the classes behind numeric codes"),
@@ -73,7 +73,7 @@ def ask_analytics(page: Page, requests: Mapping[str, Analytics], wanted: Analyti
     kinds = dict(zip(LETTERS, requests.values(), strict=False))
     named = {kind: [name for name in kinds if kinds[name] == kind] for kind in ASKS}
     part = page.cases("analytics", named[wanted], kinds, unit="questions", marks=2)
-    part.ask(f"Which of the other managers' questions are {wanted} in kind?")
+    part.ask(f"Which of questions P to {list(kinds)[-1]} are {wanted}?")
     part.called(wanted)
     part.work(0)
     part.hint("Picture each answer: is it a fact about the past, an estimate, or a decision?")
@@ -105,8 +105,8 @@ def ask_learning(page: Page, projects: Mapping[str, Sort], *, named: bool) -> No
         kind = LEARNING[key].replace("unsupervised", "unsupervised learning")
         part.ask(f"Which of these other projects is {a(kind)} problem?")
     else:
-        part.ask("""Each of these other projects is a problem of regression, of classification or of
-            unsupervised learning. Which is the only one of its kind?""")
+        part.ask("""Each of these projects is regression, classification or unsupervised learning.
+            Which is the only one of its kind?""")
     part.hint("Ask whether each has a target, and if so whether that is a quantity or a category.")
     for text, sort in projects.items():
         mistake, reason = _MISREAD[sort]

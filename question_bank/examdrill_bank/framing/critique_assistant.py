@@ -35,7 +35,7 @@ _OUTPUTS: dict[OutputName, type[Flags | Models | Coefficients]] = {
 }
 _DEPTHS: dict[Level, tuple[int, ...]] = {
     "easy": (1, 1, 1),
-    "medium": (1, 2, 2, 2),
+    "medium": (1, 2, 2),
     "hard": (2, 2, 3, 3),
 }
 
@@ -149,7 +149,7 @@ class CritiqueAssistant(Question):
         part = page.cases("errors", wrong, self.memo, unit="statements", marks=marks)
         part.ask("Which statements contain an error?")
         part.called("errors")
-        part.work(0 if self.task == "verdict" else 3)
+        part.work(0 if self.task == "verdict" else 2)
         part.hint("Work out from the output what you would have written, and then compare.")
         for letter, claim in self.memo.items():
             part.step(f"{letter} is {'wrong' if letter in wrong else 'right'}. {claim.evidence}")
@@ -185,9 +185,10 @@ class CritiqueAssistant(Question):
 
     def _reply(self, page: Page, letters: list[str]) -> None:
         part = page.written("reply", marks=len(letters) + 1)
+        part.work(len(letters) + 2)
         noun = "statement" if len(letters) == 1 else "statements"
-        part.ask(f"""Tell your assistant whether you agree with {noun} {fmt.listing(letters)}.
-            Give your evidence, and correct anything that is wrong.""")
+        part.ask(f"""Reply to your assistant on {noun} {fmt.listing(letters)}: give your verdict,
+            your evidence and any correction.""")
         part.hint("Give a verdict, and then the figures or the reasoning that settle it.")
         verdicts = {letter: "wrong" if letter in self.wrong else "right" for letter in letters}
         part.point(f"Says that {fmt.listing(f'{n} is {v}' for n, v in verdicts.items())}.")
@@ -198,23 +199,24 @@ class CritiqueAssistant(Question):
                 part.add(f'It should read: "{claim.sound}"')
                 part.point(f'Uses the output to correct {letter}, to this effect: "{claim.sound}"')
             else:
-                part.point(f"Supports {letter} with evidence, such as this. {claim.evidence}")
+                part.point(f'Supports {letter} with evidence, such as: "{claim.evidence}"')
         part.weak(f"I disagree with {fmt.listing(letters)}. The output should be checked again.")
         if sound := [letter for letter in letters if letter not in self.wrong]:
             part.why(f"It disagrees out of habit: {fmt.listing(sound)} {is_are(sound)} right.")
-        part.why("It quotes no evidence, and does not say what the memo should have said.")
+        part.why("It quotes no evidence.")
+        if sound != letters:
+            part.why("Nor does it say what the memo should have said.")
 
     def _rewrite(self, page: Page, advice: Advice) -> None:
         reader, side = self.exhibit.reader, 0 if advice.go else 1
         part = page.written("rewrite", marks=3)
+        part.work(5)
         part.ask(f"""In place of the memo, write three or four sentences for {reader}, who has no
             statistical training. Say what to do, give the main evidence, and add one caution.""")
         part.hint("Lead with the decision, and give the evidence in the reader's own terms.")
         part.model(f"{advice.plain[side]}. {advice.finding} Bear in mind that {advice.caveat}.")
         part.point(f'Makes a clear recommendation, to this effect: "{advice.plain[side]}."')
-        part.point(
-            f"Gives evidence that is right and has no jargon, such as this. {advice.finding}"
-        )
+        part.point(f'Gives sound evidence with no jargon, such as: "{advice.finding}"')
         part.point(f"Adds a fair caution: for example, that {advice.caveat}.")
         if len(self.wrong) % 2:
             part.weak(f"{advice.idle}. Further analysis may be useful.")

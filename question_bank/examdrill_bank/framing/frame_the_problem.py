@@ -70,7 +70,7 @@ class FrameTheProblem(Question):
                 obstacle=rng.choice([None, *conditions()]),
                 wordings=(first, second, third, fourth),
             )
-        depth, size = (2, 4) if level == "easy" else (4, 5)
+        depth, size = (2, 3) if level == "easy" else (4, 4)
         offered = [(text, kind) for kind in ASKS for text in pool.requests[kind][:depth]]
         return cls(
             situation=name,
@@ -153,7 +153,7 @@ class FrameTheProblem(Question):
         s = self.story
         right, effort, fit, vague = s.measures
         part = self._choice(page, "measure", s.measures)
-        part.ask("If a model is put to use one day, which would best show whether it has helped?")
+        part.ask("Once a model is in use, which would best show whether it has helped?")
         part.hint("Look for a result that the client cares about, and that can be counted.")
         part.step(f"The model helps only if it leads to better decisions on {s.action}.")
         part.step(f"The result to track is this: {_lower(right)}.")
@@ -168,7 +168,7 @@ class FrameTheProblem(Question):
         ]
         page.say("You make inquiries, and learn the following.", Bullets(tuple(findings)))
         options: dict[str, str] = {name: c.step for name, c in conditions().items()}
-        options["build"] = "Build a first model and test it on held-out data"
+        options["build"] = "Build a first model, and test it"
         part = page.choice("next-step", self.obstacle or "build", self.shuffled(options), marks=2)
         part.ask("What should be done next?")
         part.hint("Ask of each finding whether it would stop a model from being built or used.")
@@ -203,6 +203,7 @@ class FrameTheProblem(Question):
         s = self.story
         target, measure = _lower(s.targets[0]), _lower(s.measures[0])
         part = page.written("explain", marks=3)
+        part.work(5)
         part.ask(f"""Restate the note as a prediction problem for {s.client}. Say what you would
             predict, when, and how the business would know that the project had helped.""")
         part.hint("Name something that the records hold, and that is unknown when the client acts.")
@@ -220,14 +221,15 @@ class FrameTheProblem(Question):
     def _reply(self, page: Page) -> None:
         s = self.story
         part = page.written("explain", marks=3)
-        part.ask(f"""Reply to {s.client}. Say whether the work can start now, and why. Then say
-            what you propose, and what risk that guards against.""")
+        part.work(5)
+        part.ask(f"""Tell {s.client} whether the work can start now and why, what you propose,
+            and what risk that guards against.""")
         part.hint("Lead with your answer, and tie it to what your inquiries found.")
         if self.obstacle:
             c = conditions()[self.obstacle]
             fault = self._filled(c.fault)
             part.model(f"""We should not start yet, because {fault}. If we went ahead, {c.risk}. I
-                propose that we {c.remedy}. We can then return to the question of {s.action}.""")
+                propose that we {c.remedy}.""")
             part.point(f"Says that it should wait, because {fault}.")
             part.point(f"Proposes a remedy, such as to {c.remedy}.")
             part.point(f"Names the risk: for example, that {c.risk}.")

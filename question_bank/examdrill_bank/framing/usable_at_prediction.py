@@ -2,7 +2,7 @@ from decimal import Decimal
 from random import Random
 from typing import Self
 
-from examdrill.author import Bullets, Level, Misconception, Page, Problem, Question, WrittenDraft
+from examdrill.author import Level, Misconception, Page, Problem, Question, WrittenDraft
 from examdrill.author import fmt, given, require, table
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event
@@ -28,7 +28,7 @@ _MIXES: dict[Level, dict[str, tuple[int, ...]]] = {
     "medium": {"late": (0, 1, 1, 1), "history": (1,), "protected": (0, 1), "proxy": (0, 1, 1, 1)},
     "hard": {"late": (0, 1), "overwritten": (0, 1, 1), "history": (1,), "proxy": (0, 1, 1)},
 }
-_SIZES: dict[Level, int] = {"easy": 6, "medium": 7, "hard": 8}
+_SIZE = 6
 
 
 class UsableAtPrediction(Question):
@@ -65,7 +65,7 @@ class UsableAtPrediction(Question):
                 rng.choice([v for v in sorts["plain"] if study.columns[v].step == middle])
             )
         rest = [variable for variable in sorts["plain"] if variable not in chosen]
-        chosen += rng.sample(rest, _SIZES[level] - len(chosen))
+        chosen += rng.sample(rest, _SIZE - len(chosen))
         rng.shuffle(chosen)
         sound = [v for v in chosen if v in sorts["history"] or 1 < study.columns[v].step <= step]
         doubtful = [study.unknown_after(step, chosen), sound, study.in_role(chosen, "proxy")]
@@ -102,10 +102,9 @@ class UsableAtPrediction(Question):
 
     def pose(self) -> Problem:
         page, s, study = Page(), self.context, self.dictionary
-        page.say(f"""{s.owner} wants to predict whether {study.question}. Its own rules bar the use
-            of sex, ethnicity and religion, and of any variable that largely reveals one of them.
-            Events run in this order.""")
-        page.say(Bullets(tuple(f"**Step {n}.** {text}" for n, text in enumerate(study.steps, 1))))
+        page.say(f"""{s.owner} wants to predict whether {study.question}. Its rules bar the use of
+            sex, ethnicity and religion, and of any variable that largely reveals one of them.""")
+        page.say(" ".join(f"**Step {n}.** {text}" for n, text in enumerate(study.steps, 1)))
         page.say(f"""The model will score each {s.case} **straight after step {self.step}**. It will
             be trained on past {s.cases}, as they stand in the database today.""")
         rows = [
@@ -127,7 +126,7 @@ class UsableAtPrediction(Question):
     def _leaking(self, page: Page) -> None:
         study, leaks = self.dictionary, self.leaks
         part = page.cases("leaks", leaks, self.aucs, unit=_UNIT, marks=2)
-        part.ask("Which variables would leak, by holding values not yet known at that moment?")
+        part.ask("Which variables leak, by holding values set after the scoring?")
         part.called("leaks", "leakage", "target leakage")
         part.work(0)
         part.hint("Find the step in which each value in the database was set. Leave the AUC aside.")
@@ -163,7 +162,7 @@ class UsableAtPrediction(Question):
         barred, proxies = study.in_role(self.aucs, *_PERSONAL), study.in_role(self.aucs, "proxy")
         marks = 1 if self.numbered or self.other_step else 2
         part = page.cases("barred", barred, self.aucs, unit=_UNIT, marks=marks)
-        part.ask("Which variables do the rules on sex, ethnicity and religion bar?")
+        part.ask("Which variables do the rules bar?")
         part.called("barred")
         part.work(0)
         part.hint("Ask of each variable how well you could guess one of the three from it.")
@@ -188,8 +187,8 @@ class UsableAtPrediction(Question):
         then, still = (study.unknown_after(step, self.aucs) for step in (early, late))
         changed, is_later = [name for name in then if name not in still], other > self.step
         part = page.cases("moved", changed, self.aucs, unit=_UNIT, marks=2)
-        part.ask(f"""Suppose that the scoring is moved to straight after step {other}. Which
-            variables {"stop" if is_later else "start"} leaking as a result?""")
+        part.ask(f"""Which variables would {"stop" if is_later else "start"} leaking if the scoring
+            moved to straight after step {other}?""")
         part.work(0)
         part.hint("Only what is recorded between the two moments can change sides.")
         steps = fmt.listing(f"step {step}" for step in range(early + 1, late + 1))
@@ -204,6 +203,7 @@ class UsableAtPrediction(Question):
     def _advise(self, page: Page, name: str) -> None:
         column = self.dictionary.columns[name]
         part = page.written("advise", marks=2 if self.numbered else 3)
+        part.work(4)
         part.ask(f"""For scoring after step {self.step}, tell {self.context.reader} whether the
             model should use `{name}`, and why.""")
         if not self.numbered:
@@ -257,7 +257,7 @@ class UsableAtPrediction(Question):
         part.model(f"""Let the model use `{name}`. It is recorded in step {column.step}, so we
             already have it when we score each {s.case}, and our rules do not bar it.""")
         if column.role == "history":
-            part.add("It tells of what happened in the past, and not of the outcome to come.")
+            part.add("It tells of the past, not of the outcome to come.")
         part.add("Leaving it out would throw away information that may sharpen the predictions.")
         part.weak(f"Keep `{name}`, because it has an AUC of {self.aucs[name]}.")
         part.why("""The verdict is right, but a leak can have a good AUC too. The answer never says

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -337,7 +338,7 @@ def test_every_printed_key_and_trap_comes_back(question):
                 assert verdict == ("unmarked" if part.kind == "written" else "right"), typed
             for name, trap in part.traps.items():
                 # Far from the key's size, 1,000 could have a decimal comma, and is asked about.
-                typed = to_text(part.show(trap)).replace("1,000", "1000")
+                typed = re.sub(r"^(\d+),(\d{3})$", r"\1\2", to_text(part.show(trap)))
                 result = mark(problem, part, typed, {})
                 assert (result.misconception, result.credit < 1) == (name, True)
 

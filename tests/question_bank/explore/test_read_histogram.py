@@ -21,7 +21,7 @@ def test_shares_match_numpy():
         g, x = problem.given, midpoints(problem.given)
         top = x[x > float(g["above"])]
         if g["task"] == "target":
-            printed_mean = float(problem.stem[-1].text.split()[-3])
+            printed_mean = float(problem.stem[1].text.split()[-3])
             assert printed_mean == pytest.approx(x.mean(), abs=float(g["width"]) / 3)
             name, expected = "share-of-total", top.sum() / (len(x) * printed_mean)
         else:

@@ -60,8 +60,8 @@ class Models(Output):
 
     def show(self, page: Page) -> None:
         s = self.context
-        page.say(f"""{s.owner} predicts the {s.target.words} for each {s.case} with a GLM. A random
-            forest is harder to explain, so it will switch to one only if that cuts the RMSE on new
+        page.say(f"""{s.owner} predicts the {s.target.words} for each {s.case} with a GLM. It will
+            switch to a random forest, which is harder to explain, only if that cuts the RMSE on new
             {s.cases} by at least {self.figures["hurdle"]}%.""")
         rows = [
             (title, *(fmt.grouped(self.figures[f"{model}_{data}"]) for data in ("train", "test")))
@@ -109,8 +109,8 @@ class Models(Output):
         return Advice(
             go=-change >= Fraction(hurdle),
             plain=(
-                "Switch to the new model, which cuts our errors by enough",
-                "Keep the present model, as a change would not gain enough",
+                "Switch to the new model, which cuts errors as we required",
+                "Keep the present model, as the new one is not good enough",
             ),
             jargon=(
                 "Adopt the ensemble, since its holdout loss clears the hurdle",
