@@ -1,40 +1,53 @@
 """Joins finished PDFs."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
 
 import pikepdf
-from pikepdf import Array, Name, Pdf
+from pikepdf import Array, Dictionary, Name, Pdf
 
 
 def for_a_copier(worksheets: Iterable[Path], title: str, label: str) -> bytes:
     """Each worksheet starts on a front page."""
-    with ExitStack() as opened:
-        whole = opened.enter_context(Pdf.new())
+    with Pdf.new() as whole:
         for path in worksheets:
-            # From memory, since a class may have more sheets than a process may have open files.
-            pages = opened.enter_context(Pdf.open(BytesIO(path.read_bytes()))).pages
-            whole.pages.extend(pages)
-            if len(pages) % 2:
-                _, _, width, height = map(float, pages[0].mediabox.as_list())
-                whole.add_blank_page(page_size=(width, height))
+            with Pdf.open(BytesIO(path.read_bytes())) as worksheet:
+                pages = worksheet.pages
+                whole.pages.extend(pages)
+                if len(pages) % 2:
+                    _, _, width, height = map(float, pages[0].mediabox.as_list())
+                    whole.add_blank_page(page_size=(width, height))
         whole.docinfo[Name.Title], whole.docinfo[Name.Keywords] = title, label
         return _saved(whole)
 
 
 def as_one(pieces: Iterable[bytes]) -> bytes:
     """Pieces of one document, with their tags and bookmarks if they have them."""
-    with ExitStack() as opened:
-        whole, *others = [opened.enter_context(Pdf.open(BytesIO(piece))) for piece in pieces]
-        for piece in others:
-            start = len(whole.pages)
-            whole.pages.extend(piece.pages)
-            if Name.StructTreeRoot in piece.Root:
-                _add_tags(whole, piece, start)
-                _add_bookmarks(whole, piece)
+    first, *others = pieces
+    with _opened(first) as whole:
+        for content in others:
+            with _opened(content) as piece:
+                start = len(whole.pages)
+                whole.pages.extend(piece.pages)
+                if Name.StructTreeRoot in piece.Root:
+                    _add_tags(whole, piece, start)
+                    _add_bookmarks(whole, piece)
         return _saved(whole)
+
+
+def _opened(content: bytes) -> Pdf:
+    """Cells name their headers by ids that each piece starts anew, so they go by scope instead."""
+    piece = Pdf.open(BytesIO(content))
+    if Name.StructTreeRoot in piece.Root:
+        piece.Root.StructTreeRoot.IDTree = Dictionary(Names=[])
+        for tag in piece.objects:
+            kind = tag.get(Name.S) if isinstance(tag, Dictionary) else None
+            if kind == Name.TH and Name.ID in tag:
+                del tag.ID
+            if kind in (Name.TD, Name.TH):
+                tag.A = Dictionary(O=Name.Table, Scope=Name.Column) if kind == Name.TH else Array()
+    return piece
 
 
 def _add_tags(whole: Pdf, piece: Pdf, first_page: int) -> None:
