@@ -99,6 +99,7 @@ JOBS = [
     Job("20 core, HTML", f"{MAKE} -f html", 2.5, 300),
     Job("20 from the bank, HTML", "make -n 20 --seed 1 -o set -f html", 10),
     Job("20 for an exam, HTML", "make --for pa -n 20 --seed 1 -o set -f html", 8),
+    Job("an SRM mock, HTML", "make --mock srm --seed 1 -o set -f html", 10, 300),
     Job("30 versions of 20, HTML", f"{MAKE} -f html --versions 30", 9, 300),
     Job(
         "300 versions of 20, HTML",

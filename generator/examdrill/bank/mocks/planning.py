@@ -16,6 +16,8 @@ from examdrill.model.problem import Level
 _LEVEL_WEIGHTS: dict[Level, float] = {"easy": 1, "medium": 5, "hard": 5}
 _MINOR_WEIGHT = 1 / 3
 _MOST_FROM_A_POOL = 4
+# More could use up the statements of that level.
+_MOST_AT_A_LEVEL = 2
 _TRIES = 20
 
 
@@ -106,12 +108,14 @@ class _Paper:
 
     def _free(self, outcome: str, taken: Sequence[Pick]) -> list[Pick]:
         times = Counter(pick.entry for pick in taken)
+        at_level = Counter((pick.entry, pick.level) for pick in taken)
         once = {(pick.entry, pick.step) for pick in taken if not pick.step.pooled}
         return [
             pick
             for pick in self._offers[outcome]
             if (pick.entry, pick.step) not in once
             and times[pick.entry] < (self._from_a_pool[pick.area] if pick.step.pooled else 1)
+            and at_level[pick.entry, pick.level] < _MOST_AT_A_LEVEL
         ]
 
     def _one_of(self, offers: Sequence[Pick]) -> Pick:
