@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from examdrill.model.parts import Written
 from examdrill.model.problem import Problem
 
-# Sought in JSON, where a text starts with a quote. The (s) of g(s) is no part's letter.
-_CITED = re.compile(r'(?<=[ "])\(([a-z])\)')
+# Sought in JSON, where a text starts with a quote. The (s) of g(s) is no part's letter, nor is
+# the "test (b)" of a tree diagram that is put into words.
+_CITED = re.compile(r'(?<=[ "])(?<![Tt]est )\(([a-z])\)')
 
 
 def with_parts(problem: Problem, kept: Sequence[str]) -> Problem:
