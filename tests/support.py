@@ -42,8 +42,13 @@ def parts(problem):
     return {part.name: part for part in problem.parts}
 
 
+def keyed(problem):
+    """All but the written parts, which have no key."""
+    return [part for part in problem.parts if part.kind != "written"]
+
+
 def keys(problem):
-    return {part.name: part.key for part in problem.parts}
+    return {part.name: part.key for part in keyed(problem)}
 
 
 def value(part):

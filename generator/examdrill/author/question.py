@@ -2,9 +2,9 @@
 
 import dataclasses
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from random import Random
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from examdrill.author.mocks import MockStep
 from examdrill.errors import GivenError
@@ -13,6 +13,8 @@ from examdrill.model.problem import Level, Problem
 from examdrill.typed.text import tidy
 
 MAX_NAME_LENGTH = 20
+
+Variant = TypeVar("Variant")
 
 _SYMBOLS = ",;<>=(){}[]"
 _RESERVED = frozenset({"and", "all", "none"})
@@ -69,6 +71,11 @@ class Question:
         names = list(options)
         Random(f"{self!r}{names}").shuffle(names)
         return {name: options[name] for name in names}
+
+    def one_of(self, variants: Iterable[Variant]) -> Variant:
+        """The one that these values decide, such as a claim to judge. It needs no field."""
+        listed = list(variants)
+        return Random(f"{self!r}{listed}").choice(listed)
 
 
 def require(condition: object, field: str, reason: str) -> None:

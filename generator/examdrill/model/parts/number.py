@@ -91,7 +91,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
 
     def show(self, written: str) -> str:
         if "/" in written and "/" not in self.key:
-            return f"{written} ≈ {num(_parsed(written), 4)}"
+            return f"{written} ≈ {with_commas(num(_parsed(written), 4))}"
         return with_commas(written) + ("%" if self.percent and written != UNDEFINED else "")
 
     def compare(self, expected: Fraction | None, typed: str) -> Judgement:
