@@ -27,7 +27,7 @@ class Cut:
         self.scores, self.cutoff, self.rule = scores, cutoff, rule
         self.flags = labels.flagged(scores, cutoff, rule)
         self.tied = [name for name, score in scores.items() if score == cutoff]
-        self.at = fmt.num(cutoff)
+        self.at = fmt.grouped(cutoff)
         self.test = f"$s {RULE_TEX[rule]} {self.at}$"
 
     @property
@@ -42,10 +42,10 @@ class Cut:
 
     def explain(self, part: CasesDraft | CountsDraft) -> None:
         if self.flags:
-            passing = [f"{name} ({fmt.num(self.scores[name])})" for name in self.flags]
+            passing = [f"{name} ({fmt.grouped(self.scores[name])})" for name in self.flags]
             part.step(f"The test {self.test} holds for {fmt.listing(passing)}, and for no other.")
         else:
-            highest = fmt.num(max(self.scores.values()))
+            highest = fmt.grouped(max(self.scores.values()))
             part.step(f"The highest score is {highest}, so none passes the test {self.test}.")
         if self.tied:
             part.step(self.equality)
@@ -72,6 +72,7 @@ def counts_part(
     """The four counts, from the answer to `flagged` if that was asked."""
     true = labels.confusion(outcomes, cut.flags)
     part = page.counts(name, _counted(outcomes, flagged) if flagged else true)
+    part.work(1)
     yield part
     cells: dict[str, list[str]] = {"TP": [], "FP": [], "FN": [], "TN": []}
     for case in cut.scores:
@@ -101,8 +102,9 @@ def ranking_part(
 ) -> Iterator[RankingDraft]:
     order = rankings.ranking(scores)
     part = page.ranking(name, order, unit=setting.unit_of())
+    part.work(0)
     yield part
-    places = [f"{' = '.join(group)} ({fmt.num(scores[group[0]])})" for group in order]
+    places = [f"{' = '.join(group)} ({fmt.grouped(scores[group[0]])})" for group in order]
     part.hint("A ranking uses the scores alone: neither the cutoff nor the outcomes come into it.")
     part.step(f"From the highest score down: {', '.join(places)}.")
     if len(order) < len(scores):

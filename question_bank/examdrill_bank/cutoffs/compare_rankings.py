@@ -153,6 +153,7 @@ class CompareRankings(Question):
         flags = _contrast("flag", fmt.listing(first.flags), fmt.listing(second.flags))
         ranks = _contrast("rank", *orders)
         part = page.choice("relation", relation, RELATIONS)
+        part.work(1)
         if ranked:
             moves = added(abs(ranked[0].ahead_of(n) - ranked[1].ahead_of(n)) for n in self.first)
             part.follows({**dict.fromkeys(RELATIONS, 0), same: 1, apart: 2 * moves})
@@ -179,6 +180,7 @@ class CompareRankings(Question):
         found = added(worked(k).above(ranking.ahead_of(n)) for n in self._positives(model.scores))
         unit = self.context.unit_of("positives", "true positives")
         part = page.count(f"top-{model.name}", found, unit=unit, within=(0, k))
+        part.work(0)
         part.ask(f"How many of {model.title}'s top {k} are actually positive?")
         part.hint(f"Take the first {k} of the model's ranking, and look up their outcomes.")
         part.step(self._top_step(model, k))
@@ -190,6 +192,7 @@ class CompareRankings(Question):
     def _compare_tops(self, page: Page, models: list[Model], k: int) -> None:
         found = [len(self._positives(model.top(k))) for model in models]
         part = page.choice("better", _ahead(*found), WINNERS)
+        part.work(1)
         part.ask(f"""Instead of using a cutoff, the team takes the {k} {self.context.cases} with the
             highest scores. Which model finds more positives?""")
         for option, wordings in WINNER_WORDINGS.items():

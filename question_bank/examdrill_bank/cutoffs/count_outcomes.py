@@ -116,6 +116,7 @@ class CountOutcomes(scored.LabelledCases):
     def _other_class(self, page: Page, negative: str, true: Confusion, own: WorkedCounts) -> None:
         s = self.context
         part = page.counts("counts-other-class", [own.tn, own.fn, own.fp, own.tp], marks=1)
+        part.work(0)
         part.ask(f"""A colleague's software keeps every decision, but takes outcome {negative} as
             the positive class, so that an unflagged {s.case} counts as predicted positive. Which
             four counts does it report?""")
@@ -137,6 +138,7 @@ class CountOutcomes(scored.LabelledCases):
         lost = [name for name in missed if name in cut.flags]
         unit = self.context.unit_of("false negatives", "FNs", "misses")
         part = page.count("misses", len(missed), unit=unit, within=(0, len(scores)), marks=2)
+        part.work(1)
         part.ask("""The cutoff is raised just far enough to leave no false positives. How many false
             negatives are there then?""")
         part.called("missed")

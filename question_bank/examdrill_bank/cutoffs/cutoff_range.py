@@ -134,6 +134,7 @@ class CutoffRange(Question):
     def _limits(self, page: Page, gap: Gap) -> None:
         s, scores = self.context, self.scores.values()
         part = page.cases("limits", self._at(*gap), self.scores, unit=s.unit_of())
+        part.work(0)
         part.ask(f"""The cutoff can slide up or down until a label changes. Which {s.cases} set the
             limits of that slide?""")
         part.hint("Put the scores in order, and find where the labels change from yes to no.")
@@ -149,6 +150,7 @@ class CutoffRange(Question):
     def _range(self, page: Page, gap: Gap) -> None:
         flags, scores = self._flags, self.scores.values()
         part = page.interval("range", gap.cutoffs(self.rule), ends=scores, marks=2)
+        part.work(1)
         if self.outcomes:
             part.ask("Which values of $c$ give both of the reported counts?")
             part.step(f"""The number flagged is TP + FP, which is {len(flags)}. A cutoff flags from

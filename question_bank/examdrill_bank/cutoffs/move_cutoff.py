@@ -198,6 +198,7 @@ class MoveCutoff(scored.LabelledCases):
         measure, cutoffs = MEASURES[which], (self.cutoff, self.moved)
         before, after = (measured(which, self.outcomes, self.scores, c) for c in cutoffs)
         part = page.choice(name, WAYS[compared(before, after)], CHANGES)
+        part.work(1)
         part.ask(f"""For the {self.context.cases} in the table, what does the move do to
             {measure.title}?""")
         part.wording("rises", "up", "higher")
@@ -298,9 +299,8 @@ class MoveCutoff(scored.LabelledCases):
         part = page.count("target-cost", cost, unit=unit, within=(0, len(self.scores)))
         part.ask("""Among the cutoffs that meet that target, what is the smallest number of false
             positives?""")
-        part.hint(
-            "A lower cutoff never has fewer false positives, so use the highest that will do."
-        )
+        part.hint("""A lower cutoff never has fewer false positives, so use the highest that will
+            do.""")
         part.step(f"""The highest cutoff that meets the target, {cutoff}, flags
             {fmt.listing(flags)}. A lower one could only add flags.""")
         if false_alarms:

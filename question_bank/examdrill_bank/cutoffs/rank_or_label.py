@@ -220,9 +220,8 @@ class RankOrLabel(Question):
         part.wording("top-k", "precision at k", "precision@k", "top k precision")
         part.wording("sensitivity", "recall", "TPR", "true positive rate")
         part.wording("specificity", "TNR", "true negative rate")
-        part.hint(
-            "Two of these metrics use only the order of the scores; four use only the labels."
-        )
+        part.hint("""Two of these metrics use only the order of the scores; four use only the
+            labels.""")
         part.hint("Which group of cases is the goal about, and what should be true of them?")
         if self.metric.need == "ranking":
             part.step("A ranking is judged by a metric that has no cutoff in it.")
@@ -269,6 +268,7 @@ class RankOrLabel(Question):
         positives = fmt.listing(name for name, outcome in trial.outcomes.items() if outcome)
         winners = {name: trial.winner(name) for name in pool().metrics if trial.defines(name)}
         part = page.choice("model", winners[self.goal], WINNERS, marks=2)
+        part.work(3)
         part.follows(
             {w: added(metric.chose(m) for m in winners if winners[m] == w) for w in WINNERS}
         )
@@ -291,6 +291,7 @@ class RankOrLabel(Question):
         aim = self._told(pool().businesses[self.setting].aims[self.goal])
         tells, weakness = self._told(metric.tells), self._told(metric.blind_spot)
         part = page.written("justify", marks=4)
+        part.work(6)
         part.ask("""Write a short note to a manager on how to judge the model. Name your metric,
             justify it from the way that the scores are used, and give one weakness of it.""")
         part.hint("Start from what the business does with a score, and only then name a metric.")
@@ -300,6 +301,9 @@ class RankOrLabel(Question):
         part.point(f"Names {title}.")
         part.point(f"Ties the metric to the goal: it tells us {tells}.")
         part.point(f"Gives a real weakness of it. For example: {weakness}")
+        part.weak(f"I would use {title}, as it is a standard metric and a higher value is better.")
+        part.why(f"""The metric is right, but the reason would fit any. It does not say how the
+            {self.context.cases} are handled, or what the metric misses.""")
         if self.proposal:
             proposed = pool().metrics[self.proposal]
             part.ask(f"A colleague proposes {proposed.title}. Say whether you agree.")

@@ -129,7 +129,7 @@ class RescaleCutoff(Question):
                 the ranking is the old one.""")
 
     def _flag(self, page: Page, old: Cut, new: Cut) -> CasesDraft:
-        new_scores = [f"{name} {fmt.num(score)}" for name, score in new.scores.items()]
+        new_scores = [f"{name} {fmt.grouped(score)}" for name, score in new.scores.items()]
         with flagged_part(page, "flagged", self.context, new) as part:
             part.ask(f"""The old cutoff, {old.at}, is applied to the new scores. Which
                 {self.context.cases} are flagged?""")
@@ -152,7 +152,7 @@ class RescaleCutoff(Question):
         part.hint("That case must land exactly on the new cutoff. What is its new score?")
         part.step(f"""Do to both sides of {new.test} what was done to the scores. That keeps their
             order, so the inequality keeps its direction.""")
-        part.step(rf"That gives ${formula} \ge {self._formula(new.at)} = {fmt.num(key)}$.")
+        part.step(rf"That gives ${formula} \ge {self._formula(new.at)} = {fmt.grouped(key)}$.")
         part.trap(KEPT_CUTOFF, c)
         part.why(f"""{new.at} is the old cutoff. Each score became ${formula}$, so it now flags
             {fmt.listing(new.flags, "nothing")}.""")
@@ -165,7 +165,7 @@ class RescaleCutoff(Question):
         part.trap(SHIFTED_FIRST, k * (c + b), f"Multiply by {fmt.num(k)} first, and then shift.")
 
     def _convert_back(self, page: Page, formula: str) -> None:
-        k, b, c, at = self.factor, self.shift, self.cutoff, fmt.num(self.cutoff)
+        k, b, c, at = self.factor, self.shift, self.cutoff, fmt.grouped(self.cutoff)
         undone = (worked(c) + -b if b else worked(c)) / k
         unit = scored.SCALES[self.scale].unit
         part = page.number("cutoff-back", undone, places=2, unit=unit, cutoff=">=")

@@ -172,6 +172,7 @@ class TieAtCutoff(Question):
 
     def _changed(self, page: Page, move: Move, was: CasesDraft, now: CasesDraft) -> None:
         part = page.cases("changed", move.changed, self.scores, unit=self.context.unit_of())
+        part.work(0)
         part.follows({name: abs(now.has(name) - was.has(name)) for name in self.scores})
         part.ask(f"Which {self.context.cases} changed label when the cutoff moved?")
         part.called("changed", "changed label")

@@ -207,6 +207,7 @@ class TraceCode(Question):
         also = "" if outcome is None else f" and whose `actual` is {outcome}"
         counted = fmt.listing(self.names[i] for i in self.script.matches)
         part = page.count("count", n, unit=s.unit_of(), within=(0, size))
+        part.work(0)
         part.ask("What is `n`?")
         part.hint("Put the line that sets `n` into words: what must be true of a case that counts?")
         part.step(f'`n` counts the {s.cases} whose label is "{wanted}"{also}: {counted}.')

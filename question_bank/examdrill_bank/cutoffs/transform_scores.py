@@ -195,6 +195,7 @@ class TransformScores(Question):
     def _order(self, page: Page, g: Transform) -> None:
         c, bend, effect = self.cutoff, fmt.num(g.bend), g.effect
         part = page.choice("order", effect, EFFECTS)
+        part.work(1)
         part.ask("Over the whole range of possible scores, what does $g$ do to their order?")
         part.wording("keeps", "keeps the order", "preserves the order", "same order", "no change")
         part.wording("reverses", "reverses the order", "flips the order")

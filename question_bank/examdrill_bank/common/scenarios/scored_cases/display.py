@@ -32,7 +32,7 @@ def positive_class(setting: Setting[Event], outcome: str | None = "1") -> str:
 def rule_sentence(setting: Setting[Event], cutoff: Exact, rule: Rule = ">=") -> str:
     return (
         f"{a(setting.case).capitalize()} is flagged, and {setting.target.action.done}, when its "
-        f"score is {RULE_WORDS[rule]} the cutoff: $s {RULE_TEX[rule]} {fmt.num(cutoff)}$."
+        f"score is {RULE_WORDS[rule]} the cutoff: $s {RULE_TEX[rule]} {fmt.grouped(cutoff)}$."
     )
 
 
@@ -58,7 +58,7 @@ def case_table(
     lines = [((noun or setting.case).capitalize(), *names)]
     for heading, values in columns.items():
         cells = map(values.__getitem__, names)
-        lines.append((heading, *[c if isinstance(c, str) else fmt.num(c) for c in cells]))
+        lines.append((heading, *[c if isinstance(c, str) else fmt.grouped(c) for c in cells]))
     widths = map(max, *[map(len, line) for line in lines])
     if sum(widths) + len(lines[0]) > _ACROSS or len(names) > 12:
         header, *rows = zip(*lines, strict=True)
@@ -91,7 +91,7 @@ def score_line(
     return plot.number_line(
         caption,
         lanes,
-        {f"{text} {fmt.num(cutoff)}": cutoff for text, cutoff in cutoffs.items()},
+        {f"{text} {fmt.grouped(cutoff)}": cutoff for text, cutoff in cutoffs.items()},
         hollow=[name for name, outcome in (outcomes or {}).items() if not outcome],
         legends=("positive", "negative") if outcomes else ("", ""),
     )
