@@ -188,6 +188,7 @@ class AccuracyBaseline(Question):
         accuracy = right.result() / cases
         side = "above" if c.tp > c.fp else "below" if c.tp < c.fp else "exactly"
         part = page.share("accuracy", accuracy, places=4)
+        part.work(2)
         part.ask("What is the model's accuracy?")
         part.called(*matrix.CALLED["accuracy"])
         part.hint("Count both kinds of error: negatives flagged, and positives missed.")
@@ -309,6 +310,10 @@ class AccuracyBaseline(Question):
             part.point("Advises against the model because it ranks badly, and not by accuracy.")
         part.point(f"""Compares the share of positives among the flagged (about {precision}) with
             their share of all the {s.cases} (about {base}).""")
+        part.weak(f"""The classes are imbalanced, so accuracy is misleading. The AUC is {auc}, and
+            that is the metric to use.""")
+        part.why("""It does not say why accuracy misleads, or whether that AUC is good. It ignores
+            the flags, and never answers whether to scrap the model.""")
 
     def _can_be_defended(self) -> bool:
         """Whether the model loses on accuracy, and its flags bear out its AUC."""

@@ -180,6 +180,7 @@ class AucPairs(scored.RankedCases):
     def _rescale(self, page: Page, pairs: Pairs, auc: Worked, factor: Decimal) -> None:
         formula = _linear(factor, self.shift)
         part = page.share("auc-rescaled", auc if factor > 0 else 1 - auc, places=3)
+        part.work(0)
         part.ask(f"Each score $s$ is replaced by ${formula}$. What is the AUC of the new scores?")
         part.called(*AUC_CALLED)
         part.hint("Take any two cases. Which has the higher score before, and which after?")
@@ -199,6 +200,7 @@ class AucPairs(scored.RankedCases):
 
     def _to_probabilities(self, page: Page, pairs: Pairs, auc: Worked) -> None:
         part = page.share("auc-sigmoid", auc, places=3)
+        part.work(0)
         part.ask("""Each original score $s$ is turned into a probability, $1 / (1 + e^{-s})$, with
             no rounding. What is the AUC of the probabilities?""")
         part.called(*AUC_CALLED)
@@ -215,6 +217,7 @@ class AucPairs(scored.RankedCases):
     def _coarsen(self, page: Page, name: str, change: str, new: Scores) -> None:
         before, after = self._pairs(self.scores), self._pairs(new)
         part = page.share(name, after.auc, places=3)
+        part.work(3)
         part.ask(f"{change} What is the AUC then?")
         part.called(*AUC_CALLED)
         part.hint("Write down the new values. Which pairs have become ties?")
@@ -227,6 +230,7 @@ class AucPairs(scored.RankedCases):
         pairs = self._pairs(retrained)
         new, by_size = worked(pairs.auc), _by_size(self.scores, retrained, self.outcomes)
         part = page.choice("retrained", _better(old.value, new.value), BETTER)
+        part.work(3)
         part.ask("Take each model's scores just as its table gives them.")
         if by_size != "equal":
             moved = "raised" if by_size == "new" else "lowered"
@@ -315,7 +319,7 @@ def _linear(factor: Decimal, shift: Decimal) -> str:
     """`0.4s + 0.10` or `1 - s`."""
     term = "s" if abs(factor) == 1 else f"{fmt.num(abs(factor))}s"
     if factor < 0:
-        return f"{fmt.num(shift)} - {term}" if shift else f"- {term}"
+        return f"{fmt.grouped(shift)} - {term}" if shift else f"- {term}"
     return f"{term} {fmt.signed(shift)}" if shift else term
 
 

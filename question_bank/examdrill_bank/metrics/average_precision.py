@@ -146,6 +146,7 @@ class AveragePrecision(scored.RankedCases):
         marked = {name: f"{name}+" if y else name for name, y in self.outcomes.items()}
         order = [" = ".join([marked[n] for n in tied]) for tied in rankings.ranking(self.scores)]
         part = page.share("average-precision", average, places=3, marks=2)
+        part.work(3)
         part.ask("What is the average precision?")
         part.called(*NAMES)
         part.hint("Sort by score. Recall rises only at a positive, and each adds the same amount.")
@@ -171,6 +172,7 @@ class AveragePrecision(scored.RankedCases):
         average, before, after = _mean_precision(stops), len(self.scores), sum(stops[-1][1:])
         stays = average.value == was.value
         part = page.share(f"average-precision-{name}", was if stays else average, places=3)
+        part.work(2)
         part.ask(f"{change} What is the average precision then?")
         part.called(*NAMES)
         part.hint("At each positive's score, what happens to TP, and what to FP?")

@@ -217,6 +217,7 @@ class Calibration(Question):
         groups = self.before
         low, high = groups[0].bias, groups[-1].bias
         part = page.choice("pattern", PATTERN_OF[low, high], self.shuffled(PATTERNS))
+        part.work(1)
         part.ask(f"""Group 1 has the lowest probability and group {len(groups)} the highest.
             Compared with the observed rates, are those probabilities too high or too low?""")
         gap = {1: worked(groups[-1].predicted) - top_rate, -1: top_rate - groups[-1].predicted}
@@ -238,6 +239,7 @@ class Calibration(Question):
 
     def _brier(self, page: Page) -> Worked:
         part = page.share("brier", _mean_squared_error(self.before), places=4)
+        part.work(3)
         part.ask("What is the Brier score of the model's probabilities?")
         part.called("Brier", "Brier score", "BS")
         part.hint("""The Brier score is the mean, over the cases, of (probability - outcome)
@@ -253,6 +255,7 @@ class Calibration(Question):
         loss = added(losses) / len(cases)
         nats = Unit("", also=("nats",))
         part = page.number("log-loss", loss, places=3, unit=nats, within=(0, None))
+        part.work(2)
         part.ask("What is the log loss, as a mean over the cases and with natural logarithms?")
         part.called("log loss", "loss", "mean log loss", "cross entropy")
         part.hint("For each case, find the probability that the model gave to what happened.")
@@ -279,6 +282,7 @@ class Calibration(Question):
     def _effect(self, page: Page) -> None:
         rescores, reflags = self._changes()
         part = page.choice("effect", EFFECT_OF[rescores, reflags], EFFECTS)
+        part.work(1)
         part.ask(f"For these {SETTINGS[self.setting].cases}, what does the plan change?")
         part.wording("both", "both")
         part.wording("brier", "Brier only", "Brier score only")
@@ -302,6 +306,7 @@ class Calibration(Question):
         if earlier is not None and after == self.before:
             score = earlier
         part = page.share("brier-after", score, places=4)
+        part.work(3)
         part.ask("What is the Brier score on these cases once the plan is carried out?")
         part.called("Brier", "Brier score", "BS")
         part.hint("What is the Brier score made from, and which of those does the plan change?")

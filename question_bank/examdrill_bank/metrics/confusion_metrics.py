@@ -1,4 +1,5 @@
 from fractions import Fraction
+from math import ceil, floor
 from random import Random
 from typing import Literal, Self, get_args
 
@@ -18,6 +19,8 @@ RATE_OF_ERRORS = Misconception("rate-as-error-rate", "Applying a rate to the wro
 RATE_OF_NEGATIVES = Misconception("rate-as-specificity", "Taking another rate for specificity")
 
 Rate = Literal["specificity", "precision", "accuracy"]
+# The metrics for which a manager may set a target.
+_AIMS: tuple[Metric, ...] = ("sensitivity", "precision")
 
 
 class ConfusionMetrics(Question):
@@ -128,12 +131,15 @@ class ConfusionMetrics(Question):
                 page, name, s, counts, self.places, earlier=asked, first_steps=reading
             )
             reading = []
+        if c.tp:
+            self._judge(page)
         self._review(page)
         return page.problem()
 
     def _read(self, page: Page) -> WorkedCounts:
         c, event = self.counts, SETTINGS[self.setting].target
         part = page.counts("counts", c)
+        part.work(0)
         part.ask("What are TP, FP, FN and TN?")
         part.hint("Read the headings: books and programs lay the matrix out in different ways.")
         part.hint("P or N is the predicted class; T or F says whether the prediction was right.")
@@ -151,6 +157,7 @@ class ConfusionMetrics(Question):
         cases, positives, negatives = worked(labels.size(c)), c.tp + c.fn, c.fp + c.tn
         sensitivity, rate = worked(_rate("sensitivity", c)), _rate(name, c)
         part = page.counts("counts", c)
+        part.work(3)
         part.ask("What are TP, FP, FN and TN?")
         part.hint("Start with the positives: the sensitivity splits them into TP and FN.")
         part.hint(f"Of which group is the {name} a share? Use it to split the negatives.")
@@ -182,6 +189,47 @@ class ConfusionMetrics(Question):
         part.trap(SWAPPED_FP_FN, Confusion(c.tp, c.fn, c.fp, c.tn))
         part.why("The positives that are missed are the false negatives.")
         return part.answer
+
+    def _judge(self, page: Page) -> None:
+        s, c = SETTINGS[self.setting], self.counts
+        # Round targets, at least five points to either side of what the model achieves.
+        name, target = self.one_of(
+            (name, target)
+            for name in _AIMS
+            for target in (5 * floor(20 * _rate(name, c) - 1), 5 * ceil(20 * _rate(name, c) + 1))
+            if 0 < target < 100
+        )
+        rate, is_catch = _rate(name, c), name == "sensitivity"
+        group = f"{s.cases} that {s.target.happen}" if is_catch else f"flagged {s.cases}"
+        outcome = "are flagged" if is_catch else s.target.happen
+        found = f"{c.tp:,} of the {labels.terms(name, c)[1]:,} {group} {outcome}"
+        errors = (
+            fmt.counted(c.fp, "false alarm") if is_catch else fmt.counted(c.fn, "miss", "misses")
+        )
+        verdict = "meets" if 100 * rate > target else "falls short of"
+        part = page.written("aim", marks=3)
+        part.work(5)
+        part.ask(f"""For {s.reader}, the model is useful only if at least {target}% of the {group}
+            {outcome}. In three or four plain sentences, say whether it meets that aim, what you
+            would do with the cutoff, and what that costs.""")
+        part.hint("Which metric is that aim about? Which kind of error does it leave out?")
+        part.model(f"The model {verdict} the aim: in our test, {found}, or {fmt.percent(rate, 0)}.")
+        part.point(f"Says that it {verdict} the aim, from the {name} of {fmt.percent(rate, 0)}.")
+        if verdict == "meets":
+            part.model(f"""The cutoff can stay. The price is {errors} in the test, which that aim
+                does not count.""")
+            part.point("Keeps the cutoff, or moves it only as far as the aim allows.")
+        else:
+            way, flags = ("lower", "more") if is_catch else ("raise", "only the riskier")
+            part.model(f"""I would {way} the cutoff, so as to flag {flags} {s.cases}, and test
+                again. The price is likely to be more than the present {errors}.""")
+            part.point(f"Says that we should {way} the cutoff.")
+        part.point(f"""Names the price:
+            {"false alarms" if is_catch else "positives that are missed"}.""")
+        part.weak(f"""The accuracy is {fmt.percent(_rate("accuracy", c), 0)}, so the model is good
+            enough.""")
+        part.why(f"""Accuracy counts every {s.case}, and the aim is only about the {group}. It says
+            nothing of the cutoff or the price.""")
 
     def _review(self, page: Page) -> None:
         c = self.counts

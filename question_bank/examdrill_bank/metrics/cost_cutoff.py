@@ -148,6 +148,7 @@ class CostCutoff(Question):
         if len(self.cutoffs) > 1:
             self._cheapest(page, cost)
         self._break_even(page)
+        self._advise(page)
         self._check(page)
         return page.problem()
 
@@ -171,6 +172,7 @@ class CostCutoff(Question):
         c, costs, at = self.counts[self.cutoff], self.costs, fmt.num(self.cutoff)
         cost = self._total(c)
         part = page.count("cost", cost, unit="dollars")
+        part.work(1 if self.only_errors_cost else 2)
         part.ask(f"What is the total cost on the test set at the cutoff {at}, in dollars?")
         part.called("cost", "costs")
         part.hint("Find how many cases fall in each cell, and what one case in that cell costs.")
@@ -227,6 +229,7 @@ class CostCutoff(Question):
 
         best, totals = cheapest(costs), {cutoff: costs.of(c) for cutoff, c in counts.items()}
         part = page.choice("cheapest", best, {cutoff: cutoff for cutoff in counts}, marks=2)
+        part.work(min(8, len(counts) - 1 + (not self.only_errors_cost)))
         part.ask("Which of the listed cutoffs has the lowest total cost on the test set?")
         if list(totals.values()).count(totals[best]) > 1:
             part.add("Of two that cost the same, take the higher.")
@@ -278,6 +281,31 @@ class CostCutoff(Question):
         part.why("That ratio of costs is $p / (1 - p)$. Solve it for $p$.")
         part.trap(HALF_BREAKS_EVEN, Fraction(1, 2))
         part.why("One half breaks even only if a right flag saves just what a wrong one wastes.")
+
+    def _advise(self, page: Page) -> None:
+        s, old = SETTINGS[self.setting], self.costs
+        error = self.one_of(("false negative", "false positive"))
+        is_miss = error == "false negative"
+        new = old._replace(fn=2 * old.fn) if is_miss else old._replace(fp=2 * old.fp)
+        way, flags, misses = ("down", "more", "fewer") if is_miss else ("up", "fewer", "more")
+        before, after = (fmt.percent(costs.break_even, 1) for costs in (old, new))
+        part = page.written("advice", marks=3 + self.ask_saving)
+        part.work(6)
+        part.ask(f"""Next year each {error} will cost twice as much, and the other outcomes the same
+            as now. In three or four plain sentences, tell {s.reader} which way the best cutoff
+            moves, to about what value, and what staff will notice.""")
+        part.hint("Find the break-even probability again, with the new cost.")
+        part.model(f"""The best cutoff goes {way}, since a {"miss" if is_miss else "false alarm"}
+            will cost us more. If the model's probabilities are right, it will pay to flag
+            {a(s.case)} once its risk passes about {after}, against {before} now. Expect {flags}
+            {s.cases} to be {s.target.action.done}, with {flags} false alarms and {misses}
+            misses.""")
+        part.point(f"Says that the best cutoff goes {way}, and ties that to the dearer error.")
+        part.point(f"Gives the new break-even risk, about {after}.")
+        part.point(f"Says that there will be {flags} flags and {misses} misses.")
+        part.weak("The model has not changed, so the same cutoff is still the most accurate one.")
+        part.why("""The cutoff is chosen for cost, and not for accuracy. When one error becomes
+            dearer, it pays to accept more of the other.""")
 
     def _check(self, page: Page) -> None:
         costs, (top, bottom) = self.costs, self.costs.break_even.as_integer_ratio()

@@ -152,6 +152,8 @@ class RocCurve(Question):
             self._area(page, roc)
         if "accuracy" in asks:
             self._best_accuracy(page, roc)
+        if self.cutoff is not None:
+            self._judge_move(page, roc, self.cutoff, marks=3 if "area" in asks else 2)
         self._review(page, roc, asks)
         return page.problem()
 
@@ -176,6 +178,7 @@ class RocCurve(Question):
         stop, at = roc.at(cutoff), fmt.num(cutoff)
         tpr = worked(stop.tp) / roc.positives
         part = page.share("sensitivity", tpr, places=2)
+        part.work(0 if self.curve else 1)
         part.ask(f"What is the sensitivity at the cutoff {at}?")
         part.called(*matrix.CALLED["sensitivity"])
         part.hint("Sensitivity is the true positive rate: the share of the positives flagged.")
@@ -234,6 +237,7 @@ class RocCurve(Question):
         fpr, tpr = roc.point(roc.at(cutoff))
         precision = tp.result() / (tp.result() + fp.result())
         part = page.share("precision", precision if tp or fp else None, places=2)
+        part.work(2)
         part.ask(f"What is the precision at the cutoff {fmt.num(cutoff)}?")
         part.called(*matrix.CALLED["precision"])
         part.hint("Precision is on neither axis. Find TP and FP as counts.")
@@ -256,6 +260,7 @@ class RocCurve(Question):
         areas = [worked(x1 - x0) * ((worked(y0) + y1) / 2) for x0, x1, y0, y1 in strips]
         area = added([strip.shown(fmt.trimmed(strip.value, 3)) for strip in areas])
         part = page.share("area", area, places=3, marks=2)
+        part.work(3)
         part.called(*AUC_CALLED)
         if self.curve:
             part.ask("What is the area under the curve?")
@@ -296,6 +301,7 @@ class RocCurve(Question):
         most, balanced = roc.right(roc.most_accurate), roc.most_balanced
         accuracy, (fpr, tpr) = worked(most) / roc.size, roc.point(balanced)
         part = page.share("accuracy", accuracy, places=3, marks=2)
+        part.work(min(8, len(roc.path)))
         part.ask("What is the highest accuracy at any point of the curve, including its two ends?")
         part.called(*matrix.CALLED["accuracy"], "highest accuracy", "best accuracy", "max accuracy")
         part.hint("At each point, turn the two rates into counts of TP and TN, and add them.")
@@ -314,6 +320,41 @@ class RocCurve(Question):
         part.trap(matrix.UNWEIGHTED, (tpr + 1 - fpr) / 2)
         part.why(f"""That weighs the two classes alike. Accuracy counts cases, and there are
             {roc.class_sizes}.""")
+
+    def _judge_move(self, page: Page, roc: Roc, cutoff: Decimal, marks: int) -> None:
+        s, old = SETTINGS[self.setting], roc.at(cutoff)
+        trades = {fmt.num(t.cutoff): t for t in roc.stops if t.tp != old.tp and t.fp != old.fp}
+        if not trades:
+            return
+        aims = {
+            "misses": f"miss fewer {s.cases} that {s.target.happen}",
+            "alarms": "raise fewer false alarms",
+        }
+        (aim, wish), (at, new) = self.one_of(aims.items()), self.one_of(trades.items())
+        is_lower = new.tp > old.tp
+        verdict = "serves" if is_lower == (aim == "misses") else "works against"
+        misses = f"from {roc.positives - old.tp:,} to {roc.positives - new.tp:,}"
+        alarms = f"from {old.fp:,} to {new.fp:,}"
+        part = page.written("move", marks=marks)
+        part.work(5)
+        part.ask(f"""To {wish}, {s.reader} proposes moving the cutoff from {fmt.num(cutoff)} to
+            {at}. In three plain sentences, say whether that serves the aim, and what it does to
+            both kinds of error.""")
+        part.hint("Find the misses and the false alarms at each of the two cutoffs.")
+        part.model(f"""The move {verdict} that aim, because it flags
+            {"more" if is_lower else "fewer"} {s.cases}. On these data, the misses go {misses}, and
+            the false alarms {alarms}.""")
+        if verdict == "serves":
+            part.model("It is worth making if the errors saved cost more than those added.")
+        else:
+            part.model(f"For that aim the cutoff must go {'up' if is_lower else 'down'} instead.")
+        part.point(f"Says that the move {verdict} the aim.")
+        part.point(f"Gives the change in misses, {misses}, as counts or as rates.")
+        part.point(f"Gives the change in false alarms, {alarms}, as counts or as rates.")
+        gain = "sensitivity" if is_lower else "specificity"
+        part.weak(f"The move raises the {gain}, so it makes the model better.")
+        part.why("""A cutoff only trades one kind of error for the other, along the same curve. It
+            gives one side of the trade, in a term that the reader may not know.""")
 
     def _review(self, page: Page, roc: Roc, asks: tuple[Ask, ...]) -> None:
         page.review(roc.chart())

@@ -306,6 +306,7 @@ class ScoreToProbability(Question):
         enough = (d for d in range(2, 30) if flagged(scores, exact.rounded(bar.value, d)) == flags)
         listed = fmt.listing(f"{name} (${fmt.num(scores[name])}$)" for name in flags)
         part = page.cases("flagged", flags, scores, unit=s.unit_of())
+        part.work(0)
         part.ask(f"Which {s.cases} in the table are flagged?")
         part.called(*s.target.flag_words)
         part.follows({name: worked(score).at_least(bar) for name, score in scores.items()})

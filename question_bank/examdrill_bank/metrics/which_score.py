@@ -215,6 +215,7 @@ class WhichScore(Question):
         size = FOLDS if name == "folds" else call.per_row * rows or 1
         unit = Unit("numbers", also=("values", "scores", "predictions", "probabilities", "margins"))
         part = page.count("size", size, unit=unit, within=(1, None))
+        part.work(0)
         part.ask(f"How many numbers does `{call.code}` return?")
         part.hint("Does the call describe each case, or judge the model against the outcomes?")
         part.step(f"It returns {call.returns}: {fmt.counted(size, 'number')}.")
@@ -269,11 +270,11 @@ class WhichScore(Question):
         # Whoever named the wrong metric goes on to work that one out.
         value += added([meaning.chose(n) * (x - value.value) for n, x in self._other_metrics()])
         part = page.number("value", value, places=3, unit="", within=(lowest, 1), marks=2)
+        part.work(3)
         part.ask("What value does `model.score(X_test, y_test)` return?")
         part.called("score")
-        part.hint(
-            "`score` calls `predict` on the test set, and compares the results with `y_test`."
-        )
+        part.hint("""`score` calls `predict` on the test set, and compares the results with
+            `y_test`.""")
         part.hint("""Does this estimator's `predict` give labels or amounts? If labels, at what
             cutoff?""")
         if self.is_regressor:

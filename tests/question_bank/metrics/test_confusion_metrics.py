@@ -8,7 +8,7 @@ from sklearn import metrics
 from examdrill.errors import UserError
 from examdrill.model.blocks import Table
 from examdrill.model.marker import mark
-from tests.support import drawn, keys, parts, posed, value
+from tests.support import drawn, keyed, keys, parts, posed, value
 
 ACTUAL, PREDICTED = [1, 0, 1, 0], [1, 1, 0, 0]
 
@@ -61,7 +61,7 @@ def test_keys_match_scikit_learn():
         counts = rebuild(problem) if g.get("rebuild_from") else read_matrix(problem)
         assert counts == [g["tp"], g["fp"], g["fn"], g["tn"]]
         expected = by_scikit_learn(counts)
-        for part in problem.parts:
+        for part in keyed(problem):
             if part.name == "counts":
                 assert part.key.split() == list(map(str, counts))
             else:

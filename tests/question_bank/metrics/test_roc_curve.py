@@ -7,7 +7,7 @@ from examdrill.model.blocks import Table
 from examdrill.model.plots.model import Dots, Label
 from tests.question_bank.cutoffs.reference import scaled
 from tests.question_bank.metrics import reference
-from tests.support import drawn, keys, parts, posed, value
+from tests.support import drawn, keyed, keys, parts, posed, value
 
 
 def population(given):
@@ -38,7 +38,7 @@ def test_keys_and_plots_match_scikit_learn():
             "area": roc_auc_score(y, s),
             "accuracy": max(((s >= cutoff) == y).mean() for cutoff in cutoffs),
         }
-        for part in problem.parts:
+        for part in keyed(problem):
             assert value(part) == pytest.approx(expected[part.name]), problem.code
         [points] = [mark.points for mark in problem.review[0].marks if isinstance(mark, Dots)]
         assert np.allclose(points, np.c_[across, up])

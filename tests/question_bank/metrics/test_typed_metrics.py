@@ -9,7 +9,7 @@ from examdrill.model.marker import mark
 from examdrill.model.proof import all_prose
 from tests.question_bank.cutoffs.typed import kept, log_odds, moved_by_rounding, over, verdict
 from tests.question_bank.metrics.reference import listed
-from tests.support import drawn, parts, posed
+from tests.support import drawn, keyed, parts, posed
 
 MATRIX = {"tp": 40, "fp": 23, "fn": 10, "tn": 190}
 SIX_PAIRS = {**listed("0.9+ 0.7- 0.6+ 0.4- 0.2-"), "guided": True}
@@ -196,8 +196,8 @@ def test_counts_with_their_units(question, name, right, not_right):
 )
 def test_a_row_that_takes_no_working_earns_nothing(question, given, row):
     problem = posed(question, **given)
-    typed = dict(zip(parts(problem), row, strict=True))
-    assert not any(mark(problem, p, typed[p.name], typed).credit for p in problem.parts)
+    typed = dict(zip([part.name for part in keyed(problem)], row, strict=True))
+    assert not any(mark(problem, p, typed[p.name], typed).credit for p in keyed(problem))
 
 
 @pytest.mark.parametrize(
