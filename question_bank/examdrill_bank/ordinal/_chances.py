@@ -54,6 +54,7 @@ def ask_likeliest(
     named = {f"level-{k}": setting.target.level(k, levels) for k in range(1, levels + 1)}
     options = {option: capitalised(level) for option, level in named.items()}
     part = page.choice("likeliest", f"level-{best}", options)
+    part.work(2)
     part.ask(f"Which single level is the likeliest for this {subject(setting)}?")
     for k, name in enumerate(setting.target.names(levels), 1):
         part.wording(f"level-{k}", str(k), f"level {k}", f"Y = {k}", name, f"{k} ({name})")

@@ -169,6 +169,7 @@ class AboveK(Question):
         page.say(table([s.case.capitalize(), *actual], [levels]))
         ones = [name for name, y in actual.items() if y > k]
         part = page.cases("recoded", ones, actual, unit=Unit(s.cases, also=("cases",)))
+        part.work(0)
         part.ask(f"Which of the training {s.cases} shown have `above_{k}` equal to 1?")
         part.hint(f"Test $Y > {k}$ for each one in turn.")
         part.step(f"The target is 1 from level {k + 1} upwards.")
@@ -281,6 +282,7 @@ class AboveK(Question):
             "neither": "For neither feature",
         }
         part = page.choice("one-slope", key, options, marks=2)
+        part.work(4)
         part.ask("By that guide, for which features can the models share one slope?")
         part.wording("both", "both", "both features")
         part.wording("both", f"{first} and {second}", f"{second} and {first}")
@@ -315,6 +317,7 @@ class AboveK(Question):
         effects = ", and ".join(_effect(f, slopes[f]) for f in differing or slopes)
         advice = "keep the separate models" if differing else "switch to the single model"
         part = page.written("advice")
+        part.work(7)
         part.ask(f"""One ordered logit model, with one slope for each feature, could replace the
             separate models. In four or five sentences, advise {s.reader} whether to switch. Give
             the evidence, and a drawback of separate models.""")
@@ -341,6 +344,10 @@ class AboveK(Question):
             part.model("The evidence is borderline, so a formal test should have the last word.")
         part.point("""Names a drawback of separate models: more to estimate and explain, or
             predictions that can cross.""")
+        part.weak("The slopes are not all equal, so proportional odds fails and we cannot switch.")
+        part.why("""Estimates always differ a little: what matters is whether they differ by more
+            than their errors allow. It gives no figures and no drawback, in terms that the reader
+            will not know.""")
 
     def _above(self) -> list[Fraction]:
         return [logistic(p) if self.scale == "log-odds" else Fraction(p) for p in self.above]

@@ -185,6 +185,7 @@ class LevelError(Question):
         levels_off = added(worked(size) * misses[size] for size in sorted(misses) if size)
         mean, unit, most = levels_off.result() / n, f"levels per {s.case}", len(matrix) - 1
         part = page.number("mean-error", mean, places=PLACES, unit=unit, within=(0, most))
+        part.work(2)
         part.ask(f"What is the mean absolute level error of {self.models[0]}, in levels?")
         part.called("MAE", "MALE", "mean absolute error", "mean absolute level error")
         part.hint("Find how many levels each prediction is off, ignoring the direction.")
@@ -222,6 +223,7 @@ class LevelError(Question):
         wins = ordinal.wins(new, old)
         patterns = PATTERNS if wins in PATTERNS else list(product([True, False], repeat=3))
         part = page.choice("better", _name(wins), {_name(p): _text(p) for p in patterns}, marks=2)
+        part.work(3)
         part.ask(f"""Compare the models on three measures: {fmt.listing(MEASURES)}. On which is
             Model 2 strictly better than Model 1?""")
         for pattern in patterns:
@@ -261,6 +263,7 @@ class LevelError(Question):
             "far": f"two or more levels off for {a} of them, and Model 2's for {b}",
         }
         part = page.written("advice")
+        part.work(5)
         part.ask(f"""Suppose that {GOALS[goal]}. In three or four sentences, tell {s.reader} which
             model the test favours, why, and how firm the evidence is.""")
         part.hint("Which of the three measures moves in step with the total cost?")
@@ -288,6 +291,10 @@ class LevelError(Question):
                 test on more {s.cases} before committing to either.""")
         part.point(f"Rests it on the {MEASURES[measure]}, with both figures ({a} and {b}).")
         part.point("Ties that measure to the cost of a miss, in everyday words.")
+        part.weak("""Use whichever model wins on more of the three measures, as it is better
+            overall.""")
+        part.why(f"""Only the {MEASURES[measure]} follows the cost here. It gives no figures, and
+            does not ask whether the gap could be chance.""")
 
     def _chance_gap(self, measure: int, first: Misses, second: Misses) -> int:
         """Two matrices do not say which cases both models miss, so they leave more to chance."""

@@ -179,6 +179,7 @@ class OrderedLogit(Question):
     def _lower_side(self, page: Page) -> Worked:
         k = self.level - 1
         part = page.share("at-most", self.at_most[k - 1], places=PLACES)
+        part.work(2)
         events = [f"Y <= {k}", f"Y < {k + 1}"]
         if k == 1:
             part.ask(f"What is the probability that this {self._is_at(k)}?")
@@ -244,6 +245,7 @@ class OrderedLogit(Question):
         taken = worked(low) if below is None else below
         chance = worked(high).result(places) - taken.result(places)
         part = page.share("level", chance, places=PLACES)
+        part.work(3)
         part.ask(f"""What is the probability that this {subject(self.context)} is exactly
             {self._named(k)}?""")
         part.called(*shared.chance_names(f"Y = {k}"))
@@ -328,6 +330,7 @@ class OrderedLogit(Question):
         x = (upper + -rest) / slope
         least = 0 if x.value > 0 else None
         part = page.number("even", x, places=2, unit=feature.unit, within=(least, None))
+        part.work(2)
         part.ask(f"""With nothing else changed, at what value of `{feature.name}` would the model
             give a probability of 0.5 that this {subject(self.context)} is above {self._named(k)}?
             Treat `{feature.name}` as continuous.""")
@@ -348,6 +351,7 @@ class OrderedLogit(Question):
         places = max(0, -slope.adjusted() - 1)
         change = f"about {fmt.percent(abs(exact.exp(slope) - 1), places)} {way}"
         part = page.written("meaning")
+        part.work(5)
         part.ask(f"""In three or four sentences for {s.reader}, who has no statistical training, say
             which way and how much `{feature.name}` matters in this model, and what the model
             assumes about that effect.""")
@@ -361,6 +365,11 @@ class OrderedLogit(Question):
         part.point(f"Gives the size as a change in odds ({change}), not in probability.")
         part.point("Says that one effect is assumed to hold at every split between levels.")
         part.point(f"Makes these points in terms of {s.cases}, not of logits and thresholds.")
+        part.weak(f"""Each extra {feature.increment} makes a higher level
+            {fmt.percent(abs(exact.exp(slope) - 1), places)} {"more" if slope > 0 else "less"}
+            likely.""")
+        part.why("""That percentage is a change in the odds, not in the probability. It also leaves
+            out the assumption that one effect holds at every split.""")
 
     def _latent_plot(self) -> Plot:
         curve = [(self.eta + noise, height) for noise, height in _noise_density()]

@@ -200,6 +200,7 @@ class OrdinalModelChoice(Question):
         small, large = deviances[0] + 2 * ordered, deviances[1] + 2 * rival
         gap, extra = large.result() - small.result(), rival - ordered
         part = page.number("aic-gap", gap, unit=Unit("", also=("points",)), change="signed")
+        part.work(2)
         part.ask("What is the multinomial model's AIC minus the ordered logit's AIC?")
         part.called(
             "AIC", "gap", "difference", "AIC difference", "difference in AIC", "delta AIC", "ΔAIC"
@@ -218,6 +219,7 @@ class OrdinalModelChoice(Question):
         s, gain, is_ordered = SETTINGS[self.setting], 2 * extra - gap, gap >= -CLOSE_GAP
         model = "ordered logit" if is_ordered else "multinomial model"
         part = page.written("advice", marks=3)
+        part.work(8)
         part.ask(f"""In four or five sentences for {s.reader}, say which of the two models you would
             use, how strong the evidence is, and what that model assumes or gives up. Say also why
             you would not just fit a linear regression to the codes 1 to {self.levels}.""")
@@ -252,6 +254,10 @@ class OrdinalModelChoice(Question):
         part.point("Names what the chosen model assumes or gives up.")
         part.point("""Says that regression on the codes assumes equal steps, or gives no level
             probabilities.""")
+        part.weak("""The multinomial model has more parameters and so fits better. Linear regression
+            is wrong because the target is not continuous.""")
+        part.why("""It does not weigh the fit against the extra parameters, or say how strong the
+            evidence is. Nor does it say what a regression on the codes would assume.""")
 
     def _match_project(self, page: Page, best: ModelName, brief: int) -> None:
         models = _models()
