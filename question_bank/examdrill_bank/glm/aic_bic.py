@@ -2,7 +2,7 @@ from decimal import Decimal
 from random import Random
 from typing import Literal
 
-from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked
+from examdrill.author import Level, Misconception, Page, Problem, Unit, Worked, WrittenDraft
 from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.businesses.targets import Family
@@ -123,6 +123,10 @@ class AicBic(CandidateModels):
             self._choose(page, "BIC")
         if self.from_r:
             self._explain(page)
+        elif self.moves or self.rivals:
+            self._weigh_alternative(page)
+        else:
+            self._weigh_addition(page)
         gap = size * (likelihood.penalty("BIC", self.rows) - 2)
         page.check(f"""BIC charges more for a parameter than AIC does, so {self.subject}'s BIC must
             be the higher, by ${gap:=1}$.""")
@@ -168,6 +172,7 @@ class AicBic(CandidateModels):
         part = page.number(criterion.lower(), score, places=1, unit="", within=(least, None))
         part.ask(f"What is {self.subject}'s {criterion}, as R defines it?")
         part.called(criterion)
+        part.work(1 + self.from_r)
         if self.from_r:
             counted = (worked((misfit + 2 * p).value) - misfit.value) / 2
             part.hint(f"The `{STAY}` row is the current model. Its AIC reveals $p$.")
@@ -190,10 +195,11 @@ class AicBic(CandidateModels):
         penalty = f"${likelihood.penalty(criterion, self.rows):tex}$"
         options = {name: self.option(name) for name in ([*moves, STAY] if moves else self.models)}
         rows = [
-            (options[name], -2 * fit, p, fmt.num(by.scores[name], 1))
+            (options[name], fmt.grouped(-2 * fit), p, fmt.grouped(by.scores[name], 1))
             for name, (fit, p) in self.models.items()
         ]
         part = page.choice(f"{criterion.lower()}-step", by.best, options)
+        part.work(0 if self.from_r and criterion == "AIC" else 2)
         if moves:
             part.ask(f"""What does one step of {"forward" if self.forward else "backward"} selection
                 by {criterion} do to the current model?""")
@@ -208,7 +214,7 @@ class AicBic(CandidateModels):
         part.hint(f"Compare the models' values of {criterion}, and include {self.subject}.")
         part.step(rf"For each model, {criterion} is $-2\ell$ plus {penalty} for each parameter.")
         part.step(table(["Choice", r"$-2\ell$", "$p$", criterion], rows))
-        part.step(f"The lowest is {fmt.num(by.scores[by.best], 1)}: {options[by.best]}.")
+        part.step(f"The lowest is {fmt.grouped(by.scores[by.best], 1)}: {options[by.best]}.")
         part.trap(OTHER_PENALTY, self.by[other].best)
         part.why(f"That is {other}'s choice, but {criterion} charges {penalty} for each parameter.")
         if moves:
@@ -229,6 +235,7 @@ class AicBic(CandidateModels):
         step, other_step = (self.step_in_words(c) for c in (criterion, OTHER[criterion]))
         times = likelihood.penalty("BIC", self.rows) / 2
         part = page.written("explain", marks=3)
+        part.work(7)
         part.ask(f"""A manager wants {_GOALS[self.goal]}. In plain words, say what the two criteria
             do and how they differ, recommend one, and say what it does at this step.""")
         part.hint("Which criterion charges more for a parameter, and what does that do to a model?")
@@ -247,3 +254,63 @@ class AicBic(CandidateModels):
         part.point("Says that both weigh fit against complexity, and that BIC is the stricter.")
         part.point(f"Recommends {criterion}, and ties that to the manager's wish for {self.goal}.")
         part.point(f"Says that {criterion} {step}.")
+        part.weak(r"""AIC adds $2p$ and BIC adds $p \ln n$ to the deviance. Lower is better, so use
+            whichever of the two is lower.""")
+        part.why("""Formulas are not plain words, and an AIC is never compared with a BIC. The
+            choice must come from what the manager wants.""")
+
+    def _weigh_alternative(self, page: Page) -> None:
+        name = self.one_of(name for name in self.models if name != STAY)
+        (fit, size), (new_fit, new_size) = self.models[STAY], self.models[name]
+        change = f"{'adding' if self.forward else 'dropping'} `{name}`"
+        part = page.written("proposal", marks=3)
+        part.ask(f"""A colleague proposes
+            {f"{name} in place of Model 1" if self.rivals else change}.""")
+        self._weigh(part, new_fit - fit, new_size - size)
+
+    def _weigh_addition(self, page: Page) -> None:
+        # With thousands of rows, these pay for three parameters by no criterion, one and both.
+        gains = [gain for gain in pick.decimals("1.2 6.5 19.4") if gain < abs(self.log_likelihood)]
+        if not gains:
+            return
+        gain = self.one_of(gains)
+        part = page.written("proposal")
+        part.ask(f"""A colleague proposes one more factor, which adds 3 parameters and raises the
+            log-likelihood by {gain}.""")
+        self._weigh(part, gain, 3)
+
+    def _weigh(self, part: WrittenDraft, gain: Decimal, extra: int) -> None:
+        """Advice on a change that adds `gain` to the log-likelihood, and `extra` parameters."""
+        gaps = {c: extra * likelihood.penalty(c, self.rows) - 2 * gain for c in OTHER}
+        favouring = [c for c, gap in gaps.items() if gap.value < 0]
+        moves = fmt.listing(
+            f"{'lowers' if c in favouring else 'raises'} {c} by {abs(gap):1}"
+            for c, gap in gaps.items()
+        )
+        part.work(5)
+        part.ask(f"""In three or four plain sentences, tell {self.study.reader} what AIC and BIC say
+            about that change, and what you advise.""")
+        part.hint("Set the change in fit against what each criterion charges for the parameters.")
+        part.model(f"""More inputs always fit past data at least as well, so AIC and BIC charge for
+            each number that the model estimates, BIC more heavily. Lower is better, and the change
+            {moves}.""")
+        part.point("Says in plain words that the criteria weigh fit against complexity.")
+        part.point(f"Says that the change {moves}.")
+        if len(favouring) == 1:
+            aim = "accurate predictions" if favouring == ["AIC"] else "a simple model"
+            part.model(f"They disagree, so I would make it only if our first aim is {aim}.")
+            part.point(f"""Says that they disagree, and ties the advice to an aim: make it for
+                {aim}.""")
+        else:
+            advice = "make the change" if favouring else "reject the change"
+            part.model(f"They agree, so I would {advice}.")
+            part.point(f"Says that they agree, and that we should {advice}.")
+        if slight := [c for c, gap in gaps.items() if abs(gap).value < 2]:
+            part.model(f"By {fmt.listing(slight)} it is a close call.")
+        if gain > 0:
+            part.weak("""The log-likelihood goes up, so the new model is better and we should use
+                it.""")
+        else:
+            part.weak("The log-likelihood does not go up, so the change cannot be worth making.")
+        part.why("""It judges by fit alone, which never favours the smaller of two nested models. It
+            uses neither criterion, and its terms are not a manager's.""")

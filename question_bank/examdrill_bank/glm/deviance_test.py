@@ -237,6 +237,11 @@ class DevianceTest(NestedModels):
                 real effect.""")
             part.point("Says in plain words that the gain is too small to rule out luck.")
             part.point("Recommends Model 1, with a caution such as that an effect may yet exist.")
+        part.weak(f"""The statistic is {self.statistic:2} against a critical value of
+            {self.critical}, so we {"reject" if self.rejects else "fail to reject"} the null
+            hypothesis.""")
+        part.why("""It is correct, but a manager cannot follow it. It does not answer the claim
+            about fit, and it recommends no model.""")
 
 
 def _degrees_of_freedom(count: int) -> str:

@@ -157,9 +157,12 @@ class Interaction(FittedModel):
         prediction = self._predict(page, slope)
         if self.task == "gap":
             self._gap(page, prediction)
+            self._describe_gap(page)
         elif self.task == "crossing":
             self._cross(page)
             self._explain(page)
+        else:
+            self._compare_trends(page)
         self._review(page)
         return page.problem()
 
@@ -174,6 +177,7 @@ class Interaction(FittedModel):
         steps = step, f"extra {step}", f"{step} of {numeric.words.split()[-1]}", numeric.increment
         unit = Unit(target.unit.name, also=tuple(f"per {words}" for words in steps))
         part = page.number(name, slope, unit=unit, change="signed")
+        part.work(int(level != self.baseline))
         in_unit = f"{target.in_unit}," if target.in_unit else ""
         part.ask(f"""For {self.those(level)}, by how much does the {target.outcome} change{in_unit}
             when `{numeric.name}` rises by 1 {step}? A fall is negative.""")
@@ -192,6 +196,7 @@ class Interaction(FittedModel):
         with change_part(page, name, s.target, gap, routes) as part:
             part.ask(f"""For {self.those(level)}, by what percentage does the {s.target.outcome}
                 change when `{s.numeric.name}` rises by {rise}?""")
+            part.work(2)
             self._find_slope(part, level, slope)
             if k > 1:
                 part.add(f"Over {rise}, the log mean changes by ${gap:=}$.")
@@ -212,6 +217,7 @@ class Interaction(FittedModel):
         )
         part.ask(f"What is the {target.outcome} for {self.case()}{target.in_unit}?")
         part.called(*target.called)
+        part.work(2)
         part.hint("Four rows apply. Two of them are multiplied by the numeric predictor.")
         part.step(self.eta_step())
         for mistake, eta, why in self.slips():
@@ -272,6 +278,7 @@ class Interaction(FittedModel):
             verdict = "is right" if throughout == claim else "is the wrong way round"
             reason = f"{throughout} throughout, since the two would meet only at {crossing}"
         part = page.written("explain", marks=3)
+        part.work(7)
         part.ask(f"""A manager concludes from `{self.dummy(self.level)}` that the {outcome} is
             {claim} for {these} than for {those} at every `{numeric.name}` from {low} to {high}.
             Reply in plain words: say whether that is so, what that coefficient shows by itself, and
@@ -285,6 +292,54 @@ class Interaction(FittedModel):
         part.point(f"Says that the coefficient gives the gap only when `{numeric.name}` is 0.")
         part.point(f"""Gives both trends for each extra {numeric.one_unit}: {own_trend} for
             {self.level}, and {base_trend} for {self.baseline}.""")
+        part.weak(f"""`{self.dummy(self.level)}` is {fmt.grouped(self.shifts[self.level])}, so the
+            {outcome} is {claim} for {these}, holding `{numeric.name}` fixed.""")
+        part.why(f"""With an interaction, that coefficient is the gap only where `{numeric.name}` is
+            0. It checks neither end of the range, and gives neither trend.""")
+
+    def _compare_trends(self, page: Page) -> None:
+        s, own = self.context, self.slope + self.extra_slope
+        these, those = self.those(self.level), self.those(self.baseline)
+        trends = f"{self._moved(own)} for {these} and {self._moved(self.slope)} for {those}"
+        verdict = f"more for {these if abs(own) > abs(self.slope) else those}"
+        if abs(own) == abs(self.slope):
+            verdict = "equally for both, but in opposite directions"
+        part = page.written("trends")
+        part.ask(f"""In two or three plain sentences, tell {s.reader} whether {s.numeric.subject}
+            matters more for {these} or for {those}, and what the interaction adds to the model.""")
+        part.hint("Compare the sizes of the two slopes. What if the model had only one?")
+        part.model(f"""It matters {verdict}. With each extra {s.numeric.one_unit}, the
+            {s.target.outcome} is {trends}. The interaction lets each group have its own trend,
+            where a simpler model would force one trend on all.""")
+        part.point(f"Says that it matters {verdict}, with both trends: {trends}.")
+        part.point("Says that the interaction lets the trend differ from group to group.")
+        part.weak(f"""The interaction shows that for {these} the {s.target.outcome} is
+            {self._moved(self.extra_slope)} with each extra {s.numeric.one_unit}.""")
+        part.why("That is only the difference between the two trends. It compares no groups.")
+
+    def _describe_gap(self, page: Page) -> None:
+        s, (low, high), shift = self.context, self.context.numeric.span, self.shifts[self.level]
+        these, those = self.those(self.level), self.those(self.baseline)
+        first, last = (shift + self.extra_slope * x for x in (low, high))
+        verdict = "widens" if abs(last) > abs(first) else "narrows"
+        if first * last < 0:
+            verdict = "closes and then reverses"
+        start, end = (fmt.counted(x, s.numeric.one_unit) for x in (low, high))
+        ends = f"{self._moved(first)} at {start} and {self._moved(last)} at {end}"
+        part = page.written("one-figure")
+        part.ask(f"""A report is to quote one figure for the gap in {s.target.outcome} between
+            {these} and {those}. In three plain sentences, tell {s.reader} what happens to that gap
+            as `{s.numeric.name}` goes from {low} to {high}, and what you would report.""")
+        part.hint("Work out the gap at each end of the range.")
+        part.model(f"""The gap {verdict} as {s.numeric.subject} rises. Compared with {those}, the
+            figure for {these} is {ends}. One number would hide that, so I would report the gap at a
+            low and a high value, or plot both groups.""")
+        part.point(f"Says that the gap {verdict}: {self.level} is {ends}.")
+        part.point(f"Advises showing the gap at more than one value of `{s.numeric.name}`.")
+        part.weak(f"""Quote `{self.dummy(self.level)}`: the figure is {self._moved(shift)} for
+            {these}.""")
+        part.why(f"""That is the gap only where `{s.numeric.name}` is 0. The interaction changes it
+            with every {s.numeric.one_unit}.""")
 
     def _review(self, page: Page) -> None:
         numeric = self.context.numeric

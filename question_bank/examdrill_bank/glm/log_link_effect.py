@@ -72,10 +72,14 @@ class LogLinkEffect(FittedModel):
                 self._move_level(page, self.baseline, self.contrasted[0])
             if self.increase or not self.effects:
                 self._raise_numeric(page)
+            if self.slope:
+                self._check_draft(page)
         elif self.task == "contrast":
             self._predict(page)
             self._raise_numeric(page)
             self._move_level(page, *self.contrasted[:2])
+            if len(set(self.shifts.values())) == len(self.shifts):
+                self._rank_groups(page)
         else:
             new_baseline, other = self.contrasted[:2]
             self._relevel(page, new_baseline, other)
@@ -107,6 +111,7 @@ class LogLinkEffect(FittedModel):
         if earlier is None:
             part.step(self.eta_step())
             part.route(*multiplier_routes(self.eta_terms))
+            part.work(2)
         part.step(rf"Undo the log link: $\mu = {mean:={places}}$.")
         part.trap(LEFT_ON_LINK_SCALE, eta, f"{eta} is the log of the mean.")
         for mistake, slipped, why in self.slips():
@@ -173,6 +178,7 @@ class LogLinkEffect(FittedModel):
                 `{s.factor.name}` goes from {old} to {base} and `{s.numeric.name}` also rises by
                 {fmt.counted(k, unit)}?""")
             part.hint("Find what each of the two changes adds to the log of the mean.")
+            part.work(2)
             part.step(f"""In the printed model {base} is the baseline, so the move takes away
                 `{self.dummy(old)}`. The log mean changes by ${gap:=}$.""")
             part.trap(NOT_COMPOUNDED, percent_change(across) + percent_change(along))
@@ -187,6 +193,7 @@ class LogLinkEffect(FittedModel):
         these, those = self.those(level), self.those(self.baseline)
         by_level, by_unit = higher_or_lower(self.shifts[level]), higher_or_lower(self.slope, 1)
         part = page.written("explain", marks=3)
+        part.work(5)
         part.ask(f"""Tell a manager with no statistical training what the printed coefficients of
             `{self.dummy(level)}` and `{s.numeric.name}` mean, and what they compare.""")
         part.hint("Turn each coefficient into a percentage, and say what it is compared with.")
@@ -196,6 +203,54 @@ class LogLinkEffect(FittedModel):
         part.point(f"Says that the {outcome} is {by_level} for {these} than for {those}.")
         part.point(f"Says that it is {by_unit} for each extra {s.numeric.one_unit}.")
         part.point(f"Says that each figure compares {s.cases} that are otherwise alike.")
+        part.weak(f"""`{self.dummy(level)}` changes the {outcome} by {fmt.num(self.shifts[level])},
+            and `{s.numeric.name}` changes it by {fmt.num(self.slope)}.""")
+        part.why(f"""Those are changes in the log of the mean, which tell a manager nothing until
+            they are percentages. It also never says that {level} is compared with
+            {self.baseline}.""")
+
+    def _check_draft(self, page: Page) -> None:
+        s, outcome, change = (
+            self.context,
+            self.context.target.outcome,
+            higher_or_lower(self.slope, 1),
+        )
+        same = self.one_of(("amount", "percentage"))
+        verdict = "right" if same == "percentage" else "wrong"
+        part = page.written("draft")
+        part.ask(f"""A draft report says: "Each extra {s.numeric.increment} changes the {outcome} by
+            the same {same} for every {s.case}." In two or three plain sentences, tell {s.reader}
+            whether the model agrees, and which way and how far the figure moves.""")
+        part.hint("Under a log link, does a term add to the mean or multiply it?")
+        part.model(f"""The draft is {verdict}. Other things being equal, the {outcome} is {change}
+            with each extra {s.numeric.one_unit}. That percentage is the same for every {s.case},
+            so the amount is larger where the figure is already high.""")
+        part.point(f"Says that the draft is {verdict}: the percentage is fixed, not the amount.")
+        part.point(f"Says that the figure is {change} for each extra {s.numeric.one_unit}.")
+        part.weak(f"""The coefficient of `{s.numeric.name}` is {fmt.num(self.slope)}, so that is how
+            much the {outcome} changes each time.""")
+        part.why("""It reads the model as a linear regression. That number is added to the log of
+            the mean, so the mean itself changes by a percentage.""")
+
+    def _rank_groups(self, page: Page) -> None:
+        s, outcome, base = self.context, self.context.target.outcome, self.those(self.baseline)
+        lowest, *_, highest = map(self.those, sorted(self.shifts, key=self.shifts.__getitem__))
+        gaps = [f"{higher_or_lower(self.shifts[k])} for {self.those(k)}" for k in self.contrasted]
+        part = page.written("groups")
+        part.ask(f"""In three plain sentences, tell {s.reader} which group by `{s.factor.name}` has
+            the highest {outcome} in this model and which the lowest, and how the groups
+            compare.""")
+        part.hint("One level has no row. What is its coefficient?")
+        part.model(f"""Among {s.cases} that are otherwise alike, the {outcome} is highest for
+            {highest} and lowest for {lowest}. The model takes {base} as its yardstick. Compared
+            with them, the figure is {fmt.listing(gaps)}.""")
+        part.point(f"Says that it is highest for {highest} and lowest for {lowest}.")
+        part.point(f"""Gives the gaps as percentages of a named group, such as {base}:
+            {fmt.listing(gaps)}.""")
+        rows = [f"{k} has {fmt.num(self.shifts[k])}" for k in self.contrasted]
+        part.weak(f"{fmt.listing(rows)}. There is no result for {self.baseline}.")
+        part.why(f"""{self.baseline} is the baseline, with a coefficient of 0, and belongs in the
+            ranking. The other numbers mean nothing to a manager until they are percentages.""")
 
     def _review(self, page: Page) -> None:
         _, *terms = self.estimates.items()

@@ -97,12 +97,17 @@ class OddsRatio(FittedModel):
             self._crossing(page, self.cutoff)
         if self.cutoff and levels:
             self._explain(page, levels[0])
+        elif self.known and len(set(self.shifts.values())) == len(self.shifts):
+            self._aim_by_group(page)
+        elif self.slope:
+            self._aim_by_value(page)
         self._review(page)
         return page.problem()
 
     def _odds(self, page: Page) -> Worked:
         odds = self.eta.result().exp()
         part = page.number("odds", odds, places=3, unit="times", within=(0, None))
+        part.work(2)
         part.ask(f"For {self.case()}, what are the odds of {self.event}, as a single number?")
         part.called("odds", f"odds of {self.event}")
         part.route(*multiplier_routes(self.eta_terms))
@@ -126,6 +131,7 @@ class OddsRatio(FittedModel):
         part.route(*map(_chance, multiplier_routes(self.eta_terms)))
         if earlier is None:
             part.hint("The linear predictor is the natural log of the odds.")
+            part.work(2)
             part.step(self.eta_step())
         part.hint("The odds are $p/(1 - p)$. Solve that for $p$.")
         part.step(f"The probability is the odds over one plus the odds: $p = {p:=3}$.")
@@ -184,6 +190,7 @@ class OddsRatio(FittedModel):
         odds = old_odds * b.exp()
         places = _places_for(odds)
         part = self._probability_part(page, "moved", _chance(odds))
+        part.work(2)
         part.ask(f"""Another {s.case}, with `{s.factor.name}` = {self.baseline}, has a predicted
             probability of {fmt.num(p)}. What would its probability be with `{s.factor.name}` =
             {level} and the same `{s.numeric.name}`?""")
@@ -206,6 +213,7 @@ class OddsRatio(FittedModel):
         x = (logit - start) / b
         unit, least = f"{numeric.one_unit}s", 0 if x.value > 0 else None
         part = page.number("crossing", x, places=1, unit=unit, within=(least, None))
+        part.work(2)
         group = f" for {self.those(self.level)}" if self.effects else ""
         part.ask(f"At what value of `{numeric.name}` is the predicted probability {p}{group}?")
         part.called(*numeric.called)
@@ -250,6 +258,55 @@ class OddsRatio(FittedModel):
             of {self.event} is about {own} for {these} and {base} for {those}.""")
         part.point("Says that the change in the chance depends on where it starts.")
         part.point(f"Gives two chances at the same `{numeric.name}`, such as {own} and {base}.")
+        part.weak(f"""Yes, the exponential of the coefficient shows that the risk is {change} for
+            {these}.""")
+        part.why("""A manager will take "the risk" to be the chance, but the percentage applies to
+            the odds. It gives no pair of chances to show the difference.""")
+
+    def _aim_by_value(self, page: Page) -> None:
+        s, change = self.context, higher_or_lower(self.slope, 1)
+        proposed = self.one_of(("highest", "lowest"))
+        riskiest = "highest" if self.slope > 0 else "lowest"
+        verdict = "supports" if proposed == riskiest else "goes against"
+        part = page.written("plan")
+        part.ask(f"""To reach the {s.cases} most at risk of {self.event}, {s.reader} plans to
+            start where {s.numeric.subject} is {proposed}. In two or three plain sentences, say
+            whether the model supports that, and how much `{s.numeric.name}` matters.""")
+        part.hint("The coefficient's sign gives the direction, and its exponential the size.")
+        part.model(f"""The model {verdict} the plan: other things being equal, the risk is greatest
+            where {s.numeric.subject} is {riskiest}. With each extra {s.numeric.one_unit}, the odds
+            of {self.event} (the chance that it happens over the chance that it does not) are
+            {change}.""")
+        part.point(f"Says that the model {verdict} the plan, and which way the risk moves.")
+        part.point(f"""Gives the size: odds {change} for each extra {s.numeric.one_unit}, or two
+            chances at different values.""")
+        part.weak(f"""Each extra {s.numeric.one_unit} changes the probability of {self.event} by
+            {fmt.num(self.slope)}, so `{s.numeric.name}` matters.""")
+        part.why("""That is the change in the log odds, not in the probability, and it gives no
+            advice.""")
+
+    def _aim_by_group(self, page: Page) -> None:
+        s, base = self.context, self.those(self.baseline)
+        *_, second, top = sorted(self.shifts, key=self.shifts.__getitem__)
+        proposed = self.one_of((second, top))
+        verdict = "supports" if proposed == top else "goes against"
+        change = higher_or_lower(self.shifts[top] - self.shifts[second])
+        gap = f"{change} for {self.those(top)} than for {self.those(second)}"
+        part = page.written("plan")
+        part.ask(f"""To reach the {s.cases} most at risk of {self.event}, {s.reader} plans to
+            start with {self.those(proposed)}. In two or three plain sentences, say whether the
+            model supports that, and how far apart the two riskiest groups are.""")
+        part.hint("Rank every level by its coefficient, including the one that has no row.")
+        part.model(f"""The model {verdict} the plan: among {s.cases} that are otherwise alike, the
+            risk is greatest for {self.those(top)}. The odds of {self.event} (the chance that it
+            happens over the chance that it does not) are {gap}, the next group.""")
+        part.point(f"Says that the model {verdict} the plan, since {top} is the riskiest level.")
+        part.point(f"Gives the gap: odds {gap}, or their two chances at one `{s.numeric.name}`.")
+        level = self.contrasted[0]
+        part.weak(f"""`{self.dummy(level)}` is {fmt.num(self.shifts[level])}, which is that group's
+            extra probability of {self.event}.""")
+        part.why(f"""That number is a gap in log odds from {base}, not a probability. It ranks no
+            groups and gives no advice.""")
 
     def _review(self, page: Page) -> None:
         if self.effects:

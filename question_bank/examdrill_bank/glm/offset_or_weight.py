@@ -145,7 +145,10 @@ class OffsetOrWeight(glm.FittedModel):
             self._variance(page, self.multiple)
         if self.second:
             self._pool(page, prediction, *self.second)
+        if self.second or self.multiple:
             self._explain(page)
+        else:
+            self._compare_rows(page)
         self._review(page)
         return page.problem()
 
@@ -194,6 +197,7 @@ class OffsetOrWeight(glm.FittedModel):
         # A total has more digits before the point, so it is asked to fewer after it.
         places, unit = self.context.target.places - self.is_total, pooling.unit_of(self.recorded)
         part = page.number("prediction", size * rate, places=places, unit=unit, within=(0, None))
+        part.work(2)
         part.ask(f"""A row with {self.profile(self.value, self.level)} has `{pooling.exposure}` =
             {e}. What is its predicted value of {self.target}?""")
         part.called(*pooling.names_of(self.recorded))
@@ -251,6 +255,7 @@ class OffsetOrWeight(glm.FittedModel):
         pooled = (own_total.shown(f"{e * first:tex}") + other * second) / whole
         places, unit = target.places, pooling.unit_of("average")
         part = page.number("pooled", pooled, places=places, unit=unit, within=(0, None))
+        part.work(3)
         amount = (
             f"number of {pooling.targets['total'][0]}" if "total" in pooling.targets else "cost"
         )
@@ -270,7 +275,8 @@ class OffsetOrWeight(glm.FittedModel):
 
     def _explain(self, page: Page) -> None:
         unit, e = self.pooling.unit, worked(self.exposure)
-        part = page.written("explain", marks=3)
+        part = page.written("explain", marks=3 if self.second else 2)
+        part.work(5)
         part.ask("""Tell a manager with no statistical training how the model takes account of the
             size of a row, and what would go wrong if it did not.""")
         part.hint("Compare a tiny row with a huge one that has the same risk.")
@@ -284,6 +290,8 @@ class OffsetOrWeight(glm.FittedModel):
             part.point(f"""Says that the model estimates a rate per {unit} and scales it by the
                 row's size.""")
             part.point("Says that size would otherwise be mistaken for risk.")
+            part.weak(f"""The log of `{self.pooling.exposure}` is an offset, with a coefficient of
+                1.""")
         else:
             part.model(f"""A row's figure is already per {unit}, so the model does not scale it by
                 the row's size. But an average over {10 * e} {unit}s is more reliable than one over
@@ -292,6 +300,34 @@ class OffsetOrWeight(glm.FittedModel):
             part.point(f"Says that the figure is per {unit}, and so is not scaled by the size.")
             part.point("Says that larger rows are more reliable, and so count for more.")
             part.point("Says that small, noisy rows would otherwise have too much influence.")
+            part.weak(f"""`{self.pooling.exposure}` is a weight in the likelihood, which corrects
+                for it.""")
+        part.why("""It names the device in terms that a manager cannot follow, and says neither why
+            a row's size matters nor what would go wrong.""")
+
+    def _compare_rows(self, page: Page) -> None:
+        unit = self.pooling.unit
+        part = page.written("rows", marks=1)
+        part.work(3)
+        part.ask(f"""Two rows have the same predictor values, but one has ten times as many {unit}s.
+            In two plain sentences, tell {self.context.reader} how their expected values of
+            {self.target} compare, and why.""")
+        part.hint("Is the target a total, or is it already per unit?")
+        if self.is_total:
+            part.model(f"""We expect ten times as many {self.target} in the larger row. It is no
+                riskier: it has the same rate per {unit}, over ten times as many of them.""")
+            part.point("Says that the larger row is expected to have ten times as many.")
+            part.point(f"Says that this comes from its size, and the risk per {unit} is the same.")
+            part.weak("The larger row has a higher prediction, so it is the worse risk.")
+            part.why("It mistakes size for risk, and does not say how much higher the figure is.")
+        else:
+            part.model(f"""We expect the same {self.target} in both, since it is a figure per {unit}
+                and the risk is the same. The larger row's figure is only more reliable.""")
+            part.point("Says that the two expected values are the same.")
+            part.point(f"Gives the reason: the target is already per {unit}.")
+            part.weak("The larger row has more weight, so its prediction is higher.")
+            part.why("""A weight sets how much a row counts in the fit. It does not scale a
+                prediction.""")
 
     def _review(self, page: Page) -> None:
         header = ["Target", "Exposure enters as", "Mean", "Variance"]

@@ -120,7 +120,7 @@ class CandidateModels(Question):
 
     def set_out(self, page: Page) -> None:
         """Say the story, the model and a table of the alternatives."""
-        subject, fit = capitalised(self.subject), fmt.num(self.log_likelihood)
+        subject, fit = capitalised(self.subject), fmt.grouped(self.log_likelihood)
         page.say(self._introduction())
         if self.parameters:
             size = fmt.counted(self.parameters, "parameter")
@@ -130,10 +130,10 @@ class CandidateModels(Question):
             page.say(f"Its log-likelihood is {fit}.")
             page.add(model.kinds([*self.terms, *(self.moves or ())], self.factors))
         if self.moves:
-            moves = [(self.option(term), moved) for term, moved in self.moves.items()]
+            moves = [(self.option(term), fmt.grouped(new)) for term, new in self.moves.items()]
             page.say(table(["Change to the model", "New log-likelihood"], moves))
         if self.rivals:
-            rivals = [(name, *rival) for name, rival in self.models.items() if name != STAY]
+            rivals = [(k, fmt.grouped(ll), p) for k, (ll, p) in self.models.items() if k != STAY]
             page.say(table(["Other model", "Log-likelihood", "Parameters"], rivals))
 
     def set_out_as_r(self, page: Page) -> None:

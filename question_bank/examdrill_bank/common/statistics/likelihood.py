@@ -27,7 +27,7 @@ def parameters(terms: Iterable[str], levels: Mapping[str, int]) -> int:
 
 def penalty(criterion: Criterion, rows: int) -> Worked:
     """What one parameter costs."""
-    return worked(2) if criterion == "AIC" else worked(rows).ln().shown(rf"\ln {rows}")
+    return worked(2) if criterion == "AIC" else worked(rows).ln().shown(rf"\ln {rows:,}")
 
 
 class Comparison:
