@@ -48,7 +48,7 @@ class BoostingStep(Question):
     show_leaves: bool = given("State the values of the first tree's leaves.", default=False)
     doubt: Literal["none", "rate", "trees"] = given(
         "A manager's doubt to answer in writing: why the `rate` is below 1, or why not add `trees` "
-        "without end.",
+        "without end. With `none`, the written part is about the first tree's step.",
         default="none",
     )
     setting: SettingName = setting_field()
@@ -115,6 +115,10 @@ class BoostingStep(Question):
             self._defend_small_steps(page)
         elif self.doubt == "trees":
             self._defend_stopping(page)
+        elif self._moves and self.show_leaves:
+            self._describe_step(page)
+        elif self._moves:
+            self._change_rate(page)
         self._review(page)
         return page.problem()
 
@@ -160,6 +164,7 @@ class BoostingStep(Question):
     def _leaf(self, page: Page, index: int, key: Worked) -> Worked:
         step, name, mates = self._rounds[index], self._name, self._mates(index)
         part = self._amount_part(page, "leaf", key)
+        part.work(2 + index)
         part.ask(f"""What value does {self._tree(index)} give {self._subject}, before the learning
             rate is applied?""")
         part.called("leaf", "leaf value", "output", "mean residual", self._tree(index))
@@ -193,6 +198,7 @@ class BoostingStep(Question):
             part.route(self._routes[index].after)
         part.hint("Keep the old prediction, and add a share of the leaf's value.")
         if leaf is None and not self.show_leaves:
+            part.work(3)
             self._work_leaf(part, index)
         part.step(f"""Add the learning rate times the leaf's value to the old prediction:
             ${_with_result(new)}$.""")
@@ -230,6 +236,7 @@ class BoostingStep(Question):
         output = worked(abs(self._rounds[0].outputs[self._name]))
         full, taken = (s.target.spoken(step.value) for step in (output, self.rate * output))
         part = page.written("explain")
+        part.work(5)
         part.ask(f"""{capitalised(s.reader)} asks: "Why not apply each tree's correction in full,
             and finish sooner?" Answer in three or four sentences without technical terms.""")
         part.hint("Which matters more: the errors on past data, or on data still to come?")
@@ -241,10 +248,15 @@ class BoostingStep(Question):
         part.point("Says that part of each correction is chance in the past data.")
         part.point("Says that small steps let later trees keep only what holds up.")
         part.point(f"Says that accuracy on new {s.cases} is worth the extra time.")
+        part.weak(f"""A learning rate of {fmt.num(self.rate)} is shrinkage, which prevents
+            overfitting.""")
+        part.why("""It swaps one technical term for two more. It never says what goes wrong with
+            full steps, or why the extra time is worth it.""")
 
     def _defend_stopping(self, page: Page) -> None:
         s, size = AMOUNTS[self.setting], len(self.actual)
         part = page.written("explain")
+        part.work(5)
         part.ask(f"""{capitalised(s.reader)} asks: "Each tree shrinks the errors, so why not add
             trees until no error is left? When would you stop?" Answer in three or four sentences
             without technical terms.""")
@@ -257,6 +269,53 @@ class BoostingStep(Question):
         part.point("Says that a close fit to past data picks up chance patterns.")
         part.point(f"Says that predictions for new {s.cases} would get worse.")
         part.point("Says to stop when the error on held-back data stops falling.")
+        part.weak("Too many trees would overfit, so I would stop once the errors are small enough.")
+        part.why(f"""It does not say what overfitting is, and the errors on these {size} {s.cases}
+            cannot show when to stop. That takes data held back.""")
+
+    def _describe_step(self, page: Page) -> None:
+        s, output = AMOUNTS[self.setting], worked(self._rounds[0].outputs[self._name])
+        full, taken = (s.target.spoken(abs(step).value) for step in (output, self.rate * output))
+        fault, cure = ("low", "raises") if output.value > 0 else ("high", "lowers")
+        group = fmt.listing(self._mates(0))
+        part = page.written("step")
+        part.ask(f"""In three plain sentences, tell {s.reader} what {self._tree(0)} has found about
+            the group that holds {self._subject}, and what the model does about it.""")
+        part.hint("""A leaf's value is a mean residual. What does its sign say about the
+            predictions?""")
+        part.model(f"""For {group}, our predictions were too {fault} by {full} on average. The model
+            therefore {cure} the prediction for each {s.case} in that group by {taken}.""")
+        if self.rate < 1:
+            part.model("""It corrects only part of the error, since some may be chance, and later
+                trees can go further.""")
+        part.point(f"Says that the group's predictions were too {fault}, by {full} on average.")
+        part.point(f"Says that the model {cure} each of them by {taken}.")
+        part.weak(f"The tree predicts {s.target.spoken(output.value)} for {self._subject}'s group.")
+        part.why(f"""That is the group's average error, not its {s.target.words}. It does not say
+            how the predictions change.""")
+
+    def _change_rate(self, page: Page) -> None:
+        s, output = AMOUNTS[self.setting], abs(worked(self._rounds[0].outputs[self._name]))
+        plan = self.one_of(("halve", "double")) if 2 * self.rate <= 1 else "halve"
+        is_slower, step = plan == "halve", self.rate * output
+        old = s.target.spoken(step.value)
+        new = s.target.spoken((step / 2 if is_slower else step * 2).value)
+        trees, risk = ("more", "less") if is_slower else ("fewer", "more")
+        part = page.written("new-rate")
+        part.ask(f"""The team plans to {plan} the learning rate. In three plain sentences, tell
+            {s.reader} what that does to this step for {self._subject}, to the number of trees
+            needed, and to the predictions for new {s.cases}.""")
+        part.hint("Each tree's correction is partly chance. How much of it is kept?")
+        part.model(f"""This step would move the prediction by {new} in place of {old}. We would need
+            {trees} trees to get as far.
+            Each tree's chance quirks would count for {risk}, so predictions for new {s.cases}
+            tend to be {"a little better" if is_slower else "somewhat worse"}, which we should check
+            on data held back.""")
+        part.point(f"Says that the step becomes {new}, and that {trees} trees are needed.")
+        part.point(f"Says that chance patterns count for {risk}, and what that means for new data.")
+        part.weak(f"The model will learn {risk} from each tree, so it will be {risk} accurate.")
+        part.why("""It assumes that the number of trees stays fixed, and thinks only of past data.
+            With enough trees, smaller steps usually predict better.""")
 
     def _review(self, page: Page) -> None:
         header = [AMOUNTS[self.setting].case.title(), "Before", "Residual", "Leaf value", "After"]
@@ -323,6 +382,11 @@ class BoostingStep(Question):
     @property
     def _name(self) -> str:
         return self.case or next(iter(self.actual))
+
+    @property
+    def _moves(self) -> bool:
+        """Whether the first tree changes the case's prediction."""
+        return bool(self._rounds[0].outputs[self._name])
 
     @property
     def _subject(self) -> str:

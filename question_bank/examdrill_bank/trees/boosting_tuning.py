@@ -142,7 +142,8 @@ class BoostingTuning(Question):
             page.add(f"""Each run below was given {self.limit:,} rounds, and is shown at the round
                 with its least validation error.""")
             header = ["Run", "Rate", "Depth", "Round", "Training RMSE", "Validation RMSE"]
-            page.say(table(header, [(letter, *run) for letter, run in self.lettered.items()]))
+            rows = [(k, *run[:2], f"{run[2]:,}", *run[3:]) for k, run in self.lettered.items()]
+            page.say(table(header, rows))
             self._choose_depth(page)
             self._extend(page)
         if self.used:

@@ -121,6 +121,10 @@ class PruneTree(Question):
             self._prune(page, self.cp)
         if self.task == "advise" and self._simple != self._subtrees[-1]:
             self._advise(page)
+        elif self.task == "one-se" and self._simple != self._best:
+            self._recommend(page)
+        elif self.task == "minimum":
+            self._judge_size(page)
         self._review(page)
         return page.problem()
 
@@ -142,6 +146,7 @@ class PruneTree(Question):
 
     def _best_cp(self, page: Page) -> None:
         part = page.share("cp", self._best.cp)
+        part.work(0)
         part.ask("Which CP does the table list for the tree with the least cross-validated error?")
         part.called("CP", "complexity parameter", "best CP")
         part.hint("Which column is measured on data that the tree was not fitted to?")
@@ -151,6 +156,7 @@ class PruneTree(Question):
 
     def _best_leaves(self, page: Page) -> None:
         part = page.count("leaves", self._best.leaves, unit=LEAVES, within=(1, None))
+        part.work(0)
         part.ask("How many leaves are in the tree with the least cross-validated error?")
         part.hint("Find the row with the least error on data that the tree was not fitted to.")
         part.step(self._best_step())
@@ -175,6 +181,7 @@ class PruneTree(Question):
         simple, allowed = self._simple, pruning.within_one_error(self._subtrees)
         key = pruning.leaves_within(self._subtrees, limit) if limit.follows else simple.leaves
         part = page.count("leaves-one-se", key, unit=LEAVES, within=(1, None))
+        part.work(int(self.task == "advise"))
         part.ask("How many leaves are in the tree that the one-standard-error rule chooses?")
         part.hint("Go down the table, and stop at the first `xerror` that is within the limit.")
         if self.task == "advise":
@@ -202,7 +209,7 @@ class PruneTree(Question):
         part.hint("The table's errors are relative. What does an error of 1 stand for?")
         part.step(f"Multiply `xerror` by the root node's error: ${share:=3}$, or {100 * share:1}%.")
         part.trap(RELATIVE, 100 * simple.xerror)
-        part.why(f"The table's errors are multiples of the root node's, {wrong}/{size}.")
+        part.why(f"The table's errors are multiples of the root node's, {wrong:,}/{size:,}.")
         part.trap(BY_TRAINING_ERROR, 100 * self._as_rate(simple.training_error), ON_TRAINING_DATA)
         part.trap(STAYED, 100 * self._as_rate(self._best.xerror))
         part.why("That is the rate of the tree with the least `xerror`, not of the rule's tree.")
@@ -210,6 +217,7 @@ class PruneTree(Question):
     def _prune(self, page: Page, value: Decimal) -> None:
         tree, cp = pruning.pruned(self._subtrees, value), fmt.num(value)
         part = page.count("leaves-pruned", tree.leaves, unit=LEAVES, within=(1, None))
+        part.work(0)
         part.ask(f"A colleague runs `prune(fit, cp = {cp})`.")
         part.add("How many leaves are in the pruned tree?")
         part.hint("A row's tree is the best one from its own CP up to the CP in the row above.")
@@ -227,6 +235,7 @@ class PruneTree(Question):
         small, large = (fmt.percent(self._as_rate(tree.xerror), 1) for tree in (simple, full))
         few, many = (fmt.counted(tree.leaves, "group") for tree in (simple, full))
         part = page.written("advice")
+        part.work(5)
         part.ask(f"""Explain to {s.reader} why you would use the tree from the one-standard-error
             rule, although the largest tree fits the past data best. Compare how often the two are
             wrong, in three or four sentences without technical terms.""")
@@ -246,10 +255,66 @@ class PruneTree(Question):
         else:
             part.model("The test cannot tell them apart, so the extra detail buys us nothing.")
             part.point("Concludes that the largest tree predicts no better.")
-        part.model(
-            "Fewer groups are easier to explain and to act on, so I would use the smaller tree."
-        )
+        part.model("""Fewer groups are easier to explain and to act on, so I would use the smaller
+            tree.""")
         part.point("Gives a practical benefit of the smaller tree.")
+        part.weak(f"""The largest tree overfits. The one-standard-error rule gives
+            {_leaves(simple)}, with an `xerror` of {self._printed(simple)}, so I would use that.""")
+        part.why("""It leans on terms that the reader does not know, and `xerror` is not an error
+            rate. It never compares how often the two trees are wrong.""")
+
+    def _judge_size(self, page: Page) -> None:
+        s, best, (_, second, *_) = EVENTS[self.setting], self._best, self._subtrees
+        trees = {"simple": second} if second.splits < self._simple.splits else {}
+        if self._subtrees[-1] != best:
+            trees["detailed"] = self._subtrees[-1]
+        if not trees:
+            return
+        fault = self.one_of(trees)
+        tree, other = trees[fault], "larger" if fault == "simple" else "smaller"
+        errors = f"{self._printed(tree)} against {self._printed(best)}"
+        part = page.written("size", marks=1)
+        part.work(3)
+        part.ask(f"""In two plain sentences, tell {s.reader} whether the tree in row
+            {self._row(tree)} is too simple, too detailed or about right, and how you know.""")
+        part.hint("Compare it with the other trees on data that they were not fitted to.")
+        harm = "misses real patterns" if fault == "simple" else "adds detail that does not help"
+        part.model(f"""It is too {fault}: it {harm}. On {s.cases} held back as a test, its error
+            score is {errors} for a {other} tree.""")
+        part.point(f"Says that it is too {fault}.")
+        part.point(f"Says that a {other} tree does at least as well on held-back data: {errors}.")
+        part.weak(f"""Its `rel error` is {fmt.num(tree.training_error)}, so it is a good enough
+            tree.""")
+        part.why("""That column is measured on the data that built the tree, and falls with every
+            split. It compares the tree with no other.""")
+
+    def _recommend(self, page: Page) -> None:
+        s, simple, best = EVENTS[self.setting], self._simple, self._best
+        aims = {
+            "smaller": "rules that staff can learn and apply by hand",
+            "larger": "the fewest expected errors from a system that nobody needs to read",
+        }
+        size, aim = self.one_of(aims.items())
+        few, many = (fmt.counted(tree.leaves, "group") for tree in (simple, best))
+        chosen = few if size == "smaller" else many
+        part = page.written("recommend")
+        part.ask(f"""Suppose that {s.reader} wants {aim}. In three plain sentences, recommend either
+            the tree with the least `xerror` or the rule's tree, and say what is given up.""")
+        part.hint("How large is the gap between the two trees, beside the test's own uncertainty?")
+        part.model(f"""I would use the {size} tree, with {chosen}. On {s.cases} held back as a test,
+            the tree with {many} does slightly better than the one with {few}, by a margin that
+            could be chance.""")
+        if size == "smaller":
+            part.model("So we give up little or no accuracy, and get fewer rules to learn.")
+            part.point(f"Recommends the tree with {few}, because it is easier to apply.")
+        else:
+            part.model("It is still our best guess, and its extra rules cost little in a system.")
+            part.point(f"""Recommends the tree with {many} for its lower error, or argues that so
+                slight a lead is no reason to prefer it.""")
+        part.point("Weighs the extra rules against a gain in accuracy that could be chance.")
+        part.weak("Use the one-standard-error rule's tree, because that is the standard practice.")
+        part.why("""It names a rule in place of a reason, ignores the aim, and says nothing of the
+            price.""")
 
     def _review(self, page: Page) -> None:
         trees, best, limit = self._subtrees, self._best, self._limit.value

@@ -158,6 +158,7 @@ class RegressionSplit(Question):
             return splitting.lowest({names[r]: cost(s) for r, s in self._candidates.items()})
 
         part = page.choice("best", best, {name: f"`{name}`" for name in names.values()}, marks=2)
+        part.work(min(8, len(self._candidates) + 2))
         part.ask("Which split does the tree make?")
         rows = []
         for rule, sides in self._candidates.items():
@@ -166,9 +167,8 @@ class RegressionSplit(Question):
             rows.append([f"`{names[rule]}`", *targets, fmt.num(self._errors[rule], 2)])
         part.hint("For each split, list the targets on each side and find each side's mean.")
         part.hint(r"A leaf's SSE is quickest as $\sum y^2 - (\sum y)^2 / n$.")
-        part.step(
-            "For each split, add the squared distances of the targets from their leaf's mean."
-        )
+        part.step("""For each split, add the squared distances of the targets from their leaf's
+            mean.""")
         part.step(table(["Split", "Targets if yes", "Targets if no", "SSE"], rows, align="lllr"))
         part.step(f"The SSE is least for `{best}`.")
         part.trap(WIDEST_GAP, chosen_by(lambda s: -abs(exact.mean(s[0]) - exact.mean(s[1]))))
@@ -208,6 +208,7 @@ class RegressionSplit(Question):
         sides = self._sides(self._rule)
         errors = list(map(total_squares, sides))
         part = page.number("error", key, places=2, unit="", within=(0, None))
+        part.work(3 if self.split else 1)
         part.ask("What is the tree's sum of squared errors (SSE) on these data?")
         part.called(*SSE)
         part.route(*squares_routes(sides))
@@ -228,6 +229,7 @@ class RegressionSplit(Question):
         before = _in_full(total_squares(self.target))
         fall = before - after.shown(fmt.exactly(after.value))
         part = page.number("fall", fall, places=2, unit="", change="fall", within=(0, None))
+        part.work(2)
         part.ask("By how much does the split lower the sum of squared errors?")
         part.called("gain", "improvement", "fall in SSE", "reduction in SSE", "decrease in SSE")
         part.called(*SSE)
@@ -261,6 +263,9 @@ class RegressionSplit(Question):
             part.model(f"""This rests on only {size}, so one unusual {s.case} could move both the
                 dividing line and the averages. We should test it on more data before acting.""")
             part.point(f"Warns that {size} are too few to rely on.")
+        part.weak(f"The best split is `{_written(self._rule)}`, as it has the lowest SSE.")
+        part.why(f"""It reports the method, in code, and not the finding. It gives neither group's
+            average, and no warning that {size} are few.""")
 
     def _error_about(self, mean: Worked) -> Worked:
         """The tree's SSE, if this is the mean of the new case's leaf."""

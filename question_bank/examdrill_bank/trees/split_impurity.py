@@ -16,8 +16,12 @@ from examdrill_bank.common.statistics.nodes import Children, Impurity, Node
 UNWEIGHTED = Misconception("unweighted-impurity", "Not weighting the nodes by their sizes")
 HALF_GINI = Misconception("half-gini", "Counting only one class in the Gini index")
 PURITY = Misconception("purity-for-gini", "Giving the sum of squared shares")
-IN_BITS = Misconception("entropy-in-bits", "Following another convention: entropy in bits")
-IN_NATS = Misconception("entropy-in-nats", "Following another convention: entropy in nats")
+IN_BITS = Misconception(
+    "entropy-in-bits", "Not a mistake elsewhere, but not this problem's convention: entropy in bits"
+)
+IN_NATS = Misconception(
+    "entropy-in-nats", "Not a mistake elsewhere, but not this problem's convention: entropy in nats"
+)
 ONE_TERM = Misconception("one-class-entropy", "Counting only one class in the entropy")
 NOT_GAIN = Misconception("impurity-for-gain", "Giving the impurity that remains as the gain")
 POSITIVES_WRONG = Misconception("positives-as-errors", "Counting every positive as an error")
@@ -178,6 +182,7 @@ class SplitImpurity(Question):
             usual[0] = first_node.shown(f"{usual[0]:tex}")
         gini = _weighted(split, usual)
         part = page.number("gini", gini, places=3, unit="", within=(0, Fraction(1, 2)))
+        part.work(2)
         part.ask(f"What is the Gini index of {self._first}?")
         part.called(*GINI, "weighted", self._first)
         part.route(*(_weighted(split, terms) for terms in others))
@@ -192,6 +197,7 @@ class SplitImpurity(Question):
         split, base = self.splits[0], self._base
         entropy = nodes.weighted(base.entropy, split)
         part = page.number("entropy", entropy, places=3, unit=base.unit, within=(0, base.most))
+        part.work(len(split) + 1)
         part.ask(f"What is the entropy of {self._first}, using {base.words}?")
         part.called("entropy", "cross-entropy", "weighted", self._first)
         part.route(_weighted(split, map(self._entropy_route, split)))
@@ -225,6 +231,7 @@ class SplitImpurity(Question):
         before, after = base.entropy(parent), nodes.weighted(base.entropy, split)
         gain, unit, within = before - after, base.unit, (0, base.most)
         part = page.number("gain", gain, places=3, unit=unit, change="fall", within=within, marks=2)
+        part.work(len(split) + 2)
         part.ask(f"""What is the information gain (the fall in entropy) from {self._first}, using
             {base.words}?""")
         part.called("gain", "information gain", "info gain", "IG", "fall in entropy", "entropy")
@@ -244,6 +251,7 @@ class SplitImpurity(Question):
         options = {f"split-{n}": f"Split {n}" for n in range(1, len(values) + 1)}
         best = list(options)[values.index(min(values))]
         part = page.choice("best", best, options, marks=2)
+        part.work(min(8, 2 * (len(values) - 1)))
         part.ask(f"Judged by the {name}, which split is the best?")
         for option, nth in zip(options, ORDINALS, strict=False):
             part.wording(option, nth, f"{nth} split")
@@ -273,6 +281,7 @@ class SplitImpurity(Question):
         fewest = fmt.counted(min(low[1], high[1]), s.case, s.cases)
         split = "the best split" if len(self.splits) > 1 else "the split"
         part = page.written("explain")
+        part.work(5)
         part.ask(f"""Tell {s.reader} what {split} shows, how far to rely on it, and what you would
             do next. Use three or four sentences without technical terms.""")
         part.hint("A manager wants each group's rate of positives and its size, not its impurity.")
@@ -297,6 +306,10 @@ class SplitImpurity(Question):
                 {s.target.action.noun}.""")
             part.point("Judges how far to rely on the gap from its width or the groups' sizes.")
             part.point("Proposes an action or a trial for the riskier group.")
+        part.weak(f"""The split has a weighted {NAMES[self.measure]} of
+            {fmt.num(self._values[best], 3)}, so its nodes are purer and we should use it.""")
+        part.why("""Impurity means nothing to a manager. It gives neither group's rate or size, so
+            the reader cannot tell who is riskier or how sure that is.""")
 
     def _work_nodes(self, part: NumberDraft, places: int) -> Worked:
         """A step for each node's entropy. The result weights them as they are printed."""
@@ -321,12 +334,14 @@ class SplitImpurity(Question):
     def _trap_other_base(self, part: NumberDraft, key: Fraction) -> None:
         if self.bits:
             part.trap(IN_NATS, key * exact.ln(2))
-            part.why(r"""That is right with natural logarithms, which the SOA uses. This part asks
-                for base 2, so divide by $\ln 2$. Both rank splits alike.""")
+            part.why(r"""That is no mistake where logarithms are natural, as in the SOA's
+                solutions. This part states base 2, so divide by $\ln 2$. Both rank splits
+                alike.""")
         else:
             part.trap(IN_BITS, key / exact.ln(2))
-            part.why(r"""That is right in base 2, which scikit-learn and many books use. This part
-                asks for natural logarithms, so multiply by $\ln 2$. Both rank splits alike.""")
+            part.why(r"""That is no mistake in scikit-learn or the many books that use base 2. This
+                part states natural logarithms, so multiply by $\ln 2$. Both rank splits
+                alike.""")
 
     def _unequal_sizes(self) -> str:
         sizes = fmt.listing(f"{size:,}" for _, size in self.splits[0])

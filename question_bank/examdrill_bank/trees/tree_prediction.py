@@ -109,6 +109,10 @@ class TreePrediction(Question):
                 self._classes(page, first, mean)
         if self.explain:
             self._describe_riskiest(page)
+        elif self._size > 1 and not self._classifies:
+            self._recommend(page)
+        elif not self._classifies:
+            self._describe_extreme(page)
         self._review(page)
         return page.problem()
 
@@ -152,6 +156,7 @@ class TreePrediction(Question):
         key, places = (tree.value(leaf), 2) if self._classifies else (tree.amounts[leaf], None)
         part = self._prediction_part(page, f"prediction-{number}", key, name, places=places)
         part.called(model)
+        part.work(0)
         part.hint("Start at the top, and at each test take the branch that is true for this case.")
         part.hint("If a value equals a threshold, look closely at the sign in the test.")
         part.step(*route)
@@ -230,6 +235,7 @@ class TreePrediction(Question):
         rate, overall = (fmt.percent(Fraction(*counts), 0) for counts in (own, tree.tally(1)))
         size = fmt.counted(own[1], s.case, s.cases)
         part = page.written("explain")
+        part.work(5)
         part.ask(f"""Describe the riskiest group in {self._name(1)} to {s.reader}: who is in it, how
             it compares with all {s.cases}, and how far to rely on that. Use three or four sentences
             without technical terms.""")
@@ -250,6 +256,62 @@ class TreePrediction(Question):
             part.model(f"""That rests on {size}, which is enough to consider the group for
                 {s.target.action.noun}, though its rate in future may be somewhat lower.""")
             part.point(f"Judges how far to rely on the rate from the group's size, {size}.")
+        part.weak(f"""Node {leaf} is the riskiest, with a probability of
+            {fmt.num(tree.value(leaf), 2)}.""")
+        part.why(f"""A node's number does not say who is in the group. It gives nothing to compare
+            the rate with, and ignores that it rests on {size}.""")
+
+    def _describe_extreme(self, page: Page) -> None:
+        s, tree = AMOUNTS[self.setting], self._forest[0]
+        end = self.one_of(("highest", "lowest"))
+        sign = 1 if end == "lowest" else -1
+        leaf = splitting.lowest({leaf: sign * tree.value(leaf) for leaf in tree.amounts})
+        if leaf is None:
+            return
+        tests, amount = tree.conditions(leaf), s.target.spoken(tree.amounts[leaf])
+        group = fmt.listing(scenario.condition(s, *test) for test in tests)
+        part = page.written("group", marks=1)
+        part.ask(f"""In one or two plain sentences, tell {s.reader} which {s.cases} have the {end}
+            predicted {s.target.words}, and what it is.""")
+        part.hint("Find that leaf, and read every test on the way down to it.")
+        part.model(f"The predicted {s.target.words} is {end}, at {amount}, when {group}.")
+        part.point(f"Describes the group in plain words: {group}.")
+        part.point(f"Gives the prediction in everyday units: {amount}.")
+        part.weak(f"It is the leaf with `{tests[-1]}`, which has {tree.written(leaf)}.")
+        part.why("It quotes a test as code, and a number with no unit.")
+        if tests[1:]:
+            part.add("It also leaves out the tests higher up, which the group must meet too.")
+
+    def _recommend(self, page: Page) -> None:
+        s, values = AMOUNTS[self.setting], self._predictions()
+        aims = {
+            "tree": "to show each customer the few rules behind a prediction",
+            "forest": "predictions that change little when the model is refitted on fresh data",
+        }
+        model, aim = self.one_of(aims.items())
+        low, high = s.target.spoken(min(values)), s.target.spoken(max(values))
+        spread = f": here their predictions run from {low} to {high}" if low != high else ""
+        part = page.written("recommend", marks=1)
+        part.work(3)
+        part.ask(f"""Suppose that {s.reader} wants {aim}. In two plain sentences, recommend a single
+            tree or a forest, and say what is given up.""")
+        part.hint("What does combining trees gain, and what does it hide?")
+        if model == "tree":
+            part.model(f"""Use a single tree, since each prediction then follows from a few
+                yes-or-no questions. We give up steadiness, as trees built on different samples can
+                disagree{spread}.""")
+            part.point("Recommends a single tree, because its rules can be read.")
+            part.point("Says that its predictions are less steady, or less accurate.")
+            part.weak("Use the forest, because an ensemble has lower variance.")
+            part.why("It ignores the aim, which is to explain, and its terms are not a manager's.")
+        else:
+            part.model(f"""Use a forest, since averaging evens out the disagreement between trees
+                built on different samples{spread}. We give up having one short set of rules that
+                explains a prediction.""")
+            part.point("Recommends a forest, because averaging evens out each tree's quirks.")
+            part.point("Says that its predictions are harder to explain.")
+            part.weak("Use the forest, because more trees are always better.")
+            part.why("It does not say why many trees are steadier, or what is given up.")
 
     def _review(self, page: Page) -> None:
         tree = self._forest[0]

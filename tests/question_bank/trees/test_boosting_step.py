@@ -18,7 +18,7 @@ def test_keys_match_scikit_learn():
             expected[name] = fitted = fitted + float(g["rate"]) * expected["leaf"]
         expected["new-residual"] = y - fitted
         for name, part in parts(problem).items():
-            assert name == "explain" or value(part) == pytest.approx(expected[name][at])
+            assert part.kind == "written" or value(part) == pytest.approx(expected[name][at])
 
 
 def test_given_values_match_a_whole_boosted_model():

@@ -35,7 +35,7 @@ def test_keys_follow_from_the_printed_table():
         assert (xerror == xerror[best]).sum() == 1 and abs(xerror - limit).min() > 0.001
         assert cp[:-1] == pytest.approx(-np.diff(training) / np.diff(splits))
         for name, part in parts(problem).items():
-            assert name == "advice" or value(part) == pytest.approx(expected[name])
+            assert part.kind == "written" or value(part) == pytest.approx(expected[name])
 
 
 def test_a_table_from_r_is_printed_as_it_came():

@@ -6,7 +6,7 @@ import pytest
 
 from examdrill.errors import GivenError
 from examdrill_bank.common.scenarios.tree import EVENTS
-from tests.support import drawn, keys, parts, posed, value
+from tests.support import drawn, keyed, keys, parts, posed, value
 
 STUMP = {"1": "age < 45", "2": "3.1", "3": "7.4"}
 
@@ -75,7 +75,7 @@ def test_a_tree_may_be_as_deep_as_rpart_allows():
 )
 def test_a_value_on_the_boundary(rule, key):
     tree = {**STUMP, "1": f"age {rule} 45"}
-    [part] = posed("tree-prediction", trees=[tree], cases={"A": {"age": 45}}).parts
+    [part] = keyed(posed("tree-prediction", trees=[tree], cases={"A": {"age": 45}}))
     assert (part.key, list(part.traps)) == (key, ["wrong-side-of-split"])
 
 
