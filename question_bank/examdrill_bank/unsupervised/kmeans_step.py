@@ -27,6 +27,7 @@ Measure = Literal["none", "squares", "pairwise"]
 Doubt = Literal["none", "starts", "clusters", "scale"]
 Shape = Literal["dot", "ring", "square", "triangle"]
 
+DOUBTS: tuple[Doubt, ...] = ("starts", "clusters", "scale")
 SHAPES: tuple[Shape, ...] = ("dot", "ring", "square", "triangle")
 # Past this many terms, the working gives only their total.
 MOST_TERMS = 8
@@ -66,13 +67,16 @@ class KmeansStep(Question):
         "`pairwise` is twice that. With `none`, only the new centre is asked for.",
         default="squares",
     )
-    doubt: Doubt = given("A manager's doubt to answer in writing.", default="none")
+    doubt: Doubt = given(
+        "A manager's doubt to answer in writing. With `none`, the other values decide that part.",
+        default="none",
+    )
     setting: SettingName = setting_field()
 
     @classmethod
     def draw(cls, rng: Random, level: Level) -> "KmeansStep":
         measure: Measure = "none" if level == "easy" else rng.choice(["squares", "pairwise"])
-        doubt: Doubt = rng.choice(["starts", "clusters", "scale"]) if level == "hard" else "none"
+        doubt: Doubt = rng.choice(DOUBTS) if level == "hard" else "none"
         setting = draw_setting(rng, SETTINGS)
 
         def make() -> "KmeansStep":
@@ -124,7 +128,11 @@ class KmeansStep(Question):
             self._centre(page, in_first, 0)
             self._variation(page, self._assigned, in_first)
         if self.doubt != "none":
-            self._explain(page)
+            self._explain(page, self.doubt)
+        elif self.measure == "none":
+            self._describe(page)
+        else:
+            self._explain(page, self.one_of(DOUBTS))
         self._review(page)
         return page.problem()
 
@@ -156,6 +164,7 @@ class KmeansStep(Question):
         """Returns 1 for each case that the answer puts in Cluster 1, and 0 for the others."""
         s, members = self.context, self._assigned[0]
         part = page.cases("assigned", members, self.points, unit=s.cases)
+        part.work(min(8, len(self.points) * len(self._start) // 3))
         part.ask(f"Which {s.cases} are in Cluster 1 after one round?")
         part.called("Cluster 1", "in Cluster 1", "Cluster 1 has", "members")
         part.hint("Compare squared distances to the centres; there is no need for square roots.")
@@ -215,6 +224,7 @@ class KmeansStep(Question):
         part = page.number(name, factor * key, places=2, unit="", within=(0, None), marks=2)
         part.ask(f"What is the total within-cluster variation {when}?")
         part.called("variation", "within-cluster variation", "WCV")
+        part.work(4)
         columns = [[self.points[name][axis] for name in c] for c in clusters for axis in (0, 1)]
         part.route(*[factor * route for route in squares_routes(columns)])
         part.hint("Find each cluster's mean, and its members' squared distances from that mean.")
@@ -243,12 +253,13 @@ class KmeansStep(Question):
             part.trap(NOT_SQUARED, exact.total(exact.sqrt(d) for row in squares for d in row))
             part.why("The distances stay squared: take no square roots.")
 
-    def _explain(self, page: Page) -> None:
+    def _explain(self, page: Page, doubt: Doubt) -> None:
         s, count = self.context, len(self.points)
-        part = page.written("explain")
+        part = page.written("explain", marks=3)
+        part.work(5)
         part.ask(f"Answer this question from {s.reader}, in two or three plain sentences:")
         part.hint("Say what it is about the method that matters here, and then what you would do.")
-        if self.doubt == "starts":
+        if doubt == "starts":
             part.ask('"Why did we get different groups when we ran it again?"')
             part.model(f"""The method starts from a random guess at the groups, and moves {s.cases}
                 to the group that they most resemble until none moves. It can settle on a grouping
@@ -256,7 +267,10 @@ class KmeansStep(Question):
                 run it from many starts, and keep the grouping whose {s.cases} are most alike.""")
             part.point("Says that the result depends on a random start.")
             part.point("Advises many starts, keeping the tightest result.")
-        elif self.doubt == "clusters":
+            part.weak("K-means converges to a local optimum, so we should set the seed.")
+            part.why("""The reader will not know those terms. A fixed seed repeats one result,
+                without making it a good one.""")
+        elif doubt == "clusters":
             part.ask('"More groups always seem to fit better, so why not use as many as we can?"')
             part.model(f"""The best fit improves with every extra group, even one that means
                 nothing: {count} groups for our {count} {s.cases} would fit perfectly and tell us
@@ -264,6 +278,8 @@ class KmeansStep(Question):
                 as many as we can treat differently.""")
             part.point("Says that the best fit always improves with more groups, useful or not.")
             part.point("Gives a way to stop, such as where the gain becomes small.")
+            part.weak("Too many clusters would overfit, so we use the elbow method.")
+            part.why("It names a fault and a method, and explains neither to the reader.")
         else:
             amount, (low, high) = s.target.words, map(Decimal, s.target.typical)
             gap = max(max(values) - min(values) for values in map(self._column, (0, 1)))
@@ -274,6 +290,33 @@ class KmeansStep(Question):
                 the groups almost alone. We should first put all three on a common scale.""")
             part.point(f"Says that {amount} would dominate, because its numbers vary far more.")
             part.point("Advises putting the measures on a common scale.")
+            part.weak(f"Yes: {amount} is numeric, and more information gives better groups.")
+            part.why("It overlooks the units. Gaps in dollars would swamp the gaps in both scores.")
+
+    def _describe(self, page: Page) -> None:
+        s, means = self.context, self._means(self._assigned)
+        first, second = (variable.subject for variable in s.variables)
+        across, up = (
+            exact.total([max(column), -min(column)]) for column in zip(*means, strict=True)
+        )
+        verdict = "on both scores"
+        if max(across, up) >= 2 * min(across, up):
+            verdict = f"mainly on {first if across > up else second}"
+        averages = "; ".join(
+            f"Cluster {n} averages {fmt.num(x, 1)} and {fmt.num(y, 1)}"
+            for n, (x, y) in enumerate(means, 1)
+        )
+        part = page.written("describe")
+        part.ask(f"""In two or three plain sentences, tell {s.reader} how the clusters differ after
+            that round, and how far to rely on them.""")
+        part.hint("A cluster's centre describes its typical member. Compare the centres.")
+        part.model(f"""The groups differ {verdict}. On {first} and {second}, {averages}. This is one
+            round from one starting guess, on only {len(self.points)} {s.cases}, so the groups are
+            provisional.""")
+        part.point(f"Compares the groups on the named scores, in words or figures: {averages}.")
+        part.point(f"Gives a caution, such as one round, one start or few {s.cases}.")
+        part.weak(f"Cluster 1 is {braced(self._assigned[0])}, the points nearest to its centroid.")
+        part.why("It lists members without saying what they are like, and gives no caution.")
 
     def _review(self, page: Page) -> None:
         means = self._means(self._assigned)

@@ -37,6 +37,24 @@ PAST_CUT = Misconception("merged-past-cut", "Making a merge above the cut")
 
 UNITS = Unit("", also=("units",))
 TAKES = {"single": "smallest", "complete": "largest", "average": "mean"}
+# For each linkage: the groups that call for it, what it goes by, and its drawback.
+USES: dict[Method, tuple[str, str, str]] = {
+    "single": (
+        "groups that may be long chains, so long as each member is like some other member",
+        "their two most alike members",
+        "the two ends of a group can be very unlike",
+    ),
+    "complete": (
+        "groups in which even the two least alike members are close",
+        "their two least alike members",
+        "one unusual member can keep two similar groups apart",
+    ),
+    "average": (
+        "groups that are alike on the whole, with no one pair of members deciding a merge",
+        "the average difference between their members",
+        "it sets no limit on how unlike two members of a group can be",
+    ),
+}
 # The most rows that a dendrogram has in characters, where a cut must not share a merge's row.
 TEXT_ROWS = 30
 
@@ -141,12 +159,15 @@ class Linkage(Question):
             distance = self._distance(page, (self.clusters[0], self.clusters[1]))
             if len(self.clusters) > 2:
                 self._merge(page, distance)
+            self._recommend(page)
         else:
             used = self._height(page)
             self._count(page, self.cut, used)
             self._members(page, self.cut, used)
             if self.explain:
                 self._explain(page, self.cut)
+            elif self.show_tree:
+                self._judge_neighbours(page)
             self._review(page, self.cut)
         return page.problem()
 
@@ -172,6 +193,7 @@ class Linkage(Question):
         by = {method: self._tree.linkage(pair, method) for method in LINKAGES}
         key = by[self.method]
         part = page.number("distance", key, places=2, unit=UNITS, within=(0, None), marks=2)
+        part.work(3)
         part.ask(f"What is the linkage distance between {_both(pair)}?")
         part.called("distance", "linkage", "dissimilarity", f"{self.method} linkage")
         part.hint("Find the distance from each member of one cluster to each member of the other.")
@@ -197,6 +219,7 @@ class Linkage(Question):
         gaps = self._tree.linkages(self.clusters, self.method)
         key = _both(closest(gaps)[0])
         part = page.choice("merge", key, {_both(pair): _both(pair) for pair in gaps}, marks=2)
+        part.work(min(8, len(gaps)))
         part.ask("Which two clusters merge next?")
         asked, *others = gaps
         used = self._linkage_used(distance, {m: self._tree.linkage(asked, m) for m in LINKAGES})
@@ -221,6 +244,7 @@ class Linkage(Question):
         key, marks = joined.height, 1 if self.show_tree else 3
         places = None if self.show_tree and exact.rounded(key, 2) == key else 2
         part = page.number("height", key, places=places, unit=UNITS, within=(0, None), marks=marks)
+        part.work(0 if self.show_tree else len(tree.names) + 1)
         part.ask(f"At what height in the dendrogram do {first} and {second} first share a cluster?")
         part.called("height", "merge height", "linkage distance")
         if self.show_tree:
@@ -250,6 +274,7 @@ class Linkage(Question):
         unit = Unit("clusters", also=("groups",))
         count = added(used[method] * len(tree.cut(cut, method)) for method in used)
         part = page.count("count", count, unit=unit, within=(1, size))
+        part.work(0)
         part.ask(f"The dendrogram is cut at height {at}. How many clusters are there?")
         part.hint("Keep the merges below the cut, and undo those above it.")
         part.step(f"""Start from {size} clusters. Each merge below {at} leaves one fewer:
@@ -268,6 +293,7 @@ class Linkage(Question):
         }
         others = [other for other in tree.names if other != name]
         part = page.cases("members", by[self.method], others, unit=cases)
+        part.work(0)
         part.ask(f"After that cut, which other {cases} are in the same cluster as {name}?")
         # The marker carries no answer of all or none, so such a linkage falls back on the key.
         sets = {m: by[m] if 0 < len(by[m]) < len(others) else by[self.method] for m in used}
@@ -289,13 +315,17 @@ class Linkage(Question):
         s, tree = self.context, self._tree
         groups = "; ".join(map(_group, tree.cut(cut, self.method)))
         made = [fusion for fusion in tree.fusions(self.method) if fusion.height < cut]
-        part = page.written("explain")
+        part = page.written("explain", marks=3)
         part.ask(f"""Tell {s.reader} what the groups from that cut are, how alike their members are,
             and what a lower cut would do. Use three to five plain sentences.""")
         part.hint("What must be true of the distances inside a cluster formed below the cut?")
         count = fmt.counted(len(tree.names) - len(made), "group")
         part.model(f"The {s.cases} fall into {count}: {groups}.")
         part.point(f"Lists the groups: {groups}.")
+        part.weak(f"""Cutting the dendrogram at {fmt.num(cut)} with {self.method} linkage gives
+            {count}.""")
+        part.why("""It describes the method in its own terms. It does not say who is in each group,
+            how alike they are, or what a lower cut would do.""")
         if not made:
             part.model("No two are alike enough to join, so a lower cut changes nothing.")
             part.point("Says that no two are joined, so that a lower cut changes nothing.")
@@ -307,6 +337,54 @@ class Linkage(Question):
             from {fmt.listing(last.pair[1])}: the lower the cut, the more groups there are and the
             closer their members. The best cut depends on how many groups we can act on.""")
         part.point("Says that a lower cut gives more groups, with members that are more alike.")
+
+    def _judge_neighbours(self, page: Page) -> None:
+        s, fusions = self.context, self._tree.fusions(self.method)
+        if fusions[0].height == fusions[-1].height:
+            return
+        # The leaves of each cluster, from left to right as they are drawn.
+        leaves: dict[Cluster, Cluster] = {(name,): (name,) for name in self._tree.names}
+        for fusion in fusions:
+            leaves[fusion.members] = leaves[fusion.pair[0]] + leaves[fusion.pair[1]]
+        when = self.one_of(("first", "last"))
+        fusion = fusions[0 if when == "first" else -1]
+        a, b, height = leaves[fusion.pair[0]][-1], leaves[fusion.pair[1]][0], _label(fusion.height)
+        verdict = (
+            "are alike, but not for that reason" if when == "first" else "are not shown to be alike"
+        )
+        part = page.written("neighbours")
+        part.ask(f"""Seeing {a} and {b} side by side in the dendrogram, {s.reader} concludes that
+            they are alike. Reply in two or three plain sentences.""")
+        part.hint("Could the same dendrogram be drawn with its leaves in another order?")
+        part.model(f"""{a} and {b} {verdict}. The order along the bottom shows little, since any two
+            branches could swap sides; what counts is how low two {s.cases} join. These two join at
+            {height}, in the {when} merge of all.""")
+        part.point("Says that likeness is shown by the height of the join, and not by the order.")
+        part.point(f"""Concludes that they are {"" if when == "first" else "not shown to be "}alike,
+            as they join {when}, at {height}.""")
+        part.weak(f"Yes: {a} and {b} are next to each other, so they belong to the same cluster.")
+        part.why("""It repeats the reader's reasoning, and never looks at the height at which they
+            join.""")
+
+    def _recommend(self, page: Page) -> None:
+        s, pair = self.context, (self.clusters[0], self.clusters[1])
+        method = self.one_of(USES)
+        aim, basis, drawback = USES[method]
+        advice = f"{'keep' if method == self.method else 'switch to'} {method} linkage"
+        part = page.written("recommend", marks=3)
+        part.work(5)
+        part.ask(f"""Suppose that {s.reader} wants {aim}. In three or four plain sentences, say
+            whether to keep {self.method} linkage or which to use instead, why, and one
+            drawback.""")
+        part.hint("For each linkage, which members of two clusters decide how far apart they are?")
+        part.model(f"""I would {advice}. It judges two groups by {basis}, which is what matters for
+            that aim. For example, it puts {_both(pair)}
+            {_label(self._tree.linkage(pair, method))} apart. The drawback is that {drawback}.""")
+        part.point(f"Says that we should {advice}.")
+        part.point(f"Ties that to the aim: it judges two groups by {basis}.")
+        part.point(f"Gives a real drawback, such as that {drawback}.")
+        part.weak("Complete linkage is the most popular and gives balanced dendrograms, so use it.")
+        part.why("It would be the same for any aim, explains no linkage, and names no drawback.")
 
     def _likeness(self, cut: Decimal) -> str:
         """How close the members of a group are, for a cut that leaves some together."""

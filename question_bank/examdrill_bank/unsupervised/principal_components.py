@@ -41,7 +41,9 @@ class PrincipalComponents(Components):
     target: int | None = given(
         "A percentage of the variance to reach. It needs every component's variance.", default=None
     )
-    explain: bool = given("Ask for the component's meaning in writing.", default=False)
+    explain: bool = given(
+        "Ask for the component's meaning in writing, as `target` does.", default=False
+    )
     setting: SettingName = setting_field()
 
     @classmethod
@@ -102,8 +104,10 @@ class PrincipalComponents(Components):
             share = self._share(page)
             if self.target:
                 self._needed(page, self.target, share)
-        if self.explain:
+        if self.explain or self.target:
             self._meaning(page)
+        else:
+            self._check_reading(page)
         length = added(loading**2 for loading in self.column(self.component).values())
         page.check(f"""A component's squared loadings should total 1, rounding aside. For
             PC{self.component} they total {length:2}.""")
@@ -142,6 +146,7 @@ class PrincipalComponents(Components):
         shown = {v: worked(z).result(_places(z)) for v, z in prepared.items()}
         score = added(loadings[v] * shown[v] for v in loadings)
         part = page.number("score", score, places=2, unit="", marks=2 if self.center else 1)
+        part.work(4 if self.center else 2)
         part.ask(f"What is this {self.context.case}'s score on {name}?")
         part.called("score", name, f"score on {name}", f"z{self.component}")
         if self.center:
@@ -172,6 +177,7 @@ class PrincipalComponents(Components):
         total = fmt.trimmed(whole.value)
         share = added(variances[:first]) / whole.shown(total)
         part = page.number("share", 100 * share, places=1, percent=True, within=(0, 100))
+        part.work(2 if self.sdev and not self.is_partial else 1)
         subject = "does PC1" if first == 1 else f"do the first {first} components together"
         part.ask(f"What percentage of the total variance {subject} explain?")
         is_rounded = self.is_standardised and whole.value != size
@@ -233,7 +239,7 @@ class PrincipalComponents(Components):
     def _meaning(self, page: Page) -> None:
         s = self.context
         measures, tendency = self._by_themes() or self._by_variables()
-        part = page.written("meaning")
+        part = page.written("meaning", marks=3 if self.target else 2)
         part.ask(f"""Explain to {s.reader} what PC{self.component} measures and what a high score
             says about a {s.case}, in two or three sentences without technical terms.""")
         part.hint("Look at which loadings are large, and whether their signs agree.")
@@ -242,6 +248,51 @@ class PrincipalComponents(Components):
             and one with a low score the reverse.""")
         part.point(f"Says what it measures, in these or like words: it {measures}.")
         part.point(f"Gets the direction right: a {s.case} with a high score tends to {tendency}.")
+        if len(_large(self.column(self.component))) < self.size:
+            part.add("Variables with small loadings may be named or left out.")
+        if self.target:
+            kept = fmt.percent(
+                exact.fraction(self.spread[self.component - 1]) / self.total_variance, 0
+            )
+            part.ask("Add how much would be lost if that score alone replaced the variables.")
+            part.model(f"""By itself it captures about {kept} of the variation among {s.cases}, and
+                the rest would be lost.""")
+            part.point(f"Says that it keeps about {kept} of the variation, and loses the rest.")
+        name, loading = self._heaviest
+        part.weak(f"""PC{self.component} is a linear combination of the variables. Its largest
+            loading is {fmt.num(loading)}, on `{name}`.""")
+        part.why(f"""It reads out the table in technical terms. It does not say what the variables
+            have in common, or what a high score says about a {s.case}.""")
+
+    def _check_reading(self, page: Page) -> None:
+        s, (name, loading) = self.context, self._heaviest
+        words = s.variable(name).words
+        verdict, side = ("right", "above") if loading > 0 else ("wrong", "below")
+        part = page.written("reading", marks=1)
+        part.work(3)
+        part.ask(f"""A report says that a {s.case} with a high score on PC{self.component} tends to
+            be above average in {words}. In two plain sentences, tell {s.reader} whether that is
+            right, and whether the score measures that alone.""")
+        part.hint("Look at the sign of that variable's loading, and then at the other loadings.")
+        part.model(f"""The report is {verdict}: a high score goes with being {side} average in
+            {words}.""")
+        part.point(f"""Says that the report is {verdict}: such a {s.case} tends to be {side}
+            average.""")
+        if len(_large(self.column(self.component))) > 1:
+            part.model(f"""The score blends that with other measures, so it is only a tendency for
+                any one {s.case}.""")
+            part.point("Says that the score blends several variables.")
+        else:
+            part.model("The other measures count for little in this score.")
+            part.point("Says that the other variables count for little.")
+        part.weak(f"Yes, because `{name}` has a large loading.")
+        part.why("""A loading's size says how much the variable counts, but its sign gives the
+            direction. It also ignores the other variables.""")
+
+    @property
+    def _heaviest(self) -> tuple[str, Decimal]:
+        """The variable that counts for most in the component, and its loading."""
+        return max(self.column(self.component).items(), key=lambda item: abs(item[1]))
 
     def _by_themes(self) -> tuple[str, str] | None:
         """What the component measures and what a high score means, if it follows the story."""

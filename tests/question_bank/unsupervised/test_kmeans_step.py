@@ -32,7 +32,7 @@ def test_keys_match_scipy():
         for name, part in parts(problem).items():
             if name == "assigned":
                 assert part.answer == tuple(names[labels == 0])
-            elif name != "explain":
+            elif part.kind != "written":
                 assert value(part) == pytest.approx(expected[name])
 
 
