@@ -20,7 +20,10 @@ from examdrill_bank.common.statistics.squared_error import pooled_error
 
 ONE_FOLD = Misconception("best-single-fold", "Judging by the best single fold")
 SUMMED = Misconception("summed-fold-errors", "Adding the fold errors without averaging")
-UNWEIGHTED = Misconception("unweighted-folds", "Using the other convention, the folds' plain mean")
+UNWEIGHTED = Misconception(
+    "unweighted-folds",
+    "Not a mistake elsewhere, but not this problem's convention: the folds' plain mean",
+)
 HELD_OUT = Misconception("trained-on-one-fold", "Swapping the training and held-out rows")
 ALL_ROWS = Misconception("trained-on-every-fold", "Training on the held-out fold too")
 FIXED_RULE = Misconception("fixed-rule-as-leak", "Taking a row-by-row rule for leakage")
@@ -123,6 +126,10 @@ class CrossValidation(Question):
         if self.leak:
             self._find_leak(page, self.leak)
             self._warn(page)
+        elif self.training:
+            self._check_report(page, self.training)
+        else:
+            self._extend_search(page)
         return page.problem()
 
     def _stem(self, page: Page) -> None:
@@ -173,6 +180,7 @@ class CrossValidation(Question):
         squared = (f"{base.name} squared", f"squared {base.name}") if base.scale == 1 else ()
         unit = Unit("", also=squared)
         part = page.number("cv-error", cv, places=places, unit=unit, within=(0, None))
+        part.work(1 + self._is_uneven)
         part.ask(f"What is the CV error for {self._named(index)}?")
         part.called("CV", "CV error", "cross-validation error", "MSE", "mean squared error")
         part.hint("Every row is held out once, and every row counts the same.")
@@ -185,9 +193,9 @@ class CrossValidation(Question):
             if places < 4:
                 part.route(added(error * Fraction(size, sum(weights)) for size, error in folds))
             part.trap(UNWEIGHTED, exact.mean(row))
-            part.why(f"""That is ISLR's definition, which agrees when the folds are equal. This
-                problem asks for the MSE over all the rows, in which a fold of {max(weights)} rows
-                counts for more than one of {min(weights)}.""")
+            part.why(f"""That is ISLR's definition, and no mistake there. This problem states
+                another: the MSE over all the rows, in which a fold of {max(weights):,} rows counts
+                for more than one of {min(weights):,}.""")
         else:
             total, counted = added(row), "folds"
             part.step(f"""The folds are equal, so they count alike. Add their errors:
@@ -208,6 +216,7 @@ class CrossValidation(Question):
         cv, names, divisor = self._cv, list(map(fmt.num, self.values)), sum(self._weights)
         best = self._lowest(cv)
         part = page.choice("best", names[best], {n: self._named(i) for i, n in enumerate(names)})
+        part.work(min(8, len(names) - 1 + self._is_uneven))
         part.ask(f"Which value of `{self.tuning}` has the lowest CV error?")
         if cv.count(cv[best]) > 1:
             part.ask("Of values that tie, take the least flexible.")
@@ -221,7 +230,10 @@ class CrossValidation(Question):
                 part.wording(name, f"λ {name}", f"λ = {name}")
         part.hint("Work out the CV error for every value.")
         rows = [
-            [name, f"${fmt.num(error * divisor)} / {divisor} {fmt.equals(error, self._places)}$"]
+            [
+                name,
+                f"${fmt.grouped(error * divisor)} / {divisor:,} {fmt.equals(error, self._places)}$",
+            ]
             for name, error in zip(names, cv, strict=True)
         ]
         part.step("Do the same for every value.", table([f"`{self.tuning}`", "CV error"], rows))
@@ -232,8 +244,9 @@ class CrossValidation(Question):
                 and still predict new ones badly.""")
         if self._is_uneven:
             part.trap(UNWEIGHTED, names[self._lowest(list(map(exact.mean, self.errors)))])
-            part.why("""It wins on the plain mean of the folds, which is ISLR's definition. This
-                problem asks for the MSE over all the rows, so larger folds count for more.""")
+            part.why("""It wins on the plain mean of the folds, which is ISLR's definition and no
+                mistake there. This problem states another: the MSE over all the rows, in which
+                larger folds count for more.""")
         luckiest = [min(row) for row in self.errors]
         part.trap(ONE_FOLD, names[self._lowest(luckiest)])
         part.why(f"""It has the lowest single error, {fmt.num(min(luckiest))}, but one fold can be
@@ -292,6 +305,7 @@ class CrossValidation(Question):
     def _warn(self, page: Page) -> None:
         s, harm, remedy = self.context, self._of_leak("harm"), self._of_leak("remedy")
         part = page.written("warning")
+        part.work(5)
         part.ask(f"""In three or four sentences for {s.reader}, explain what that leakage means for
             the reported errors, and what should be done.""")
         part.hint(f"Would the model have the same help when it meets a new {s.case}?")
@@ -303,6 +317,60 @@ class CrossValidation(Question):
         part.point("Says that the reported errors are likely to be too optimistic.")
         part.point(f"Explains why in everyday words: {harm}.")
         part.point(f"Says to test again, with this remedy: {remedy}.")
+        part.weak("There is data leakage, so the CV error is biased. The step should be fixed.")
+        part.why("""It does not say which way the errors are wrong, how the model was helped, or
+            what the fix is, and the reader will not know the terms.""")
+
+    def _extend_search(self, page: Page) -> None:
+        s, best, folds = self.context, self._lowest(self._cv), len(self._weights)
+        value, tried = self.values[best], sorted(self.values)
+        if tried[0] < value < tried[-1]:
+            below, above = (fmt.num(tried[tried.index(value) + step]) for step in (-1, 1))
+            place, advice = "has a tested value on each side", f"between {below} and {above}"
+        else:
+            end, side = ("smallest", "below") if value == tried[0] else ("largest", "above")
+            place, advice = f"is the {end} that we tried", f"just {side} {fmt.num(value)}"
+        part = page.written("search")
+        part.work(5)
+        part.ask(f"""In three plain sentences, tell {s.reader} how the values were tested, and where
+            you would look for a better value of `{self.tuning}`, if the model allows one.""")
+        part.hint("Does the best value lie at an end of the range that was tried, or inside it?")
+        part.model(f"""We split the {s.cases} into {folds} groups, and tested each setting on each
+            group in turn with a model built on the others. The best setting, {self._named(best)},
+            {place}. So I would look next at any values {advice}.""")
+        part.point(f"Says that each model is tested on {s.cases} that it was not built on.")
+        part.point(f"Looks {advice}, or says that there is none, since the best value {place}.")
+        part.weak(
+            f"We ran {folds}-fold CV. {self._named(best)} has the lowest MSE, so it is optimal."
+        )
+        part.why("""It names the method without explaining it, and the best value tried need not be
+            the best there is.""")
+
+    def _check_report(self, page: Page, training: Sequence[Decimal]) -> None:
+        s, best = self.context, self._lowest(self._cv)
+        quoted = self.one_of(("training", "CV"))
+        verdict = "sound" if quoted == "CV" else "not sound"
+        miss = s.target.spoken(exact.sqrt(self._cv[best]))
+        part = page.written("report")
+        part.ask(f"""A draft report uses the best value's {quoted} error to say how well the model
+            will predict new {s.cases}. In three plain sentences, tell {s.reader} whether that is
+            sound, and how large a typical miss will be.""")
+        part.hint("On which rows is each error measured? An MSE is in squared units.")
+        if quoted == "CV":
+            reason = f"measured on {s.cases} that the model was not built on"
+            part.model(f"""That is sound, since the figure is {reason}. It may be slightly hopeful,
+                because we picked the setting that did best in that same test.""")
+        else:
+            reason = f"measured on the very {s.cases} that the model was built on"
+            part.model(f"""That is not sound: the figure is {reason}, which tends to flatter it. We
+                should quote the test on {s.cases} that were held back.""")
+        part.model(f"By that test, a typical miss is about {miss}.")
+        part.point(f"Says that it is {verdict}, because that error is {reason}.")
+        part.point(f"Gives a typical miss of about {miss}, the square root of the CV error.")
+        figure = self._cv[best] if quoted == "CV" else training[best]
+        part.weak(f"""Yes. The MSE is {fmt.grouped(figure, 1)}, so we will be off by about that
+            much.""")
+        part.why("An MSE is in squared units, and it does not say on which rows it was measured.")
 
     @property
     def _is_uneven(self) -> bool:

@@ -108,7 +108,8 @@ class RegressionErrors(Question):
                 verdicts = worked(full.mae).above(mae), new_rmse.above(rmse)
                 self._worse(page, self.outlier, [*verdicts, r_squared.above(full.r_squared)])
         page.check(f"""RMSE is never below MAE, since squaring gives large errors more weight. On
-            all {full.n} {cases} they are {fmt.num(full.rmse, 2)} and {fmt.num(full.mae, 2)}.""")
+            all {full.n} {cases} they are {fmt.grouped(full.rmse, 2)} and
+            {fmt.grouped(full.mae, 2)}.""")
         return page.problem()
 
     def _stem(self, page: Page) -> None:
@@ -127,6 +128,7 @@ class RegressionErrors(Question):
         s, sums, errors = self.context, self._usual, self._errors
         mae = worked(sums.absolute) / sums.n
         part = page.number("mae", mae, places=2, unit=s.target.unit, within=(0, None))
+        part.work(1 + self._is_listed)
         part.ask(f"What is the MAE on these {sums.n} {s.cases}{s.target.in_unit}?")
         part.called("MAE", "mean absolute error")
         part.hint("Average the sizes of the errors, ignoring their signs.")
@@ -135,7 +137,7 @@ class RegressionErrors(Question):
                 {fmt.listing(map(fmt.num, errors))}. Their sizes add up to
                 ${added(map(abs, errors)):=}$.""")
         else:
-            part.step(f"The sizes of the errors add up to {fmt.num(sums.absolute)}.")
+            part.step(f"The sizes of the errors add up to {fmt.grouped(sums.absolute)}.")
         part.step(f"So MAE is ${mae:=2}$.")
         part.trap(ERRORS_CANCELLED, abs(exact.mean(errors)))
         part.why("""A prediction that is too high does not make up for one that is too low. Drop the
@@ -161,8 +163,9 @@ class RegressionErrors(Question):
         s, (y, guess) = self.context, map(worked, outlier)
         error = (y - guess).result()
         sse = self._sse_behind(rmse) + error**2
-        step = f"Its error is {error}, so SSE becomes ${sse:tex} = {fmt.num(self._full.sse)}$."
+        step = f"Its error is {error}, so SSE becomes ${sse:tex} = {fmt.grouped(self._full.sse)}$."
         part = self._rmse_part(page, "rmse-with", self._full, sse, step, old_n=self._usual.n)
+        part.work(2)
         part.called("new RMSE")
         part.ask(f"""One more {s.case} joins the test set, with an actual value of {y} and a
             prediction of {guess}. What is the RMSE now{s.target.in_unit}?""")
@@ -174,17 +177,18 @@ class RegressionErrors(Question):
         effects = {EFFECTS[effect]: effect for effect in [*list(EFFECTS)[:5], worse]}
         options = {name: _option(effect) for name, effect in effects.items()}
         part = page.choice("worse", EFFECTS[worse], options)
+        part.work(3)
         part.ask(f"Which of MAE, RMSE and $R^2$ does that extra {self.context.case} make worse?")
         part.follows({name: _agreement(effect, verdicts) for name, effect in effects.items()})
         for name, effect in effects.items():
             part.wording(name, *_wordings(effect))
         part.hint("Work out all three again. The new actual value changes TSS as well as SSE.")
-        part.step(f"""The absolute errors now total {fmt.num(new.absolute)}. About the new mean,
-            {fmt.num(new.mean)}, TSS is {fmt.num(new.tss)}.""")
+        part.step(f"""The absolute errors now total {fmt.grouped(new.absolute)}. About the new mean,
+            {fmt.grouped(new.mean)}, TSS is {fmt.grouped(new.tss)}.""")
         part.step("Worse means a higher MAE or RMSE, or a lower $R^2$.", self._comparison())
         part.trap(HARMS_ALL, "all")
         part.why(f"""$R^2$ sets the errors against the spread of the actual values, and a value of
-            {fmt.num(outlier[0])} changes that spread too. Work out each measure.""")
+            {fmt.grouped(outlier[0])} changes that spread too. Work out each measure.""")
         misread = EFFECTS[worse[0], worse[1], not worse[2]]
         part.trap(R_SQUARED_AS_ERROR, misread if misread in options else None)
         part.why("Lower is better for MAE and RMSE, but higher is better for $R^2$.")
@@ -195,6 +199,7 @@ class RegressionErrors(Question):
         sse = self._full.sse - error**2
         step = f"Its error is {error}, so without it SSE is ${sse:=}$."
         part = self._rmse_part(page, "rmse-without", self._usual, sse, step, old_n=self._full.n)
+        part.work(2)
         part.ask(f"""One of the {s.cases} has an actual value of {y} and a prediction of {guess}.
             What is the RMSE on the other {self._usual.n}{s.target.in_unit}?""")
         return part.answer
@@ -212,6 +217,7 @@ class RegressionErrors(Question):
         rmses = f"from {said(usual.rmse)} to {said(full.rmse)}"
         y, guess = outlier
         part = page.written("meaning", marks=3)
+        part.work(7)
         if self.finding == "genuine":
             part.ask(f"A check shows that the record of that one {s.case} is right.")
         elif self.finding == "mistyped":
@@ -238,12 +244,15 @@ class RegressionErrors(Question):
             part.model("""We should check the record, and leave it out only if it is an error or
                 lies outside the model's purpose.""")
             part.point("Advises checking the record before deciding.")
+        part.weak(f"That {s.case} is an outlier and inflates the RMSE, so it should be removed.")
+        part.why("""Being unusual is no reason to remove a record: only being wrong is. It gives no
+            figures, and does not say why RMSE reacts more than MAE.""")
 
     def _rmse_part(
         self, page: Page, name: str, sums: Sums, sse: Worked, step: str, old_n: int = 0
     ) -> NumberDraft:
         """All but the prompt. `step` finds the SSE."""
-        rmse = (sse.shown(fmt.num(sums.sse)) / sums.n).sqrt()
+        rmse = (sse.shown(fmt.grouped(sums.sse)) / sums.n).sqrt()
         part = page.number(name, rmse, places=2, unit=self.context.target.unit, within=(0, None))
         part.called("RMSE", "root mean squared error", "root mean square error", "root MSE")
         part.hint("Square the errors, take their mean, and then take its square root.")
@@ -265,20 +274,21 @@ class RegressionErrors(Question):
         key = 1 - self._sse_behind(rmse) / sums.tss
         least = None if sums.r_squared < 0 else 0
         part = page.number(name, key, places=2, unit="", within=(least, 1))
+        part.work(3)
         part.called("R^2", "R2", "R-squared", "Rsq", "coefficient of determination")
         part.route(1 - worked(sums.mse) / (sums.tss / sums.n))
         part.route(*[1 - sums.sse / t for t in from_sums(sums.actual, sums.actual_squared, sums.n)])
         part.hint("Compare the model's squared errors with those of always predicting the mean.")
         part.hint(r"From sums, $\text{TSS} = \sum y^2 - (\sum y)^2 / n$.")
         part.step(*steps)
-        if self._is_listed and "/" not in fmt.num(sums.mean):
+        if self._is_listed and "/" not in fmt.grouped(sums.mean):
             squares = added((exact.fraction(y) - sums.mean) ** 2 for y in self.actual)
-            part.step(rf"""The mean actual value is {fmt.num(sums.mean)}. The squared deviations
+            part.step(rf"""The mean actual value is {fmt.grouped(sums.mean)}. The squared deviations
                 from it add up to $\text{{TSS}} = {squares:=}$.""")
         else:
             part.step(rf"""$\text{{TSS}} = \sum y^2 - (\sum y)^2 / n =
-                {fmt.num(sums.actual_squared)} - {fmt.paren(sums.actual)}^2 / {sums.n} =
-                {fmt.num(sums.tss)}$.""")
+                {fmt.grouped(sums.actual_squared)} - {fmt.paren(fmt.grouped(sums.actual))}^2 /
+                {sums.n} = {fmt.grouped(sums.tss)}$.""")
         part.step(f"So $R^2 = {key:=2}$.")
         part.trap(UNEXPLAINED_SHARE, 1 - sums.r_squared)
         part.why("""That is SSE over TSS, the share of the variation that the model leaves
@@ -313,11 +323,11 @@ class RegressionErrors(Question):
 
     def _sse_behind(self, rmse: Worked) -> Worked:
         """The SSE of the cases other than the outlier, from the answer for their RMSE."""
-        return (self._usual.n * rmse**2).shown(fmt.num(self._usual.sse))
+        return (self._usual.n * rmse**2).shown(fmt.grouped(self._usual.sse))
 
     def _comparison(self) -> Table:
         rows = [
-            [str(s.n), *(fmt.num(measure, 2) for measure in (s.mae, s.rmse, s.r_squared))]
+            [str(s.n), *(fmt.grouped(measure, 2) for measure in (s.mae, s.rmse, s.r_squared))]
             for s in (self._usual, self._full)
         ]
         return table([self.context.cases.capitalize(), *MEASURES], rows)

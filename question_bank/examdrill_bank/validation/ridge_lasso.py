@@ -142,6 +142,10 @@ class RidgeLasso(Question):
         self._effect(page)
         if self.identify:
             self._advise(page, self.suited or "lasso")
+        elif len(self.slopes) == 1:
+            self._choose_penalty(page)
+        else:
+            self._retune(page)
         objective = self._objectives(self.alpha if self.slopes[1:] else 1)[0]
         page.check(rf"""A penalty is never negative, so an objective is never below its RSS:
             ${fmt.trimmed(objective)} \ge {fmt.num(self.rss[0])}$.""")
@@ -182,6 +186,7 @@ class RidgeLasso(Question):
         key, is_mixed = rss + weight * penalty, 0 < alpha < 1
         places = 2 if is_mixed else None
         part = page.number(name, earlier or key, places=places, unit="", within=(0, None))
+        part.work(3 if is_mixed and not earlier else 1 + (alpha == 0))
         if is_mixed:
             part.ask(f"""An elastic net's penalty is {fmt.num(alpha)} times the lasso's plus
                 {fmt.num(1 - alpha)} times ridge's.""")
@@ -219,6 +224,7 @@ class RidgeLasso(Question):
         if objectives.count(min(objectives)) > 1:
             return
         part = self._model_choice(page, "preferred", _lowest(objectives))
+        part.work(len(self.slopes) - 1)
         part.ask(rf"""With $\lambda = {fmt.num(self.weight)}$, which model does the
             {_kind(self.alpha)} objective prefer?""")
         merits = {f"model-{n}": -worked(objective) for n, objective in enumerate(objectives, 1)}
@@ -242,6 +248,7 @@ class RidgeLasso(Question):
             return
         even = gain / (p1 - p2)
         part = page.number("break-even", even, places=2, unit="", within=(0, None))
+        part.work(2)
         part.ask(rf"""At what $\lambda$ would Model 1 and Model 2 have the same {_kind(self.alpha)}
             objective?""")
         part.called("lambda", "break-even")
@@ -304,6 +311,7 @@ class RidgeLasso(Question):
         slopes = zip(self._features, self.slopes[self._numbers["lasso"] - 1], strict=True)
         dropped = fmt.listing(variable.subject for variable, slope in slopes if not slope)
         part = page.written("advice", marks=3)
+        part.work(7)
         if method == "lasso":
             part.ask(f"{reader} would like to collect fewer features, as each one costs money.")
             reason = f"it alone lets us stop collecting data on {dropped}"
@@ -334,6 +342,63 @@ class RidgeLasso(Question):
             which model predicts best. To learn that, we should test them on {s.cases} that they
             have not seen.""")
         part.point("Says that predictions must be judged on unseen data, not by the training RSS.")
+        part.weak(f"""Model {self._numbers["least-squares"]} has the lowest RSS, so it is the most
+            accurate and we should use it.""")
+        part.why("""Least squares always has the lowest RSS on its own training data, so that shows
+            nothing about accuracy. It ignores what the reader wants, and what is given up.""")
+
+    def _choose_penalty(self, page: Page) -> None:
+        s = self.context
+        aims = {
+            "lasso": "would like to stop collecting any feature that adds little",
+            "ridge": "believes that every feature matters a little, and wants all of them kept",
+        }
+        method, aim = self.one_of(aims.items())
+        part = page.written("penalty")
+        part.ask(f"""{capitalised(s.reader)} {aim}. In three plain sentences, say what a penalty is
+            for, and recommend ridge regression or the lasso.""")
+        part.hint("Which of the two can set a slope to exactly zero?")
+        part.model(f"""A penalty holds the estimated effects down, so that the model does not chase
+            chance patterns in past {s.cases}.""")
+        part.point("Says that a penalty holds effects down, so that the model follows less noise.")
+        if method == "lasso":
+            part.model("""I recommend the lasso, which can cut a weak effect to exactly zero, so
+                that we no longer need that input. Ridge regression would keep every one.""")
+            part.point("Recommends the lasso, because it can remove a feature altogether.")
+        else:
+            part.model("""I recommend ridge regression, which scales the effects down but keeps
+                every input. The lasso might drop some altogether.""")
+            part.point("Recommends ridge, because it shrinks the effects without removing any.")
+        lower = "the lasso" if self._objectives(1) < self._objectives(0) else "ridge"
+        part.weak(f"Use {lower}, because its objective is the lower one.")
+        part.why("""The two objectives use different penalties, so they cannot be compared. The
+            choice must come from what the reader wants.""")
+
+    def _retune(self, page: Page) -> None:
+        s = self.context
+        signs = {
+            "raise": f"predicts the {s.cases} that it was built on far better than new ones",
+            "lower": f"""predicts almost the same for every {s.case}, and does worse than least
+                squares on both old and new ones""",
+        }
+        way, sign = self.one_of(signs.items())
+        fault = "is following chance patterns" if way == "raise" else "is missing real patterns"
+        part = page.written("retune", marks=3)
+        part.work(5)
+        part.ask(rf"""Later, {s.reader} notices that the penalised model in use {sign}. In three or
+            four plain sentences, say what is wrong, which way to move $\lambda$, and how to choose
+            its new value.""")
+        part.hint("Is the model too free or too constrained? On what data can you tell?")
+        part.model(f"""The model {fault} in our past data. We should {way} the penalty, which holds
+            the estimated effects {"more" if way == "raise" else "less"} tightly towards zero. To
+            choose how far, we should try several values and keep the one that best predicts
+            {s.cases} held back from the fitting.""")
+        part.point(f"Says that the model {fault}.")
+        part.point(f"Says that we should {way} the penalty, and what that does to the effects.")
+        part.point("Chooses the value on held-back data, as cross-validation does.")
+        part.weak(r"We should tune $\lambda$, and take the value with the lowest objective.")
+        part.why(r"""It gives no diagnosis and no direction. The objective is always lowest at
+            $\lambda = 0$, so it cannot choose the penalty.""")
 
     @property
     def _features(self) -> list[Variable]:

@@ -19,6 +19,8 @@ def test_keys_match_an_average_over_every_row():
         if problem.level == "easy":
             train, _ = next(KFold(len(g["sizes"])).split(np.zeros(sum(g["sizes"]))))
             assert part.pop("rows").answer == len(train)
+            where = {0: "just below", len(cv) - 1: "just above"}.get(best, "between")
+            assert where in part.pop("search").answer
         if "training" in g:
             training = np.array(g["training"], float)
             freer_when_larger = g["tuning"] in ("depth", "degree")
@@ -26,6 +28,8 @@ def test_keys_match_an_average_over_every_row():
             assert all(training < cv)
             closer = int(np.sign(training[best] - training[asked]))
             assert part.pop("fit").answer == {1: "over", 0: "neither", -1: "under"}[closer]
+            report = part.pop("report")
+            assert ("not sound" in report.answer) == ("training error" in report.prompt)
         if "leak" in g:
             assert part.pop("leak").answer == g["leak"]
             assert "too low" in part.pop("warning").answer

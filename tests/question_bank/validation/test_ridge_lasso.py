@@ -34,7 +34,12 @@ def test_keys_match_numpy_and_a_simulation():
         for name, share in {"ridge": 0, "lasso": 1, "objective": alpha}.items():
             if name in part:
                 assert value(part.pop(name)) == pytest.approx(objectives(g, share, weight)[0])
+        if problem.level == "easy":
+            advice = part.pop("penalty")
+            assert ("recommend the lasso" in advice.answer) == ("stop collecting" in advice.prompt)
         if problem.level == "medium":
+            advice = part.pop("retune")
+            assert ("should raise" in advice.answer) == ("far better" in advice.prompt)
             assert (
                 part.pop("preferred").answer == f"model-{objectives(g, alpha, weight).argmin() + 1}"
             )
