@@ -29,6 +29,16 @@ PRINTER = Printer(warn=pytest.fail)
 each_question = pytest.mark.parametrize("question", BANK.entries)
 each_topic = pytest.mark.parametrize("topic", BANK.topics)
 
+UNGROUPED = re.compile(r"(?<![\w.])\d{4}")
+NEEDS_NO_COMMA = re.compile(
+    r"""`[^`]*`                                     # code
+    | (?<![\d.])(19[5-9]\d|20(?!00)[0-3]\d)(?!\.?\d) # a year; 2000 is far more often a count
+    | [(\[]-?[\d.]+(,\ -?[\d.]+)+[)\]]              # a point, an interval or a list
+    | ^-?\d+/\d+                                    # an answer that is a fraction, as it is typed
+    """,
+    re.VERBOSE,
+)
+
 
 def sheet_of(*questions):
     problems = [problem for question in questions for problem in drawn(question, 2)]
@@ -65,6 +75,18 @@ def test_no_python_or_tex_shows_through(question):
     debris = re.compile(r"Decimal\(|Fraction\(|\\[a-z]|\dE[-+]\d|\$[a-z\\]|\*\*|\bNone\b(?! [a-z])")
     for problem in drawn(question, 10):
         assert not [text for text in map(to_text, all_prose(problem)) if debris.search(text)]
+
+
+@each_question
+def test_thousands_are_grouped(question):
+    texts = (NEEDS_NO_COMMA.sub("", text) for e in drawn(question) for text in all_prose(e))
+    assert not {text for text in texts if UNGROUPED.search(text)}
+
+
+@each_question
+def test_a_written_part_shows_a_weak_answer(question):
+    written = [part for e in drawn(question) for part in e.parts if part.kind == "written"]
+    assert not {part.name for part in written if not (part.weak and part.flaw)}
 
 
 def test_a_misconception_has_one_title():
