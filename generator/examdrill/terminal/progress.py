@@ -103,7 +103,8 @@ def _show_mastery(screen: Screen, report: Report, today: date) -> None:
             rows.append((f"**{plain(topic.id)}**", *_bar(topic.mastery), "", "", _tried(topic)))
             rows += [_question_row(question, today) for question in topic.questions]
     header = ("Topic and question", "Mastery", "", "Problems", "Level", "Due")
-    screen.block(Table(header, tuple(rows), "llrrll"))
+    if rows:
+        screen.block(Table(header, tuple(rows), "llrrll"))
     if untried := [topic.id for topic in report.topics if topic.mastery is None]:
         screen.say(f"Not started: {listing(untried)}.", indent=2)
     if report.writing:

@@ -9,7 +9,7 @@ from tests.support import run
 QUESTION = """\
 from examdrill.author import *
 
-STORIES = [("motor insurer", "policy", "policies"), ("bank", "loan", "loans"),
+STORIES = [("motor insurer", "policy", "policies"), ("bank", "line of credit", "lines of credit"),
            ("airline", "overnight flight", "overnight flights")]
 
 class Own(Question):

@@ -29,8 +29,9 @@ _PROOF = 100, 0.9
 _LEAST_ASKED = 5
 # The number in "Model 2" or "PC1" is a name, and may be the conclusion.
 _WORD = re.compile(r"(?:[Mm]odel|[Cc]luster|[Ss]plit|[Tt]ree|[Ff]old|PC) ?\d\b|[^\W\d_]+")
-# These follow from a number or a name.
+# These follow from a number or a name, or stand inside one, as in "length of stay".
 _AGREEING = frozenset({"an", "the", "is", "are", "was", "were", "has", "have", "does", "do"})
+_AGREEING |= {"to", "of", "in", "per", "s"}
 _PLURAL = re.compile(r"(?<=...)(?:ies|es|[esy])$")
 
 Words = tuple[str, ...]
