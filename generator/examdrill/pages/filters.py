@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any
 
 from jinja2 import pass_context
@@ -76,6 +76,7 @@ def _escaping(form: Format) -> Filters:
         "string": lru_cache(maxsize=1024)(lambda words: Markup(typst_string(words))),
         "fenced": _fenced,
         "pairs": lambda points, each, gap: _pairs(tuple(points), each, gap),
+        "svg_texts": lambda texts: Markup("\n".join(starmap(_svg_text, texts))),
         "data_address": _data_address,
         "column_widths": lambda table: [
             max(3, *(len(prose(cell)) for cell in column))
@@ -109,6 +110,11 @@ def _fitting(style: Style) -> Filters:
 def _pairs(points: tuple[Point, ...], each: str, gap: str) -> Markup:
     """A path's points as text. Axes come again and again."""
     return Markup(gap.join([each % point for point in points]))
+
+
+@lru_cache(maxsize=4096)
+def _svg_text(x: float, y: float, anchor: str, words: str) -> str:
+    return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}">{escape(printable(words))}</text>'
 
 
 def _unbroken(prose: str) -> str:

@@ -59,7 +59,7 @@ class Quantity(NamedTuple):
 
 
 def read_quantity(typed: str, asked: Asked) -> Quantity:
-    """Raises Unreadable, with a message that depends on the declarations and never on the key."""
+    """Raises Unreadable, with a message that depends on what is asked, and not on the key's value."""
     if (plain := _PLAIN.fullmatch(typed.strip())) and not (asked.is_count and plain[1]):
         return Quantity(evaluate(plain[0]), len(plain[1] or ""))
     statements = read_statements(typed, asked)
@@ -97,7 +97,8 @@ def _quantity(statement: Statement, direction: int, asked: Asked, *, is_checked:
     if is_literal and is_percentage and (asked.is_count or (unit and unit.is_measured)):
         raise Unreadable("This part does not ask for a percentage.")
     is_dollars = bool(unit and unit.is_money and (names_unit or unit.scale == 1))
-    is_whole = asked.is_count or asked.places == 0 or is_dollars or (is_checked and not is_literal)
+    is_whole = asked.is_count or asked.places == 0 or is_dollars or asked.is_grouped
+    is_whole = is_whole or (is_checked and not is_literal)
     value = evaluate(amount, whole=is_whole)
     if (beside := _BESIDE.fullmatch(amount)) and beside[1] != beside[2]:
         outer, inner = (evaluate(piece, whole=is_whole) for piece in beside.groups())

@@ -86,6 +86,8 @@ class Asked(NamedTuple):
     places: int | None = None
     is_count: bool = False
     out_of: int | None = None
+    # Our pages print such an answer with commas, so 1,250 has one reading.
+    is_grouped: bool = False
 
     @property
     def takes_ratios(self) -> bool:

@@ -177,9 +177,9 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         from examdrill.typed.quantity import read_quantity
         from examdrill.typed.statements import Asked
 
+        declarations = self.unit, self.labels, self.change, self.cutoff, self.percent, self.places
         return read_quantity(
-            typed,
-            Asked(self.unit, self.labels, self.change, self.cutoff, self.percent, self.places),
+            typed, Asked(*declarations, is_grouped=abs(self.expected or 0) >= 1000)
         )
 
     def _fault_of_form(self, expected: Fraction, value: Fraction, quantity: "Quantity") -> str:

@@ -1,8 +1,8 @@
 """A plot in words, for someone who cannot see it. It says what is drawn, and concludes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from math import floor, log10
 
 from examdrill.model.plots.model import Axis, Bars, Dots, Label, Line, Plot, Point
@@ -19,7 +19,12 @@ def describe(plot: Plot) -> str:
     return plot.alt or " ".join(_Description(plot).sentences())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
+def _reader(axis: Axis) -> Callable[[float], str]:
+    """A class's plots ask for the same readings often."""
+    return lru_cache(maxsize=256)(partial(reading, axis))
+
+
 def reading(axis: Axis, value: float) -> str:
     """A position, about as finely as it can be read from the axis."""
     for position, text in axis.ticks:
@@ -40,6 +45,7 @@ def reading(axis: Axis, value: float) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+@lru_cache(maxsize=256)
 def axes(x: Axis, y: Axis) -> str:
     """A sentence for each axis that is drawn."""
     drawn = [(way, axis) for way, axis in (("Across", x), ("Up", y)) if axis.ticks]
@@ -70,6 +76,8 @@ class _Description:
         for mark in plot.marks:
             if isinstance(mark, Label):
                 self.names[mark.at].append(" ".join(mark.text.split()))
+        self.lanes = sorted(plot.y.ticks, reverse=True)
+        self.across = _reader(plot.x)
         # Without a spine, height only keeps lanes and labels apart.
         self.is_flat = not plot.y_spine
 
@@ -138,8 +146,9 @@ class _Description:
         return "; ".join(said)
 
     def _at(self, point: Point) -> str:
-        x, y = self.plot.x, self.plot.y
         if not self.is_flat:
-            return f"({reading(x, point[0])}, {reading(y, point[1])})"
-        lanes = [text for position, text in sorted(y.ticks) if position <= point[1]]
-        return reading(x, point[0]) + (f" in {lanes[-1]}" if lanes else "")
+            return f"({self.across(point[0])}, {reading(self.plot.y, point[1])})"
+        for position, lane in self.lanes:
+            if position <= point[1]:
+                return f"{self.across(point[0])} in {lane}"
+        return self.across(point[0])
