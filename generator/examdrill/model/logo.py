@@ -29,7 +29,7 @@ def read_logo(content: bytes) -> Logo:
     too_large = ValueError(f"has more than {MAX_PIXELS:,} pixels")
     try:
         with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(BytesIO(content), formats=("PNG", "JPEG"))
+            picture = Image.open(BytesIO(content), formats=["PNG", "JPEG"])
         if picture.width * picture.height > MAX_PIXELS:
             raise too_large
         picture.load()

@@ -59,7 +59,7 @@ class Quantity(NamedTuple):
 
 
 def read_quantity(typed: str, asked: Asked) -> Quantity:
-    """Raises Unreadable, with a message that depends on what is asked, and not on the key's value."""
+    """Raises Unreadable, with a message that depends on what is asked, and not on the key."""
     if (plain := _PLAIN.fullmatch(typed.strip())) and not (asked.is_count and plain[1]):
         return Quantity(evaluate(plain[0]), len(plain[1] or ""))
     statements = read_statements(typed, asked)
