@@ -140,6 +140,7 @@ def _vocabulary(asked: Asked) -> _Vocabulary:
     if asked.takes_ratios:
         before, after = [*before, *_MULTIPLIED], [*after, *_FOLD]
     if asked.out_of is not None:
+        before.append("all")
         links = product(("of", "out of"), ("", " the", " the top"))
         after += [f"{link}{article} {asked.out_of}" for link, article in links]
     return _Vocabulary(phrases(names), phrases(before), phrases(after, names), nouns)

@@ -90,7 +90,7 @@ def error_plot(curve: Sequence[Point], lowest: int) -> Plot:
     ends = [end for bar in bars for _, end in bar]
     y = plot.axis_over("CV error", [*ends, max(ends) + (max(ends) - min(ends)) / 10])
     spread = fmt.num(curve[lowest][2])
-    caption = f"Bars span ±1 standard error, which is {spread} at the lowest CV error."
+    caption = f"Bars span ±1 SE: {spread} at the lowest error."
     said = "; ".join(f"at {fmt.num(x)}, {fmt.num(error)}" for x, error, _ in curve)
     alt = f"A plot of CV error against {_AXIS}: {said}."
     return plot.chart(caption, _axis(curve, 1, 1), y, marks, alt=alt)
@@ -109,7 +109,7 @@ def path_plot(curve: Sequence[Point], path: Path) -> Plot:
     y = plot.axis_over("Coefficient", [*sizes, min(sizes) - (max(sizes) - min(sizes)) / 10], 8)
     said = "; ".join(f"{name}, {fmt.listing(map(fmt.num, row))}" for name, row in path.items())
     alt = f"Coefficients where {_AXIS} is {fmt.listing(fmt.num(x) for x, _, _ in curve)}: {said}."
-    caption = "Coefficients of the standardized predictors. Rings mark those that are not 0."
+    caption = "Standardized coefficients; a ring is not 0."
     return plot.chart(caption, _axis(curve, 2, 0), y, marks, alt=alt)
 
 

@@ -148,17 +148,19 @@ class TargetSummary(Question):
         y = plot.axis_over(capitalised(self.context.cases), [0, *self.counts], 4)
         if self.bins and not self.whole:
             edges = [self.bins[0] + at * self.bins[1] for at in range(len(self.counts) + 1)]
-            return plot.histogram(caption, plot.axis_over(title, edges), y, edges, self.counts)
+            x = plot.axis_over(title, edges, 4)
+            return plot.histogram(caption, x, y, edges, self.counts, small=True)
         names = list(map(str, range(len(self.counts))))
         names[-1] += "+" * (self.span[1] >= len(names))
-        return plot.bar_chart(caption, title, y, {"": dict(zip(names, self.counts, strict=True))})
+        bars = {"": dict(zip(names, self.counts, strict=True))}
+        return plot.bar_chart(caption, title, y, bars, small=len(names) <= 10)
 
     @property
     def evidence(self) -> str:
         """What the figures show of the target, as a clause."""
         low, high, mean = map(fmt.grouped, (*self.span, self.mean))
         if self.best == "binomial":
-            return "the target is either 0 or 1"
+            return f"the target is 0 for {self.zeros:,} {self.context.cases} and 1 for the rest"
         if self.whole:
             variance = worked(self.deviation) ** 2
             return f"the target is a count with a mean of {mean} and a variance of {variance:2}"

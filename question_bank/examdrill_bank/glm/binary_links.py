@@ -256,7 +256,7 @@ class BinaryLinks(FittedModel):
         part.ask(f"What is the log-likelihood of these {len(events)} {s.cases}{level}?")
         part.called("log-likelihood", "log likelihood", "loglik")
         part.route(added(logs([links.other_way(self.link, eta) for eta in etas])))
-        part.work(5)
+        part.work(4)
         part.hint("Each case adds the natural log of the probability of what happened to it.")
         rows = zip(self.outcomes, etas, chances, strict=True)
         shown = [(x, f"{eta}", f"{p:4}", "yes" if event else "no") for (x, event), eta, p in rows]

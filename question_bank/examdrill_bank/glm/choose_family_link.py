@@ -83,9 +83,9 @@ class ChooseFamilyLink(TargetSummary):
         story, is_hard = rng.choice(STORIES_OF[kind]), level == "hard"
         is_added = kind == "normal" or (kind == "gamma" and not is_hard and rng.random() < 0.2)
         trials: list[Trial] = (
-            ["logged", "Poisson"]
+            ["logged", "logged", "Poisson"]
             if kind in ("Poisson", "negative binomial")
-            else ["logged", "gamma", "Tweedie"]
+            else ["logged", "logged", "gamma", "gamma", "Tweedie"]
         )
         trial, is_sound = rng.choice(trials), rng.random() < 0.25
         usual: list[Distribution] = ["normal", "gamma", "gamma", "Poisson", "Poisson", "Tweedie"]
@@ -140,12 +140,15 @@ class ChooseFamilyLink(TargetSummary):
 
     def pose(self) -> Problem:
         page, s, best = Page(), self.context, self.best or "normal"
-        page.say(f"{s.story} The figures are for {self.rows:,} {s.cases} with similar predictors.")
+        page.say(s.story)
         if best == "binomial":
             page.add("The target is 1 for yes and 0 for no.")
         elif self.setting == "general":
             page.add(f"The target is {'a count' if self.whole else 'continuous'}.")
-        page.say(self.figures(), *([self.histogram()] if self.counts else []))
+        page.say(self.figures())
+        page.say(f"The figures are for {self.rows:,} {s.cases} with similar predictors.")
+        if self.counts:
+            page.say(self.histogram())
         if self.proposal:
             self._fault(page, self.proposal)
         if self.trial:
@@ -214,8 +217,8 @@ class ChooseFamilyLink(TargetSummary):
         average, places = mean * self.rows / usable, 2 if self.whole or self.mean < 100 else 0
         key, unit = logged.exp() if trial == "logged" else average, getattr(s.target, "unit", "")
         part = page.number("prediction", key, places=places, unit=unit, within=(0, None))
-        part.ask(f"""The trial has only an intercept, and uses just those {s.cases}. What does it
-            predict for $y$, once the log is simply undone?""")
+        part.ask(f"""The trial fits only an intercept, to those {s.cases}. Undoing the log, with no
+            correction, what does it predict for $y$?""")
         part.called("prediction", "mean", "y")
         part.hint("With only an intercept, a fit reproduces one mean. Of what?")
         if trial == "logged":
@@ -279,15 +282,15 @@ class ChooseFamilyLink(TargetSummary):
         used = mean * self.rows / (self.rows - self.zeros)
         part = page.written("explain", marks=2)
         part.ask("""The assistant says that a GLM with a log link is the same as least squares on
-            the log of the target. Explain the difference for these data, and say what you would
+            the log of the target. Respond, using the figures, and say what you would
             fit.""")
         part.hint("One takes the log of a mean, and the other the mean of logs.")
         part.model(f"""They differ. A log link takes the log of the mean and leaves the data alone,
             so it estimates the mean, {mean}. Least squares averages the logs, and undoing that
-            gives {typical:{places}}, which is below the mean of the values that it uses,
-            {used:{places}}.""")
+            gives {typical:{places}}, which understates the mean of the values that it uses.""")
         if self.zeros:
-            part.model(f"It must also leave out the {self.zeros:,} zeros, which have no log.")
+            part.model(f"""That mean is {used:{places}}, since it must leave out the
+                {fmt.counted(self.zeros, "zero")}: 0 has no log.""")
         part.model(f"I would fit a {best} GLM with a log link, which suits {suits}.")
         part.point("Says that the link transforms the mean, and not each value.")
         part.point("Gives a consequence: logging understates the mean, or loses any zeros.")

@@ -220,7 +220,7 @@ class GlmResiduals(Question):
         part = page.number("deviance", residual, places=2, unit="", marks=2)
         part.ask(f"What is the deviance residual of {self._subject}?")
         part.called("deviance residual", "residual", "r")
-        part.work(3)
+        part.work(2)
         part.hint("Its square is twice what the log-likelihood would gain if the fit were perfect.")
         part.step(f"The case adds $d = {DEVIANCES[kind]}$ to the deviance.")
         part.step(f"Here $d = {square:=4}$.")
@@ -236,14 +236,27 @@ class GlmResiduals(Question):
         case, kind = self.context.case, self.distribution
         pairs = dict(zip(ascii_uppercase, self.cases, strict=False))
         scaled = {name: self._scaled(*map(worked, pair)) for name, pair in pairs.items()}
-        spread = "near one half" if kind == "Bernoulli" else "large"
         part = page.written("explain", marks=2)
         part.ask(f"""An assistant says that {case} {by_raw} is the worst fitted of these, since it
             is the furthest from its fitted mean. Assess both the reasoning and the conclusion.""")
         part.hint("Does the model expect the same spread for every case?")
+        residuals = fmt.listing(f"{r:2} for {name}" for name, r in scaled.items())
+        miss = fmt.grouped(abs(pairs[by_raw][0] - pairs[by_raw][1]))
+        if kind == "Bernoulli":
+            part.model(rf"""Both hold, but only because the target is 0 or 1. A miss should be
+                judged against its own standard deviation, and here a miss of $m$ always has a
+                Pearson residual of size $\sqrt{{m/(1 - m)}}$, which grows with $m$. The Pearson
+                residuals are {residuals}, so {case} {worst} is the worst fitted.""")
+            part.point(f"Uses scaled residuals, by which {case} {worst} is the worst fitted.")
+            part.point("Says that for a 0-or-1 target, raw and scaled residuals rank cases alike.")
+            part.weak(
+                f"Yes: {by_raw} is missed by {miss}, and the largest miss is always the worst."
+            )
+            part.why("That fails for most GLMs, so the answer must say why it holds for this one.")
+            return
         part.model(f"""The reasoning is unsafe. A {kind} model expects more spread where the mean is
-            {spread}, so each miss should be judged against its own standard deviation. The Pearson
-            residuals are {fmt.listing(f"{r:2} for {name}" for name, r in scaled.items())}.""")
+            large, so each miss should be judged against its own standard deviation. The Pearson
+            residuals are {residuals}.""")
         if worst == by_raw:
             verdict = f"{case} {worst} is the worst fitted on that scale too"
             part.model(f"So the conclusion happens to hold: {verdict}.")
@@ -252,7 +265,6 @@ class GlmResiduals(Question):
             part.model(f"So the conclusion is wrong: {verdict}.")
         part.point("Says that the spread depends on the mean, so raw residuals do not compare.")
         part.point(f"Uses scaled residuals, such as Pearson's, by which {verdict}.")
-        miss = fmt.grouped(abs(pairs[by_raw][0] - pairs[by_raw][1]))
         part.weak(f"The assistant is right: {by_raw} is missed by {miss}, more than any other.")
         part.why("It compares raw residuals, although their variances differ.")
 
@@ -265,8 +277,8 @@ class GlmResiduals(Question):
         if self.deviance:
             page.add(f"The residual deviance is {fmt.grouped(self.deviance)}.")
         page.say(f"""The coefficient of `{s.numeric.name}`, {s.numeric.meaning}, is {slope}, with a
-            standard error of {error}. The model is now refitted in R as quasi-Poisson, which
-            estimates the dispersion from the Pearson residuals.""")
+            standard error of {error}. The model is refitted as quasi-Poisson, with Pearson's
+            estimate of the dispersion.""")
 
         phi = pearson / degrees
         part = page.number("dispersion", phi, places=2, unit="", within=(0, None))

@@ -202,7 +202,7 @@ class RegularizationPath(Question):
         logs, (first, *_, last) = [worked(log) for log, _, _ in self.curve], self.within * 2
         penalty = logs[last].exp()
         part = page.number("one-se", penalty, places=4, unit="", within=(0, None))
-        part.ask(r"Among the lasso's values of $\lambda$ shown, what is `lambda.1se` itself?")
+        part.ask(r"Which of the lasso's values of $\lambda$ is `lambda.1se`?")
         part.called("lambda", "lambda.1se")
         part.hint("Add the standard error to the lowest error. Which penalties stay within that?")
         part.step(self._rule())
@@ -256,14 +256,14 @@ class RegularizationPath(Question):
         ask = f"""On the same folds, the lowest CV error is {fmt.num(ridge)} with `alpha = 0`, and
             {fmt.num(mixture)} with `alpha = 0.5`, which then omits one predictor."""
         if self.goal == "simplicity":
-            ask += " The model must omit at least one predictor, and then have the lowest CV error."
+            ask += " We want the lowest CV error among models that omit a predictor."
             reasons["ridge"] = f"An `alpha` of 0 {_DOES['ridge']}, so it is ruled out."
             del errors["ridge"]
         else:
-            ask += " The model must have the lowest CV error, whatever its size."
+            ask += " We want the lowest CV error, whatever the model's size."
         best = min(errors, key=errors.__getitem__)
         reasons[best] += " That is the best on offer."
-        self._alpha(page, best, f"{ask} Which value of `alpha` should it have?", reasons)
+        self._alpha(page, best, f"{ask} Which `alpha` is best?", reasons)
         return best
 
     def _explain_lambda(self, page: Page) -> None:

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cache, cached_property
 from pathlib import Path
 from random import Random
@@ -8,7 +8,7 @@ from typing import Literal, Self
 import msgspec
 
 from examdrill.author import ChoiceDraft, Level, Misconception, Page, Plot, Problem, Question
-from examdrill.author import given, mock_step, pick, plot, require
+from examdrill.author import fmt, given, mock_step, pick, plot, require
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.glm._residuals import TAILS, Cloud, Pattern, Shape
@@ -56,7 +56,7 @@ _VERDICTS: dict[tuple[Kind, Pattern], str] = {
     ("Pearson", "narrowing"): "slower",
     ("Pearson", "curve"): "mean",
 }
-_TAILS = {"longer": "Further from 0", "same": "About as far from 0", "shorter": "Nearer to 0"}
+_TAILS = {"longer": "Further from 0", "same": "About as far", "shorter": "Nearer to 0"}
 
 
 class _Diagnosis(msgspec.Struct):
@@ -138,7 +138,6 @@ class ResidualPlots(Question):
         require(bool(self.points) != bool(self.residuals), "points", "or residuals is needed")
         if self.residuals:
             require(not self.gamma, "gamma", "needs points")
-
             require(self.shape, "residuals", "needs 20 values or more, with a plain shape")
             require(max(map(abs, self.scaled)) < 12, "residuals", "has one that is too far out")
             return
@@ -232,7 +231,7 @@ class ResidualPlots(Question):
         seen, normal = self.scaled[end], normal_scores(len(self.residuals))[end]
         facts = f"The {which} point is at about {seen:.1f}, where a normal's would be {normal:.1f}."
         part = page.choice(f"{name}-tail", key, _TAILS)
-        part.ask(f"Compared with a normal distribution's, where do the {which} few residuals lie?")
+        part.ask(f"Compared with a normal's, where are the {which} residuals?")
         part.wording("same", "same", "about the same")
         part.hint(
             f"Look at the {'right' if end else 'left'} end. The line shows a normal's values."
@@ -313,9 +312,15 @@ class ResidualPlots(Question):
 
     def _told(self, text: str) -> str:
         """In this story's words. Positive residuals at the ends mean predictions that are low."""
-        start = [residual for _, residual in sorted(self.points)[: len(self.points) // 5]]
-        ends = "little" if sum(start) > 0 else "much"
-        return text.format(case=self.context.case, cases=self.context.cases, ends=ends)
+        facts = {"case": self.context.case, "cases": self.context.cases}
+        if residuals := [residual for _, residual in sorted(self.points)]:
+            fifth, sizes = len(residuals) // 5, list(map(abs, residuals))
+            facts["ends"] = "little" if sum(residuals[:fifth]) > 0 else "much"
+            misses = {"low": sizes[:fifth], "high": sizes[-fifth:], "worst": [max(sizes)]}
+            for name, some in misses.items():
+                rough = Context(prec=2).divide(sum(some), len(some))
+                facts[name] = fmt.grouped(rough) if self.setting == "general" else fmt.money(rough)
+        return text.format_map(facts)
 
 
 @cache

@@ -104,7 +104,7 @@ class StepwiseOutput(StepTable):
         else:
             if self.factor:
                 page.add(f"""The factor `{self.factor[0]}` has been binarized, with {self.factor[1]}
-                    as its baseline. Without all of its indicators, the deviance would be
+                    as its baseline. With none of its indicators, the deviance would be
                     {fmt.grouped(self.factor[2])}.""")
             page.add("Backward selection by AIC starts from this output of `drop1`.")
             page.say(step_listing(formula, {**current, **self.rows}, forward=False))
@@ -242,11 +242,13 @@ class StepwiseOutput(StepTable):
             and try leaving out each predictor in turn.""")
         if best == STAY:
             outcome, following = "keeps every predictor", "the search stops with this model"
-            part.model(f"Every removal makes the score worse, so it {outcome}, and {following}.")
+            part.model(f"""Every removal makes the score worse than its present
+                {fmt.grouped(self.aic)}, so the method {outcome}, and {following}.""")
         else:
             outcome, following = f"drops {model.plainly(s, best)}", "we refit and repeat"
-            part.model(f"""The method {outcome}, since that improves the score the most. Next
-                {following}, until no removal helps.""")
+            part.model(f"""The method {outcome}, since that improves the score the most, from
+                {fmt.grouped(self.aic)} down to {fmt.grouped(self.scores[best])}. Next {following},
+                until no removal helps.""")
         part.point("Says that it weighs fit against size, trying one removal at a time.")
         part.point(f"Says that it {outcome}, and that next {following}.")
         part.weak(f"The lowest AIC is {fmt.grouped(self.scores[best])}, so that row is chosen.")
@@ -258,12 +260,12 @@ class StepwiseOutput(StepTable):
         main, other = crossed.split(":")
         origin = "0" if other in model.numerics(self.study) else "at its baseline"
         part = page.written("explain", marks=2)
-        part.ask(f"""An assistant notes that the p-values for `{main}` are large, and wants to drop
+        part.ask(f"""An assistant notes that `{main}` is not significant, and wants to drop
             it straight after this step. Say why it has no row above, and what you advise.""")
         part.hint(f"What does the main effect of `{main}` describe while `{crossed}` is in?")
-        part.model(f"""`{main}` has no row because `{crossed}` is in the model. Its own p-values
-            then test its effect only where `{other}` is {origin}, so they do not show
-            that it is useless.""")
+        part.model(f"""`{main}` has no row because `{crossed}` is in the model. Its own test
+            then covers its effect only where `{other}` is {origin}, and so does not show that it
+            is useless.""")
         if _best(self.scores) == crossed and sum(main in t.split(":") for t in self.terms) == 2:
             advice = f"refitting without `{crossed}`, and then judging `{main}` afresh"
             part.model(
@@ -275,9 +277,7 @@ class StepwiseOutput(StepTable):
         part.point("Says that a main effect is not dropped while its interaction is in the model.")
         part.point(f"Advises {advice}.")
         part.weak(f"Drop `{main}`: it is not significant, which is why R left it out of the table.")
-        part.why(
-            f"R left it out because of `{crossed}`, which also changes what its p-values test."
-        )
+        part.why(f"R left it out because of `{crossed}`, which also changes what its test means.")
 
     def _explain_binarizing(self, page: Page, name: str, baseline: str) -> None:
         best, weakest = _best(self.scores), min(self.dummies, key=self.scores.__getitem__)

@@ -36,7 +36,14 @@ def error_curves(points: Sequence[Point]) -> plot.Plot:
         plot.line(validation, "solid", "Validation"),
         plot.line(training, "dashed", "Training"),
         plot.dots(validation),
-        *(plot.label(point, fmt.num(point[1]), "above") for point in validation),
+    ]
+    best = min(validation, key=lambda point: point[1])
+    # Each label keeps off the line, which is steep on its way down.
+    marks += [
+        plot.label(
+            at, fmt.num(at[1]), "above-right" if at < best else "above" if at > best else "below"
+        )
+        for at in validation
     ]
     return plot.chart("The error as trees are added.", x, y, marks)
 
@@ -48,7 +55,7 @@ def draw_curve(
     fall, rise = rng.uniform(0.16, 0.28), rng.uniform(0.028, 0.04)
     gaps = [fall * ((best - n) / (best - 1)) ** 1.7 for n in range(1, best)]
     gaps += [rise * n for n in range(9 - best)]
-    training = [1 + gap - 0.04 * (n + 1) for n, gap in enumerate(gaps[:best], 1)]
+    training = [1 + gap - 0.05 * (n + 2) for n, gap in enumerate(gaps[:best], 1)]
     training += [training[-1] * (0.6 + 0.4 * 0.82**n) for n in range(1, 9 - best)]
     return tuple(
         (step * n, _rmse(least * fitted), _rmse(least * (1 + gap)))

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import Literal, NamedTuple
 
-from examdrill.author import Block, Misconception, Page
-from examdrill.author import fmt, plot, require, table, worked
+from examdrill.author import Misconception, Page
+from examdrill.author import fmt, plot, require, worked
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.businesses.variables import Variable
@@ -34,6 +34,12 @@ _VERDICTS = {
     "sparse": "It rests on a stretch with too little data.",
     "every": "It takes an average to hold in each instance.",
     "reversed": "It has the curve going the opposite way.",
+}
+_LEANS: dict[tuple[bool, bool], Literal["above", "above-left", "above-right", "below"]] = {
+    (False, False): "above",
+    (False, True): "above-left",
+    (True, False): "above-right",
+    (True, True): "below",
 }
 _MISSED = {"causal": CAUSAL, "sparse": SPARSE, "every": FOR_EVERY, "reversed": WRONG_WAY}
 
@@ -74,19 +80,21 @@ class Curve:
         """The sparse end and its neighbour."""
         return self.points[:2] if self.thin == self.points[:1] else self.points[-2:]
 
-    def exhibits(self) -> list[Block]:
-        s, names = self.setting, list(map(str, self.points))
+    def chart(self) -> plot.Plot:
         heights = [point.height for point in self.points]
         spots, room = list(enumerate(heights, 1)), (max(heights) - min(heights)) / 5
-        labels = [plot.label(spot, fmt.num(spot[1]), "above") for spot in spots]
+        marks: list[plot.Mark] = [plot.line(spots), plot.dots(spots)]
+        for place, spot in enumerate(spots):
+            # A label leans away from a line that climbs from its point.
+            left, right = (
+                heights[n] > spot[1] for n in (max(place - 1, 0), min(place + 1, len(spots) - 1))
+            )
+            marks.append(plot.label(spot, fmt.num(spot[1]), _LEANS[left, right]))
         y = plot.axis_over("Partial dependence", [min(heights) - room / 2, max(heights) + room], 5)
-        x = plot.named_axis(self.name, names)
-        marks: list[plot.Mark] = [plot.line(spots), plot.dots(spots), *labels]
-        counts = [[f"Training {s.cases} nearby", *(f"{p.cases:,}" for p in self.points)]]
-        return [
-            plot.chart(f"Partial dependence on `{self.name}`.", x, y, marks, small=True),
-            table([f"`{self.name}`", *names], counts),
-        ]
+        x = plot.named_axis(self.name, map(str, self.points))
+        counts = fmt.listing(f"{point.cases:,}" for point in self.points)
+        caption = f"The ensemble. Training {self.setting.cases} near each point: {counts}."
+        return plot.chart(caption, x, y, marks, small=True)
 
     def read_change(self, page: Page) -> None:
         target, start, end = self.setting.target, self.firm[0], self.firm[-2]
@@ -128,9 +136,7 @@ class Curve:
             "reversed": moves,
         }[reading]
         part = page.choice("conclusion", reading, shuffled(_VERDICTS), marks=2)
-        part.ask(
-            f'A colleague concludes from the plot, "{says}" Which is the best comment on that?'
-        )
+        part.ask(f'A colleague concludes from the plot, "{says}" Which comment is best?')
         part.hint("Check the direction, the data behind each point, and exactly what is claimed.")
         part.step(why)
         if reading != "sound":
@@ -146,11 +152,8 @@ class Curve:
     def describe(self, page: Page) -> None:
         s, start, end = self.setting, self.firm[0], self.firm[-1]
         variable, spoken = s.variable(self.name), s.target.spoken
-        subject = variable.subject if variable in s.variables else f"`{self.name}`"
-        moves, unit = (
-            "rises" if end.height > start.height else "falls",
-            f" {variable.stated_unit}".rstrip(),
-        )
+        subject = variable.meaning if variable in s.variables else f"`{self.name}`"
+        moves = "rises" if end.height > start.height else "falls"
         whole = abs(end.height - start.height)
         steep = [
             pair
@@ -170,7 +173,7 @@ class Curve:
         part.hint(
             "Give the direction, the size and the shape. Then look at how much data there is."
         )
-        part.model(f"""As {subject} goes from {start} to {end}{unit}, with everything else left as
+        part.model(f"""As {subject} goes from {start} to {end}, with everything else left as
             it is, the {s.target.words} that the model predicts {moves} on average from
             {spoken(start.height)} to {spoken(end.height)}. It does so {shape}.""")
         for point in self.thin:

@@ -45,10 +45,10 @@ def ask_drop(
     is_minor = 20 * totals[name] <= top
     key = "covered" if name in twins else "minor" if is_minor else "worse"
     options = {
-        "covered": "Little change, as another predictor can stand in for it.",
-        "minor": "Little change, as the forest makes hardly any use of it.",
-        "worse": "A clear rise, as no other predictor can stand in for it.",
-        "better": "A clear fall, as the forest has less room to overfit.",
+        "covered": "Little change, as another can stand in",
+        "minor": "Little change, as it is hardly used",
+        "worse": "A clear rise, as no other can stand in",
+        "better": "A clear fall, as there is less overfitting",
     }
     part = page.choice("drop", key, shuffled(options))
     part.ask(f"The forest is refitted without `{name}`. What should you expect of its test error?")

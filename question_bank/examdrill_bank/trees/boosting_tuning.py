@@ -140,9 +140,12 @@ class BoostingTuning(Question):
             self._stop(page)
         else:
             page.add(f"""Each run below was given {self.limit:,} rounds, and is shown at the round
-                with its least validation error.""")
-            header = ["Run", "Rate", "Depth", "Round", "Training RMSE", "Validation RMSE"]
-            rows = [(k, *run[:2], f"{run[2]:,}", *run[3:]) for k, run in self.lettered.items()]
+                with its least validation error. The errors are RMSEs.""")
+            header = ["Run", "Rate", "Depth", "Round", "Training", "Validation"]
+            rows = [
+                (letter, run.rate, run.depth, f"{run.rounds:,}", run.training, run.validation)
+                for letter, run in self.lettered.items()
+            ]
             page.say(table(header, rows))
             self._choose_depth(page)
             self._extend(page)
@@ -153,15 +156,36 @@ class BoostingTuning(Question):
         if self.new_rate:
             self._change_rate(page, self.new_rate)
         if self.claim:
-            judge_claim(page, _CLAIMS, self.claim, **story_facts(s))
+            judge_claim(page, _CLAIMS, self.claim, **story_facts(s), **self._facts())
         page.check("""Every round lowers the training error, so that error would always ask for
             more. Only data that the trees have not seen can say when to stop.""")
         return page.problem()
 
+    def _facts(self) -> dict[str, str]:
+        """The figures that a model answer may quote."""
+        facts, runs = {"rate": fmt.num(self.rate)}, self.lettered
+        if self.leaves and (start := self.leaves[0]) > 0:
+            to_zero = exact.rounded(-exact.fraction(start) / exact.fraction(self.rate), 0)
+            facts |= {"start": fmt.grouped(start), "to_zero": f"${fmt.grouped(to_zero)}$"}
+        best: Point | Run
+        if self.curve:
+            best, end = self.best, self.points[-1]
+            facts |= {"last": f"{end.rounds:,}", "final": fmt.num(end.validation)}
+        else:
+            best = min(runs.values(), key=lambda run: run.validation)
+            facts["last"] = f"{self.limit:,}"
+            if best.rate < 1:
+                facts["best_rate"] = fmt.num(best.rate)
+            if turned := [letter for letter, run in runs.items() if run.rounds < self.limit]:
+                slow = runs[letter := min(turned, key=lambda letter: runs[letter].rate)]
+                facts |= {"slow": letter, "slow_rate": fmt.num(slow.rate)}
+                facts["slow_rounds"] = f"{slow.rounds:,}"
+        return facts | {"rounds": f"{best.rounds:,}", "least": fmt.num(best.validation)}
+
     def _stop(self, page: Page) -> None:
         best, closest = self.best, min(self.points, key=lambda point: point.training)
         part = page.count("rounds", best.rounds, unit=ROUNDS, within=(1, None))
-        part.ask("Of the numbers of rounds that are marked, which should be used?")
+        part.ask("Which of the marked numbers of rounds is best?")
         part.called("nrounds", "B")
         part.hint("Which curve shows how the model does on data that it was not fitted to?")
         part.step(
@@ -278,10 +302,9 @@ class BoostingTuning(Question):
         s = SETTINGS[self.setting]
         prediction = start + worked(self.rate) * total
         part = page.number("prediction", prediction, unit=s.target.unit, marks=2)
-        part.ask(f"""Another boosted model starts from {fmt.grouped(start)} and has {trees:,} trees,
-            at a learning rate of {fmt.num(self.rate)} and with squared-error loss. Before
-            shrinking, the leaves that one {s.case} reaches total ${fmt.grouped(total)}$. What does
-            the model predict for it{s.target.in_unit}?""")
+        part.ask(f"""Another model boosts {trees:,} trees from a start of {fmt.grouped(start)}, at a
+            rate of {fmt.num(self.rate)} with squared-error loss. One {s.case}'s leaves total
+            ${fmt.grouped(total)}$ before shrinking. What is its prediction{s.target.in_unit}?""")
         part.called(*s.target.called)
         part.work(1)
         part.hint("Each tree corrects the prediction so far, by a fraction of its leaf's value.")

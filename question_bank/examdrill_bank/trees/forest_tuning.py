@@ -4,7 +4,7 @@ from random import Random
 from typing import Literal, Self, get_args
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit, Worked
-from examdrill.author import added, fmt, given, mock_step, pick, require, table, worked
+from examdrill.author import Table, added, fmt, given, mock_step, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.claims import judge_claim
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR, NOT_AVERAGED
@@ -30,11 +30,11 @@ Figures = dict[str, tuple[Decimal, ...]]
 
 _CLAIMS = Path(__file__).with_suffix(".toml")
 _EFFECTS = {
-    "more-candidates": "The trees become more alike, as the same predictors win more splits.",
-    "fewer-candidates": "The trees become less alike, as other predictors win more splits.",
-    "more-trees": "The trees are as alike as before, and their average is steadier.",
-    "fewer-trees": "The trees are as alike as before, and their average is noisier.",
-    "overfit": "The trees are as alike as before, and their average overfits.",
+    "more-candidates": "Trees more alike, as the same predictors win",
+    "fewer-candidates": "Trees less alike, as other predictors win",
+    "more-trees": "Trees just as alike, and a steadier average",
+    "fewer-trees": "Trees just as alike, and a noisier average",
+    "overfit": "Trees just as alike, and more flexibility",
 }
 
 
@@ -136,43 +136,61 @@ class ForestTuning(Question):
     def pose(self) -> Problem:
         s, page = SETTINGS[self.setting], Page()
         page.say(f"{predicts(s, 'a random forest')} There are {self.predictors:,} predictors.")
+        tables = []
         if self.tuning:
-            header = ["`mtry`", "Training RMSE", "Out-of-bag RMSE"]
-            page.say(table(header, self.tuning, caption="A forest for each value of `mtry`."))
+            tried, training, errors = zip(*self.tuning, strict=True)
+            rows = [["Training", *training], ["Out-of-bag", *errors]]
+            caption = "The RMSE of a forest with each `mtry`."
+            tables.append(table(["`mtry`", *map(str, tried)], rows, caption=caption))
             self._tune(page)
         if self.change:
             self._effect(page, self.change)
         self._leave_out(page)
         if self.times and self.predictions:
-            self._show_bags(page, self.times, self.predictions)
+            tables.append(self._show_bags(page, self.times, self.predictions))
             if self.actual:
                 self._error(page, self.actual)
             else:
                 self._predict(page, next(iter(self.times)))
+        page.say(*tables)
         if self.claim:
-            judge_claim(page, _CLAIMS, self.claim, **story_facts(s), predictors=self.predictors)
+            judge_claim(page, _CLAIMS, self.claim, **story_facts(s), **self._facts())
         page.check(f"""A forest is random twice over: each tree gets its own sample of the
             {s.cases}, and each split gets its own candidates from the {self.predictors:,}
             predictors.""")
         return page.problem()
 
-    def _show_bags(self, page: Page, times: dict[str, tuple[int, ...]], figures: Figures) -> None:
+    def _facts(self) -> dict[str, object]:
+        """The figures that a model answer may quote."""
+        facts: dict[str, object] = {"predictors": self.predictors, "mtry": self.mtry}
+        for name, row in list((self.predictions or {}).items())[:1]:
+            facts |= {"name": name, "trees": len(row)}
+            facts |= {"lowest": fmt.grouped(min(row)), "highest": fmt.grouped(max(row))}
+        errors = {mtry: error for mtry, _, error in self.tuning}
+        if self.predictors in errors:
+            facts["bagged"] = fmt.num(errors[self.predictors])
+            if (best := min(errors, key=errors.__getitem__)) < self.predictors:
+                facts |= {"best": best, "least": fmt.num(errors[best])}
+        return facts
+
+    def _show_bags(self, page: Page, times: dict[str, tuple[int, ...]], figures: Figures) -> Table:
         s, trees = SETTINGS[self.setting], len(next(iter(times.values())))
-        page.say(f"""A small trial forest has {trees} trees. The table shows how often a {s.case}
-            was drawn into each tree's bootstrap sample, and what that tree predicts for it.""")
+        names = f"{s.cases if len(times) > 1 else s.case} {fmt.listing(times)}"
+        page.add(f"""For a trial forest of {trees} trees, you are given how often each tree's
+            bootstrap sample drew {names}, and what the tree predicts.""")
         rows = [
-            [f"{s.case.title()} {case}: {what}", *map(fmt.grouped, values[case])]
+            [f"{case}: {what}", *map(fmt.grouped, values[case])]
             for case in times
             for what, values in (("times drawn", times), ("prediction", figures))
         ]
-        page.say(table(["Tree", *map(str, range(1, trees + 1))], rows))
+        return table(["Tree", *map(str, range(1, trees + 1))], rows, caption="The trial forest.")
 
     def _tune(self, page: Page) -> None:
         best, _, least = min(self.tuning, key=lambda row: row[2])
         closest, _, its_error = min(self.tuning, key=lambda row: row[1])
         usual = max(1, self.predictors // 3)
         part = page.count("mtry", best, unit=Unit("predictors"), within=(1, self.predictors))
-        part.ask("Which of these values of `mtry` should be used to predict new data?")
+        part.ask("Which `mtry` in the table should be used to predict new data?")
         part.called("mtry", "m")
         part.hint("Which column scores each case only with trees that never saw it?")
         part.step(f"""The out-of-bag error estimates the error on new data. It is least, at
@@ -186,10 +204,10 @@ class ForestTuning(Question):
     def _effect(self, page: Page, change: Change) -> None:
         on_trees, is_more = "trees" in change, "more" in change
         low, high = ("20", "1,000") if on_trees else (str(self.mtry), str(self.predictors))
-        what = "The number of trees in a forest" if on_trees else "A forest's `mtry`"
+        what = "A forest's number of trees" if on_trees else "A forest's `mtry`"
         move = f"raised from {low} to {high}" if is_more else f"cut from {high} to {low}"
         part = page.choice("effect", change, self.shuffled(_EFFECTS))
-        part.ask(f"{what} is {move}, and nothing else changes. What is the main effect?")
+        part.ask(f"{what} alone is {move}. What is the main effect?")
         part.hint("Does the change alter how one tree is grown, or only how many are averaged?")
         opposite = change.replace(*(("more", "fewer") if is_more else ("fewer", "more")))
         other = ("more-" if is_more else "fewer-") + ("candidates" if on_trees else "trees")
@@ -229,7 +247,7 @@ class ForestTuning(Question):
         }[self.left_out]
         part = page.share("left-out", chance, places=3)
         part.called("probability", "chance", "P")
-        part.ask(f"Suppose that `mtry = {m}`. What is the probability that")
+        part.ask(f"With `mtry = {m}`, what is the probability that")
         part.hint("At a split, `mtry` different predictors are drawn at random as the candidates.")
         part.step(
             f"A split leaves out {p - m:,} of the {p:,} predictors, all with the same chance."
@@ -241,7 +259,7 @@ class ForestTuning(Question):
             part.trap(REPLACED, (1 - worked(1) / p) ** m)
             part.why(f"The {m} candidates are all different, so they are not independent draws.")
         elif self.left_out == "three-splits":
-            part.ask("a given predictor is not a candidate at any of a tree's first three splits?")
+            part.ask("a given predictor is a candidate at none of a tree's first three splits?")
             part.route(once**3)
             part.step(f"Each split draws afresh, so the probability is ${chance:=3}$.")
             part.trap(

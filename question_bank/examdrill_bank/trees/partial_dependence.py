@@ -169,7 +169,8 @@ class PartialDependence(Question):
     def pose(self) -> Problem:
         s, page = SETTINGS[self.setting], Page()
         if self.curve:
-            page.say(predicts(s, "an ensemble of trees"), *self._plot.exhibits())
+            page.say(predicts(s, "an ensemble of trees"))
+            page.add(f"The plot shows its partial dependence on `{self.plotted}`.")
         else:
             page.say(predicts(s, "a tree model"))
         self._show_model(page)
@@ -188,12 +189,10 @@ class PartialDependence(Question):
 
     def _show_model(self, page: Page) -> None:
         s, count = SETTINGS[self.setting], len(self.rows)
-        data = (
-            f"{sum(self.sizes):,} {s.cases} in {count} groups"
-            if self.sizes
-            else f"{count} {s.cases}"
-        )
-        page.say(f"To show how partial dependence is found, a small model is applied to {data}.")
+        data = f"{count} groups of {s.cases}" if self.sizes else f"{count} {s.cases}"
+        page.add(f"A small model, for working by hand, is applied to the {data} in the table.")
+        if self.curve:
+            page.say(self._plot.chart())
         lines: list[tuple[str, tuple[Exact, ...]]] = [
             (f"`{n}`", cells) for n, cells in self.columns.items()
         ]
@@ -228,7 +227,7 @@ class PartialDependence(Question):
         else:
             part.ask(f"""What is the small model's partial dependence on `{name}` at
                 {shown[0]}{s.target.in_unit}?""")
-        part.work(1 + len(at))
+        part.work(len(at) + (self.show == "tree"))
         part.called("partial dependence", "PD", "PDP", "mean", "average")
         part.hint(
             f"Give every {s.case} the same value of `{name}`, and leave the rest of its row alone."

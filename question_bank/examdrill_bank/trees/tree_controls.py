@@ -122,7 +122,7 @@ class TreeControls(Question):
         s, tree, page = SETTINGS[self.setting], self.tree, Page()
         page.say(predicts(s, "a regression tree"))
         page.add(f"""It was grown by `rpart` with `cp = {fmt.num(self.grown_cp)}`. Each part starts
-            from this tree, and any control that it does not name keeps its value.""")
+            from this tree, and changes only what it names.""")
         page.say(regression_listing(tree))
         if self.leaf:
             self._predict(page, self.leaf)
@@ -138,7 +138,11 @@ class TreeControls(Question):
         if self.cp is not None:
             self._prune(page, self.cp)
         if self.claim:
+            weakest = min((n for n in tree.splits if not tree.branch(n)[1:]), key=tree.gain)
+            gain = worked(tree.gain(weakest)) / tree.rows[1].deviance
             facts = {
+                "weakest": weakest,
+                "gain": fmt.percent(gain.value, 1),
                 "leaves": len(tree.leaves),
                 "least": min(tree.rows[n].size for n in tree.leaves),
             }
@@ -151,7 +155,7 @@ class TreeControls(Question):
     def _limit_depth(self, page: Page, depth: int) -> None:
         kept = self.tree.grown(lambda node: depth_of(node) < depth)
         part = page.count("leaves-by-depth", len(kept) + 1, unit=LEAVES, within=(1, None))
-        part.ask(f"How many leaves has the tree if it is regrown with `maxdepth = {depth}`?")
+        part.ask(f"How many leaves would the tree have if regrown with `maxdepth = {depth}`?")
         part.hint("A node's depth is the number of splits above it.")
         part.step(f"The root has depth 0, and no node at depth {depth} is split. {_left(kept)}")
         part.trap(ROOT_AS_ONE, sum(depth_of(node) < depth - 1 for node in kept) + 1)
@@ -162,7 +166,7 @@ class TreeControls(Question):
         tree, cases = self.tree, SETTINGS[self.setting].cases
         kept = tree.grown(lambda node: tree.rows[node].size >= size)
         part = page.count("leaves-by-size", len(kept) + 1, unit=LEAVES, within=(1, None))
-        part.ask(f"How many leaves has the tree if it is regrown with `minsplit = {size}`?")
+        part.ask(f"How many leaves would the tree have if regrown with `minsplit = {size}`?")
         part.hint("Decide whether this limit is on the node to be split or on its children.")
         part.step(f"Only a node with at least {size:,} {cases} may be split. {_left(kept)}")
         part.trap(AS_MINBUCKET, len(tree.grown(lambda node: tree.smaller_child(node) >= size)) + 1)
@@ -210,8 +214,7 @@ class TreeControls(Question):
         names = list(map(str, sorted(tree.rows)))
         marks = 2 if self.cp is None else 1
         part = page.cases("barred", list(map(str, barred)), names, unit=Unit("nodes"), marks=marks)
-        part.ask(f"""Which of the nodes that are split here could not be split in the same way with
-            `minbucket = {size}`?""")
+        part.ask(f"Which nodes' splits would `minbucket = {size}` forbid?")
         part.hint("Decide whether this limit is on the node to be split or on its children.")
         part.step(f"Each side of a split must get at least {size:,} {cases}.")
         for node in barred:
@@ -232,8 +235,7 @@ class TreeControls(Question):
         )
         gain = worked(parent) - left - right
         part = page.share("gain", gain / whole, places=3)
-        part.ask(f"""`cp` is a threshold for the improvement that a split makes. On that scale, what
-            is the improvement from the split of node {node}?""")
+        part.ask(f"What is the improvement from splitting node {node}, on the scale of `cp`?")
         part.called("cp", "improvement", "gain")
         part.hint(
             "Find how far the split lowers the deviance. Every split is put on the same scale."

@@ -187,7 +187,9 @@ class TreeRegions(Question):
         node = self.leaf // 2
         test, inside = self.fitted.tests[node], self.under(node)
         part = page.cases("reached", inside, self.regions.values(), unit="regions")
-        part.ask(f"In which regions does a point meet the test `{test}` on its way down the tree?")
+        part.ask(
+            f"In which regions do points reach the test `{test}`, whether they pass it or fail?"
+        )
         part.hint("Find what a point must satisfy to get as far as that test.")
         part.step(f"""Only points with {_said(self._path(node))} get as far as `{test}`. They make
             up regions {fmt.listing(inside)}.""")
@@ -260,7 +262,9 @@ class TreeRegions(Question):
     def _root(self, page: Page) -> None:
         root, (_, second) = self.fitted.tests[1], sorted(self.fitted.tests.items())[1]
         unit = SETTINGS[self.setting].variable(root.variable).unit
-        part = page.number("root", root.threshold, unit=unit, within=self.ranges[root.variable])
+        part = page.number(
+            "root", root.threshold, unit=unit, within=self.ranges[root.variable], cutoff="<"
+        )
         part.ask("The tree's first split compares a predictor with a threshold. What threshold?")
         part.called("threshold", "split", root.variable)
         part.hint("The first split divides all the data. A later one divides only one rectangle.")
@@ -273,14 +277,14 @@ class TreeRegions(Question):
         part = page.count(
             "depth", len(path), unit=Unit("tests", also=("splits",)), within=(1, None)
         )
-        part.ask(f"How many tests does a point in region {region} meet on its way down the tree?")
+        part.ask(f"How many tests, passed or failed, lie on the path to region {region}?")
         part.hint("Find the cut that crosses the whole plot, keep the region's side, and repeat.")
         part.step(f"""Each cut crosses all that the one before it left. Region {region} is reached
             by {_said(path)}, which is {len(path)} tests.""")
         part.trap(FORGOTTEN, len(self.fitted.conditions(self.leaf)))
         part.why(f"An earlier cut is on the path even though it is not an edge of region {region}.")
         part.trap(WHOLE_PLANE, len(self.fitted.tests))
-        part.why("That is every test in the tree. A point meets only those on its own path.")
+        part.why("That is every test in the tree. A point reaches only those on its own path.")
 
     def _order(self, page: Page) -> None:
         options, tests, (across, up) = self.orders, self.fitted.tests, self.ranges
@@ -288,7 +292,7 @@ class TreeRegions(Question):
         part.ask("""The tree is drawn with the values below each threshold going to the left. In
             which order do its leaves come, from left to right?""")
         part.hint("Divide the plot at the cut that crosses all of it. Then divide each side alike.")
-        part.work(3)
+        part.work(2)
         for node in sorted(tests, key=path_to):
             part.step(f"""`{tests[node]}` sends {fmt.listing(self.under(2 * node))} to the left, and
                 {fmt.listing(self.under(2 * node + 1))} to the right.""")

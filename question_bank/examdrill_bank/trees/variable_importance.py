@@ -153,20 +153,28 @@ class VariableImportance(Question):
             if self.statements:
                 ask_statements(page, self.totals, s.target.words, self.statements)
         if self.claim:
-            judge_claim(page, _CLAIMS, self.claim, **story_facts(s))
+            judge_claim(page, _CLAIMS, self.claim, **story_facts(s), **self._facts())
         page.check("""No split raises the RSS, so every importance is positive, whether the
             predictor raises the prediction or lowers it.""")
         return page.problem()
+
+    def _facts(self) -> dict[str, str]:
+        """The figures that a model answer may quote."""
+        totals, facts = self.totals, {}
+        top, *_, last = totals
+        for role, name in (("top", top), ("last", last)):
+            share = worked(totals[name]) / added(totals.values())
+            facts |= {role: name, f"{role}_share": fmt.percent(share.value, 0)}
+        return facts | ({"trees": fmt.counted(self._trees, "tree")} if self.splits else {})
 
     def _show_splits(self, page: Page) -> None:
         page.add(
             f"The table has every split of a trial forest of {fmt.counted(self._trees, 'tree')}."
         )
-        figures = (
-            ["Node's RSS", "Left child's", "Right child's"]
-            if self.splits[0][2][1:]
-            else ["Fall in RSS"]
-        )
+        figures = ["Fall in RSS"]
+        if self.splits[0][2][1:]:
+            page.add("It gives the RSS of the node and of its two children.")
+            figures = ["Node", "Left", "Right"]
         rows = [
             (str(tree), f"`{name}`", *map(fmt.grouped, values))
             for tree, name, values in self.splits
@@ -188,7 +196,7 @@ class VariableImportance(Question):
         in_full = len(self.splits[0][2]) == 3
         part = page.ranking("order", ranking(self.totals), unit="predictors", marks=2)
         part.ask("Rank the predictors from the most important to the least.")
-        part.work(3 if in_full else 2)
+        part.work(2)
         part.hint(
             "Gather each predictor's splits from all the trees, and see how much they remove."
         )
@@ -237,8 +245,7 @@ class VariableImportance(Question):
         part = page.number(
             "share", share, places=1, percent=True, within=(0, 100), marks=2 if self.splits else 1
         )
-        part.ask(f"""The importances are rescaled so that they total 100%. What percentage does
-            `{name}` get?""")
+        part.ask(f"If the importances are rescaled to total 100%, what does `{name}` get?")
         part.work(1)
         part.called("importance", "share", "relative importance", name)
         part.hint("Compare this predictor with all of them together.")

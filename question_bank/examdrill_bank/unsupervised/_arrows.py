@@ -52,6 +52,16 @@ def draw_loadings(rng: Random) -> list[Pair]:
     return list(zip(*columns, strict=True))
 
 
+def is_recoverable(loadings: Mapping[str, Pair], name: str) -> bool:
+    """Whether a variable's loadings are well off 0, and the others' squares give them back."""
+    for i, own in enumerate(map(abs, loadings[name])):
+        rest = 1 - sum(pair[i] ** 2 for other, pair in loadings.items() if other != name)
+        half = Decimal("0.005")
+        if own < Decimal("0.3") or not (own - half) ** 2 < rest < (own + half) ** 2:
+            return False
+    return True
+
+
 def routes_agree(loadings: Mapping[str, Pair], hidden: str, scores: Pair) -> bool:
     """Whether a case's value of the hidden variable is the same to one place by every route.
 

@@ -166,12 +166,18 @@ class ElbowAndClusters(Question):
         if self.goal:
             self._reach(page, self.goal)
         if self.claim:
-            judge_claim(
-                page, _CLAIMS, self.claim, case=s.case, cases=s.cases, target=s.target.words
-            )
+            judge_claim(page, _CLAIMS, self.claim, **self._facts())
         page.check(f"""The best sum of squares falls with every extra cluster, and would be 0 with a
             cluster for each {s.case}. So the least value cannot be what chooses $K$.""")
         return page.problem()
+
+    def _facts(self) -> dict[str, object]:
+        """What a model answer may quote."""
+        s, k = SETTINGS[self.setting], self.k or elbow_of(self.least) or len(self.least)
+        sums = [row[k - 1] for row in self.within]
+        facts = {"case": s.case, "cases": s.cases, "target": s.target.words, "k": k}
+        facts["least"] = fmt.grouped(min(sums))
+        return facts | ({"worst": fmt.grouped(max(sums))} if max(sums) > min(sums) else {})
 
     def _elbow_plot(self) -> plot.Plot:
         points = list(enumerate(self.least, 1))
@@ -179,9 +185,7 @@ class ElbowAndClusters(Question):
         x = plot.named_axis("Number of clusters, K", (str(k) for k, _ in points))
         y = plot.axis_over("Within-cluster sum of squares", [0, self.least[0] * Decimal("1.1")], 6)
         marks: list[plot.Mark] = [plot.line(points), plot.dots(points), *labels]
-        return plot.chart(
-            "The total over the clusters, from the best start at each $K$.", x, y, marks
-        )
+        return plot.chart("The total, from the best start at each $K$.", x, y, marks)
 
     def _choose(self, page: Page) -> None:
         least, is_one = self.least, len(self.within) == 1
@@ -191,7 +195,8 @@ class ElbowAndClusters(Question):
         part = page.count(
             "elbow", elbow, unit=CLUSTERS, within=(1, len(least)), marks=1 if is_one else 2
         )
-        part.ask("How many clusters does the elbow method suggest?")
+        source = "" if is_one else " from the table"
+        part.ask(f"How many clusters does the elbow method suggest{source}?")
         part.called("K", "elbow")
         part.hint("Find how much each extra cluster lowers the sum of squares.")
         if not is_one:
@@ -251,8 +256,8 @@ class ElbowAndClusters(Question):
     def _reported(self, page: Page, k: int) -> None:
         values = [row[k - 1] for row in self.within]
         part = page.number("reported", min(values), unit="", within=(0, None))
-        part.ask(f"""Suppose that `kmeans` with `centers = {k}` and `nstart = {len(values)}` makes
-            just these starts. What total within-cluster sum of squares does it report?""")
+        part.ask(f"""If `kmeans` makes just these starts, with `centers = {k}` and
+            `nstart = {len(values)}`, what total does it report?""")
         part.called("tot.withinss", "WSS", "sum of squares")
         part.hint("Each start ends at a local optimum. What is the method trying to achieve?")
         part.step(
@@ -269,18 +274,17 @@ class ElbowAndClusters(Question):
     def _feature(self, page: Page, error: Decimal) -> None:
         s, key = SETTINGS[self.setting], "factor" if self.is_useful else "omit"
         options = {
-            "factor": "Add the cluster as a factor.",
-            "numeric": "Add the cluster as a number.",
-            "omit": "Leave the cluster out of it.",
+            "factor": "As a factor",
+            "numeric": "As a number",
+            "omit": "Not at all",
         }
         part = page.choice("feature", key, self.shuffled(options), marks=2)
-        part.ask(f"""A colleague's clustering, on other variables, has clusters numbered 1 to
-            {len(self.means)}. Their means of the {s.target.words} are, in order,
-            {fmt.listing(map(fmt.money, self.means))}, each with a standard error of about
-            {fmt.money(error)}. On this evidence, what is best for a GLM of the
+        part.ask(f"""In another clustering, the mean {s.target.words} in clusters 1 to
+            {len(self.means)} is {fmt.listing(map(fmt.money, self.means))}, each with a standard
+            error of {fmt.money(error)}. How should that cluster enter a GLM of the
             {s.target.words}?""")
-        part.wording("factor", "categorical", "dummies")
-        part.wording("numeric", "numeric")
+        part.wording("factor", "factor", "categorical", "dummies")
+        part.wording("numeric", "numeric", "number")
         part.wording("omit", "omit", "drop it", "leave it out")
         part.hint("Compare the gaps between the means with their error. Then look at their order.")
         span = max(self.means) - min(self.means)

@@ -4,14 +4,16 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Question, Unit, Worked
-from examdrill.author import added, fmt, given, mock_step, pick, plot, require, require_names
-from examdrill.author import table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, plot, require
+from examdrill.author import require_names, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios.components import SETTINGS, SettingName
 from examdrill_bank.common.statistics.rankings import ranking
 from examdrill_bank.unsupervised._arrows import STRETCH, Pair, are_apart, draw_loadings, free_spots
-from examdrill_bank.unsupervised._arrows import is_surely, relation_of, routes_agree
-from examdrill_bank.unsupervised._component_meaning import dominant, explain_component
+from examdrill_bank.unsupervised._arrows import is_recoverable, is_surely, relation_of, routes_agree
+from examdrill_bank.unsupervised._component_meaning import explain_component
+from examdrill_bank.unsupervised._unscaled import ask_widest, draw_scores, ruler, unscaled_biplot
+from examdrill_bank.unsupervised._unscaled import unscaled_loadings
 
 SUM_TO_ONE = Misconception("loadings-sum-to-one", "Making the loadings sum to 1")
 NO_ROOT = Misconception("left-loading-squared", "Leaving a loading squared")
@@ -33,9 +35,9 @@ RIGHT_ANGLE = Misconception("right-angle-misread", "Misreading a right angle bet
 ONE_COMPONENT = Misconception("rebuilt-from-one-component", "Using only one of the two components")
 
 _RELATIONS = {
-    "positive": "They have a clear positive correlation.",
-    "negative": "They have a clear negative correlation.",
-    "unrelated": "They have only a weak correlation, if any.",
+    "positive": "A clear positive correlation",
+    "negative": "A clear negative correlation",
+    "unrelated": "A weak correlation at most",
 }
 
 
@@ -76,9 +78,14 @@ class ReadBiplot(Question):
     explain: Literal["PC1", "PC2"] | None = given(
         "A component to explain in writing.", default=None
     )
-    deviations: dict[str, Decimal] | None = given(
-        "Standard deviations, to ask in writing about not scaling. One must be twice any other.",
+    unscaled: dict[str, Pair] | None = given(
+        "The loadings without standardising, for a second biplot. One on PC1 must be 0.9 or more "
+        "in size.",
         default=None,
+    )
+    unscaled_scores: tuple[Pair, ...] = given(
+        "With `unscaled`, 1 to 60 cases' scores in that biplot, up to 1,000,000 in size.",
+        default=(),
     )
     setting: SettingName = setting_field()
 
@@ -88,9 +95,12 @@ class ReadBiplot(Question):
         everything = SETTINGS[name].variables
         variables = pick.draw_until(
             lambda: [*rng.sample(everything[:3], 2), *everything[3:]],
-            lambda chosen: dominant({v.name: Decimal(v.deviation) for v in chosen}),
+            lambda chosen: (
+                2 * sorted(v.deviation for v in chosen)[-2] <= max(v.deviation for v in chosen)
+            ),
         )
-        names = [variable.name for variable in variables]
+        deviations = {variable.name: variable.deviation for variable in variables}
+        names = list(deviations)
 
         def pairs(loadings: dict[str, Pair]) -> list[tuple[str, str]]:
             return [
@@ -100,12 +110,21 @@ class ReadBiplot(Question):
             ]
 
         def clear(loadings: dict[str, Pair]) -> list[str]:
-            return [name for name in names if min(map(abs, loadings[name])) >= Decimal("0.3")]
+            return [name for name in names if is_recoverable(loadings, name)]
+
+        def in_units(loadings: dict[str, Pair]) -> dict[str, Pair]:
+            found = unscaled_loadings(list(loadings.values()), list(deviations.values()))
+            return dict(zip(names, found, strict=True))
+
+        def is_legible(loadings: dict[str, Pair]) -> bool:
+            is_clear = clear(loadings) and pairs(loadings) and are_apart(loadings)
+            return bool(is_clear and (level != "hard" or ruler(in_units(loadings))))
 
         loadings = pick.draw_until(
-            lambda: dict(zip(names, draw_loadings(rng), strict=True)),
-            lambda found: clear(found) and pairs(found) and are_apart(found),
+            lambda: dict(zip(names, draw_loadings(rng), strict=True)), is_legible
         )
+        unscaled = in_units(loadings) if level == "hard" else None
+        cloud = draw_scores(rng, loadings, unscaled, deviations) if unscaled else ()
         free = free_spots(loadings)
         components: list[Literal["PC1", "PC2"]] = ["PC1", "PC2"]
 
@@ -121,11 +140,10 @@ class ReadBiplot(Question):
                 task="value" if level == "hard" else rng.choice(components),
                 pair=None if level == "medium" else rng.choice(pairs(loadings)),
                 rank_by=None if level == "hard" else rng.choice(names),
-                flipped=None if level == "easy" else rng.choice(components),
+                flipped=rng.choice(components) if level == "medium" else None,
                 explain=rng.choice(components),
-                deviations={v.name: Decimal(v.deviation) for v in variables}
-                if level == "hard"
-                else None,
+                unscaled=unscaled,
+                unscaled_scores=cloud,
                 setting=name,
             )
 
@@ -156,12 +174,7 @@ class ReadBiplot(Question):
         loadings, scores = self.loadings, self.scores
         fits = 3 <= len(loadings) <= 8 and max(map(len, loadings)) <= 12
         require(fits, "loadings", "needs 3 to 8 variables, with names of up to 12 characters")
-        products = [
-            sum(pair[i] * pair[j] for pair in loadings.values()) - (i == j)
-            for i, j in ((0, 0), (1, 1), (0, 1))
-        ]
-        reason = "needs columns whose squares sum to 1 and whose products sum to 0, to within 0.03"
-        require(all(-3 <= 100 * gap <= 3 for gap in products), "loadings", reason)
+        _require_components("loadings", loadings)
         require_names("scores", scores)
         fits = 2 <= len(scores) <= 6 and all(abs(x) <= 20 for pair in scores.values() for x in pair)
         require(fits, "scores", "needs 2 to 6 cases, with scores from -20 to 20")
@@ -176,10 +189,15 @@ class ReadBiplot(Question):
                 is_clear, "pair", "has arrows at an angle that leaves their correlation unclear"
             )
         require(self.rank_by in (None, *loadings), "rank_by", "must be a variable in 'loadings'")
-        if self.deviations:
-            fits = self.deviations.keys() == loadings.keys() and min(self.deviations.values()) > 0
-            require(fits, "deviations", "needs a positive value for each variable")
-            require(dominant(self.deviations), "deviations", "needs one that is twice any other")
+        if self.unscaled:
+            is_matched = self.unscaled.keys() == loadings.keys()
+            require(is_matched, "unscaled", "must name the variables in 'loadings'")
+            _require_components("unscaled", self.unscaled)
+            require(ruler(self.unscaled), "unscaled", "needs a PC1 loading of 0.9 or more in size")
+            sizes = [abs(x) for pair in self.unscaled_scores for x in pair]
+            fits = 0 < len(self.unscaled_scores) <= 60 and 1 <= 100 * max(sizes) <= 10**8
+            reason = "needs 1 to 60 cases, whose largest score is from 0.01 to 1,000,000 in size"
+            require(fits, "unscaled_scores", reason)
 
     def pose(self) -> Problem:
         s, page = SETTINGS[self.setting], Page()
@@ -187,12 +205,20 @@ class ReadBiplot(Question):
             f"`{v.name}`" + f" ({v.words})" * v.needs_gloss for v in map(s.variable, self.loadings)
         ]
         page.say(f"""{s.owner} finds the principal components of {len(meanings)} standardised
-            measures of its {s.cases}: {fmt.listing(meanings)}. The first two components hold most
-            of the variance.""")
+            measures of its {s.cases}: {fmt.listing(meanings)}. The table has the loadings of all
+            but `{self.hidden}`.""")
         others = [f"`{name}`" for name in self.loadings if name != self.hidden]
         rows = [[f"PC{i + 1}", *map(fmt.num, self.shown(i))] for i in (0, 1)]
-        page.add(f"The table has the loadings of all but `{self.hidden}`.")
-        page.say(self._biplot(), table(["Loadings", *others], rows))
+        page.say(table(["Loadings", *others], rows))
+        page.say(f"""The first two components hold most of the variance. Points are the scores of
+            {s.cases}, and arrows are loadings, enlarged.""")
+        if self.unscaled:
+            page.add("The second biplot is what it would have found without standardising.")
+            page.say(self._biplot(), unscaled_biplot(self.unscaled, self.unscaled_scores))
+            options = self.shuffled({name: f"`{name}`" for name in self.loadings})
+            ask_widest(page, self.loadings, self.unscaled, options)
+        else:
+            page.say(self._biplot())
         if self.pair:
             self._relate(page, *self.pair)
         if self.rank_by:
@@ -205,7 +231,7 @@ class ReadBiplot(Question):
             self._recover(page, self.task == "PC2")
         if self.explain:
             column = {name: pair[self.explain == "PC2"] for name, pair in self.loadings.items()}
-            explain_component(page, s, self.explain, column, self.deviations)
+            explain_component(page, s, self.explain, column, ruler(self.unscaled or {}))
         page.check(f"""The squares of a component's loadings sum to 1, so no loading is beyond 1 in
             size. Scores have no such limit: they belong to {s.cases}, and loadings to
             variables.""")
@@ -216,21 +242,22 @@ class ReadBiplot(Question):
         step = -(-reach // 4)
         x, y = (plot.axis(title, -4 * step, 4 * step, step) for title in ("PC1", "PC2"))
         times = step * STRETCH
-        arrows = {name: (times * a, times * b) for name, (a, b) in self.loadings.items()}
+        # Exact tips would give a missing loading away to a reader of the text alternative.
+        arrows = {
+            n: (exact.rounded(times * a, 1), exact.rounded(times * b, 1))
+            for n, (a, b) in self.loadings.items()
+        }
         # A case that is off the grid could not be read.
         cases = {
             f"{case} ({fmt.num(a)}, {fmt.num(b)})" if a % step or b % step else case: (a, b)
             for case, (a, b) in self.scores.items()
         }
-        caption = (
-            f"Rings are scores of {SETTINGS[self.setting].cases}. Arrows are loadings, enlarged."
-        )
-        return plot.biplot(caption, x, y, arrows, cases)
+        return plot.biplot("The standardised biplot.", x, y, arrows, cases)
 
     def _relate(self, page: Page, first: str, second: str) -> None:
         key = relation_of(self.loadings[first], self.loadings[second]) or ""
         part = page.choice("relation", key, self.shuffled(_RELATIONS))
-        part.ask(f"What does the biplot suggest about `{first}` and `{second}`?")
+        part.ask(f"What does the standardised biplot suggest about `{first}` and `{second}`?")
         part.wording("positive", "positive", "positively correlated")
         part.wording("negative", "negative", "negatively correlated")
         part.wording("unrelated", "uncorrelated", "no correlation", "weakly correlated")
@@ -352,3 +379,12 @@ class ReadBiplot(Question):
         part.trap(
             SCORE_AS_LOADING, x + y, "Multiply each score by the variable's loading before adding."
         )
+
+
+def _require_components(field: str, loadings: dict[str, Pair]) -> None:
+    products = [
+        sum(pair[i] * pair[j] for pair in loadings.values()) - (i == j)
+        for i, j in ((0, 0), (1, 1), (0, 1))
+    ]
+    reason = "needs columns whose squares sum to 1 and whose products sum to 0, to within 0.03"
+    require(all(-3 <= 100 * gap <= 3 for gap in products), field, reason)

@@ -139,6 +139,8 @@ VERDICTS = [
                           "16.4 lakhs", "x >= 16.4", "16.4 or so what", "cutoff = 16.4", "16.4+",
                           "=LOG(10^16.4)", "1 - x = 16.4", "16.4 squared", "16.4 (not)", "16.₄"]),
     (PAIRS, "right", ["5 out of 6", "5 of 6", "only 5", "five", "5 of the 6 pairs", "5 (of 6)"]),
+    (PAIRS, "right", ["all 5"]),
+    (PAIRS, "unreadable", ["all", "all but 5"]),
     (PAIRS, "unreadable", ["5 of 7", "5/6", "5 sixths", "5 or 6", "at least 5"]),
     (ask.count("x", "?", answer=4, unit=Unit("components", also=("PCs",))), "right", ["4 PCs"]),
     (number(F(3, 8)), "right", ["⅜", "0.375 or 37.5%"]),

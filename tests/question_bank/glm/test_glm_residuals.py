@@ -24,6 +24,10 @@ def test_residuals_match_statsmodels():
         raw, *scaled = (abs(residuals).argmax() for residuals in (y - mu, pearson, deviance))
         assert scaled[0] == scaled[1]
         assert ("conclusion is wrong" in parts(problem)["explain"].answer) == (raw != scaled[0])
+        # For a 0-or-1 target, the raw residuals give the same order as the scaled ones.
+        is_sound = g["distribution"] == "Bernoulli"
+        assert not is_sound or all(np.diff(abs(pearson)[abs(y - mu).argsort()]) > -1e-9)
+        assert ("reasoning is unsafe" in parts(problem)["explain"].answer) != is_sound
 
 
 def test_the_correction_is_a_quasi_poisson_fit():

@@ -7,6 +7,7 @@ from pytest import approx
 
 from examdrill.model.plots.model import Plot
 from examdrill.model.plots.text import draw_text
+from examdrill_bank.common.scenarios.components import SETTINGS
 from tests.question_bank.four_places import assert_reads, verdict
 from tests.support import drawn, keys, parts, posed, program, value
 
@@ -40,12 +41,47 @@ def test_the_keys_follow_from_the_printed_figures():
                 assert asked["relation"].answer == kind and not 0.3 < abs(r) < 0.5
 
 
+def test_the_unscaled_biplot_is_of_the_same_data():
+    for problem in drawn("read-biplot", 20)[40:]:
+        g = problem.given
+        scaled, unscaled = (np.array([*g[k].values()], float) for k in ("loadings", "unscaled"))
+        spreads = np.array([SETTINGS[g["setting"]].variable(n).deviation for n in g["loadings"]])
+        variances = np.linalg.lstsq(scaled**2, np.ones(4), rcond=None)[0]
+        correlations = 0.85 * (scaled * variances) @ scaled.T
+        np.fill_diagonal(correlations, 1)
+        for scales, shown in ((np.ones(4), scaled), (spreads, unscaled)):
+            vectors = np.linalg.eigh(correlations * np.outer(scales, scales))[1][:, :-3:-1]
+            assert abs((vectors * shown).sum(axis=0)) == approx([1, 1], abs=0.02)
+        assert parts(problem)["widest"].answer == f"`{list(g['loadings'])[spreads.argmax()]}`"
+
+
 def test_no_name_is_lost_in_characters():
     for problem in drawn("read-biplot", 20):
-        [chart] = [block for block in problem.stem if isinstance(block, Plot)]
+        chart, *unscaled = [block for block in problem.stem if isinstance(block, Plot)]
+        for other in unscaled:
+            assert parts(problem)["widest"].answer.strip("`") in "\n".join(draw_text(other))
         text = "\n".join(draw_text(chart)).replace("PC", "")
         assert all(name in text for name in [*problem.given["loadings"], *"ABC"]), problem.code
         assert text.count("○") == 3
+
+
+def test_assault_rules_the_unscaled_arrests():
+    script = """for (scale in c(TRUE, FALSE)) {
+        p <- prcomp(USArrests, scale = scale)
+        write.table(round(rbind(p$rotation, p$x)[, 1:2], 3), sep = ',', quote = FALSE,
+            col.names = FALSE) }"""
+    output = subprocess.check_output([program("Rscript"), "-"], input=script, text=True)
+    rows = [(name, pair) for name, *pair in (line.split(",") for line in output.splitlines())]
+    scaled, unscaled = rows[:54], rows[54:]
+    problem = posed(
+        "read-biplot",
+        loadings=dict(scaled[:4]),
+        scores=dict(scaled[4:6]),
+        hidden="Rape",
+        unscaled=dict(unscaled[:4]),
+        unscaled_scores=[pair for _, pair in unscaled[4:]],
+    )
+    assert parts(problem)["widest"].answer == "`Assault`"
 
 
 def test_the_arrests_data():
