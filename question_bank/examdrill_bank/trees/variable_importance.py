@@ -160,12 +160,13 @@ class VariableImportance(Question):
 
     def _facts(self) -> dict[str, str]:
         """The figures that a model answer may quote."""
-        totals, facts = self.totals, {}
+        totals = self.totals
+        facts = {"trees": fmt.counted(self._trees, "tree")} if self.splits else {}
         top, *_, last = totals
         for role, name in (("top", top), ("last", last)):
             share = worked(totals[name]) / added(totals.values())
             facts |= {role: name, f"{role}_share": fmt.percent(share.value, 0)}
-        return facts | ({"trees": fmt.counted(self._trees, "tree")} if self.splits else {})
+        return facts
 
     def _show_splits(self, page: Page) -> None:
         page.add(

@@ -52,14 +52,14 @@ def test_the_unscaled_biplot_is_of_the_same_data():
         for scales, shown in ((np.ones(4), scaled), (spreads, unscaled)):
             vectors = np.linalg.eigh(correlations * np.outer(scales, scales))[1][:, :-3:-1]
             assert abs((vectors * shown).sum(axis=0)) == approx([1, 1], abs=0.02)
-        assert parts(problem)["widest"].answer == f"`{list(g['loadings'])[spreads.argmax()]}`"
+        assert parts(problem)["widest"].answer == list(g["loadings"])[spreads.argmax()]
 
 
 def test_no_name_is_lost_in_characters():
     for problem in drawn("read-biplot", 20):
         chart, *unscaled = [block for block in problem.stem if isinstance(block, Plot)]
         for other in unscaled:
-            assert parts(problem)["widest"].answer.strip("`") in "\n".join(draw_text(other))
+            assert parts(problem)["widest"].answer in "\n".join(draw_text(other))
         text = "\n".join(draw_text(chart)).replace("PC", "")
         assert all(name in text for name in [*problem.given["loadings"], *"ABC"]), problem.code
         assert text.count("○") == 3
@@ -81,7 +81,7 @@ def test_assault_rules_the_unscaled_arrests():
         unscaled=dict(unscaled[:4]),
         unscaled_scores=[pair for _, pair in unscaled[4:]],
     )
-    assert parts(problem)["widest"].answer == "`Assault`"
+    assert parts(problem)["widest"].answer == "Assault"
 
 
 def test_the_arrests_data():
