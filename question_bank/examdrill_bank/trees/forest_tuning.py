@@ -48,7 +48,7 @@ class ForestTuning(Question):
             "effect",
             "medium",
             conceptual=True,
-            omit=("trial forest", "The table shows", "times drawn"),
+            omit="trial forest",
             reword={"`mtry`": "number of candidate predictors at a split"},
         ),
         mock_step("out-of-bag", "medium"),
@@ -56,10 +56,10 @@ class ForestTuning(Question):
             "mtry",
             "hard",
             conceptual=True,
-            omit=("trial forest", "The table shows", "times drawn"),
+            omit="trial forest",
             reword={"`mtry`": "`mtry`, the number of predictors tried at a split,"},
         ),
-        mock_step("error", "hard", omit="A forest for each"),
+        mock_step("error", "hard", omit="RMSE of a forest"),
     )
     catches = (IN_BAG, PER_TREE)
 

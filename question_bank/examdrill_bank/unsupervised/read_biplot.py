@@ -48,9 +48,10 @@ class ReadBiplot(Question):
     serves = ("pa.3.2", "srm.5.2")
     mock_steps = (
         mock_step("order", "medium", conceptual=True),
-        mock_step("other-score", conceptual=True),
+        mock_step("other-score", "medium", conceptual=True),
         mock_step("loading", "medium"),
-        mock_step("value", "hard"),
+        mock_step("widest", "hard", conceptual=True),
+        mock_step("value", "hard", omit=("second biplot", "original units")),
     )
     catches = (SUM_TO_ONE, SCORE_AS_LOADING)
 
