@@ -20,6 +20,8 @@ _LISTING_INDENT = 8
 _BOLD = 1.16
 # Stands for the extra width of a bold letter.
 _BOLDER = "\x01"
+# Stands for a character of code, which does not shrink with the text of a table.
+_CODE = "\x02"
 _EMS = (
     dict.fromkeys('0123456789acegos/?$*"“”', 0.5)
     | dict.fromkeys("bdhknpquvxyzJS", 0.56)
@@ -27,14 +29,14 @@ _EMS = (
     | dict.fromkeys(" \xa0.,:;ijlf'’[]!|", 0.34)
     | dict.fromkeys("rtI()²³₀₁₂₃₄₅₆₇₈₉", 0.4)
     | dict.fromkeys("mM%", 0.92)
-    | {_BOLDER: 0.08}
+    | {_BOLDER: 0.08, _CODE: 0.53}
 )
 _ANY_OTHER = 1.03
 _WORD = re.compile(r"(?:\\.|\$[^$]*\$|[^ ])+")
 _MEASURED = Dialect(
     literal=str,
     math=lambda tex: math.to_text(tex) + " ",
-    code=lambda text: "0" * len(text),
+    code=lambda text: _CODE * len(text),
     strong=lambda text: text + _BOLDER * len(text),
     typeset=False,
 )
