@@ -6,6 +6,7 @@ from examdrill.errors import Unreadable
 from examdrill.numbers.units import Unit
 from examdrill.typed.declared import labels
 from examdrill.typed.names import list_in, nouns_of, scan
+from examdrill.typed.quantity import SPELLED
 from examdrill.typed.text import tidy
 from examdrill.typed.wording import Phrases
 
@@ -19,6 +20,7 @@ _EVERYBODY = r"(?:all(?: of (?:them|the))?|every ?one|everybody|everything|every
 _ALL_BUT = re.compile(
     rf"{_EVERYBODY}(?: ([a-z]+))??(?: (?:but|except for|except|apart from) (.+))?"
 )
+_ALL_OF = re.compile(r"all (\w+)(?: of them| ([a-z]+))?")
 _RANGES = frozenset({"-", "..", "...", "to", "through"})
 _BRACKETS = frozenset("(){}[]")
 
@@ -29,9 +31,19 @@ def read_cases(typed: str, names: Names, called: tuple[str, ...], unit: Unit | N
     if text not in map(tidy, names):
         if _NOBODY.fullmatch(text):
             return set()
+        if _counts_all(text, names, nouns):
+            return set(names)
         if (everybody := _ALL_BUT.fullmatch(text)) and everybody[1] in (None, *nouns):
             return set(names) - (_listed(everybody[2], names, nouns) if everybody[2] else set())
     return _listed(text, names, nouns)
+
+
+def _counts_all(text: str, names: Names, nouns: Phrases) -> bool:
+    """As `all four` does, where there are four."""
+    match = _ALL_OF.fullmatch(text)
+    if not match or match[2] not in (None, *nouns):
+        return False
+    return SPELLED.get(match[1], match[1]) == str(len(names))
 
 
 def _listed(text: str, names: Names, nouns: Phrases) -> set[str]:

@@ -13,7 +13,7 @@ from examdrill.typed.wording import phrases
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
-_SPELLED = {word: str(value) for value, word in enumerate(_SMALL.split())} | {
+SPELLED = {word: str(value) for value, word in enumerate(_SMALL.split())} | {
     "half": "1/2",
     "one half": "1/2",
     "one-half": "1/2",
@@ -123,7 +123,7 @@ def _arithmetic(amount: str, asked: Asked) -> str:
     """An amount in symbols alone."""
     if (asked.is_count and amount in _NOTHING) or (asked.change and amount == "no"):
         return "0"
-    amount = _SPELLED.get(amount, amount)
+    amount = SPELLED.get(amount, amount)
     if asked.is_count:
         if _DOT_OR_THOUSANDS.fullmatch(amount):
             whole = amount.replace(".", "")
