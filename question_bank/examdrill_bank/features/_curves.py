@@ -85,7 +85,7 @@ class Curve(NamedTuple):
             return f"The term `{last}` is its square."
         if self.form == "hinge":
             return f"The hinge `{last}` is the larger of `{name} - {self.knots[0]}` and 0."
-        return f"It is cut into the factor `band`: {fmt.listing(self._bins(), last='or')}."
+        return f"It is cut into the factor `band`: {'; '.join(self._bins())}."
 
     def terms_at(self, x: int) -> str:
         if self.form == "square":

@@ -135,6 +135,8 @@ class CombineLevels(Question):
         part.ask("What should be done about the proposal?")
         part.hint("A merged level has one name and one prediction. Would each suit both levels?")
         part.step(self._compared(other))
+        part.step(f"""A merge needs both a shared meaning and a like {self.story.measure}, so
+            {"merge them" if key == "merge" else "keep them apart"}.""")
         part.trap(BY_SIZE, "small", "Few rows are a reason to look for a partner, not to take any.")
         part.trap(BY_MEAN if key == "meaning" else BY_KIND, "merge", self._compared(other))
         part.trap(MISREAD_MEANS, "target", self._compared(other))
@@ -155,7 +157,8 @@ class CombineLevels(Question):
     def _group(self, page: Page) -> dict[str, Operand]:
         twins = self._having("twin")
         part = page.cases("group", twins, self._others, unit="levels", marks=2)
-        part.ask(f"Which level or levels should be merged with {self.thin}?")
+        part.ask(f"""{self.thin} will be merged with every level that is a good match for it. Which
+            level or levels are those?""")
         part.hint("A merged level has one name and one prediction. Would each suit all its levels?")
         for name in self._others:
             if self._role(name) != "stranger":
@@ -210,7 +213,7 @@ class CombineLevels(Question):
         part = page.count("saved", key, unit=COEFFICIENTS, change="fall")
         part.ask(f"""The GLM also has a factor with {crossed} levels, and its interaction with
             `{factor}`. How many coefficients does the merge save?""")
-        part.called("saved", "saving")
+        part.called("saved", "saves", "it saves", "saving")
         part.hint("Count the coefficients that belong to one level that is not the baseline.")
         part.step(f"""Each level but the baseline has 1 coefficient of its own, and {crossed - 1} in
             the interaction.""")
@@ -225,8 +228,9 @@ class CombineLevels(Question):
         figures = fmt.listing(self._said(self.means[name]) for name in others)
         figures = f"{self._said(self.means[thin])} for {thin}, against {figures} for {partners}"
         part = page.written("explain", marks=3 if self.crossed else 2)
+        part.work(6 if self.crossed else 4)
         part.ask(f"""Tell {s.records.reader} why an analyst might merge {thin} with another level,
-            and justify your advice from the table.""")
+            and justify your decision from the table.""")
         part.hint("How far can a figure from few rows be trusted, and what does a merge hide?")
         part.model(f"""We have only {self.counts[thin]:,} {s.records.cases} for {thin}, so a figure
             for it alone would partly reflect luck. Pooling it with a like group is steadier.""")
@@ -287,10 +291,10 @@ class CombineLevels(Question):
 
     def _compared(self, name: str) -> str:
         role = self._role(name)
-        kind = "the same kind as" if self._is_related(name) else "a different kind from"
+        kind = "related to" if self._is_related(name) else "unrelated to"
         link = "and" if role in ("twin", "stranger") else "but"
         size = "close" if role in ("twin", "lookalike") else "well apart"
-        return f"""{name} is of {kind} {self.thin}, {link} their figures are {size}:
+        return f"""{name} is {kind} {self.thin}, {link} their figures are {size}:
             {self._said(self.means[name])} and {self._said(self.means[self.thin])}."""
 
     def _said(self, mean: Exact) -> str:

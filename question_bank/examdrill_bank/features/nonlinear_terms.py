@@ -193,7 +193,7 @@ class NonlinearTerms(Question):
             "bins": "It settles at one level",
         }
         part = page.choice("tail", self.form, self.shuffled(options))
-        part.ask(f"In the end, what does the prediction do as {self._name} goes on growing?")
+        part.ask(f"Far above the data's range, what does the prediction do as {self._name} grows?")
         part.wording("hinge", "linear", "straight line")
         part.wording("bins", "flat", "constant", "no change")
         part.hint("Which terms still change when the predictor is very large?")

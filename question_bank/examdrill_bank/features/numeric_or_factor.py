@@ -96,8 +96,9 @@ class NumericOrFactor(Question):
 
     def _coefficients(self, page: Page) -> None:
         k, m = len(self.means), self.crossed or 1
-        is_extra = self.tree or self.crossed
-        part = coefficient_count(page, "coefficients", (k - 2) * m if is_extra else k - 1)
+        is_extra = self.tree or bool(self.crossed)
+        key = (k - 2) * m if is_extra else k - 1
+        part = coefficient_count(page, "coefficients", key, is_extra=is_extra)
         part.hint("Count the levels. One of them is the baseline.")
         part.step(f"As a factor it has {k} levels, and a coefficient for all but one: {k - 1}.")
         if not is_extra:
@@ -141,13 +142,13 @@ class NumericOrFactor(Question):
 
     def _glm_coding(self, page: Page) -> None:
         options = {
-            "steady": "As a number, since the target follows a steady trend",
-            "stored": "As a number, since the column is stored as numbers",
-            "bent": "As a factor, since one slope would miss a real bend",
-            "codes": "As a factor, since the values are nothing but labels",
+            "steady": "A number: the target has a steady trend",
+            "stored": "A number: that is how it is stored",
+            "bent": "A factor: one slope would miss a bend",
+            "codes": "A factor: the values are only labels",
         }
         if self.codes:
-            options["bent"] = "As a factor, since whole numbers cannot have a slope"
+            options["bent"] = "A factor: whole numbers have no slope"
         part = page.choice("coding", self._shape, self.shuffled(options), marks=2)
         part.ask(f"Should {self._name} enter the GLM as one numeric term or as a factor, and why?")
         part.hint("Ask whether the values measure anything, and then look at the plot.")
@@ -188,6 +189,7 @@ class NumericOrFactor(Question):
     def _explain(self, page: Page) -> None:
         k, name = len(self.means), self._name
         part = page.written("explain", marks=3 if self.tree else 2)
+        part.work(5 if self.tree else 4)
         part.ask(f"""Justify your coding{" for each model" * self.tree} to a colleague, and give one
             drawback of your coding for the GLM.""")
         part.hint("Say what a numeric term assumes, and whether that holds here.")
@@ -237,7 +239,7 @@ class NumericOrFactor(Question):
         subject = f"the mean {self.context.target.words}"
         if self._shape == "steady":
             way = "rises" if means[-1] > means[0] else "falls"
-            return f"{start} That suits {self._name}, with which {subject} {way} steadily."
+            return f"{start} That suits {self._name}, since {subject} {way} steadily with it."
         turn = max(range(len(means)), key=lambda i: abs(2 * means[i] - means[0] - means[-1]))
         end = "peak" if 2 * means[turn] > means[0] + means[-1] else "dip"
         return (

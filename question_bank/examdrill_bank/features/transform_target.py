@@ -267,6 +267,7 @@ class TransformTarget(Question):
     def _explain_errors(self, page: Page, errors: Errors) -> None:
         s = self.context
         part = page.written("explain", marks=3 if self.sigma else 2)
+        part.work(5 if self.sigma else 3)
         part.ask(f"""An assistant reports: “Model 2 is far more accurate, with an RMSE of
             {fmt.grouped(errors.logged)} against {fmt.grouped(errors.plain)}.” Reply, and say what
             should be done.""")
@@ -293,6 +294,7 @@ class TransformTarget(Question):
         mean, is_total = median * exact.exp(sigma**2 / 2), self.purpose == "total"
         use = "budget" if is_total else "guide"
         part = page.written("explain", marks=3)
+        part.work(4)
         part.ask(f"""An assistant would just undo the log of the fitted value. Tell {s.reader} what
             that figure means, how it compares with the average, and whether it suits the {use}.""")
         part.hint("What does a log do to the few very large values?")

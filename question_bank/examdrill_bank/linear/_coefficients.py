@@ -8,7 +8,7 @@ from math import sqrt
 from random import Random
 from typing import Literal
 
-from examdrill.author import Misconception, Page, Question, Worked
+from examdrill.author import Misconception, Page, Question, Unit, Worked
 from examdrill.author import exact, given, pick, require, require_names, worked
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.printouts import lm
@@ -17,10 +17,9 @@ from examdrill_bank.common.scenarios.regression import SettingName
 from examdrill_bank.common.statistics.student_t import critical_value
 from examdrill_bank.linear import _stories as stories
 from examdrill_bank.linear import _testing as testing
-from examdrill_bank.linear._figures import places_for, printed
+from examdrill_bank.linear._figures import Pair, places_for, printed
 from examdrill_bank.linear._stories import INTERCEPT, SETTINGS, Story
 
-Pair = tuple[Decimal, Decimal]
 _MOST_SLOPES = 8
 
 
@@ -118,6 +117,13 @@ class Coefficients(Question):
     @property
     def places(self) -> int:
         return places_for(self.error.value, 3, digits=2)
+
+    @property
+    def unit(self) -> Unit:
+        """The term's coefficient is in the target's units, for each of its own."""
+        target, x = self.story.target.unit, self.story.variable(self.focus)
+        rates = (f"{target.name} per {x.one_unit}",) if x.unit.scale == 1 else ()
+        return Unit(target.name, target.scale, (*target.also, *rates))
 
     def lookup(self) -> str:
         return testing.t_lookup(self.confidence, self.rows, self.slopes)

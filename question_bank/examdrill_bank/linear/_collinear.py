@@ -10,11 +10,10 @@ from examdrill_bank.common.businesses import general, health, life, motor
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.variables import Variable
 from examdrill_bank.linear import _stories as stories
-from examdrill_bank.linear._figures import printed
+from examdrill_bank.linear._figures import Pair, printed
 from examdrill_bank.linear._stories import Story
 
 SettingName = Literal["general", "drivers", "hospitals", "brokers"]
-Pair = tuple[Decimal, Decimal]
 Fit = dict[str, Pair]
 
 

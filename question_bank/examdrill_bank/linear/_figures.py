@@ -6,6 +6,8 @@ from math import floor, log10
 from examdrill.author import Exact, Worked
 from examdrill.author import exact, fmt
 
+Pair = tuple[Decimal, Decimal]
+
 
 def places_for(scale: Exact, least: int = 0, digits: int = 3) -> int:
     """The decimal places that show a figure of this size to so many significant digits."""

@@ -10,11 +10,10 @@ from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.scenarios.regression import SettingName
 from examdrill_bank.common.statistics.student_t import critical_value
 from examdrill_bank.linear import _stories as stories
-from examdrill_bank.linear._figures import places_for
+from examdrill_bank.linear._figures import Pair, places_for
 from examdrill_bank.linear._stories import SETTINGS, Story
 from examdrill_bank.linear._testing import t_table, tail_of
 
-Pair = tuple[Decimal, Decimal]
 Confidence = Literal[90, 95, 99]
 Kind = Literal["mean", "case"]
 Spread = Literal["sxx", "variance", "slope_error"]
@@ -112,9 +111,9 @@ class Forecast(Question):
         elif self.interval:
             low, high = map(worked, self.interval)
             page.say(stories.fitted_to(story, self.rows, self.predictors))
-            page.add(f"""The residual standard error is {s}. At one set of values of the predictors,
-                the 95% {NAMES["mean" if self.about == "case" else "case"]} runs from {low} to
-                {high}.""")
+            page.add(f"""The residual standard error is $s = {s}$. At one set of values of the
+                predictors, the 95% {NAMES["mean" if self.about == "case" else "case"]} runs from
+                {low} to {high}.""")
         if self.mean_error is not None:
             page.add(f"""At $x = {worked(self.at)}$, the fitted mean has a standard error of
                 {worked(self.mean_error)}.""")

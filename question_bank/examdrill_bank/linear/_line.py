@@ -8,9 +8,8 @@ from examdrill.author import Question, Worked
 from examdrill.author import exact, given, pick, require, worked
 from examdrill_bank.common.businesses.variables import Variable
 from examdrill_bank.linear import _stories as stories
-from examdrill_bank.linear._figures import figure
+from examdrill_bank.linear._figures import Pair, figure
 
-Pair = tuple[Decimal, Decimal]
 _MOST_POINTS = 12
 
 

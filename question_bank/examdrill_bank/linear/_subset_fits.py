@@ -1,5 +1,6 @@
 """The fits of every subset of some predictors, and a criterion to compare them by."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -8,7 +9,7 @@ from random import Random
 from typing import Literal
 
 from examdrill.author import Page, Question, Worked
-from examdrill.author import exact, fmt, given, require, require_names, table, worked
+from examdrill.author import added, exact, fmt, given, require, require_names, table, worked
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.scenarios.regression import SettingName
 from examdrill_bank.common.statistics import subsets
@@ -103,6 +104,11 @@ class SubsetFits(Question):
     def label(self) -> str:
         return _FORMULAS[self.criterion][0]
 
+    @property
+    def rate(self) -> Worked:
+        """How many error variances a predictor costs."""
+        return worked(self.rows).ln() if self.criterion == "BIC" else worked(2)
+
     def own_variance(self, model: Subset) -> Worked:
         return worked(self.fits[model]) / (self.rows - len(model) - 1)
 
@@ -114,10 +120,24 @@ class SubsetFits(Question):
         self, model: Subset, variance: Worked | None = None, cost: Worked | None = None
     ) -> Worked:
         """`cost` is the penalty's multiple of the variance."""
-        rss, n = worked(self.fits[model]), self.rows
         variance = self.variance.result(4) if variance is None else variance
-        if cost is None:
-            cost = (worked(n).ln() if self.criterion == "BIC" else worked(2)) * len(model)
+        cost = self.rate * len(model) if cost is None else cost
+        return self._score(worked(self.fits[model]), variance, cost)
+
+    def score_of(self, has: Mapping[str, Worked]) -> Worked:
+        """The score of whichever subset an answer names: `has` is 1 for each predictor in it."""
+
+        def rss(model: Subset, undecided: tuple[str, ...]) -> Worked:
+            if not undecided:
+                return worked(self.fits[model])
+            name, rest = undecided[0], undecided[1:]
+            return has[name] * rss(model | {name}, rest) + (1 - has[name]) * rss(model, rest)
+
+        cost = self.rate * added(has.values()).result()
+        return self._score(rss(frozenset(), self.names).result(), self.variance.result(4), cost)
+
+    def _score(self, rss: Worked, variance: Worked, cost: Worked) -> Worked:
+        n = self.rows
         if self.criterion == "Mallows":
             return rss / variance - n + cost + 2
         return (rss + cost * variance) / (n * variance if self.criterion == "AIC" else n)

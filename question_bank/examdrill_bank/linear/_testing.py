@@ -23,7 +23,7 @@ Ladder = Mapping[Decimal, Decimal]
 # A mistake, the option that it leads to, and why.
 Slip = tuple[Misconception, str, str]
 
-_COLUMNS = 7
+_COLUMNS = 5
 
 
 def t_table(tails: Iterable[Decimal], degrees: int, rows: int, *, endless: bool = False) -> Table:
@@ -35,13 +35,13 @@ def t_table(tails: Iterable[Decimal], degrees: int, rows: int, *, endless: bool 
         for tail in sorted(set(tails), reverse=True)
     ]
     header = ["Upper tail", *(f"{df:,}" if df else r"$\infty$" for df in columns)]
-    return table(header, body, caption="Critical values of $t$, by degrees of freedom.")
+    return table(header, body, caption="Critical values of $t$, by df.")
 
 
 def f_table(top: int, bottom: int) -> Table:
     columns = range(max(1, top - 4), max(7, top + 2))
     body = [[p, *(f_distribution.critical_value(p, df, bottom) for df in columns)] for p in LEVELS]
-    caption = "Critical values of $F$ by numerator df, for this test's denominator df."
+    caption = "Critical $F$ for this test, by numerator df."
     return table(["Upper tail", *map(str, columns)], body, caption=caption)
 
 

@@ -14,13 +14,13 @@ from examdrill.author import fmt, given, pick, plot, require, require_names, tab
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.scenarios.regression import SettingName
 from examdrill_bank.linear import _stories as stories
+from examdrill_bank.linear._figures import Pair
 from examdrill_bank.linear._stories import SETTINGS, Story
 
-Pair = tuple[Decimal, Decimal]
 _MOST_CASES = 8
 _LEVERAGE_TICKS, _RESIDUAL_TICKS = pick.grid("0.1", "0.5", "0.1"), (-3, -2, -1, 1, 2, 3)
-_CONVENTION = """A standardized residual is the residual over its own estimated standard error,
-    using $s$ from the fit to all the data."""
+_CONVENTION = """A standardized residual is a residual over its own standard error, as
+    estimated from this $s$."""
 
 
 class UnusualCases(Question):
@@ -109,7 +109,7 @@ class UnusualCases(Question):
         else:
             page.say(stories.fitted_to(story, self.rows, self.predictors))
         page.add(f"""The residual standard error is $s = {s}$. {_CONVENTION} Cook's distance uses
-            the same $s$, as R's does.""")
+            the same $s$.""")
         page.say(self._exhibit())
 
     def _exhibit(self) -> Block:
@@ -118,10 +118,11 @@ class UnusualCases(Question):
         if self.standardized and on_ticks and len(set(points.values())) == len(points):
             marks = [plot.label((h, r), name) for name, (r, h) in points.items()]
             return plot.chart(
-                f"Some of the {self.story.cases}. Each lies where grid lines cross.",
+                f"Some {self.story.cases}, each on the grid.",
                 plot.axis("Leverage", "0", "0.6", "0.1"),
                 plot.axis(heading, "-4", "4", "1"),
                 [plot.dots((h, r) for r, h in points.values()), *marks],
+                small=True,
             )
         residuals, leverages = (
             [fmt.grouped(v) for v in vs] for vs in zip(*points.values(), strict=True)

@@ -16,9 +16,6 @@ from examdrill_bank.linear._misconceptions import VARIANCE_AS_SUM
 from examdrill_bank.linear._stories import SETTINGS
 
 
-# One figure of each kind fixes the whole table.
-
-
 class AnovaTable(Squares):
     """Move between sums of squares and s, R squared, adjusted R squared and F."""
 

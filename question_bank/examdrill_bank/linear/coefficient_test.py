@@ -149,7 +149,7 @@ class CoefficientTest(Coefficients):
 
     def _error(self, page: Page) -> Worked:
         (low, high), places = self.limits, self.places + 1
-        part = page.number("error", self.error, places=places, unit="", within=(0, None))
+        part = page.number("error", self.error, places=places, unit=self.unit, within=(0, None))
         part.ask("What is the standard error of the estimated coefficient?")
         part.called("standard error", "se", "s.e.", "std. error")
         part.hint("The interval reaches the same number of standard errors each way.")
@@ -203,12 +203,12 @@ class CoefficientTest(Coefficients):
             part.trap(SIGNED_T, other, f"It is the size of $t$, {abs(t):2}, that counts.")
         part.trap(MISREAD_TABLE, other, f"Compare {abs(t):2} with {self.critical}.")
         part.trap(BACKWARDS, "no-beyond", "A large $t$ is evidence that the coefficient is not 0.")
-        part.trap(BY_ESTIMATE, "yes-within", "An estimate so few errors from 0 could be chance.")
+        part.trap(BY_ESTIMATE, "yes-within", "A $t$ within the critical values could be chance.")
 
     def _limit(self, page: Page) -> None:
         sign, places = (1 if self.end == "upper" else -1), self.places
         limit = self.limits[self.end == "upper"]
-        part = page.number("limit", limit, places=places, unit="")
+        part = page.number("limit", limit, places=places, unit=self.unit)
         part.ask(f"""What is the {self.end} end of the {self.confidence}% confidence interval for
             the coefficient of `{self.focus}`?""")
         part.called(self.end, f"{self.end} end", f"{self.end} limit", f"{self.end} bound")
@@ -304,6 +304,7 @@ class CoefficientTest(Coefficients):
 
     def _explain_step(self, page: Page, dropped: str | None) -> None:
         part = page.written("explain", marks=3)
+        part.work(5)
         part.ask(f"""Tell {self.story.reader}, in plain words, what these tests say about which
             predictors belong in the model, what you would do next, and one caution.""")
         part.hint("What does a test ask of one predictor, when the others are in the model?")

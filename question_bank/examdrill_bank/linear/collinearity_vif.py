@@ -147,7 +147,7 @@ class CollinearityVif(Overlap):
             it?""")
         part.hint(f"What $R^2$ gives a VIF of {self.limit}?")
         part.step(f"The VIFs are {fmt.listing(f'{vif:1}' for vif in vifs.values())}.")
-        part.step(f"The limit is passed by {fmt.listing(f'`{name}`' for name in key)}.")
+        part.step(f"The limit is passed by {fmt.listing((f'`{n}`' for n in key), 'none of them')}.")
         part.trap(VIF_FOR_ROOT, [name for name in key if vifs[name].above(self.limit**2)])
         part.why("Compare the VIF itself with the limit, not its root.")
         part.trap(ALWAYS_COLLINEAR, [name for name, value in auxiliary.items() if 2 * value > 1])
@@ -159,11 +159,11 @@ class CollinearityVif(Overlap):
         first, second = (self.passes(1, name) for name in self.names)
         key = [["neither", "second"], ["first", "both"]][first][second]
         options = {
-            "neither": "At least one of them matters, but the data cannot tell which.",
-            "first": f"Only {x} is shown to add information to the other.",
-            "second": f"Only {z} is shown to add information to the other.",
-            "both": "Each of them is shown to add information to the other.",
-            "biased": "Their correlation has biased both of Model 2's slopes.",
+            "neither": "At least one matters, but we cannot say which.",
+            "first": f"Only {x} is shown to add to the other.",
+            "second": f"Only {z} is shown to add to the other.",
+            "both": "Each of them is shown to add to the other.",
+            "biased": "Their correlation biases Model 2's slopes.",
         }
         part = page.choice("diagnosis", key, self.shuffled(options))
         part.ask("At the 5% level, what do the two fits show about the predictors?")
@@ -243,11 +243,11 @@ class CollinearityVif(Overlap):
     def _explain_fits(self, page: Page, finding: str) -> None:
         x, z = (f"`{name}`" for name in self.names)
         part = page.written("explain", marks=2)
-        part.ask(f"""Explain to {self.story.reader} why the result for {x} differs between the two
-            models, and recommend which predictors to use.""")
+        part.ask(f"""Explain to {self.story.reader} why the two models give different results for
+            {x}, and recommend which predictors to use.""")
         part.hint("What does each model hold fixed? Look at both the estimate and its error.")
         overlap = "move almost in step" if self.vif.above(_SEVERE) else "are related"
-        part.model(f"""The two predictors {overlap}, so in Model 1 {x} also gets the credit for any
+        part.model(f"""The two predictors {overlap}, so in Model 1 {x} partly stands in for any
             effect of {z}. Model 2 asks what each adds to the other.""")
         part.point(f"Says that the two overlap, and that only Model 2 holds {z} fixed.")
         found, advice, weak, flaw = {

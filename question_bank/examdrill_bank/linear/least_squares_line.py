@@ -9,8 +9,8 @@ from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import NO_ROOT, REVERSED_RESIDUAL
 from examdrill_bank.common.scenarios.regression import SettingName
 from examdrill_bank.linear import _stories as stories
-from examdrill_bank.linear._figures import figure, places_for, printed, working
-from examdrill_bank.linear._line import Line, Pair, draw_points, sums_of
+from examdrill_bank.linear._figures import Pair, figure, places_for, printed, working
+from examdrill_bank.linear._line import Line, draw_points, sums_of
 from examdrill_bank.linear._misconceptions import EXPLAINED_FOR_RESIDUAL, VARIANCE_AS_SUM
 from examdrill_bank.linear._stories import SETTINGS, Story
 

@@ -155,9 +155,8 @@ class LeverageInfluence(UnusualCases):
         }
         a, b = int(far.value), int(high.value)
         part = page.choice("flags", names[a, b], options)
-        part.ask(f"""Call a case an outlier if its standardized residual is over 2 in size. Say that
-            it has high leverage if that is over {_TIMES[self.multiple]} the average. Which is true
-            of this {self.story.case}?""")
+        part.ask(f"""An outlier has a standardized residual over 2 in size, and high leverage is
+            over {_TIMES[self.multiple]} the average. Which describes this {self.story.case}?""")
         part.follows(
             {n: (far if i else 1 - far) * (high if j else 1 - high) for (i, j), n in names.items()}
         )
@@ -184,7 +183,7 @@ class LeverageInfluence(UnusualCases):
             the average for the whole sample?""")
         part.hint("The leverages add up to the number of coefficients.")
         part.step(f"With {self.size} coefficients, the limit is ${self.limit:=3}$.")
-        part.step(f"That is passed by {fmt.listing(key)}.")
+        part.step(f"That is passed by {fmt.listing(key, 'none of them')}.")
         part.trap(FORGOT_INTERCEPT, over(self.limit * self.predictors / self.size))
         part.why(f"The intercept counts too, so the limit is {self.limit:3}.")
         large = [name for name, (e, _) in self.named.items() if abs(e) > 2 * self.s]

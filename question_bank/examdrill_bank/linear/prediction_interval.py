@@ -105,7 +105,7 @@ class PredictionInterval(Forecast):
                 self._moved(page, self.other, self.mean_x)
         self._limit(page, self.about, fitted, error)
         page.check(f"""Both intervals are centered on {fitted}. The one for a new {self.story.case}
-            is the wider, since its standard error can never be below $s$, {worked(self.s)}.""")
+            is the wider, since its variance has $s^2$ added, where $s$ is {worked(self.s)}.""")
         return page.problem()
 
     def _prediction(self, page: Page) -> Worked:
@@ -218,7 +218,7 @@ class PredictionInterval(Forecast):
 
         limit = end_at(t * (errors[about].result(4) if about == "case" else mean_error))
         part = page.number(f"{about}-limit", limit, places=places, unit=story.target.unit)
-        whose = f"the {story.target.words} for one new {story.case}"
+        whose = f"the {story.target.words} of one new {story.case}"
         if about == "mean":
             whose = f"the average {story.target.words} over all {story.cases}"
         if self.mean_error is None:
@@ -237,8 +237,8 @@ class PredictionInterval(Forecast):
         part.step(t_lookup(self.confidence, self.rows, self.predictors))
         part.step(f"The {self.end} end is ${limit:={places}}$.")
         part.trap(OTHER_INTERVAL, end_at(t * errors["mean" if about == "case" else "case"]))
-        part.why(f"""The variance {"includes" if about == "case" else "leaves out"} $s^2$ for
-            {whose}.""")
+        part.why(f"""For {whose}, the variance {"includes" if about == "case" else "leaves out"}
+            $s^2$.""")
         for mistake, wrong, why in wrong_criticals(self.confidence, self.rows, self.predictors):
             part.trap(mistake, end_at(wrong * errors[about]), why)
         if about == "case":

@@ -2,7 +2,7 @@ from itertools import pairwise
 from math import log
 from random import Random
 
-from examdrill.author import Level, Misconception, Page, Problem, Table
+from examdrill.author import Level, Misconception, Page, Problem, Table, Worked
 from examdrill.author import fmt, mock_step, pick, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting
 from examdrill_bank.common.mistakes import BASE_TEN_LOG, BEST_FIT_WINS
@@ -18,6 +18,9 @@ OWN_VARIANCE = Misconception("own-error-variance", "Using each model's own error
 OTHER_SEARCH = Misconception("stepwise-as-best", "Confusing stepwise search with best subset")
 BEST_SINGLES = Misconception("best-single-predictors", "Ranking predictors by their fits alone")
 ONE_A_STEP = Misconception("one-fit-a-step", "Counting only the models that a search keeps")
+
+# For each predictor, 1 if an answer names it and else 0.
+Picked = dict[str, Worked]
 
 
 class SubsetCriteria(SubsetFits):
@@ -68,8 +71,7 @@ class SubsetCriteria(SubsetFits):
         page = Page()
         self.set_out(page)
         if self.task == "best":
-            self._of_size(page, "best")
-            self._value(page, self.path[self.size])
+            self._value(page, self.path[self.size], self._of_size(page, "best"))
             self._chosen(page, "best")
         elif self.task == "searches":
             self._of_size(page, "forward")
@@ -77,11 +79,11 @@ class SubsetCriteria(SubsetFits):
             self._value(page, self.path[self.size])
         else:
             self._count(page)
-            self._value(page, self._chosen(page, self.search))
+            self._value(page, self._lowest, self._chosen(page, self.search))
         rate = r"$\ln n$" if self.criterion == "BIC" else "2"
         page.check(f"""Adding a predictor never raises RSS, so RSS can only compare models of one
-            size. {self.label} prefers a larger model only if each added predictor
-            lowers RSS by over {rate} times ${VARIANCE}$.""")
+            size. {self.label} prefers a larger model only if RSS falls by over {rate} times
+            ${VARIANCE}$ for each extra predictor, on average.""")
         return page.problem()
 
     def _trace(self, search: Search, size: int) -> str:
@@ -94,7 +96,7 @@ class SubsetCriteria(SubsetFits):
         moves = [f"{self.listed(a ^ b)} ({worked(self.fits[b])})" for a, b in pairwise(walk)]
         return f"From {start} predictors, RSS is lowest on {verb} {', then '.join(moves)}."
 
-    def _of_size(self, page: Page, search: Search) -> None:
+    def _of_size(self, page: Page, search: Search) -> Picked:
         key = subsets.path(self.fits, search)[self.size]
         part = page.cases(search, key, self.names, unit="predictors")
         part.ask(f"""Which predictors are in the model of size {self.size} that {SEARCHES[search]}
@@ -113,14 +115,17 @@ class SubsetCriteria(SubsetFits):
         part.trap(BEST_SINGLES, singles[: self.size])
         part.why("""They are the best one at a time, but what a predictor adds depends on the
             others.""")
+        return {name: part.has(name) for name in self.names}
 
     def _variance_step(self) -> str:
         return f"From the largest model, ${VARIANCE} = {self.variance:=4}$."
 
-    def _value(self, page: Page, model: Subset) -> None:
+    def _value(self, page: Page, model: Subset, picked: Picked | None = None) -> None:
+        """`picked` is an earlier answer that names the model, from which the value carries."""
         score, d, title = self.score(model), len(model), self.label
         places = 3 if self.criterion == "AIC" else places_for(self.variance.value, 2)
-        part = page.number("value", score, places=places, unit="", marks=2)
+        key = self.score_of(picked) if picked else score
+        part = page.number("value", key, places=places, unit="", marks=2)
         if self.task == "select":
             part.ask(f"""What is the lowest {title} among the models that {SEARCHES[self.search]}
                 keeps?""")
@@ -132,22 +137,25 @@ class SubsetCriteria(SubsetFits):
         part.step(f"With an RSS of {worked(self.fits[model])}, {title} is ${score:={places}}$.")
         part.trap(OWN_VARIANCE, self.score(model, self.own_variance(model)))
         part.why(f"Every model is charged with the largest model's variance, {self.variance:2}.")
-        rate = worked(self.rows).ln() if self.criterion == "BIC" else worked(2)
-        part.trap(INTERCEPT_AS_SLOPE, self.score(model, cost=rate * (d + 1)))
+        part.trap(INTERCEPT_AS_SLOPE, self.score(model, cost=self.rate * (d + 1)))
         part.why(f"Here $d$ counts only predictors, so it is {d}.")
         part.trap(WRONG_DEGREES, self.score(model, self.variance.operands[0] / self.rows))
         part.why(f"The variance divides RSS by {self.variance.operands[1]}, not by $n$.")
         if self.criterion == "BIC":
-            part.trap(BASE_TEN_LOG, self.score(model, cost=rate / worked(10).ln() * d))
-            part.why(f"Use the natural log of {self.rows:,}, which is {rate:3}.")
+            part.trap(BASE_TEN_LOG, self.score(model, cost=self.rate / worked(10).ln() * d))
+            part.why(f"Use the natural log of {self.rows:,}, which is {self.rate:3}.")
         if self.task == "searches":
             for search in ("forward", "backward"):
                 part.trap(OTHER_SEARCH, self.score(subsets.path(self.fits, search)[d]))
-                part.why(f"""That is the {search} search's model. That with {self.said(model)} is
-                    better.""")
+                part.why(f"""That is the {search} search's model. The one with {self.said(model)}
+                    is better.""")
 
-    def _chosen(self, page: Page, search: Search) -> Subset:
-        key, title = min(self.scores, key=self.scores.__getitem__), self.label
+    @property
+    def _lowest(self) -> Subset:
+        return min(self.scores, key=self.scores.__getitem__)
+
+    def _chosen(self, page: Page, search: Search) -> Picked:
+        key, title = self._lowest, self.label
         part = page.cases("chosen", key, self.names, unit="predictors", marks=2)
         part.ask(f"""Of the models that {SEARCHES[search]} keeps, one of each size, {title} chooses
             one. Which predictors does it have?""")
@@ -164,7 +172,7 @@ class SubsetCriteria(SubsetFits):
         part.why("That is the best of all the subsets, but this search never keeps it.")
         own = min(self.path, key=lambda m: self.score(m, self.own_variance(m)).value)
         part.trap(OWN_VARIANCE, own, f"Use one variance, {self.variance:2}, for all the models.")
-        return key
+        return {name: part.has(name) for name in self.names}
 
     def _score_table(self) -> Table:
         rows = [

@@ -106,7 +106,7 @@ class Curves(NamedTuple):
         is_up, is_worse = end > start, test[end - 1] > test[start - 1]
 
         def option(bias: bool, variance: bool, error: bool) -> str:
-            return f"Bias {ways[bias]}, variance {ways[variance]}, and test MSE {ways[error]}"
+            return f"Bias {ways[bias]}, variance {ways[variance]}, test MSE {ways[error]}"
 
         moves = [(not up, up, worse) for up in (True, False) for worse in (False, True)]
         together = (start + end) % 2 == 0
@@ -131,13 +131,14 @@ class Curves(NamedTuple):
         test, now = self.test, self.move[0]
         best = test.index(min(test)) + 1
         part = page.written("advice", marks=3)
+        part.work(5)
         part.ask(f"""The model in use has a flexibility of {now}. Without jargon, tell {s.reader}
             what flexibility you would use, and what goes wrong on each side of it.""")
         part.hint(f"Which curve tells how a model will do on new {s.cases}?")
         near = [step for step, error in enumerate(test, 1) if 10 * error <= 11 * min(test)]
-        advice = (
-            "keep it" if now in near else f"make it {'more' if now < best else 'less'} flexible"
-        )
+        advice = f"make it {'more' if now < best else 'less'} flexible"
+        if now in near:
+            advice = "keep it" if now == best else f"{advice}, though the gain is small"
         part.model(f"""The error on new {s.cases} is lowest at a flexibility of about {best}. Our
             model is at {now}, so I would {advice}. A much simpler model misses real patterns in the
             {s.target.words}. A much more flexible one learns the flukes of past {s.cases}, which do

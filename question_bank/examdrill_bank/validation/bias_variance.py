@@ -154,9 +154,8 @@ class BiasVariance(Question):
             self._total(page, fits[0], bias, variance)
             self._advise(page, fits[0])
         else:
-            self._bias(page, fits[0], "Model 1")
-            self._variance(page, fits[1], "Model 2's")
-            self._lower(page, fits)
+            bias = self._bias(page, fits[0], "Model 1")
+            self._lower(page, fits, bias, self._variance(page, fits[1], "Model 2's"))
             self._recommend(page, fits)
         page.check(f"No model's expected test MSE is below the noise, {fmt.grouped(self.noise)}.")
         return page.problem()
@@ -167,9 +166,9 @@ class BiasVariance(Question):
         if self._states_deviation:
             noise = f"a standard deviation of {fmt.grouped(deviation)}"
         page.add(f"""In a simulation, one {self.context.case} has a true mean of
-            {fmt.grouped(fits[0].truth)}, and noise with {noise}. The table has its predictions from
-            {n} training sets. Treat those as the only ones possible, and as equally likely, so that
-            a variance divides by {n}.""")
+            {fmt.grouped(fits[0].truth)}, and noise with {noise}. The table has predictions for it
+            from the {n} possible training sets, which are equally likely, so a variance divides by
+            {n}.""")
         names = ["Prediction"] if len(fits) == 1 else ["Model 1", "Model 2"]
         rows = [
             [name, *map(fmt.grouped, f.predictions)] for name, f in zip(names, fits, strict=True)
@@ -209,13 +208,15 @@ class BiasVariance(Question):
         part.step(f"Add the squared bias, the variance and the noise: ${total:=2}$.")
         self._total_traps(part, fit)
 
-    def _lower(self, page: Page, fits: list[Fits]) -> None:
-        totals = [(f.bias**2).result() + f.variance.result() + self.noise for f in fits]
+    def _lower(self, page: Page, fits: list[Fits], bias: Worked, variance: Worked) -> None:
+        """`bias` is the answer for Model 1's squared bias, and `variance` that for Model 2's."""
+        sources = (bias, fits[0].variance.result()), ((fits[1].bias ** 2).result(), variance)
+        totals = [squared + spread + self.noise for squared, spread in sources]
         best = int(fits[1].reducible < fits[0].reducible)
         part = self._error(page, "mse", totals[best], marks=2)
         part.ask(f"For this {self.context.case}, what is the lower of the two expected test MSEs?")
         part.hint("A prediction can miss for three reasons. Find all three for each model.")
-        part.work(4)
+        part.work(3)
         for number, (fit, total) in enumerate(zip(fits, totals, strict=True), 1):
             part.step(f"""Model {number} has a mean of {fit.mean}. Its squared bias, its variance
                 and the noise's variance add to ${total:=2}$.""")
@@ -254,6 +255,7 @@ class BiasVariance(Question):
     def _recommend(self, page: Page, fits: list[Fits]) -> None:
         s, best = self.context, int(fits[1].reducible < fits[0].reducible)
         part = page.written("advice", marks=3)
+        part.work(5)
         part.ask(f"""Suppose that other {s.cases} give like results. Without jargon, tell {s.reader}
             how the two models' errors differ, and which model to use.""")
         part.hint(

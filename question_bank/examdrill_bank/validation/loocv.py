@@ -144,7 +144,8 @@ class Loocv(Question):
     def _fits(self, page: Page) -> None:
         n, k, m = self.rows, self.folds, self.models
         each = worked(n) - k if self.x else worked(n)
-        part = page.count("fits", m * each, unit=Unit("fits", also=("trees", "models")))
+        unit = Unit("fits", also=("trees", "models"))
+        part = page.count("fits", m * each, unit=unit, change="signed" if self.x else None)
         part.ask(
             f"""A later study of {n:,} {self.context.cases} will score {m} depths for a regression
                 tree, with no final refit."""
@@ -205,7 +206,7 @@ class Loocv(Question):
         part = page.ranking("bias", [[letters[name]] for name in order], unit="methods")
         listed = fmt.listing((f"{methods[name]} ({to})" for name, to in letters.items()), last="or")
         part.ask(f"""A later study of {n:,} {self.context.cases} could estimate its test error by
-            {listed}. Rank these by how much they tend to overstate it, from the most.""")
+            {listed}. Rank these by how much they tend to overstate it.""")
         part.hint("A model that learns from fewer rows tends to do worse.")
         trained = fmt.listing(
             f"{fmt.percent(shares[name], 1)} for {letters[name]}" for name in order
@@ -219,11 +220,11 @@ class Loocv(Question):
         folds, is_loocv = f"{self.folds}-fold cross-validation", self.compare == "loocv"
         this, that = ("LOOCV", folds) if is_loocv else (folds, "LOOCV")
         options = {
-            f"{size}-{luck}": f"It has {size} variance, and {text}"
+            f"{size}-{luck}": f"{size.capitalize()} variance, and {text}"
             for size in ("higher", "lower")
             for luck, text in (
-                ("fixed", "is the same on every run"),
-                ("random", "can differ between runs"),
+                ("fixed", "the same on every run"),
+                ("random", "different between runs"),
             )
         }
         size, other_size = ("higher", "lower") if is_loocv else ("lower", "higher")
@@ -251,7 +252,7 @@ class Loocv(Question):
         part.ask("What is the pilot's LOOCV estimate of the test mean squared error?")
         part.called("LOOCV", "CV", "MSE", "LOOCV error", "test MSE")
         part.hint("No refitting is needed: a leverage says how much a residual grows.")
-        part.work(5 if self.x else 3)
+        part.work(4 if self.x else 3)
         part.route(added(e**2 / (1 - worked(h)) ** 2 for e, h in pairs) / n)
         rows = [["$h$", *map(fmt.num, self._hats)], ["$e / (1 - h)$", *(f"{m:4}" for m in misses)]]
         part.step("Find each case's error when it is left out.")

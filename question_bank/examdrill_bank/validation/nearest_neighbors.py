@@ -84,8 +84,8 @@ class NearestNeighbors(Question):
                 {i for _, i in near[:k]} != {i for _, i in raw[:k]} for k in ks if is_hard
             )
             is_inside = all(2 <= value <= max(grid[-1]) - 2 for value in spots[0])
-            # A plotted case's name goes on its right, so that place must be free.
-            is_crowded = level == "medium" and any((x + 1, y) in spots for x, y in spots)
+            # A plotted case's name goes on its right, so that place must be free, and off the axis.
+            is_crowded = level == "medium" and any((x + 1, y) in spots or not y for x, y in spots)
             is_clear = all(near[k - 1][0] < near[k][0] for k in ks)
             return is_inside and differs and is_clear and not is_crowded
 
@@ -156,13 +156,13 @@ class NearestNeighbors(Question):
         symbols = ["$x$"] if size == 1 else [f"$x_{i}$" for i in range(1, size + 1)]
         variables = s.variables[2:] if self.deviations else s.variables
         known = [f"{v.subject}, {x}" for v, x in zip(variables, symbols, strict=False)]
+        scale = "standardized" if self.deviations else "unscaled"
+        distance = f", with Euclidean distance on the {scale} predictors"
         page.say(f"""{s.owner} predicts $y$, the {s.target.words}{s.target.in_unit}, from
             {", and ".join(known) or fmt.listing(symbols)}. It uses $K$-nearest neighbors
-            regression, with Euclidean distance on the
-            {"standardized" if self.deviations else "unscaled"}
-            {"predictor" if size == 1 else "predictors"}.""")
+            regression{distance if size > 1 else ""}.""")
         if self.deviations:
-            page.add(f"""Over all {s.cases}, their standard deviations are
+            page.add(f"""To standardize, use standard deviations of
                 {fmt.listing(map(fmt.grouped, self.deviations))}.""")
         rows = [[name, *map(fmt.grouped, row)] for name, row in self.points.items()]
         rows.insert(0, [s.case.title(), *symbols, "$y$"])
@@ -182,7 +182,9 @@ class NearestNeighbors(Question):
         part = page.cases(
             "neighbors", self._nearest(k), self.points, unit=self.context.cases, marks=2
         )
-        part.ask(f"With $K = {k}$, whose targets are averaged to predict for {self._subject}?")
+        part.ask(
+            f"With $K = {k}$, whose targets are averaged in the prediction for {self._subject}?"
+        )
         part.called("neighbors", "neighbours")
         part.hint("Which cases are in the training set? Measure each gap on the stated scale.")
         part.work(4)
@@ -195,7 +197,8 @@ class NearestNeighbors(Question):
         target, nearest = self.context.target, self._nearest(k)
         total = added(self.points[case][-1] for case in nearest)
         targets = [row[-1] for row in self.points.values()]
-        places = min(12, max(map(fmt.places_shown, targets)) + (1 if max(targets) >= 100 else 2))
+        extra = (max(targets) < 1000) + (max(targets) < 100)
+        places = min(12, max(map(fmt.places_shown, targets)) + extra)
         part = page.number(name, total / k, places=places, unit=target.unit)
         part.ask(f"With $K = {k}$, what is the prediction for {self._subject}{target.in_unit}?")
         part.called("prediction", "y", target.name)
@@ -217,7 +220,7 @@ class NearestNeighbors(Question):
     def _flexibility(self, page: Page) -> None:
         start, end = self.ks
         options = {
-            f"{more}-{variance}": f"It is {more} flexible, and its variance is {variance}"
+            f"{more}-{variance}": f"{more.capitalize()} flexible, with {variance} variance"
             for more, variance in product(("more", "less"), ("higher", "lower"))
         }
         more, less = ("more", "less") if end < start else ("less", "more")

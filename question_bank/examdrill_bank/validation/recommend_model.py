@@ -176,10 +176,14 @@ class RecommendModel(Question):
 
     def _ask_gain(self, page: Page) -> Worked:
         plain, opaque = self._rivals
-        part = page.number("gain", self._gain, places=1, percent=True)
-        part.ask(f"""Start from the best model that staff can follow. By what percentage would the
-            {self.metric} on new {self.context.cases} improve with the best that they cannot?""")
-        part.called("gain", "improvement")
+        is_auc = self.metric == "AUC"
+        part = page.number(
+            "gain", self._gain, places=1, percent=True, change="signed" if is_auc else "fall"
+        )
+        part.ask(f"""By what percentage does the {self.metric} on new {self.context.cases}
+            {"rise" if is_auc else "fall"} on moving from the best model that staff can follow to
+            the best that they cannot?""")
+        part.called("gain", "improvement", "improves")
         part.hint("Which models can be written down as one formula or one set of rules?")
         part.step(f"""Staff can follow a GLM or a single tree, but not hundreds of trees. The best
             of each sort on the test set are the {MODELS[plain]} and the {MODELS[opaque]}.""")
@@ -232,6 +236,7 @@ class RecommendModel(Question):
         said = fmt.money if self.metric == "RMSE" and s.target[1].unit.is_money else fmt.grouped
         score = "typical miss" if self.metric == "RMSE" else "ranking score (1 is perfect)"
         part = page.written("advice", marks=3 if self.plan or self.worth else 2)
+        part.work(5 if self.plan or self.worth else 3)
         part.ask(f"""Justify your recommendation to {s.reader}, who has no statistical training. Use
             the evidence and the business's need.""")
         part.hint("Say how it did on cases that it had not seen, and against which alternative.")
@@ -249,8 +254,10 @@ class RecommendModel(Question):
                 f"Weighs the gain against the {fmt.num(self.worth)}% asked for: it is {enough}."
             )
         elif self.goal == "explain":
-            part.model(f"""Every prediction must be explained, and only a formula or one set of
-                rules allows that. The {MODELS[opaque]} blends hundreds of trees.""")
+            is_behind = self._best(self._rivals) == opaque
+            part.model("That is not as good, but every" if is_behind else "Also, every")
+            part.model(f"""prediction must be explained, and only a formula or one set of rules
+                allows that. The {MODELS[opaque]} blends hundreds of trees.""")
             part.point("Says that the need to explain each prediction rules out the ensembles.")
         else:
             part.model("No other did better, and accuracy is all that this use calls for.")

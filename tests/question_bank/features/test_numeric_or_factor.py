@@ -47,3 +47,8 @@ def test_the_hours_of_a_day():
 def test_a_doubtful_trend_is_refused():
     with pytest.raises(UserError, match="'means' are neither close"):
         posed("numeric-or-factor", means=[1, 3, 2, 4])
+
+
+def test_extra_coefficients_may_be_called_more():
+    problem = posed("numeric-or-factor", means=[10, 12, 14, 16, 18, 20, 22], tree=True)
+    assert_reads(problem, "coefficients", ["5 more", "5 extra coefficients"], ["5 fewer"])

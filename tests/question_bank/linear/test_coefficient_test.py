@@ -76,3 +76,9 @@ def test_a_textbook_problem():
         ["newspaper", "Newspaper only", "drop newspaper"],
         ["none", "TV and newspaper"],
     )
+
+
+def test_a_limit_is_read_in_the_targets_units():
+    rows = {"(Intercept)": ["21.4", "4.2"], "conditions": ["4.8677", "1.0482"]}
+    problem = posed("coefficient-test", rows=16, coefficients=rows, setting="stay")
+    assert_reads(problem, "limit", ["7.116", "7.116 days"], ["7.116 dollars"])

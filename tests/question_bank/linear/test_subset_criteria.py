@@ -3,9 +3,10 @@ from math import log
 import pytest
 
 from examdrill.errors import GivenError
+from examdrill.model.marker import mark
 from tests.question_bank.four_places import assert_reads
 from tests.question_bank.linear.reference import assert_keys
-from tests.support import drawn, keys, posed
+from tests.support import drawn, keys, parts, posed
 
 TEXTBOOK = {
     "1": 500,
@@ -64,6 +65,15 @@ def test_a_textbook_problem():
     assert keys(problem) == {"forward": "a, c", "backward": "b, c", "value": "3.00"}
     assert_reads(problem, "forward", ["c and a", "a + c"], ["b, c"])
     assert_reads(problem, "value", ["Cp = 3"], ["5"])
+
+
+def test_the_value_carries_from_a_wrongly_chosen_subset():
+    problem = posed("subset-criteria", rows=24, rss=TEXTBOOK, task="select", criterion="Mallows")
+    assert (keys(problem)["chosen"], keys(problem)["value"]) == ("a, b, c", "4.00")
+    # 250 / 10 - 24 + 2 * 3
+    value = parts(problem)["value"]
+    assert mark(problem, value, "7", {"chosen": "a, c"}).verdict == "carried"
+    assert mark(problem, value, "7", {"chosen": "all three"}).verdict == "wrong"
 
 
 @pytest.mark.parametrize("change", [{"a+b": 310}, {"b": 300}, {"b+a": 280}])

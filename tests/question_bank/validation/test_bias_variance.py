@@ -41,7 +41,7 @@ def test_keys_match_the_plotted_curves():
         start, end = map(int, problem.given["move"])
         trade = "falls, variance rises" if end > start else "rises, variance falls"
         way = "rises" if test[end - 1] > test[start - 1] else "falls"
-        assert part["move"].answer == f"Bias {trade}, and test MSE {way}"
+        assert part["move"].answer == f"Bias {trade}, test MSE {way}"
 
 
 def test_given_predictions():

@@ -46,3 +46,9 @@ def test_two_given_models():
     assert keys(problem)["gain"] == "5.0"
     assert_reads(problem, "model", ["GLM", "the glm"], ["GBM"])
     assert mark(problem, parts(problem)["model"], "boosting", {"gain": "5.3"}).verdict == "carried"
+
+
+def test_a_gain_in_rmse_is_a_fall():
+    train, test = {"glm": 98, "forest": 80}, {"glm": 100, "forest": 92}
+    problem = posed("recommend-model", train=train, test=test, metric="RMSE", worth=4)
+    assert_reads(problem, "gain", ["8%", "8% lower", "improves by 8%"], ["8% higher"])
