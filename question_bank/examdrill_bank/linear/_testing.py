@@ -41,7 +41,7 @@ def t_table(tails: Iterable[Decimal], degrees: int, rows: int, *, endless: bool 
 def f_table(top: int, bottom: int) -> Table:
     columns = range(max(1, top - 4), max(7, top + 2))
     body = [[p, *(f_distribution.critical_value(p, df, bottom) for df in columns)] for p in LEVELS]
-    caption = "Critical $F$ for this test, by numerator df."
+    caption = "Critical values of $F$ for this test, by numerator df."
     return table(["Upper tail", *map(str, columns)], body, caption=caption)
 
 
