@@ -1,10 +1,11 @@
 """Business goals, each of which one metric measures. They are written in goals.toml."""
 
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import msgspec
+
+from examdrill_bank.common.pools import read_pool
 
 BusinessName = Literal["claims", "lapse", "fraud", "readmission"]
 MetricName = Literal["auc", "top-k", "sensitivity", "specificity", "precision", "accuracy"]
@@ -33,4 +34,4 @@ class Pool(msgspec.Struct):
 
 @cache
 def pool() -> Pool:
-    return msgspec.toml.decode(Path(__file__).with_name("goals.toml").read_bytes(), type=Pool)
+    return read_pool("cutoffs/goals.toml", Pool)

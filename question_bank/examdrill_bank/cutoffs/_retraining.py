@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -11,6 +10,7 @@ from examdrill.author import Misconception, Page, Question, fmt
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event
 from examdrill_bank.common.mistakes import KEPT_CUTOFF
+from examdrill_bank.common.pools import read_pool
 
 ACROSS_MODELS = Misconception("compared-across-models", "Comparing the scores of different models")
 SCORE_AS_PLACE = Misconception("score-as-place", "Taking a higher score for a higher place")
@@ -39,8 +39,7 @@ class Conclusions(msgspec.Struct):
 
 @cache
 def conclusions() -> Conclusions:
-    pool = Path(__file__).with_name("retraining.toml").read_bytes()
-    return msgspec.toml.decode(pool, type=Conclusions)
+    return read_pool("cutoffs/retraining.toml", Conclusions)
 
 
 def retrained_part(

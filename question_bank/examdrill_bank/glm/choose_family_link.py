@@ -1,12 +1,11 @@
-import tomllib
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
 from examdrill.author import Level, Misconception, Page, Problem, Worked
 from examdrill.author import fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.mistakes import LEFT_ON_LINK_SCALE
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.common.wording import a, capitalised
 from examdrill_bank.glm._targets import STORIES_OF, Distribution
 from examdrill_bank.glm._targets import TargetSummary, draw_summary
@@ -303,4 +302,4 @@ class ChooseFamilyLink(TargetSummary):
 
 @cache
 def _pool() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("distributions.toml").read_text("utf-8"))
+    return read_pool("glm/distributions.toml", dict[str, Any])

@@ -1,9 +1,7 @@
-import tomllib
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import Literal, Self
 
@@ -12,6 +10,7 @@ from examdrill.author import exact, fmt, given, mock_step, pick, require, table,
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Count
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE, OTHER_OUTCOME
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.common.statistics.odds import logistic_routes
 from examdrill_bank.glm._counts import LAST, above_zero, draw_counts, draw_positive_counts, poisson
 from examdrill_bank.glm._misconceptions import UNCORRECTED
@@ -356,4 +355,4 @@ class CountModels(Question):
 
 @cache
 def _stories() -> dict[str, dict[Kind, str]]:
-    return tomllib.loads(Path(__file__).with_name("zeros.toml").read_text("utf-8"))
+    return read_pool("glm/zeros.toml", dict[str, dict[Kind, str]])

@@ -1,7 +1,6 @@
 from collections.abc import Mapping
 from decimal import Context, Decimal
 from functools import cache, cached_property
-from pathlib import Path
 from random import Random
 from typing import Literal, Self
 
@@ -11,6 +10,7 @@ from examdrill.author import ChoiceDraft, Level, Misconception, Page, Plot, Prob
 from examdrill.author import fmt, given, mock_step, pick, plot, require
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.glm._residuals import TAILS, Cloud, Pattern, Shape
 from examdrill_bank.glm._residuals import draw_cloud, aligned, draw_residuals, normal_scores
 from examdrill_bank.glm._residuals import pattern_of, shape_of
@@ -325,5 +325,4 @@ class ResidualPlots(Question):
 
 @cache
 def _pool() -> dict[str, dict[str, _Diagnosis]]:
-    text = Path(__file__).with_name("diagnoses.toml").read_bytes()
-    return msgspec.toml.decode(text, type=dict[str, dict[str, _Diagnosis]])
+    return read_pool("glm/diagnoses.toml", dict[str, dict[str, _Diagnosis]])

@@ -1,16 +1,17 @@
-import tomllib
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
 from random import Random
-from typing import Literal, NamedTuple, Self, get_args
+from typing import Literal, Self, get_args
+
+import msgspec
 
 from examdrill.author import Code, Level, Misconception, Page, Problem, Question, Unit
 from examdrill.author import Worked, added, exact, fmt, given, pick, require, table, worked
 from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.mistakes import BEST_FIT_WINS, CODES_AS_AMOUNTS, COUNTED_EVERY_LEVEL
 from examdrill_bank.common.mistakes import ONE_PER_TERM
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.common.scenarios.ordered_levels import SETTINGS, SettingName, introduction, noun
 from examdrill_bank.common.statistics.ordinal import own_slope_parameters, shared_slope_parameters
 
@@ -310,7 +311,7 @@ class OrdinalModelChoice(Question):
         page.review(table(["Model", "Intercepts", "Slopes", "Total"], rows, caption=caption))
 
 
-class _Model(NamedTuple):
+class _Model(msgspec.Struct, frozen=True):
     text: str
     wordings: list[str]
     reason: str
@@ -319,5 +320,4 @@ class _Model(NamedTuple):
 
 @cache
 def _models() -> dict[str, _Model]:
-    pool = tomllib.loads(Path(__file__).with_name("projects.toml").read_text("utf-8"))
-    return {name: _Model(**model) for name, model in pool.items()}
+    return read_pool("ordinal/projects.toml", dict[str, _Model])

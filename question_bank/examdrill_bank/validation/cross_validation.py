@@ -1,9 +1,7 @@
-import tomllib
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
-from pathlib import Path
 from random import Random
 from typing import Any, Literal, Self
 
@@ -13,6 +11,7 @@ from examdrill.author import added, exact, fmt, given, mock_step, plot, require,
 from examdrill_bank.common.businesses.setting import Setting, draw_setting, setting_field
 from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import ANY_GAP, BY_TRAINING_ERROR, FLEXIBILITY_BACKWARDS
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.common.printouts.tables import column, frame
 from examdrill_bank.common.scenarios.regression import SETTINGS, SOURCES, SettingName
 from examdrill_bank.common.scenarios.tuning import DRAWN, TUNINGS, TuningName, draw_errors
@@ -426,4 +425,4 @@ class CrossValidation(Question):
 
 @cache
 def _pool() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("leaks.toml").read_text("utf-8"))
+    return read_pool("validation/leaks.toml", dict[str, Any])

@@ -1,8 +1,6 @@
-import tomllib
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import Any, Literal, Self
 
@@ -12,6 +10,7 @@ from examdrill_bank.common.businesses.setting import Setting, draw_setting, sett
 from examdrill_bank.common.businesses.targets import Amount, Event
 from examdrill_bank.common.mistakes import ANY_GAP, BEST_FIT_WINS, BY_TRAINING_ERROR
 from examdrill_bank.common.mistakes import FLEXIBILITY_BACKWARDS
+from examdrill_bank.common.pools import read_pool
 from examdrill_bank.common.wording import capitalised
 from examdrill_bank.validation._scoreboard import MODELS, READABLE, SETTINGS, SettingName
 from examdrill_bank.validation._scoreboard import draw_scores
@@ -336,4 +335,4 @@ class RecommendModel(Question):
 
 @cache
 def _pool() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("recommendations.toml").read_text("utf-8"))
+    return read_pool("validation/recommendations.toml", dict[str, Any])
