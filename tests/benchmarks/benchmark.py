@@ -121,6 +121,12 @@ JOBS = [
         "30 students by 20, PDF",
         runs=1,
     ),
+    *(
+        Job(
+            f"PA mock {seed}, HTML", f"make --mock pa --seed {seed} -f html -o set", 30, 300, runs=3
+        )
+        for seed in (1, 2, 3)
+    ),
     Job("quiz, first prompt", "quiz count-outcomes", 4),
     Job("quiz for an exam, first prompt", "quiz --for pa", 4),
     Job("quiz, first prompt after 10,000 answers", "quiz count-outcomes", 4, prepare=history),

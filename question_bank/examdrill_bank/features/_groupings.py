@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from examdrill.author import exact
 from examdrill_bank.common.businesses import general, home, hospital, life, workers
 from examdrill_bank.common.businesses.records import Records
-from examdrill_bank.common.businesses.targets import Amount, Event
+from examdrill_bank.common.businesses.targets import Amount, Count, Event
 
 StoryName = Literal["general", "industry", "cause", "channel", "diagnosis"]
 # Beside the thin level, a twin is alike in kind and in mean, a relative only in kind, a lookalike
@@ -21,7 +21,7 @@ class Story(NamedTuple):
     """Each of the `kinds` lists four levels, from the lowest risk."""
 
     records: Records
-    target: Amount | Event
+    target: Amount | Count | Event
     measure: str
     factor: str
     kinds: Mapping[str, str]

@@ -17,10 +17,11 @@ def imported_folders(path):
                     yield below[0]
 
 
-def test_a_folder_imports_only_itself_and_common():
+def test_a_folder_other_than_the_case_studies_imports_only_itself_and_common():
     crossings = [
         (str(path.relative_to(ROOT)), folder)
         for path in ROOT.glob("*/**/*.py")
+        if not path.is_relative_to(ROOT / "cases")
         for folder in imported_folders(path)
         if folder not in ("common", path.relative_to(ROOT).parts[0])
     ]

@@ -33,13 +33,17 @@ def summary(
     degrees = fit.rows - len(estimates) if fit else None
     lines += coefficient_table(estimates, errors, statistic, degrees)
     if fit:
-        [dispersion], [aic] = significant([fit.dispersion], 7), significant([fit.aic], 5)
-        deviances = significant([fit.null_deviance, fit.deviance], 5)
-        lines += ["", f"(Dispersion parameter for {family} family taken to be {dispersion})", ""]
-        lines += deviance_lines(deviances, [fit.rows - 1, fit.rows - len(estimates)])
-        lines += [f"AIC: {aic}", ""]
-        lines += [f"Number of Fisher Scoring iterations: {_USUAL_ITERATIONS[family]}"]
+        lines += goodness_lines(family, fit, len(estimates), _USUAL_ITERATIONS[family])
     return Code("\n".join(lines))
+
+
+def goodness_lines(family: Family, fit: Goodness, size: int, iterations: int) -> list[str]:
+    """What follows the table in the summary of a model with `size` coefficients."""
+    [dispersion], [aic] = significant([fit.dispersion], 7), significant([fit.aic], 5)
+    deviances = significant([fit.null_deviance, fit.deviance], 5)
+    lines = ["", f"(Dispersion parameter for {family} family taken to be {dispersion})", ""]
+    lines += deviance_lines(deviances, [fit.rows - 1, fit.rows - size])
+    return [*lines, f"AIC: {aic}", "", f"Number of Fisher Scoring iterations: {iterations}"]
 
 
 def estimate_listing(estimates: Mapping[str, Decimal], errors: Sequence[Decimal] | None) -> Code:
@@ -72,13 +76,18 @@ def coefficient_table(
     errors: Sequence[Decimal] | None,
     statistic: str,
     degrees: int | None = None,
+    ratios: Sequence[float] = (),
 ) -> list[str]:
-    """The table in a summary. The `statistic` is z, or t, whose p-values need its `degrees`."""
+    """The table in a summary. The `statistic` is z, or t, whose p-values need its `degrees`.
+
+    Its `ratios` are those of the printed figures, unless a real fit's are given.
+    """
     places = max(map(fmt.places_shown, [*estimates.values(), *(errors or ())]))
     columns = {"Estimate": [fmt.num(b, places) for b in estimates.values()]}
     legend: list[str] = []
     if errors is not None:
-        ratios = [float(b) / float(e) for b, e in zip(estimates.values(), errors, strict=True)]
+        pairs = zip(estimates.values(), errors, strict=True)
+        ratios = ratios or [float(b) / float(e) for b, e in pairs]
         columns["Std. Error"] = [fmt.num(error, places) for error in errors]
         columns[f"{statistic} value"] = significant([round(ratio, 3) for ratio in ratios], 4)
         if statistic == "z" or degrees:
