@@ -29,6 +29,7 @@ def command(what: tuple[str, ...], draws: int) -> None:
     from contextlib import closing
 
     from examdrill.bank.checking import tells
+    from examdrill.bank.checking.mock_steps import unfit_steps
     from examdrill.bank.checking.outcomes import unknown_outcomes
     from examdrill.bank.checking.spreading import examine_all
     from examdrill.bank.selection import questions
@@ -41,6 +42,7 @@ def command(what: tuple[str, ...], draws: int) -> None:
     banks = "".join(f" --bank {shell_word(folder)}" for folder in options.bank_folders())
     for entry, found in findings.items():
         found.faults.extend(unknown_outcomes(entry, bank.exams.values()))
+        found.faults.extend(unfit_steps(entry))
         for kind, reports in (("", found.faults), ("Note: ", found.notes)):
             for message, example in reports:
                 say(

@@ -12,6 +12,7 @@ from examdrill.bank.choices import OPTIONS, as_choice
 from examdrill.model.parts import AnyPart, Choice, Count, Number
 from examdrill.numbers.notation import UNDEFINED
 
+_LETTERS = ascii_uppercase[:OPTIONS]
 _TRIES = 12
 
 
@@ -23,17 +24,28 @@ def five_options(part: AnyPart, rng: Random) -> Choice | None:
     return _sorted(choice, part.options.index) if choice and isinstance(part, Choice) else choice
 
 
-def _rising(part: AnyPart, rng: Random) -> Choice | None:
+def _rising(part: Number | Count, rng: Random) -> Choice | None:
     """Sorting shows the key's rank, so its letter is drawn first and options are sought to fit."""
-    wanted, found = rng.choice(ascii_uppercase[:OPTIONS]), []
+    wanted, found = rng.choice(_LETTERS), []
+    part = _leaving_room(part, wanted)
     for _ in range(_TRIES):
         if (choice := _five(part, rng)) is None:
             return None
         found.append(_sorted(choice, lambda name: inf if name == UNDEFINED else Fraction(name)))
         if found[-1].key == wanted:
             return found[-1]
-    # Some ranks are out of reach, as the lowest is where the main mistake lies below the key.
+    # Some ranks are out of reach, as for a count that is near the end of its range.
     return rng.choice(list({choice.key: choice for choice in found}.values()))
+
+
+def _leaving_room(part: Number | Count, letter: str) -> Number | Count:
+    """The main mistake is always offered, so one above the key would keep it from coming last."""
+    side = {_LETTERS[0]: 1, _LETTERS[-1]: -1}.get(letter)
+    if side is None or part.expected is None:
+        return part
+    key = Fraction(part.expected)
+    traps = {name: trap for name, trap in part.traps.items() if side * (Fraction(trap) - key) > 0}
+    return replace(part, traps=traps)
 
 
 def _five(part: AnyPart, rng: Random) -> Choice | None:

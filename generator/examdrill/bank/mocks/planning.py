@@ -109,11 +109,11 @@ class _Paper:
     def _free(self, outcome: str, taken: Sequence[Pick]) -> list[Pick]:
         times = Counter(pick.entry for pick in taken)
         at_level = Counter((pick.entry, pick.level) for pick in taken)
-        once = {(pick.entry, pick.step) for pick in taken if not pick.step.pooled}
+        once = {pick.entry for pick in taken if not pick.step.pooled}
         return [
             pick
             for pick in self._offers[outcome]
-            if (pick.entry, pick.step) not in once
+            if pick.entry not in once
             and times[pick.entry] < (self._from_a_pool[pick.area] if pick.step.pooled else 1)
             and at_level[pick.entry, pick.level] < _MOST_AT_A_LEVEL
         ]
