@@ -31,7 +31,6 @@ class TreeRegions(Question):
     serves = ("srm.4.1", "srm.4.2")
     mock_steps = (
         mock_step("region", "medium", conceptual=True),
-        mock_step("predictions", "medium", conceptual=True, serves="srm.4.2"),
         mock_step("leaves", "hard", conceptual=True, serves="srm.4.1"),
     )
     catches = (SWAPPED, FORGOTTEN, WHOLE_PLANE)

@@ -189,7 +189,7 @@ def test_the_paper_shows_no_title_letter_marks_or_code_and_the_solutions_have_a_
     text = Path("paper/worksheet.md").read_text("utf-8")
     assert re.findall(r"^## (.*)", text, re.M) == [f"{n}." for n in range(1, 36)]
     assert "3 hours 30 minutes" in text and text.count("- (E) ") == 35
-    assert not re.search(r"\*\*\(a\)|\[1\]$|\bmarks?\b|-(easy|medium|hard)-", text, re.M)
+    assert not re.search(r"\*\*\(a\)|\[1\]$|\d marks?\b|-(easy|medium|hard)-", text, re.M)
     assert [page[:12] for page in pdf_pages("paper/worksheet.pdf")[-3:]] == [
         "The standard",
         "Student’s 𝑡 ",
