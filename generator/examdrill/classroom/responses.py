@@ -12,6 +12,9 @@ from examdrill.errors import UserError, suggestion
 from examdrill.model.sheets import PracticeSet, Sheet
 from examdrill.tables.reading import HEADER_ROWS, MAX_CLASS_BYTES, Row, folded, quoted, read_rows
 
+# In a cell whose answer is on paper and has not been read yet, and which is therefore no blank.
+TO_REVIEW = "[to review]"
+
 _SHEET = re.compile(r"sheet(?:id)?\d?")
 _LABEL = re.compile(r"(?:q|question|part)?0*([0-9]+[a-z])")
 # Forms, pandas and R put a number after a heading that is repeated.
@@ -46,6 +49,7 @@ def read_responses(
     headings = header.headings
     # The header comes again where two tables were pasted together.
     rows = [row for row in rows[rows.index(header) + 1 :] if row.cells != header.cells]
+    _require_reviewed(path, header, rows)
     table = _Table(header, rows, practice)
     used = {*table.sheet_columns, *table.respondents.columns}.union(*table.parts.values())
     if ignored := [header.cell(c) for c, text in enumerate(headings) if text and c not in used]:
@@ -68,6 +72,20 @@ def read_responses(
 def faults_error(heading: str, faults: Sequence[str]) -> UserError:
     more = [f"... and {len(faults) - _MOST_FAULTS} more."] if faults[_MOST_FAULTS:] else []
     return UserError("\n  ".join([heading, *faults[:_MOST_FAULTS], *more]))
+
+
+def _require_reviewed(path: Path, header: Row, rows: Sequence[Row]) -> None:
+    faults = [
+        f"Row {row.number}: {quoted(waiting, 8)}."
+        for row in rows
+        if (waiting := [header.cell(c) for c, text in enumerate(row.cells) if TO_REVIEW in text])
+    ]
+    if faults:
+        raise faults_error(
+            f"{path} has cells that still say {TO_REVIEW}. Put the student's answer in each, or "
+            "empty it if there is none:",
+            faults,
+        )
 
 
 class _Table:

@@ -142,3 +142,11 @@ def test_from_a_roster_to_a_grade_file(roster, grades):
     assert list(csv.reader(Path("grades.csv").read_text("utf-8").splitlines())) == grades
     assert "--force" in run("mark", "set", path, "--grades", "grades.csv", ok=False).stderr
     assert "being read" in run("mark", "set", path, "--grades", path, "--force", ok=False).stderr
+
+
+def test_a_cell_that_awaits_review_is_no_blank(sheet):
+    rows = [["sheet", "student", "1a", "1b", "1c"], [sheet, "[to review]", "", "[to review]", "1"]]
+    said = run("mark", "set", write_csv(rows), "--grades", "grades.csv", ok=False).stderr
+    assert "still say [to review]" in said
+    assert "Row 2: 'student', '1b'." in said
+    assert not Path("grades.csv").exists()
