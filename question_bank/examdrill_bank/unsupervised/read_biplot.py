@@ -50,7 +50,6 @@ class ReadBiplot(Question):
         mock_step("order", "medium", conceptual=True),
         mock_step("other-score", "medium", conceptual=True),
         mock_step("loading", "medium"),
-        mock_step("widest", "hard", conceptual=True),
         mock_step("value", "hard", omit=("second biplot", "original units")),
     )
     catches = (SUM_TO_ONE, SCORE_AS_LOADING)
