@@ -50,7 +50,7 @@ class Style(Struct, frozen=True, dict=True):
 
     @cached_property
     def margin(self) -> int:
-        return 42 if self.is_compact or self.is_large else 54
+        return 42 if self.is_compact or self.is_large else 50
 
     @cached_property
     def foot(self) -> int:

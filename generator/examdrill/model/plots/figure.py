@@ -36,9 +36,11 @@ _OFFSETS = {
     "above-right": (2, -9),
 }
 
-# A path whose pen is a fill is closed.
-Pen = Stroke | Fill | Literal["axis", "grid"]
+# A path whose pen is a fill is closed. So is a clear one, which is white and has no outline.
+Pen = Stroke | Fill | Literal["axis", "grid", "clear"]
 Alignment = Literal["start", "middle", "end"]
+# How much of a text lies before its point.
+SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
 
 class Figure(Struct):
@@ -81,6 +83,7 @@ class _Layout:
         self.figure = Figure(self.right + 18, self.bottom + 4, [], [], [], [], [])
         self._x = _scale(plot.x, self.left, plot.width)
         self._y = _scale(plot.y, self.bottom, -plot.height)
+        self._grid_lines = 0
         self._axes()
         for mark in plot.marks:
             if isinstance(mark, Label):
@@ -129,6 +132,7 @@ class _Layout:
                 figure.paths += [("grid", ((x, top), (x, bottom))) for x, _ in across]
             if not plot.y.named:
                 figure.paths += [("grid", ((left, y), (right, y))) for y, _ in up]
+            self._grid_lines = len(figure.paths)
         # An axis and its ticks are one path, since each path has a cost in a PDF.
         if across:
             ticks = [(x, y) for x, _ in across for y in (bottom, bottom + 3, bottom)]
@@ -169,10 +173,20 @@ class _Layout:
             middle += _LEADING
         if dx > 0:
             self._reach(x + dx + CHARACTER * max(map(len, lines)) + 4)
+        if self._grid_lines:
+            self._clear_the_grid(x + dx, y + dy, alignment, lines)
         if label.boxed:
             width, height = CHARACTER * max(map(len, lines)) + 10, _LEADING * len(lines) + 6
             corner = round(x + dx - width / 2, 1), round(y + dy - height / 2, 1)
             self.figure.boxes.append((*corner, round(width, 1), height))
+
+    def _clear_the_grid(self, x: float, y: float, alignment: Alignment, lines: list[str]) -> None:
+        """Behind a label, and under every mark."""
+        width, half = CHARACTER * max(map(len, lines)), _LEADING * len(lines) / 2 - 1
+        left = round(x - SHARE_BEFORE[alignment] * width, 1)
+        right, top, bottom = round(left + width, 1), round(y - half, 1), round(y + half, 1)
+        outline = (left, top), (right, top), (right, bottom), (left, bottom)
+        self.figure.paths.insert(self._grid_lines, ("clear", outline))
 
     def _legend(self, marks: list[Line | Dots | Bars]) -> None:
         figure = self.figure

@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from examdrill.model.plots.figure import CHARACTER, Figure, lay_out
+from examdrill.model.plots.figure import CHARACTER, SHARE_BEFORE, Figure, lay_out
 from examdrill.model.plots.model import Plot
 from examdrill.pages.fitting import text
 from examdrill.pages.style import Style
@@ -16,7 +16,6 @@ _TRIES = 5
 _TEXT_HEIGHT = 8
 # How much wider a capital is than the average character.
 _CAPITALS = 2.5
-_SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
 
 class Picture(Struct, frozen=True):
@@ -56,7 +55,7 @@ def narrowed(plot: Plot, by: float) -> Plot:
 def clashes(figure: Figure) -> int:
     """The pairs of texts, and of boxes, that overlap."""
     spans = [
-        (x - _SHARE_BEFORE[anchor] * width, y, width, _TEXT_HEIGHT)
+        (x - SHARE_BEFORE[anchor] * width, y, width, _TEXT_HEIGHT)
         for x, y, anchor, words in figure.texts
         if (width := CHARACTER * len(words) + _CAPITALS * sum(map(str.isupper, words)))
     ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from struct import pack
 
-from examdrill.model.plots.figure import Figure
+from examdrill.model.plots.figure import SHARE_BEFORE, Figure
 from examdrill.model.plots.model import Point, Shape
 
 # Coordinates are twentieths of a point.
@@ -20,6 +20,7 @@ _PENS = {
     "axis": (0.7, _SOLID, _BLACK),
     "thin": (0.7, _SOLID, _BLACK),
     "grid": (0.4, _SOLID, 0xBBBBBB),
+    "clear": (0.1, _SOLID, _WHITE),
 }
 _BRUSHES = {"grey": 0xC8C8C8, "white": _WHITE, "black": _BLACK}
 _PEN = {name: handle for handle, name in enumerate(_PENS, 1)}
@@ -27,7 +28,6 @@ _BRUSH = {name: handle for handle, name in enumerate(_BRUSHES, len(_PENS) + 1)}
 _FONT = len(_PENS) + len(_BRUSHES) + 1
 _FONT_SIZE = 9.5
 _ON_THE_BASELINE = 24
-_SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 # Times, in thousandths of its size. The file says where each character goes.
 _ADVANCES = {
     character: advance
@@ -55,7 +55,9 @@ _NO_BOUNDS = pack("<4i", 0, 0, -1, -1)
 def metafile(figure: Figure) -> bytes:
     records = list(_tools())
     for pen, points in figure.paths:
-        if pen in _BRUSH:
+        if pen == "clear":
+            records += [_select(_PEN[pen]), _select(_BRUSH["white"]), _path(_POLYGON, points)]
+        elif pen in _BRUSH:
             records += [_select(_PEN["axis"]), _select(_BRUSH[pen]), _path(_POLYGON, points)]
         elif len(points) > 1:
             records += [_select(_PEN[pen]), _path(_POLYLINE, points)]
@@ -65,7 +67,7 @@ def metafile(figure: Figure) -> bytes:
     records += [_rectangle(*box) for box in figure.boxes]
     for x, y, shape in figure.markers:
         records += _marker(x, y, shape)
-    records += [_text(x, y, _SHARE_BEFORE[side], text) for x, y, side, text in figure.texts if text]
+    records += [_text(x, y, SHARE_BEFORE[side], text) for x, y, side, text in figure.texts if text]
     records.append(_record(_END, pack("<3I", 0, 16, 20)))
     return _header(figure, records) + b"".join(records)
 
