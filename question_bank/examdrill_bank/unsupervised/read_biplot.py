@@ -116,9 +116,15 @@ class ReadBiplot(Question):
             found = unscaled_loadings(list(loadings.values()), list(deviations.values()))
             return dict(zip(names, found, strict=True))
 
+        def has_sure_value(loadings: dict[str, Pair]) -> bool:
+            spots = [(Decimal(x), Decimal(y)) for x, y in free_spots(loadings) if x and y]
+            return any(routes_agree(loadings, n, spot) for n in clear(loadings) for spot in spots)
+
         def is_legible(loadings: dict[str, Pair]) -> bool:
             is_clear = clear(loadings) and pairs(loadings) and are_apart(loadings)
-            return bool(is_clear and (level != "hard" or ruler(in_units(loadings))))
+            if level != "hard" or not is_clear:
+                return bool(is_clear)
+            return bool(ruler(in_units(loadings))) and has_sure_value(loadings)
 
         loadings = pick.draw_until(
             lambda: dict(zip(names, draw_loadings(rng), strict=True)), is_legible
