@@ -15,8 +15,8 @@ from examdrill.errors import UserError, suggestion
 from examdrill.terminal.encoding import use_stand_ins
 
 COMMANDS = (
-    "list", "make", "render", "show", "quiz", "plan", "progress", "mark", "solve", "check", "new",
-    "export",
+    "list", "make", "render", "show", "quiz", "web", "plan", "progress", "mark", "solve", "check",
+    "new", "export",
 )  # fmt: skip
 
 _INTERRUPTED = 130
@@ -67,6 +67,7 @@ def main() -> None:
     Examples:
       examdrill make                   ten problems and their solutions
       examdrill quiz                   test yourself here
+      examdrill web                    study in a browser
       examdrill plan pa                follow an exam's syllabus
       examdrill show cutoffs           a one-screen refresher
       examdrill make --help            more about one command

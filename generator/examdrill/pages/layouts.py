@@ -75,7 +75,8 @@ def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Envir
     jinja.filters |= filters.filters(form, style)
     jinja.tests |= filters.tests(style)
     jinja.globals |= {"style": style, "paper": style.paper, "words": view, "wording": Wording()}
-    jinja.globals |= _UNLESS_GIVEN
+    # A page that is served may have no `style` attribute, by its content security policy.
+    jinja.globals |= _UNLESS_GIVEN | {"served": False}
     return jinja
 
 

@@ -1,7 +1,7 @@
 """A learner's plan: the exam, its date and the minutes a day. It is a file beside the store."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Annotated
@@ -106,21 +106,24 @@ def load(path: Path) -> Plan | None:
         ) from None
 
 
-def in_force(path: Path, bank: Bank, today: date) -> Plan | None:
-    """The plan to follow. One that cannot be followed stops nothing: the bank warns of it."""
+def in_force(
+    path: Path, bank: Bank, today: date, warn: Callable[[str], None] | None = None
+) -> Plan | None:
+    """The plan to follow. One that cannot be followed stops nothing, and is warned of."""
+    warn = warn or bank.warn
     try:
         plan = load(path)
     except UserError as error:
-        bank.warn(str(error))
+        warn(str(error))
         return None
     if plan and plan.exam not in bank.exams:
-        bank.warn(
+        warn(
             f"The plan is not followed, since no bank has its exam, '{plan.exam}'. Give its "
             "--bank, or run: examdrill plan --clear"
         )
         return None
     if plan and plan.day and plan.day < today:
-        bank.warn(
+        warn(
             f"The exam's date, {plan.day}, has passed. Set another with 'examdrill plan --date', "
             "or end the plan with 'examdrill plan --clear'."
         )

@@ -1,0 +1,1 @@
+"""The browser front end: a small server on the learner's own computer."""

@@ -1,0 +1,1 @@
+"""A package, so that its one browser closes when its tests are over."""
