@@ -119,14 +119,13 @@ class Ar1Forecast(Question):
             b0, b1 = map(worked, self.coefficients)
             page.add("Its fitted AR(1) model is")
             page.say(Math(rf"y_t = {b0} {fmt.signed(b1.value)} \, y_{{t-1}} + \varepsilon_t,"))
-            page.say(r"where $\varepsilon_t$ is white noise. The data end as follows.")
+            page.say(r"where $\varepsilon_t$ is white noise. The table has the latest values.")
         else:
-            page.add(r"""It fits an AR(1) model with an intercept to the values below, by
-                conditional least squares. Use the exact least squares estimates, and not their
-                approximation by the autocorrelation.""")
-        page.say(*series_tables(self.values, self.first))
+            page.add(r"""It fits an AR(1) model with an intercept to these values by conditional
+                least squares. Use the exact estimates, not the approximation by $r_1$.""")
         if self.variance:
-            page.say(f"The white noise has an estimated variance of {fmt.grouped(self.variance)}.")
+            page.add(f"The noise's estimated variance is {fmt.grouped(self.variance)}.")
+        page.say(*series_tables(self.values, self.first))
         if self.coefficients:
             self._mean(page, b0, b1)
         else:

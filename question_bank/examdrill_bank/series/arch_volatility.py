@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from examdrill.author import Level, Math, Misconception, NumberDraft, Page, Problem, Question
 from examdrill.author import Worked
-from examdrill.author import added, exact, fmt, given, mock_step, pick, require, table, worked
+from examdrill.author import added, exact, fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.businesses import general, health, life, workers
 from examdrill_bank.common.businesses.setting import setting_field
 from examdrill_bank.common.mistakes import DEVIATION_FOR_VARIANCE
@@ -145,17 +145,15 @@ class ArchVolatility(Question):
         terms = [rf"{g} \, \varepsilon_{{t-{k}}}^2" for k, g in enumerate(self.shock_weights, 1)]
         terms += [rf"{self.carryover} \, \sigma_{{t-1}}^2"] if self.carryover else []
         page.say(Math(rf"\sigma_t^2 = {' + '.join([str(self.constant or 'w'), *terms])}"))
-        row = r"Shock, $\varepsilon_t$" if self.mean is None else "Return"
-        page.say(table(["Month, $t$", *map(str, range(1, self.next))], [[row, *self.values]]))
-        facts = []
+        kind = "shock" if self.mean is None else "return"
+        dated = (f"${value}$ in month {time}" for time, value in enumerate(self.values, 1))
+        page.say(f"The {kind} was {fmt.listing(dated)}.")
         if self.variance:
-            facts.append(rf"For month 1, $\sigma_1^2 = {fmt.grouped(self.variance)}$.")
+            page.add(rf"For month 1, $\sigma_1^2 = {fmt.grouped(self.variance)}$.")
         if self.long_run:
-            facts.append(f"The long-run (unconditional) variance is {fmt.grouped(self.long_run)}.")
+            page.add(f"The long-run (unconditional) variance is {fmt.grouped(self.long_run)}.")
         if self.mean is not None:
-            facts.append(f"The mean return is {fmt.num(self.mean)}%.")
-        if facts:
-            page.say(" ".join(facts))
+            page.add(f"The mean return is ${fmt.num(self.mean)}$.")
 
     def _path(
         self, constant: Worked, news: Sequence[Worked], *, swapped: bool = False

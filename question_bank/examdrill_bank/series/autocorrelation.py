@@ -122,7 +122,8 @@ class Autocorrelation(Question):
         page.say(f"The correlogram is of a different series, with {self.length:,} observations.")
         caption = "The dashed lines are 2 standard errors from zero."
         bound = exact.rounded(processes.limit(self.length), 2)
-        page.say(plot.correlogram(caption, plot.axis(*Y_AXIS), self.correlations, bound))
+        y = plot.axis(*Y_AXIS)
+        page.say(plot.correlogram(caption, y, self.correlations, bound, small=True))
 
     def _show_chart(self, page: Page) -> None:
         ys, count = self.chart, len(self.chart)
@@ -131,7 +132,8 @@ class Autocorrelation(Question):
         low, high = (exact.rounded(mean + side * reach, 0) for side in (-1, 1))
         marks = [plot.line([(0, level), (count, level)], "dashed") for level in (low, high)]
         marks.append(plot.line(enumerate(ys, 1), "thin"))
-        x, y = plot.axis_over("Quarter", [0, count]), plot.axis_over("y", [low, high, *ys], 5)
+        x = plot.axis_over("Quarter", [0, count])
+        y = plot.axis_over(SERIES[self.setting].unit.capitalize(), [low, high, *ys], 5)
         alt = f"""A control chart with limits at {low} and {high}. From quarter 1, the values are
             {", ".join(map(str, ys))}."""
         rs = [exact.rounded(r, 2) for r in autocorrelations(changes(ys), processes.CHART_LAGS)]
@@ -187,9 +189,9 @@ class Autocorrelation(Question):
         key = [lag for lag, r in rs.items() if abs(r) > exact.settled(bound)]
         listed = fmt.listing(f"$r_{k} = {r}$" for k, r in enumerate(self.correlations, 1))
         part = page.cases("significant", key, rs, unit="lags")
-        part.ask(f"""A different series, of {self.length:,} observations, has {listed}. At which
-            lags is the autocorrelation more than 2 standard errors from zero, if the standard error
-            is that for white noise?""")
+        part.ask(f"""A different series, of {self.length:,} observations, has {listed}. Use the
+            standard error for white noise. At which lags is the autocorrelation more than 2
+            standard errors from zero?""")
         part.hint("The standard error depends only on the number of observations.")
         part.step(f"The standard error is ${error:=3}$, so the size must exceed {2 * error:3}.")
         where = f"lag{'s' * (len(key) > 1)} {fmt.listing(key)}" if key else "none of the lags"

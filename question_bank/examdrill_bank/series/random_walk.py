@@ -233,8 +233,8 @@ class RandomWalk(Question):
         months, width = self._months(spread), worked(self.width or 0)
         most = floor(exact.settled(months.value))
         part = page.count("reach", most, unit="months")
-        part.ask(f"""What is the greatest number of months ahead for which the forecast interval is
-            at most {width} wide, from end to end?""")
+        part.ask(f"""What is the greatest number of months ahead at which the whole forecast
+            interval is at most {width} {self.unit} wide?""")
         part.called("l", "horizon")
         part.work(2)
         part.hint("Write the interval's width in terms of the number of months ahead.")

@@ -2,7 +2,7 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, Self
 
-from examdrill.author import Level, Math, Misconception, Page, Problem, Question, Worked
+from examdrill.author import Level, Misconception, Page, Problem, Question, Worked
 from examdrill.author import NumberDraft
 from examdrill.author import added, exact, fmt, given, mock_step, pick, require, worked
 from examdrill_bank.common.businesses.setting import setting_field
@@ -136,18 +136,19 @@ class Smoothing(Question):
 
     def _introduce(self, page: Page) -> None:
         w, at, start = self.weight, f"_{{{self.known}}}", fmt.grouped(self.start)
-        page.say(SERIES[self.setting].story("flow"), *series_tables(self.values))
+        page.say(SERIES[self.setting].story("flow"))
         if self.second_start is not None:
-            page.say(rf"""It uses double exponential smoothing. In both passes, the weight on the
+            page.add(rf"""It uses double exponential smoothing. In both passes, the weight on the
                 previous smoothed value is $w = {w}$. At month {self.known} the smoothed value is
                 $\hat{{s}}^{{(1)}}{at} = {start}$, and the doubly smoothed value is
                 $\hat{{s}}^{{(2)}}{at} = {fmt.grouped(self.second_start)}$.""")
-            return
-        page.say(rf"""It uses single exponential smoothing, with a weight of $w = {w}$ on the
-            previous smoothed value. At month {self.known} that value is $\hat{{s}}{at} =
-            {start}$.""")
-        if not self.measure:
-            page.say(Math(r"\hat{s}_t = (1 - w) \, y_t + w \, \hat{s}_{t-1}"))
+        else:
+            page.add(f"""It uses single exponential smoothing, with a weight of $w = {w}$ on the
+                previous smoothed value.""")
+            if not self.measure:
+                page.add(r"That is, $\hat{s}_t = (1 - w) \, y_t + w \, \hat{s}_{t-1}$.")
+            page.add(rf"The smoothed value at month {self.known} is $\hat{{s}}{at} = {start}$.")
+        page.say(*series_tables(self.values))
 
     def _once(self, weight: Decimal) -> list[Worked]:
         return smoothed(self.values[self.known :], weight, self.start)

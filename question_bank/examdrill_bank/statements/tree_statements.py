@@ -70,9 +70,8 @@ class TreeStatements(Statements):
         words = {"cases": s.cases, "happen": s.target.happen, "outcome": s.target.outcome}
         part = page.written("reply", marks=2)
         part.ask(f"""{s.owner} predicts which {s.cases} {s.target.happen}. A colleague says:
-            “{task.says.format_map(words)}” Say whether you agree, and explain why in words that
-            {s.reader} would follow.""")
-        part.ask("If you disagree, say what you would do instead.")
+            “{task.says.format_map(words)}” Do you agree? Explain in words that {s.reader} would
+            follow. If you disagree, say what to do instead.""")
         part.work(5)
         part.hint("Give your verdict first. Then say what the method does that makes it so.")
         part.model(task.model.format_map(words))

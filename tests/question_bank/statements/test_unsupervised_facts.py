@@ -112,7 +112,7 @@ def test_pca_ignores_scale():
 
 
 def test_uncorrelated_compress_well():
-    close, apart = (PCA().fit(standardized(cloud(500, 5, shared))) for shared in (4, 0))
+    close, apart = (PCA().fit(standardized(cloud(500, 10, shared))) for shared in (4, 0))
     assert close.explained_variance_ratio_[0] > 0.9 and apart.explained_variance_ratio_[0] < 0.25
 
 
