@@ -63,8 +63,11 @@ class Question:
         raise NotImplementedError("a question needs a pose() method")
 
     def statements_made(self) -> Mapping[str, Collection[str]]:
-        """For a pooled mock step: each statement's outcomes, by a name that its twin shares."""
-        raise NotImplementedError("a pooled mock step needs a statements_made() method")
+        """If it draws from a pool: each statement's outcomes, by a name that its twin shares.
+
+        A sheet repeats no name while it can help it.
+        """
+        return {}
 
     def shuffled(self, options: Mapping[str, str]) -> dict[str, str]:
         """A choice's options in an order that these values decide."""

@@ -4,7 +4,7 @@ import decimal
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from random import Random
 from typing import Any
 
@@ -108,6 +108,13 @@ def identity(entry: Entry, problem: Problem) -> str:
     cosmetic = [f.name for f in fields_of(entry.question) if f.metadata.get("cosmetic")]
     values = {name: _unordered(v) for name, v in problem.given.items() if name not in cosmetic}
     return entry.id + msgspec.json.encode(values, order="sorted").decode()
+
+
+def statements(entry: Entry, problem: Problem) -> Mapping[str, Collection[str]]:
+    if entry.question.statements_made is Question.statements_made:
+        return {}
+    with entry.blamed():
+        return from_json(entry.question, problem.given).statements_made()
 
 
 def _unordered(value: object) -> object:

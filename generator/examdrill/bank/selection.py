@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from examdrill.bank.discovery import Bank, Entry
-from examdrill.bank.drawing import draw, from_code, identity, looks_like_code, redraw
+from examdrill.bank.drawing import draw, from_code, identity, looks_like_code, redraw, statements
 from examdrill.errors import QuestionError, UserError
 from examdrill.model.cutting import without_writing
 from examdrill.model.problem import LEVELS, Level, Problem
@@ -221,7 +221,7 @@ class Dealer:
             shape = _shape(like[position]) if like else None
             place = sheet, slot.variant - 1 if slot.variant else position
             problem, name = self._unseen(slot._replace(variant=None), shape, on_sheet, place)
-            on_sheet.add(name)
+            on_sheet |= {name, *statements(slot.entry, problem)}
             self._dealt.add(name)
             yield problem
 
@@ -232,6 +232,8 @@ class Dealer:
             problem = _cut(draw(slot.entry, slot.level, self.seed, place, attempt), slot)
             name = identity(slot.entry, problem)
             if name in on_sheet or (attempt < _TRIES and not _suits(problem, slot, shape)):
+                continue
+            if attempt < _TRIES and not on_sheet.isdisjoint(statements(slot.entry, problem)):
                 continue
             if name not in self._dealt:
                 return problem, name

@@ -3,7 +3,9 @@ from itertools import pairwise
 
 import pytest
 
+from examdrill.bank.drawing import statements
 from examdrill.bank.request import Request
+from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import UserError
 from tests.support import BANK, CORE
 
@@ -50,3 +52,11 @@ def test_the_default_is_ten_problems_from_as_many_topics_as_can_be():
 def test_mistakes_are_explained(what, count, message):
     with pytest.raises(UserError, match=message):
         ids(what, count)
+
+
+def test_a_sheet_repeats_no_statement_or_its_twin():
+    entry = BANK.entry("linear-statements")
+    for seed in "abcde":
+        problems = Dealer(seed).deal([Slot(entry, "medium")] * 3, 0)
+        made = [name for problem in problems for name in statements(entry, problem)]
+        assert len(set(made)) == len(made) == 9

@@ -1,16 +1,15 @@
 """Draws the numbers and the options of a five-choice paper's questions."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
 
 from msgspec.structs import replace
 
-from examdrill.bank.drawing import draw
+from examdrill.bank.drawing import draw, statements
 from examdrill.bank.mocks.cutting import alone
 from examdrill.bank.mocks.options import five_options
 from examdrill.bank.mocks.planning import Pick
-from examdrill.bank.values import from_json
 from examdrill.errors import QuestionError
 from examdrill.model.problem import Problem
 
@@ -25,7 +24,7 @@ def draw_questions(picks: Sequence[Pick], *seed: object) -> Iterator[Problem]:
         fresh = (
             (problem, statements)
             for problem in candidates(pick, *seed, place)
-            if made.isdisjoint(statements := _statements(pick, problem))
+            if made.isdisjoint(statements := statements(pick.entry, problem))
         )
         # Of a pool's draws, the one that is most about the outcome that it stands for.
         ranked = [
@@ -50,10 +49,3 @@ def candidates(pick: Pick, *seed: object) -> Iterator[Problem]:
         part = next((part for part in problem.parts if part.name == pick.step.part), None)
         if part and (choice := five_options(part, Random(f"mock/{problem.code}"))):
             yield replace(alone(problem, pick.step, choice), area=pick.area)
-
-
-def _statements(pick: Pick, problem: Problem) -> Mapping[str, Collection[str]]:
-    if not pick.step.pooled:
-        return {}
-    with pick.entry.blamed():
-        return from_json(pick.entry.question, problem.given).statements_made()
