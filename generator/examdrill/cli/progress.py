@@ -12,7 +12,7 @@ from examdrill.errors import UserError
 @options.json_option
 @options.bank_option
 def command(what: tuple[str, ...], written: bool, for_exam: str | None, as_json: bool) -> None:
-    """Show your mastery, your commonest mistakes, the trend and what is due.
+    """Show your mastery, mock scores, commonest mistakes, the trend and what is due.
 
     Mastery counts only answers that were right at the first try, with no hint. With a plan or
     --for, it is also weighed by the exam's syllabus. The history is in your data folder, or in
@@ -42,7 +42,8 @@ def command(what: tuple[str, ...], written: bool, for_exam: str | None, as_json:
     path, today, bank = default_path(), date.today(), options.open_bank()
     plan = in_force(plan_path(), bank, today)
     with Store(path, writing=False) as store:
-        found = report(store.records(), store.cards_on(today), bank, today, plan, for_exam)
+        cards = store.cards_on(today)
+        found = report(store.records(), cards, bank, today, plan, for_exam, store.mocks())
     if as_json:
         say_json({**msgspec.to_builtins(found), "store": str(path)})
         return

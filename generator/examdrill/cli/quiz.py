@@ -8,6 +8,8 @@ from examdrill.errors import UserError
 
 if TYPE_CHECKING:
     from examdrill.model.problem import Level
+    from examdrill.study.progress.shelf import Shelved
+    from examdrill.study.progress.store import Store
 
 
 @click.command("quiz")
@@ -22,7 +24,11 @@ if TYPE_CHECKING:
     "--set", "saved", type=options.SET, metavar="SET", help="Mark a printed worksheet as you type."
 )
 @click.option("--sheet", metavar="ID", help="Which of the set's sheets, by its printed id.")
-@click.option("--exam", is_flag=True, help="No hints, one try, and no marks until the end.")
+@click.option("--coach", is_flag=True, help="With --set: show each problem, and give second tries.")
+@click.option("--exam", is_flag=True, help="No hints, and no marks until you hand in.")
+@options.mock_option
+@click.option("--resume", is_flag=True, help="Go on with a sitting that was stopped.")
+@click.option("--review", is_flag=True, help="Go through your last exam again.")
 @click.option("--minutes", type=float, metavar="M", help="A time limit.")
 @options.choices_option
 @click.option("--no-save", is_flag=True, help="Ignore your history and plan, and add nothing.")
@@ -38,7 +44,11 @@ def command(
     level: "Level | None",
     saved: Path | None,
     sheet: str | None,
+    coach: bool,
     exam: bool,
+    mock: str | None,
+    resume: bool,
+    review: bool,
     minutes: float | None,
     choices: bool,
     no_save: bool,
@@ -62,10 +72,14 @@ def command(
       examdrill quiz --mistake kept-cutoff
       examdrill quiz cutoffs -n 5 --level hard
       examdrill quiz --exam --minutes 30 --choices
+      examdrill quiz --mock srm
+      examdrill quiz --resume
       examdrill quiz --set quiz3 --sheet K7M2QX
     """
+    from contextlib import ExitStack
     from datetime import date
 
+    from examdrill.bank.drawing import fresh_seed
     from examdrill.markup.prose import printable
     from examdrill.study.progress.database import default_path
     from examdrill.study.progress.plan import in_force, plan_path
@@ -75,42 +89,87 @@ def command(
     from examdrill.study.quiz.rules import Rules
     from examdrill.study.quiz.sitting import Sitting
     from examdrill.study.quiz.writing import only_written
-    from examdrill.terminal.dialogue import Dialogue
+    from examdrill.terminal import quiz
+    from examdrill.terminal.desk import Desk
     from examdrill.terminal.keyboard import Keyboard
-    from examdrill.terminal.results import show_results
     from examdrill.terminal.screen import Screen
 
-    if saved and (what or count or level or seed is not None):
-        raise UserError("--set has its own problems, so WHAT, -n, --seed and --level do not apply.")
-    if saved and (for_exam is not None or mistake is not None):
-        raise UserError("--set has its own problems, so --for and --mistake do not apply.")
-    if written and (choices or mistake is not None):
-        raise UserError("--written asks no part that --choices or --mistake applies to.")
-    if sheet is not None and not saved:
-        raise UserError("--sheet goes with --set.")
+    _refuse_clashes()
     options.require_minutes(minutes)
-    bank = options.open_bank()
-    with Store(None if no_save else default_path()) as store:
+    bank, seed = options.open_bank(), seed and printable(seed)
+    with Store(None if no_save else default_path()) as store, ExitStack() as stack:
         today, screen, keyboard = date.today(), Screen(describes_plots=describe_plots), Keyboard()
-        rules = Rules(keyboard.live, exam, minutes, written)
-        if saved:
+        # With any of these, the sheet is being worked now, or is not as it was printed.
+        by_hand = bool(saved) and not (coach or exam or minutes or written or choices)
+        rules = Rules(keyboard.live, exam or mock is not None, minutes, written, by_hand)
+        if resume or review or saved or mock is not None:
             store.restore_cards(today)
-            deck = decks.printed(saved, sheet, choices=choices)
-            deck = only_written(deck) if written else deck
+        if resume or review:
+            if resume:
+                chosen = quiz.pick(store.shelf.unfinished(), screen, keyboard)
+            else:
+                chosen = _last_exam(store)
+            sitting = Sitting.open(chosen.id, bank, store)
         else:
-            order = Order(
-                what=what,
-                count=count,
-                level=level,
-                seed=seed and printable(seed),
-                for_exam=for_exam,
-                mistake=mistake,
-                choices=choices,
-            )
-            plan = None if no_save else in_force(plan_path(), bank, today)
-            deck = deck_for(order, rules, bank, store, plan, today)
-        sitting = Sitting.start(deck, rules, bank, store)
-        try:
-            Dialogue(sitting, screen, keyboard).hold()
-        finally:
-            show_results(screen, sitting.end(), bank)
+            if mock is not None:
+                deck = decks.mock(bank, mock, fresh_seed() if seed is None else seed)
+            elif saved:
+                deck = decks.printed(saved, sheet, choices=choices)
+                deck = only_written(deck) if written else deck
+            else:
+                order = Order(
+                    what=what,
+                    count=count,
+                    level=level,
+                    seed=seed,
+                    for_exam=for_exam,
+                    mistake=mistake,
+                    choices=choices,
+                )
+                plan = None if no_save else in_force(plan_path(), bank, today)
+                deck = deck_for(order, rules, bank, store, plan, today)
+            quiz.mention_unfinished_exams(store.shelf.unfinished(), screen)
+            sitting = Sitting.start(deck, rules, bank, store)
+        folder = default_path().with_name("papers") / sitting.id
+        if no_save and (paper := sitting.paper()) and paper.files:
+            from tempfile import TemporaryDirectory
+
+            scratch = TemporaryDirectory(prefix="examdrill-", ignore_cleanup_errors=True)
+            folder = Path(stack.enter_context(scratch))
+        quiz.hold(Desk(sitting, screen, keyboard, folder, kept=not no_save), bank, again=resume)
+
+
+def _refuse_clashes() -> None:
+    params = click.get_current_context().params
+    given = {
+        name for name, value in params.items() if value not in (None, ()) and value is not False
+    }
+    given -= {"describe_plots"}
+    if given & {"resume", "review"} and len(given) > 1:
+        flag = "--resume" if "resume" in given else "--review"
+        raise UserError(
+            f"{flag} opens a saved sitting as it was, so only --bank and --describe-plots apply."
+        )
+    if "mock" in given and given - {"mock", "seed", "minutes", "exam", "no_save"}:
+        raise UserError(
+            "--mock sets the whole paper, so WHAT, --for, -n, --level, --choices, --mistake, "
+            "--written and --set do not apply."
+        )
+    if "saved" in given and given & {"what", "count", "level", "seed"}:
+        raise UserError("--set has its own problems, so WHAT, -n, --seed and --level do not apply.")
+    if "saved" in given and given & {"for_exam", "mistake"}:
+        raise UserError("--set has its own problems, so --for and --mistake do not apply.")
+    if "written" in given and given & {"choices", "mistake"}:
+        raise UserError("--written asks no part that --choices or --mistake applies to.")
+    for name in ("sheet", "coach"):
+        if name in given and "saved" not in given:
+            raise UserError(f"--{name} goes with --set.")
+    if given >= {"coach", "exam"}:
+        raise UserError("An exam has no hints or second tries, so use --coach or --exam, not both.")
+
+
+def _last_exam(store: "Store") -> "Shelved":
+    for sitting in store.shelf.sittings():
+        if sitting.exam and sitting.stage == "ended":
+            return sitting
+    raise UserError("No exam has been finished. To go on with one: examdrill quiz --resume")

@@ -2,43 +2,53 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, get_args
 
-Command = Literal["hint", "skip", "next", "another", "problem", "plots", "solution", "help", "quit"]
+Command = Literal[
+    "hint", "skip", "next", "another", "problem", "plots", "solution", "help", "quit", "stop",
+    "back", "go", "flag", "clear", "edit", "map", "submit", "discard", "case", "tables", "files",
+]  # fmt: skip
 
 _WORDS: dict[str, Command] = {
+    **{word: word for word in get_args(Command)},
     "?": "hint",
-    "hint": "hint",
-    "skip": "skip",
-    "next": "next",
-    "another": "another",
-    "problem": "problem",
-    "plots": "plots",
     "plot": "plots",
-    "solution": "solution",
-    "help": "help",
-    "quit": "quit",
     "exit": "quit",
+    "pause": "stop",
+    "previous": "back",
+    "goto": "go",
+    "question": "problem",
+    "task": "problem",
+    "hand in": "submit",
+    "table": "tables",
 }
-# Under other lines, one of these alone is more likely a heading than a command.
-_HEADINGS = frozenset({"next", "another", "problem", "solution", "plots", "plot"})
+# Under other lines, any other command alone is more likely a heading, or the end of a sentence.
+_UNMISTAKABLE = frozenset({"hint", "skip", "help", "quit", "stop", "back", "flag", "map", "submit"})
+_WITH_TARGET = re.compile(r"(/?(?:go|flag))(?: ?to)? ?([0-9]{1,6}[a-z]?)")
 _POINT_GAP = re.compile(r"(?:[\s,;.]|and)+")
 
 
 def command_in(typed: str, is_answer: Callable[[str], bool] | None = None) -> Command | None:
     """The command, unless the word is an answer to the part in hand. After a slash it never is."""
-    word = typed.strip().lower()
+    word = _tidy(typed)
+    if aimed := _WITH_TARGET.fullmatch(word):
+        word = aimed[1]
     if word.startswith("/"):
         return _WORDS.get(word[1:])
     return None if word in _WORDS and is_answer and is_answer(typed) else _WORDS.get(word)
 
 
+def target_in(typed: str) -> str | None:
+    """The problem or part that "go 3b" or "flag 12" names."""
+    aimed = _WITH_TARGET.fullmatch(_tidy(typed))
+    return aimed[2] if aimed else None
+
+
 def command_ending(text: str) -> tuple[str, str] | None:
     """A written answer so far and the command on its last line, if there is one."""
     draft, _, line = text.rpartition("\n")
-    command = command_in(
-        line, lambda word: bool(draft.strip()) and word.strip().lower() in _HEADINGS
-    )
+    is_plain = command_in(line) in _UNMISTAKABLE or target_in(line)
+    command = command_in(line, lambda _: bool(draft.strip()) and not is_plain)
     return (draft.rstrip(), line) if command else None
 
 
@@ -50,3 +60,7 @@ def points_in(typed: str, points: int) -> set[int] | None:
         return set(listed.values() if text == "all" else ())
     ticked = set(_POINT_GAP.split(text)) - {""}
     return {listed[number] for number in ticked} if ticked and ticked <= listed.keys() else None
+
+
+def _tidy(typed: str) -> str:
+    return " ".join(typed.lower().split())

@@ -20,8 +20,12 @@ _VERDICTS = {
 }
 
 
-def marks_out_of(earned: Fraction, marks: int) -> str:
-    return f"{num(earned, 2).rstrip('0').rstrip('.')} of {counted(marks, 'mark')}"
+def short(earned: Fraction | float) -> str:
+    return num(Fraction(earned), 2).rstrip("0").rstrip(".")
+
+
+def marks_out_of(earned: Fraction | float, marks: int) -> str:
+    return f"{short(earned)} of {counted(marks, 'mark')}"
 
 
 def show_first_miss(screen: Screen, first: Feedback) -> None:
@@ -46,8 +50,7 @@ def show_result(screen: Screen, part: PartView, told: Feedback | None = None) ->
     if told and told.note != first.note and (not retried or first.note != last.note):
         screen.say(f"Your first try: {first.note}", indent=INDENT)
     # The model answer was on the screen while the learner marked their own.
-    self_marked = part.prompt.kind == "written" and last.verdict not in ("blank", "unmarked")
-    if part.working and not self_marked:
+    if part.working and not _is_self_marked(part):
         _show_answers(screen, part.working)
 
 
@@ -72,30 +75,42 @@ def show_given(screen: Screen, part: PartView) -> None:
 def show_typed(screen: Screen, part: PartView) -> None:
     """A part and its answer again, once the prompt has scrolled away."""
     screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
-    if part.typed and (typed := part.typed[-1].strip()):
-        screen.typed(typed, indent=INDENT, lead="You typed: ")
+    show_answer(screen, part, "You typed: ")
 
 
-def show_script(screen: Screen, problem: ProblemView) -> None:
-    """An exam problem, marked."""
-    screen.rule(f"{problem.number}. {plain(problem.title)}")
-    for part in problem.parts:
-        if part.status in ("passed over", "given"):
-            continue
-        show_typed(screen, part)
-        if part.feedback:
-            show_result(screen, part)
-        elif part.working:
-            screen.say("**Not answered.**", "yellow", indent=INDENT)
-            _show_answers(screen, part.working)
-        screen.say()
-    show_code(screen, problem)
+def answer_in(part: PartView) -> str:
+    """Writing that is not sent yet stands as the answer."""
+    draft = part.draft.strip() if part.prompt.kind == "written" else ""
+    return draft or "".join(part.typed[-1:]).strip()
+
+
+def show_answer(screen: Screen, part: PartView, lead: str) -> None:
+    if part.chosen:
+        option = dict(part.prompt.options)[part.chosen]
+        screen.say(f"({part.chosen}) {option}", indent=INDENT, lead=lead)
+    else:
+        screen.typed(answer_in(part), indent=INDENT, lead=lead)
+
+
+def show_marked(screen: Screen, part: PartView) -> None:
+    """An exam's part, under its prompt."""
+    show_answer(screen, part, "You chose: " if part.chosen else "You typed: ")
+    if part.feedback:
+        show_result(screen, part)
+    else:
+        screen.say("**Not answered.**", "yellow", indent=INDENT)
+    if part.working and (not part.feedback or _is_self_marked(part)):
+        _show_answers(screen, part.working)
 
 
 def show_code(screen: Screen, problem: ProblemView) -> None:
     if problem.code:
         screen.say(f"Code: {plain(problem.code)}", "dim")
         screen.say()
+
+
+def _is_self_marked(part: PartView) -> bool:
+    return part.prompt.kind == "written" and part.feedback[-1].verdict not in ("blank", "unmarked")
 
 
 def _show_answers(screen: Screen, working: Working) -> None:

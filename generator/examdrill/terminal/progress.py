@@ -7,19 +7,26 @@ from examdrill.markup.prose import plain
 from examdrill.model.blocks import Table
 from examdrill.numbers.notation import counted, listing
 from examdrill.study.progress.mastery import Writing
+from examdrill.study.progress.mocks import MockScore, Points
 from examdrill.study.progress.plan import Plan
 from examdrill.study.progress.readiness import ExamReport
 from examdrill.study.progress.report import QuestionReport, Report, TopicReport
+from examdrill.terminal.feedback import short
 from examdrill.terminal.screen import Screen
 
 _BAR = 10
 _MOST_LISTED = 5
+_MOST_MOCKS = 10
 
 
 def whole_percent(share: Fraction | float) -> str:
     """Rounded, but 100% only for everything and 0% only for nothing."""
     rounded = int(100 * share + Fraction(1, 2))
     return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
+
+
+def out_of(points: Points) -> str:
+    return f"{short(points.earned)}/{points.marks}" if points.marks else ""
 
 
 def show_progress(screen: Screen, report: Report, today: date) -> None:
@@ -32,6 +39,7 @@ def show_progress(screen: Screen, report: Report, today: date) -> None:
         f"{report.right:,} right, and {report.unaided:,} unaided (first try, no hint)."
     )
     _show_readiness(screen, report, today)
+    _show_mocks(screen, report.mocks)
     _heading(screen, "Mastery")
     _show_mastery(screen, report, today)
     _heading(screen, "Commonest mistakes")
@@ -79,6 +87,30 @@ def _show_readiness(screen: Screen, report: Report, today: date) -> None:
     screen.say(_reading_of(exam))
     if report.plan and report.plan.exam == exam.id and report.plan.day:
         screen.say(exam_day(report.plan, today))
+
+
+def _show_mocks(screen: Screen, mocks: list[MockScore]) -> None:
+    if not mocks:
+        return
+    _heading(screen, "Mock exams")
+    latest = mocks[-_MOST_MOCKS:]
+    rows = tuple(
+        (
+            str(mock.date),
+            plain(mock.title),
+            out_of(Points(mock.earned, mock.marks)) + plain("*") * bool(mock.unmarked),
+            whole_percent(mock.earned / mock.marks),
+            out_of(mock.machine_marked),
+            out_of(mock.self_marked),
+            "by hand" if mock.minutes is None else f"{mock.minutes:.0f} min",
+        )
+        for mock in latest
+    )
+    screen.block(Table(("Date", "Exam", "Score", "", "Machine", "Self", "Time"), rows, "llrrrrr"))
+    if any(mock.unmarked for mock in latest):
+        screen.say(plain("* Writing that is not marked counts as nothing."), indent=2)
+    if len(mocks) > len(latest):
+        screen.say(f"These are the latest of {len(mocks):,}; --json has them all.", indent=2)
 
 
 def _reading_of(exam: ExamReport) -> str:

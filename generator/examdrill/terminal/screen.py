@@ -93,7 +93,7 @@ class Screen:
             for item in block.items:
                 self.say(item, indent=indent, lead="- ")
         elif isinstance(block, Code):
-            self._verbatim(block.text.splitlines(), indent + 2)
+            self.verbatim(block.text.splitlines(), indent + 2)
         elif isinstance(block, Table):
             if block.caption:
                 self.say(block.caption, "italic", indent=indent + 2)
@@ -117,10 +117,10 @@ class Screen:
         if self.describes_plots:
             self.describe(plot, indent)
         else:
-            self._verbatim(draw_text(plot), indent)
+            self.verbatim(draw_text(plot), indent)
             self.say(plot.caption, "italic", indent=indent)
 
-    def _verbatim(self, lines: Sequence[str], indent: int) -> None:
+    def verbatim(self, lines: Sequence[str], indent: int) -> None:
         shown = [encodable(printable(line), self.console.encoding) for line in lines]
         spare = self.console.width - max(map(len, shown), default=0)
         self.lines += len(shown)

@@ -12,15 +12,27 @@ from examdrill.terminal.screen import Screen
 INDENT = 4
 
 
+def duration(seconds: float) -> str:
+    """Such as 4:07 or 3:29:58."""
+    minutes, rest = divmod(round(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
 def show_stem(screen: Screen, title: str, stem: Iterable[Block], place: str = "") -> None:
-    screen.rule(f"{place}{plain(title)}")
+    screen.rule(": ".join(filter(None, (place, plain(title)))))
     screen.say()
     screen.blocks(stem)
 
 
-def show_prompt(screen: Screen, prompt: Prompt) -> None:
+def show_prompt(screen: Screen, prompt: Prompt, *, bare: bool = False) -> None:
+    """A `bare` one is a problem's only part, and is worth what every other is."""
     marks = f"[{counted(prompt.marks, 'mark')}]".replace(" ", "\xa0")
-    screen.say(f"{prompt.in_full} {marks}", lead=f"({prompt.letter}) ")
+    if bare:
+        screen.say(prompt.in_full)
+    else:
+        screen.say(f"{prompt.in_full} {marks}", lead=f"({prompt.letter}) ")
     for option, text in prompt.options:
         screen.say(text, indent=INDENT, lead=f"({option}) ")
 

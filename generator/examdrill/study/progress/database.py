@@ -37,6 +37,16 @@ _SCHEMA = (
     "CREATE INDEX reviews_by_question ON reviews (question)",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
+# A store of this format may lack these, and gains them when it is first opened for writing.
+_ADDED_TABLES = {
+    "sittings": """(
+        id TEXT NOT NULL UNIQUE, format INTEGER NOT NULL, revision INTEGER NOT NULL,
+        title TEXT NOT NULL, exam INTEGER NOT NULL, stage TEXT NOT NULL, started TEXT NOT NULL,
+        answered INTEGER NOT NULL, seconds_left REAL
+    )""",
+    "pieces": "(sitting TEXT NOT NULL, name TEXT NOT NULL, body BLOB, UNIQUE (sitting, name))",
+    "mocks": "(id INTEGER PRIMARY KEY, sitting TEXT NOT NULL UNIQUE, score TEXT NOT NULL)",
+}
 
 
 class StoreError(UserError):
@@ -60,7 +70,7 @@ class Database:
 
     def __init__(self, path: Path | None, *, writing: bool) -> None:
         self.path = path
-        self._turn = RLock()
+        self.turn = RLock()
         with self._explained():
             # SQLite would wait for ever on a pipe, and take a device for an empty store.
             if path and path.exists() and not path.is_file():
@@ -84,15 +94,25 @@ class Database:
             raise
 
     def close(self) -> None:
-        with self._turn:
+        with self.turn:
             self._connection.close()
 
     @contextmanager
     def transaction(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
-        # A writer takes its lock first, so that two quizzes wait their turn and never deadlock.
-        with self._turn, self._explained(), self._connection as connection:
-            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            yield connection
+        """One that starts inside another is part of it."""
+        with self.turn, self._explained():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            with self._connection as connection:
+                # A writer locks first, so that two quizzes wait their turn and never deadlock.
+                connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                yield connection
+
+    def has_table(self, name: str) -> bool:
+        with self.transaction(writing=False) as connection:
+            found = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,))
+            return bool(found.fetchall())
 
     def _make_room(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -107,8 +127,11 @@ class Database:
             creating = self.is_blank and not _pragma(connection, "application_id")
             for statement in _SCHEMA if creating else ():
                 connection.execute(statement)
+            lacking = [name for name in _ADDED_TABLES if not self.has_table(name)]
+            for name in lacking:
+                connection.execute(f"CREATE TABLE {name} {_ADDED_TABLES[name]}")
             connection.execute(f"PRAGMA user_version = {FORMAT}")
-            if not creating:
+            if not lacking:
                 connection.rollback()
         self.is_blank = False
 

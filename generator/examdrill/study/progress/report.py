@@ -13,6 +13,7 @@ from examdrill.model.problem import Level
 from examdrill.study.progress.dating import redated
 from examdrill.study.progress.log import Outcome, Record, outcomes
 from examdrill.study.progress.mastery import Known, Writing
+from examdrill.study.progress.mocks import MockScore
 from examdrill.study.progress.plan import Plan
 from examdrill.study.progress.readiness import ExamReport, exam_report
 from examdrill.study.progress.schedule import Card
@@ -67,6 +68,7 @@ class Report(Struct, frozen=True):
     writing: Writing | None
     exam: ExamReport | None
     plan: Plan | None
+    mocks: list[MockScore]
 
 
 def report(
@@ -76,8 +78,10 @@ def report(
     today: date,
     plan: Plan | None = None,
     for_exam: str | None = None,
+    mocks: Sequence[MockScore] = (),
 ) -> Report:
-    """Readiness is for `for_exam`, or else for the plan's."""
+    """Readiness is for `for_exam`, or else for the plan's. Only `for_exam` narrows the mocks."""
+    mocks = [m for m in mocks if for_exam is None or m.exam == bank.exam(for_exam).id]
     if plan:
         cards = plan.brought_forward(cards, today)
         for_exam = plan.exam if for_exam is None else for_exam
@@ -103,6 +107,7 @@ def report(
         writing=known.writing(outcome.first.question for outcome in known.written),
         exam=exam_report(blueprint, known, cards, due) if blueprint else None,
         plan=plan,
+        mocks=mocks,
     )
 
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,7 +14,9 @@ from examdrill.model.problem import Level
 from examdrill.study.progress.database import Database
 from examdrill.study.progress.dating import believed_days, is_possible
 from examdrill.study.progress.log import Record
+from examdrill.study.progress.mocks import MockScore
 from examdrill.study.progress.schedule import Card, reviewed
+from examdrill.study.progress.shelf import Shelf
 from examdrill.system.signals import ctrl_c_deferred
 
 _COLUMNS = ", ".join(Record.__struct_fields__)
@@ -32,12 +35,14 @@ class _Stamps(NamedTuple):
 class Store:
     """A store at `path`, or one in memory that keeps nothing. Reading creates no file.
 
-    Any thread may use it, and several at once.
+    Any thread may use it, and several at once. Whoever holds its `turn` has it to themselves.
     """
 
     def __init__(self, path: Path | None, *, writing: bool = True) -> None:
         absent = path and not writing and not path.exists()
         self._database = Database(None if absent else path, writing=writing)
+        self.turn = self._database.turn
+        self.shelf = Shelf(self._database)
 
     def __enter__(self) -> Self:
         return self
@@ -45,18 +50,31 @@ class Store:
     def __exit__(self, *error: object) -> None:
         self._database.close()
 
+    def together(self, *, writing: bool) -> AbstractContextManager[object]:
+        """All that the block does with the store and its shelf is one transaction."""
+        return self._database.transaction(writing=writing)
+
     def append(self, records: Iterable[Record]) -> None:
         """Commit records, and the cards that follow from them, together."""
         with ctrl_c_deferred(), self._database.transaction(writing=True) as connection:
             _append(connection, records)
 
-    def append_after(self, known: int, record: Record) -> bool:
-        """Commit a record, unless its problem has more than the `known` number already."""
-        with ctrl_c_deferred(), self._database.transaction(writing=True) as connection:
-            if len(_problem(connection, record.problem)) > known:
-                return False
-            _append(connection, [record])
-        return True
+    def keep_mock(self, score: MockScore) -> None:
+        """It takes the place of the same sitting's, which self-marking changes."""
+        with self._database.transaction(writing=True) as connection:
+            connection.execute(
+                "INSERT INTO mocks (sitting, score) VALUES (?, ?) "
+                "ON CONFLICT (sitting) DO UPDATE SET score = excluded.score",
+                (score.sitting, msgspec.json.encode(score).decode()),
+            )
+
+    def mocks(self) -> list[MockScore]:
+        """The oldest first."""
+        if not self._database.has_table("mocks"):
+            return []
+        with self._database.transaction(writing=False) as connection:
+            rows = connection.execute("SELECT score FROM mocks ORDER BY id")
+            return [msgspec.json.decode(str(row["score"]), type=MockScore) for row in rows]
 
     def restore_cards(self, today: date) -> dict[str, Card]:
         """Work out again the cards that a repair has lost, or that a wrong clock has dated.
@@ -72,10 +90,6 @@ class Store:
             for problem, card in list(_redated_reviews(connection, stamps, today)):
                 _save(connection, problem, card)
         return _due_if_undated(self.cards(), stamps, today)
-
-    def records_of(self, problem: str) -> list[Record]:
-        with self._database.transaction(writing=False) as connection:
-            return _problem(connection, problem)
 
     def records(self) -> list[Record]:
         if self._database.is_blank:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,13 +12,12 @@ from examdrill.bank.discovery import Bank, Entry
 from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import QuestionError, UserError
 from examdrill.markup.prose import to_text
+from examdrill.model.blocks import Block
 from examdrill.model.parts.base import Unreadable
 from examdrill.model.problem import LEVELS, Level, Problem
 from examdrill.model.proof import all_prose
+from examdrill.model.sheets import Mock, Sheet
 from examdrill.study.progress.schedule import Card
-
-if TYPE_CHECKING:
-    from examdrill.model.sheets import Sheet
 
 _SHEETS_LISTED = 5
 
@@ -51,6 +49,16 @@ class _Deal(Struct, frozen=True):
     place: int | tuple[str, int]
 
 
+class Paper(Struct, frozen=True):
+    """All of a mock's sheet but its problems. `sheet` is its id."""
+
+    mock: Mock
+    sheet: str
+    preamble: list[Block]
+    appendix: list[Block]
+    files: dict[str, str]
+
+
 class Deck(Struct, kw_only=True, dict=True):
     """The planned problems that are still to come, as data. One sitting uses a deck up.
 
@@ -61,6 +69,7 @@ class Deck(Struct, kw_only=True, dict=True):
 
     ready: list[Problem] = []
     undrawn: list[Wanted] = []
+    paper: Paper | None = None
     choices: bool = False
     seed: str | None = None
     fitted: bool = False
@@ -74,6 +83,16 @@ class Deck(Struct, kw_only=True, dict=True):
     @property
     def size(self) -> int:
         return len(self.ready) + len(self.undrawn)
+
+    def areas(self, bank: Bank) -> dict[str, str]:
+        """The titles of its problems' areas, by id, in the syllabus's order."""
+        if self.paper:
+            return self.paper.mock.areas
+        ids = {problem.area for problem in self.ready} | {wanted.area for wanted in self.undrawn}
+        if not (used := sorted(filter(None, ids))):
+            return {}
+        titles = {area.id: area.title for exam in bank.exams.values() for area in exam.areas}
+        return {area: titles.get(area, "") for area in [*titles, *used] if area in used}
 
     def settle_levels(self, cards: Mapping[str, Card]) -> None:
         self.undrawn = [replace(w, level=w.level_by(cards)) for w in self.undrawn]
@@ -156,13 +175,22 @@ def adaptive(
     return Deck(undrawn=undrawn, seed=seed, choices=choices)
 
 
+def mock(bank: Bank, exam_id: str, seed: str) -> Deck:
+    """The paper that `make --mock` prints for this seed."""
+    from examdrill.sets.mocks import draw_mock, mock_of
+
+    exam = bank.exam(exam_id)
+    return _of_sheet(draw_mock(bank, exam, seed), mock_of(exam), choices=False)
+
+
 def printed(path: Path, sheet_id: str | None, *, choices: bool) -> Deck:
     """A saved sheet, from its file alone."""
     from examdrill.sets import file
 
-    problems = _sheet(file.load(path).sheets, sheet_id, path).problems
+    practice = file.load(path)
+    sheet = _sheet(practice.sheets, sheet_id, path)
     # Math that cannot be shown must stop the quiz now, and not in the middle of an answer.
-    for problem in problems:
+    for problem in sheet.problems:
         for prose in all_prose(problem):
             to_text(prose)
         for part in problem.parts:
@@ -170,10 +198,16 @@ def printed(path: Path, sheet_id: str | None, *, choices: bool) -> Deck:
                 list(map(part.read, part.traps.values()))
             except Unreadable as reason:
                 raise UserError(f"{path} is damaged: a trap cannot be read. {reason}") from None
-    return Deck(ready=list(problems), choices=choices)
+    return _of_sheet(sheet, practice.mock, choices=choices)
 
 
-def _sheet(sheets: "Sequence[Sheet]", sheet_id: str | None, path: Path) -> "Sheet":
+def _of_sheet(sheet: Sheet, imitated: Mock | None, *, choices: bool) -> Deck:
+    beside = sheet.id, sheet.preamble, sheet.appendix, sheet.files
+    paper = Paper(imitated, *beside) if imitated else None
+    return Deck(ready=list(sheet.problems), paper=paper, choices=choices)
+
+
+def _sheet(sheets: Sequence[Sheet], sheet_id: str | None, path: Path) -> Sheet:
     by_id = {sheet.id: sheet for sheet in sheets}
     known = ", ".join(list(by_id)[:_SHEETS_LISTED]) + (", ..." * (len(by_id) > _SHEETS_LISTED))
     if sheet_id is None:

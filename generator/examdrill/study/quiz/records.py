@@ -1,36 +1,35 @@
-"""A try as a row of the progress log, and a row as a try."""
+"""A try as a row of the progress log."""
 
 from datetime import datetime
-from fractions import Fraction
 
 from examdrill.bank.discovery import Bank
 from examdrill.markup.prose import to_text
-from examdrill.model.marker import MAX_ANSWER_LENGTH, Assessment, mark
+from examdrill.model.marker import MAX_ANSWER_LENGTH
 from examdrill.model.parts import Written
 from examdrill.study.progress.log import Record
-from examdrill.study.quiz.rules import Rules
+from examdrill.study.quiz.state import State
 from examdrill.study.quiz.work import PartWork, ProblemWork, Try
 
-# The topic of a saved problem whose question is not in the bank.
-_OTHER_TOPIC = "other"
+# The topics of a problem whose question is not in the bank: a case study's task, or a saved one.
+_MOCK_TOPIC, _OTHER_TOPIC = "mocks", "other"
 
 
 def record_of(
-    posed: ProblemWork, work: PartWork, attempt: Try, rules: Rules, bank: Bank, time: datetime
+    state: State, posed: ProblemWork, work: PartWork, attempt: Try, bank: Bank, time: datetime
 ) -> Record:
     problem, assessment = posed.problem, attempt.assessment
     entry = bank.entries.get(problem.question)
     diagnosis = work.part.diagnoses[assessment.misconception] if assessment.misconception else None
     return Record(
         time=time.replace(microsecond=0),
-        problem=posed.name,
+        problem=f"{state.id}/{posed.number}",
         question=problem.question,
-        topic=entry.topic if entry else _OTHER_TOPIC,
+        topic=entry.topic if entry else _MOCK_TOPIC if state.deck.paper else _OTHER_TOPIC,
         title=problem.title,
         level=problem.level,
         code=problem.code,
         # A drill of writing must not pass for the whole problem.
-        parts=len(problem.parts if rules.written else posed.parts),
+        parts=len(problem.parts if state.rules.written else posed.parts),
         part=work.part.name,
         marks=work.part.marks,
         # Self-marking settles a try, and is not another.
@@ -44,10 +43,3 @@ def record_of(
         misconception=assessment.misconception,
         misconception_title=to_text(diagnosis.title) if diagnosis else None,
     )
-
-
-def try_in(record: Record, posed: ProblemWork, work: PartWork) -> Try:
-    """The log has no note, so the marker gives that again."""
-    note = mark(posed.problem, work.part, record.typed, posed.typed).note
-    credit = Fraction(record.credit).limit_denominator()
-    return Try(record.typed, Assessment(record.verdict, credit, note, record.misconception))

@@ -10,20 +10,31 @@ class Rules(Struct, frozen=True):
     """Without a `live` learner nothing is asked twice, and written parts are passed over.
 
     A `written` sitting asks only those, live or not, and gives the keys of the parts before them.
+    One `by_hand` marks a paper that is already done, so it has no second tries.
     """
 
     live: bool = True
     exam: bool = False
     minutes: float | None = None
     written: bool = False
+    by_hand: bool = False
 
     def asks(self, part: AnyPart) -> bool:
         return (self.live or self.written) if isinstance(part, Written) else not self.written
 
     @property
     def coaching(self) -> bool:
-        """Whether there are hints, second tries, solutions and extra problems."""
+        """Whether there are hints, solutions and extra problems."""
         return self.live and not self.exam
+
+    @property
+    def second_tries(self) -> bool:
+        return self.coaching and not self.by_hand
+
+    @property
+    def revisable(self) -> bool:
+        """Whether every part is open, in any order, until the paper is handed in."""
+        return self.live and self.exam
 
 
 class NotAllowed(UserError):

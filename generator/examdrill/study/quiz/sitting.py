@@ -3,28 +3,32 @@
 import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from fractions import Fraction
-from threading import RLock
 from typing import Self
+
+from msgspec.structs import replace
 
 from examdrill.bank.discovery import Bank
 from examdrill.errors import QuestionError, Unreadable
 from examdrill.markup.prose import printable
 from examdrill.model.marker import Assessment, mark
-from examdrill.model.parts import Choice, Written
-from examdrill.study.progress.log import Record
+from examdrill.model.parts import Written
 from examdrill.study.progress.store import Store
-from examdrill.study.quiz.decks import Deck, Wanted
+from examdrill.study.quiz import disclosure
+from examdrill.study.quiz.decks import Deck
 from examdrill.study.quiz.disclosure import may_self_mark, offers, part_view, problem_view
-from examdrill.study.quiz.records import record_of, try_in
+from examdrill.study.quiz.keeper import Damaged, Keeper
+from examdrill.study.quiz.records import record_of
 from examdrill.study.quiz.rules import NotAllowed, Rules, TimeUp
-from examdrill.study.quiz.score import results
-from examdrill.study.quiz.state import State, decode, encode
+from examdrill.study.quiz.score import mock_score, results
+from examdrill.study.quiz.state import State
 from examdrill.study.quiz.views import (
     Feedback,
     Offer,
+    PaperView,
     PartView,
+    Place,
     ProblemView,
     Reply,
     Results,
@@ -35,153 +39,225 @@ from examdrill.system.signals import ctrl_c_deferred
 
 Clock = Callable[[], datetime]
 
+ON_PAPER = "(on paper)"
+
 
 def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
 class Sitting:
-    """One quiz, for any front end and any number of threads.
+    """One quiz, for any front end and any number of threads and processes.
 
-    An action that the rules do not allow raises NotAllowed and changes nothing. Each names the
-    problem, part, try or hint that it means, so one that is sent twice is refused the second time.
-    An answer is in the store before its verdict is returned.
+    Each action is one transaction of the store, which holds the sitting and the log together. One
+    that the rules do not allow raises NotAllowed and changes nothing. Each names the problem, part,
+    try or hint that it means, so one that is sent twice is refused or has no further effect.
+
+    While the learner is there, a front end must call `tick` every TICK_SECONDS.
     """
 
-    def __init__(self, state: State, bank: Bank, store: Store, clock: Clock) -> None:
-        self._state = state
-        self._rules = state.rules
+    def __init__(self, sitting_id: str, bank: Bank, store: Store, clock: Clock) -> None:
+        self.id = sitting_id
         self._bank = bank
         self._store = store
         self._clock = clock
-        self._lock = RLock()
+        self._keeper = Keeper(store, sitting_id)
 
     @classmethod
     def start(
         cls, deck: Deck, rules: Rules, bank: Bank, store: Store, clock: Clock = local_time
     ) -> Self:
+        """A mock has its exam's time, unless the rules give another."""
+        if rules.exam and deck.paper and not (rules.minutes or rules.written):
+            rules = replace(rules, minutes=deck.paper.mock.minutes)
         if rules.exam:
             # A level that followed the answers would be feedback.
             deck.settle_levels(store.cards())
-        ends_at = clock() + timedelta(minutes=rules.minutes) if rules.minutes else None
-        state = State(id=os.urandom(8).hex(), rules=rules, ends_at=ends_at, deck=deck)
-        return cls(state, bank, store, clock)
-
-    @classmethod
-    def restore(cls, saved: bytes, bank: Bank, store: Store, clock: Clock = local_time) -> Self:
-        """The sitting that `save` gave, with any answers that reached the store after it."""
-        sitting = cls(decode(saved), bank, store, clock)
-        for posed in sitting._state.problems:
-            sitting._catch_up(posed)
+        state = State(
+            id=os.urandom(8).hex(), rules=rules, started=clock(), deck=deck, areas=deck.areas(bank)
+        )
+        if rules.revisable:
+            state.pose_all(bank)
+        state.watch.heard = clock()
+        sitting = cls(state.id, bank, store, clock)
+        sitting._keeper.create(state)
         return sitting
 
-    def save(self) -> bytes:
-        """JSON that holds the keys, and so is not for the learner's eyes.
-
-        The store has only tries, so save after an action and before showing what it returned.
-        """
-        with self._lock:
-            return encode(self._state)
+    @classmethod
+    def open(cls, sitting_id: str, bank: Bank, store: Store, clock: Clock = local_time) -> Self:
+        """A sitting on the store's shelf, at any stage. One that is damaged is set aside."""
+        sitting = cls(sitting_id, bank, store, clock)
+        try:
+            sitting.view()
+        except Damaged:
+            store.shelf.set_aside(sitting_id)
+            raise
+        return sitting
 
     def view(self) -> SittingView:
-        with self._lock:
-            return SittingView(
-                rules=self._rules,
-                offers=offers(self._state),
-                stage=self._state.stage,
-                posed=len(self._state.problems),
-                remaining=self._state.remaining,
-                seconds_left=self._seconds_left(),
-            )
+        with self._keeper.reading() as state:
+            return disclosure.sitting_view(state, self._clock())
+
+    def paper(self) -> PaperView | None:
+        """What comes with a mock's problems."""
+        with self._keeper.reading() as state:
+            return disclosure.paper_view(state)
+
+    def map(self) -> tuple[Place, ...]:
+        """Each problem that has been posed."""
+        with self._keeper.reading() as state:
+            return tuple(disclosure.place(posed) for posed in state.problems if posed.was_seen)
 
     def problem(self, number: int) -> ProblemView:
-        with self._lock:
-            return problem_view(self._state, self._problem(number))
+        with self._keeper.reading() as state:
+            return problem_view(state, self._problem(state, number))
+
+    def to_mark(self) -> tuple[PartView, ...]:
+        """The written parts that wait for `self_mark`."""
+        with self._keeper.reading() as state:
+            return disclosure.to_mark(state)
+
+    def results(self) -> Results:
+        with self._keeper.reading() as state:
+            if state.stage != "ended":
+                raise NotAllowed("There are no results until the sitting has ended.")
+            return results(state)
 
     def can_read(self, label: str, typed: str) -> bool:
         """Whether the text names a possible answer to the open part, right or wrong."""
-        with self._lock:
-            part = self._open_part(label)[1].part
+        with self._keeper.reading() as state:
+            part = self._open_part(state, label)[1].part
         try:
             part.read(typed)
         except Unreadable:
             return False
         return not isinstance(part, Written)
 
+    def tick(self) -> None:
+        """Save the clock, and start it if it is paused."""
+        view = self.view()
+        if view.stage == "working" and (view.rules.exam or view.rules.minutes):
+            with self._changing():
+                pass
+
+    def pause(self) -> None:
+        """Stop the clock until the next tick or action, from any front end."""
+        with self._changing() as state:
+            state.watch.heard = None
+
+    def resume(self) -> None:
+        """Start the clock where it was last saved, even if it was never paused."""
+        now = self._clock()
+        with self._keeper.changing(now) as state:
+            if state.stage == "working":
+                state.watch.forget_silence(now)
+                state.watch.advance(now, state.position)
+
     def next_problem(self, number: int) -> ProblemView:
         """Pose problem `number`. If its question fails, it is dropped, with a QuestionError."""
-        with self._lock:
-            self._require_working()
-            problems = self._state.problems
-            if number != len(problems) + 1 or not self._state.remaining:
+        with self._acting() as state:
+            problems = state.problems
+            if number != len(problems) + 1 or not state.remaining:
                 raise NotAllowed(f"Problem {number} is not the next to come.")
-            if problems and not problems[-1].left and problems[-1].reached(self._rules):
+            if problems and not problems[-1].left and problems[-1].reached(state.rules):
                 raise NotAllowed(f"Problem {number - 1} is not finished.")
-            return problem_view(self._state, self._pose())
+            try:
+                state.pose(self._bank, self._store.cards)
+            except QuestionError as error:
+                failure = error
+            else:
+                state.position = number
+                return problem_view(state, self._problem(state, number))
+        raise failure
+
+    def go_to(self, number: int) -> ProblemView:
+        """Turn to any problem of an exam. The time from now on is that problem's."""
+        with self._acting("go") as state:
+            posed = self._problem(state, number)
+            state.position = number
+            return problem_view(state, posed)
+
+    def flag(self, number: int, *, flagged: bool) -> None:
+        with self._acting("flag") as state:
+            self._problem(state, number).flagged = flagged
 
     def answer(self, label: str, typed: str, *, attempt: int) -> Reply:
-        """Mark try number `attempt`. A live learner's blank or unreadable line is free."""
-        with self._acting():
-            posed, work = self._open_part(label)
-            if attempt != len(work.tries) + 1:
-                raise NotAllowed(f"Part {label} is not at try {attempt}.")
+        """Take try number `attempt`. A live learner's blank or unreadable line is free.
+
+        In a revisable exam it takes the place of the last, and is marked at hand-in. On a paper
+        that was done by hand, a written part needs no text.
+        """
+        with self._acting() as state:
+            posed, work = self._open_part(state, label, attempt)
             typed = _storable(typed)
+            if state.rules.by_hand and isinstance(work.part, Written) and not typed.strip():
+                typed = ON_PAPER
             assessment = mark(posed.problem, work.part, typed, posed.typed)
-            if self._rules.live and assessment.verdict in ("blank", "unreadable"):
+            if state.rules.live and assessment.verdict in ("blank", "unreadable"):
                 not_taken = Feedback(assessment.verdict, assessment.note)
-                return Reply(part_view(self._state, posed, work), not_taken)
-            self._record(posed, work, Try(typed, assessment))
-            return Reply(part_view(self._state, posed, work))
+                return Reply(part_view(state, posed, work), not_taken)
+            if state.rules.revisable:
+                work.revise(typed)
+            else:
+                self._record(state, posed, work, Try(typed, assessment))
+            return Reply(part_view(state, posed, work))
+
+    def clear(self, label: str, *, attempt: int) -> PartView:
+        """Take back an exam's answer."""
+        with self._acting("clear") as state:
+            posed, work = self._open_part(state, label, attempt)
+            work.revise("")
+            return part_view(state, posed, work)
 
     def draft(self, label: str, text: str) -> None:
-        """Keep a written answer so far. It is the answer if the sitting stops at this part."""
-        with self._acting():
-            work = self._open_part(label)[1]
-            if not isinstance(work.part, Written):
-                raise NotAllowed(f"Part {label} is not a written part.")
-            work.draft = _storable(text)
+        """Keep an answer that is not sent yet. Writing counts as sent if the sitting ends there."""
+        with self._acting() as state:
+            self._open_part(state, label)[1].draft = _storable(text)
 
     def hint(self, label: str, number: int) -> PartView:
         """Give hint `number`. One request past the last is a warning, and the next gives up."""
-        with self._acting("hint"):
-            posed, work = self._open_part(label)
+        with self._acting("hint") as state:
+            posed, work = self._open_part(state, label)
             if number != work.hints_asked + 1:
                 raise NotAllowed(f"Hint {number} is not the next for part {label}.")
             if work.hints_asked > len(work.part.hints):
-                self._give_up(posed, work)
+                self._give_up(state, posed, work)
             work.hints_asked = number
-            return part_view(self._state, posed, work)
+            return part_view(state, posed, work)
 
     def skip(self, label: str) -> PartView:
-        """Give up on a part. It keeps what a first try earned."""
-        with self._acting("skip"):
-            posed, work = self._open_part(label)
-            self._give_up(posed, work)
-            return part_view(self._state, posed, work)
+        """Give up on a part. It keeps what a first try earned, or an exam's answer so far."""
+        with self._acting("skip") as state:
+            posed, work = self._open_part(state, label)
+            if state.rules.revisable:
+                work.skipped = True
+            else:
+                self._give_up(state, posed, work)
+            return part_view(state, posed, work)
 
     def leave(self, number: int) -> None:
         """Move on. The parts that are left earn nothing, and do not touch the schedule."""
-        with self._acting("next"):
-            posed = self._problem_in_hand(number)
-            if not posed.reached(self._rules):
+        with self._acting("next") as state:
+            posed = self._problem_in_hand(state, number)
+            if not posed.reached(state.rules):
                 raise NotAllowed(f"Problem {number} is finished.")
             posed.left = "forfeited"
 
     def ask_for_another(self, number: int) -> None:
         """Move on at no cost, to the same question with new numbers."""
-        with self._acting("another"):
-            posed = self._problem_in_hand(number)
+        with self._acting("another") as state:
+            posed = self._problem_in_hand(state, number)
             posed.left = "swapped"
-            self._state.asked_for = _like(posed)
+            state.asked_for = posed.another
 
     def self_mark(self, label: str, points: Collection[int]) -> PartView:
         """Settle a written answer by the points of its checklist, from 1, that it makes.
 
         The answer was given in time, so this has no limit. In an exam it follows `hand_in`.
         """
-        with self._lock, ctrl_c_deferred():
-            posed, work = self._part(label)
-            if not (isinstance(work.part, Written) and may_self_mark(self._state, work)):
+        with self._changing() as state:
+            posed, work = self._part(state, label)
+            if not (isinstance(work.part, Written) and may_self_mark(state, work)):
                 raise NotAllowed(f"Part {label} is not waiting to be marked.")
             listed = len(work.part.checklist)
             if not set(points) <= set(range(1, listed + 1)):
@@ -190,176 +266,151 @@ class Sitting:
             assessment = Assessment(
                 "right" if credit == 1 else "partial" if credit else "wrong", credit
             )
-            self._record(posed, work, Try(work.tries[-1].typed, assessment))
-            return part_view(self._state, posed, work)
+            self._record(state, posed, work, Try(work.tries[-1].typed, assessment))
+            if state.stage == "handed in":
+                self._keep_score(state)
+            return part_view(state, posed, work)
 
     def hand_in(self) -> tuple[PartView, ...]:
         """Stop answering, in time or not. It returns the written parts that wait to be marked."""
-        with self._lock:
-            self._require_not_handed_in()
-            self._take_draft()
-            self._state.stage = "handed in"
-            return tuple(
-                part_view(self._state, posed, work)
-                for posed in self._state.problems
-                for work in posed.parts
-                if may_self_mark(self._state, work)
-            )
+        with self._changing() as state:
+            _require_not_handed_in(state)
+            self._collect(state)
+            return disclosure.to_mark(state)
 
     def end(self) -> Results:
-        """Close the sitting. An exam is out of the whole paper, so the rest of it is left blank."""
-        with self._lock:
-            if self._state.stage == "ended":
+        """Close the sitting, and hand it in if it was not. Writing that is unmarked stays so."""
+        with self._changing() as state:
+            if state.stage == "ended":
                 raise NotAllowed("The sitting has ended.")
-            self._take_draft()
-            if self._rules.exam:
-                while self._state.remaining:
-                    # A faulty question must not cost the learner their results.
-                    with suppress(QuestionError):
-                        unseen = self._pose()
-                        unseen.was_seen = bool(unseen.records)
-                for posed in self._state.problems:
-                    posed.left = "forfeited"
-            self._state.stage = "ended"
-            return results(self._state)
+            if state.stage == "working":
+                self._collect(state)
+            state.stage = "ended"
+            return results(state)
 
-    def results(self) -> Results:
-        """What `end` returned."""
-        with self._lock:
-            if self._state.stage != "ended":
-                raise NotAllowed("There are no results until the sitting has ended.")
-            return results(self._state)
+    def discard(self) -> None:
+        """Throw away an exam that is not handed in. Nothing of it reaches the history."""
+        with self._store.together(writing=True), self._keeper.reading() as state:
+            _require_not_handed_in(state)
+            _require_offer(state, "discard")
+            self._store.shelf.remove(self.id)
 
     @contextmanager
-    def _acting(self, offer: Offer | None = None) -> Iterator[None]:
-        """Ctrl-C waits, so that the score never lacks an answer that the store has."""
-        with self._lock, ctrl_c_deferred():
-            self._require_working()
-            if offer and offer not in offers(self._state):
-                where = "an exam" if self._rules.exam else "this sitting"
-                raise NotAllowed(f"There is no '{offer}' in {where}.")
-            yield
+    def _changing(self) -> Iterator[State]:
+        """Ctrl-C waits, so that it cannot cost an answer that has been given."""
+        with ctrl_c_deferred(), self._keeper.changing(self._clock()) as state:
+            if state.stage == "working":
+                state.watch.advance(self._clock(), state.position)
+            yield state
 
-    def _require_working(self) -> None:
-        self._require_not_handed_in()
-        if (left := self._seconds_left()) is not None and left <= 0:
-            raise TimeUp
+    @contextmanager
+    def _acting(self, offer: Offer | None = None) -> Iterator[State]:
+        with self._changing() as state:
+            _require_not_handed_in(state)
+            if state.seconds_left(self._clock()) == 0:
+                raise TimeUp
+            if offer:
+                _require_offer(state, offer)
+            yield state
 
-    def _require_not_handed_in(self) -> None:
-        if self._state.stage == "ended":
-            raise NotAllowed("The sitting has ended.")
-        if self._state.stage == "handed in":
-            raise NotAllowed("The answers have been handed in.")
-
-    def _seconds_left(self) -> float | None:
-        ends_at = self._state.ends_at
-        return (ends_at - self._clock()).total_seconds() if ends_at else None
-
-    def _problem(self, number: int) -> ProblemWork:
-        problems = self._state.problems
-        if not (0 < number <= len(problems) and problems[number - 1].was_seen):
+    def _problem(self, state: State, number: int) -> ProblemWork:
+        """Every action finds its problem here, which is how the keeper knows what to write."""
+        if not (0 < number <= len(state.problems) and state.problems[number - 1].was_seen):
             raise NotAllowed(f"Problem {number} has not been posed.")
-        return problems[number - 1]
+        self._keeper.touched.add(number)
+        return state.problems[number - 1]
 
-    def _problem_in_hand(self, number: int) -> ProblemWork:
-        posed = self._problem(number)
-        if posed.left or posed is not self._state.problems[-1]:
+    def _problem_in_hand(self, state: State, number: int) -> ProblemWork:
+        posed = self._problem(state, number)
+        if posed.left or posed is not state.problems[-1]:
             raise NotAllowed(f"You have moved on from problem {number}.")
-        if (reached := posed.reached(self._rules)) and reached.closed:
+        if (reached := posed.reached(state.rules)) and reached.closed:
             raise NotAllowed(f"Part {reached.label} is waiting to be marked.")
         return posed
 
-    def _part(self, label: str) -> tuple[ProblemWork, PartWork]:
-        for posed in reversed(self._state.problems):
+    def _part(self, state: State, label: str) -> tuple[ProblemWork, PartWork]:
+        for posed in reversed(state.problems):
             for work in posed.parts:
                 if work.label == label:
-                    return posed, work
+                    return self._problem(state, posed.number), work
         raise NotAllowed(f"No part '{printable(label[:20])}' has been asked.")
 
-    def _open_part(self, label: str) -> tuple[ProblemWork, PartWork]:
-        posed, work = self._part(label)
+    def _open_part(
+        self, state: State, label: str, attempt: int | None = None
+    ) -> tuple[ProblemWork, PartWork]:
+        posed, work = self._part(state, label)
         if work.closed:
             raise NotAllowed(f"Part {label} is closed.")
-        if work is not self._problem_in_hand(posed.number).reached(self._rules):
+        rules = state.rules
+        if not (
+            rules.revisable or work is self._problem_in_hand(state, posed.number).reached(rules)
+        ):
             raise NotAllowed(f"Part {label} has not been reached.")
+        if attempt not in (None, work.next_attempt):
+            raise NotAllowed(f"Part {label} is not at try {attempt}.")
         return posed, work
 
-    def _pose(self) -> ProblemWork:
-        """One that was asked for, else a planned one, else one like a missed one."""
-        state = self._state
-        extra, state.asked_for = state.asked_for, None
-        if not extra and not state.deck.size:
-            extra = state.comebacks.pop(0)
-        if extra:
-            problem = state.deck.draw_extra(self._bank, extra)
-        else:
-            problem = state.deck.draw(self._bank, self._store.cards)
-        number = len(state.problems) + 1
-        parts = [
-            PartWork(label, part)
-            for label, part in problem.labelled(number)
-            if self._rules.asks(part)
-        ]
-        # From an old save, the same number can fall to another problem, which the code tells apart.
-        name = f"{state.id}/{number}/{problem.code or ''}"
-        posed = ProblemWork(number, name, problem, parts, extra=extra is not None)
-        state.problems.append(posed)
-        self._catch_up(posed)
-        return posed
+    def _collect(self, state: State) -> None:
+        """Mark what has been held back. An exam is out of the whole paper, however far it got."""
+        if state.rules.revisable:
+            # In order, so that a carried mark follows from the final answers before it.
+            for posed in state.problems:
+                for work in posed.parts:
+                    if work.final or work.skipped:
+                        assessment = mark(posed.problem, work.part, work.final, posed.typed)
+                        self._record(state, posed, work, Try(work.final, assessment))
+        elif state.problems and not (posed := state.problems[-1]).left:
+            reached = posed.reached(state.rules)
+            if reached and reached.final and not reached.closed:
+                self._record(state, posed, reached, Try(reached.final, Assessment("unmarked")))
+        if state.rules.exam:
+            while state.remaining:
+                # A faulty question must not cost the learner their results.
+                with suppress(QuestionError):
+                    state.pose(self._bank, self._store.cards).was_seen = False
+            for posed in state.problems:
+                posed.left = "forfeited"
+        self._keeper.touched |= {posed.number for posed in state.problems}
+        state.stage, state.watch.heard = "handed in", None
+        if state.rules.minutes:
+            state.watch.used = min(state.watch.used, 60 * state.rules.minutes)
+        self._keep_score(state)
 
-    def _take_draft(self) -> None:
-        with ctrl_c_deferred():
-            for posed in self._state.problems[-1:]:
-                work = None if posed.left else posed.reached(self._rules)
-                if work and work.draft.strip() and not work.closed:
-                    self._record(posed, work, Try(work.draft.rstrip(), Assessment("unmarked")))
+    def _keep_score(self, state: State) -> None:
+        if score := mock_score(state):
+            self._store.keep_mock(score)
 
-    def _give_up(self, posed: ProblemWork, work: PartWork) -> None:
+    def _give_up(self, state: State, posed: ProblemWork, work: PartWork) -> None:
         if not work.tries:
-            self._record(posed, work, Try("", Assessment("blank")))
+            self._record(state, posed, work, Try("", Assessment("blank")))
         work.closed = True
 
-    def _record(self, posed: ProblemWork, work: PartWork, attempt: Try) -> None:
-        record = record_of(posed, work, attempt, self._rules, self._bank, self._clock())
-        if not self._store.append_after(len(posed.records), record):
-            raise NotAllowed("This sitting has gone on elsewhere. Open it again to catch up.")
-        self._count(posed, work, attempt, record)
-
-    def _catch_up(self, posed: ProblemWork) -> None:
-        """Count the tries that the store has and the saved sitting had not."""
-        works = {work.part.name: work for work in posed.parts}
-        for record in self._store.records_of(posed.name)[len(posed.records) :]:
-            work = works[record.part]
-            for earlier in posed.parts[: posed.parts.index(work)]:
-                # Giving up a second try leaves no row.
-                earlier.closed = True
-            work.hints_asked = max(work.hints_asked, record.hints)
-            self._count(posed, work, try_in(record, posed, work), record)
-
-    def _count(self, posed: ProblemWork, work: PartWork, attempt: Try, record: Record) -> None:
-        posed.records.append(record)
+    def _record(self, state: State, posed: ProblemWork, work: PartWork, attempt: Try) -> None:
+        record = record_of(state, posed, work, attempt, self._bank, self._clock())
+        self._store.append([record])
         work.tries[record.attempt - 1 :] = [attempt]
-        work.closed = not self._has_second_try(work)
+        work.draft = ""
+        work.closed = not (state.rules.second_tries and work.deserves_second_try)
         # An extra problem does not come back, so a sitting always ends.
-        state = self._state
         may_come_back = state.offers_extras and not (posed.extra or state.comes_back(posed))
         # Nor does a written part bring one back, or honest marking would be punished.
         if may_come_back and work.missed and not isinstance(work.part, Written):
-            state.bring_back(_like(posed))
+            state.bring_back(posed.another)
 
-    def _has_second_try(self, work: PartWork) -> bool:
-        part, first = work.part, work.tries[0].assessment
-        # With two options, a second try could not be wrong. Nor could one after a model answer.
-        forced = isinstance(part, Written) or (isinstance(part, Choice) and len(part.options) == 2)
-        was_skipped = first.verdict == "blank"
-        is_first_miss = work.missed and len(work.tries) == 1
-        return self._rules.coaching and is_first_miss and not (forced or was_skipped)
+
+def _require_not_handed_in(state: State) -> None:
+    if state.stage == "ended":
+        raise NotAllowed("The sitting has ended.")
+    if state.stage == "handed in":
+        raise NotAllowed("The answers have been handed in.")
+
+
+def _require_offer(state: State, offer: Offer) -> None:
+    if offer not in offers(state):
+        where = "an exam" if state.rules.exam else "this sitting"
+        raise NotAllowed(f"There is no '{offer}' in {where}.")
 
 
 def _storable(typed: str) -> str:
-    """Half of a surrogate pair could be neither stored nor saved."""
+    """Half of a surrogate pair could not be stored."""
     return typed.encode(errors="replace").decode()
-
-
-def _like(posed: ProblemWork) -> Wanted:
-    return Wanted(posed.problem.question, posed.problem.level)

@@ -8,10 +8,11 @@ from msgspec import Struct
 from examdrill.model.blocks import Block
 from examdrill.model.marker import Verdict
 from examdrill.model.view import Prompt, Solution, Working
+from examdrill.study.progress.mocks import AreaScore, Points
+from examdrill.study.progress.shelf import Stage
 from examdrill.study.quiz.rules import Rules
 
-Stage = Literal["working", "handed in", "ended"]
-Offer = Literal["skip", "next", "hint", "solution", "another"]
+Offer = Literal["skip", "next", "hint", "solution", "another", "go", "flag", "clear", "discard"]
 # A part is "left" if the learner, or the sitting, moved on while it was open. One that is
 # "given" is not asked, and has a working that is its key alone.
 Status = Literal["open", "to mark", "closed", "left", "passed over", "given"]
@@ -29,12 +30,16 @@ class PartView(Struct, frozen=True, kw_only=True):
     """`typed` is each try, literally. `feedback` has one for each, or none while marks are hidden.
 
     `next_attempt` and `next_hint` are the numbers to give with the next answer or request.
+    A form needs the literal `names`: of the cases to tick or rank, or of the four counts in order.
+    `chosen` is the letter of the option that was last typed, in whatever words.
     """
 
     label: str
     prompt: Prompt
     status: Status
+    names: tuple[str, ...] = ()
     typed: tuple[str, ...] = ()
+    chosen: str = ""
     draft: str = ""
     next_attempt: int = 1
     hints: tuple[str, ...] = ()
@@ -53,10 +58,17 @@ class Reply(NamedTuple):
 
 
 class ProblemView(Struct, frozen=True, kw_only=True):
-    """`parts` go as far as the learner has reached. The title and the code are literal."""
+    """`parts` go as far as the learner has reached. The title and the code are literal.
+
+    `heading` is such as "Task 3". A mock's `title` and `area`, an id and a title, would be hints,
+    and are empty until it is handed in.
+    """
 
     number: int
+    heading: str
     title: str
+    area: tuple[str, str] | None
+    flagged: bool
     extra: bool
     stem: tuple[Block, ...]
     parts: tuple[PartView, ...]
@@ -65,20 +77,55 @@ class ProblemView(Struct, frozen=True, kw_only=True):
     solution: Solution | None
 
 
-class SittingView(Struct, frozen=True, kw_only=True):
-    """`posed` is the latest problem's number. `offers` is what this kind of sitting ever allows."""
+class Place(Struct, frozen=True):
+    """A problem on the map, with the labels of its parts. It tells no mark."""
 
+    number: int
+    labels: tuple[str, ...]
+    unanswered: tuple[str, ...]
+    flagged: bool
+
+
+class PaperView(Struct, frozen=True, kw_only=True):
+    """What may be called up at any time in a mock. `rules`, and `files` by name, are literal."""
+
+    form: Literal["choices", "tasks"]
+    rules: tuple[str, ...]
+    preamble: tuple[Block, ...]
+    appendix: tuple[Block, ...]
+    files: tuple[tuple[str, str], ...]
+
+
+class SittingView(Struct, frozen=True, kw_only=True):
+    """`posed` is the latest problem's number, and `position` that of the one in view.
+
+    `offers` is what this kind of sitting ever allows. `noun` is what it calls a problem. The title,
+    and the reasons why problems were `left_out` of an exam, are literal.
+    """
+
+    title: str
+    noun: str
     rules: Rules
     offers: frozenset[Offer]
     stage: Stage
     posed: int
+    position: int
     remaining: int
     seconds_left: float | None
+    left_out: tuple[str, ...]
+
+
+class ProblemScore(NamedTuple):
+    number: int
+    earned: Fraction
+    marks: int
+    seconds: float
 
 
 class Results(Struct, frozen=True, kw_only=True):
     """`mistakes` has each one's literal title and its count. `script` is an exam, marked.
 
+    Only an exam has `seconds`, and `scores`, which has one for each problem of the script.
     `to_practise` holds the questions that were missed or needed a hint, the worst first.
     `written` is as in the rules.
     `to_drill` names the commonest mistake, if it was made more than once.
@@ -86,6 +133,10 @@ class Results(Struct, frozen=True, kw_only=True):
 
     earned: Fraction
     marks: int
+    machine_marked: Points
+    self_marked: Points
+    areas: tuple[AreaScore, ...]
+    seconds: float | None
     unanswered: int
     unmarked: int
     unfinished: int
@@ -93,4 +144,5 @@ class Results(Struct, frozen=True, kw_only=True):
     to_practise: tuple[str, ...]
     to_drill: str | None
     script: tuple[ProblemView, ...]
+    scores: tuple[ProblemScore, ...]
     written: bool

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from examdrill.model.marker import Assessment
-from examdrill.model.parts import AnyPart
+from examdrill.model.parts import AnyPart, Choice, Written
 from examdrill.model.problem import Problem
-from examdrill.study.progress.log import Record
+from examdrill.study.quiz.decks import Wanted
 from examdrill.study.quiz.rules import Rules
 
 SECOND_TRY_SHARE = Fraction(1, 2)
@@ -22,7 +22,8 @@ class Try(NamedTuple):
 class PartWork(Struct):
     """`label` is as on a worksheet: 1a. A part is `closed` once it takes no more tries.
 
-    `hints_asked` counts requests, which can outnumber the hints. `draft` is unfinished writing.
+    `hints_asked` counts requests, which can outnumber the hints. `draft` is not sent yet.
+    Until a revisable exam is handed in, its answer is `held`, and is no try.
     """
 
     label: str
@@ -31,6 +32,33 @@ class PartWork(Struct):
     hints_asked: int = 0
     closed: bool = False
     draft: str = ""
+    held: str = ""
+    revisions: int = 0
+    skipped: bool = False
+
+    def revise(self, typed: str) -> None:
+        self.held, self.draft = typed, ""
+        self.revisions += 1
+
+    @property
+    def next_attempt(self) -> int:
+        return len(self.tries) + self.revisions + 1
+
+    @property
+    def final(self) -> str:
+        """What would be handed in now, if the part is still open."""
+        return (self.draft.rstrip() if isinstance(self.part, Written) else "") or self.held
+
+    @property
+    def is_answered(self) -> bool:
+        return bool(self.tries[0].typed.strip() if self.tries else self.final)
+
+    @property
+    def deserves_second_try(self) -> bool:
+        part = self.part
+        # With two options, a second try could not be wrong. Nor could one after a model answer.
+        forced = isinstance(part, Written) or (isinstance(part, Choice) and len(part.options) == 2)
+        return self.missed and len(self.tries) == 1 and self.is_answered and not forced
 
     @property
     def hints(self) -> int:
@@ -57,17 +85,20 @@ class ProblemWork(Struct):
     """An `extra` problem was not planned: the learner asked for it, or missed one like it.
 
     The parts that are still open in a `forfeited` problem score nothing. Those in one that was
-    `swapped` for another are left out of the score. `name` and `records` are as in the log.
+    `swapped` for another are left out of the score.
     """
 
     number: int
-    name: str
     problem: Problem
     parts: list[PartWork]
     extra: bool
-    records: list[Record] = []
     left: Literal["forfeited", "swapped"] | None = None
     was_seen: bool = True
+    flagged: bool = False
+
+    @property
+    def another(self) -> Wanted:
+        return Wanted(self.problem.question, self.problem.level)
 
     def reached(self, rules: Rules) -> PartWork | None:
         """The first part that is not done with. In an exam, self-marking waits for the end."""

@@ -2,7 +2,9 @@
 
 import io
 import json
+from contextlib import nullcontext
 from datetime import timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 from rich.console import Console
@@ -12,11 +14,11 @@ from examdrill.bank.selection import Slot
 from examdrill.model.problem import Problem
 from examdrill.study.progress.store import Store
 from examdrill.study.quiz.decks import Deck, seeded
+from examdrill.study.quiz.keeper import Keeper
 from examdrill.study.quiz.rules import Rules
 from examdrill.study.quiz.sitting import Sitting
-from examdrill.study.quiz.state import decode
-from examdrill.terminal.dialogue import Dialogue
-from examdrill.terminal.results import show_results
+from examdrill.terminal import quiz
+from examdrill.terminal.desk import Desk
 from examdrill.terminal.screen import Screen
 from tests.generator.study.progress.history import START
 from tests.support import BANK, run
@@ -47,18 +49,38 @@ def from_bank(question, count=1, level="easy"):
 
 def behind(sitting):
     """The problems posed so far, keys and all."""
-    return decode(sitting.save()).problems
+    with Keeper(sitting._store, sitting.id).reading() as state:
+        return state.problems
 
 
-class Learner:
+def saved(sitting):
+    return sitting._store.shelf.pieces(sitting.id)
+
+
+class Clock:
+    def __init__(self):
+        self.now = START
+
+    def __call__(self):
+        return self.now
+
+    def wait(self, sitting, seconds):
+        """Time passes with a front end there."""
+        for _ in range(seconds // 2):
+            self.now += timedelta(seconds=2)
+            sitting.tick()
+
+
+class Learner(Clock):
     """A keyboard and a clock. A function in the script gives its line; a timedelta passes."""
 
-    def __init__(self, script):
-        self.script, self.now, self.sitting = list(script), START, None
+    def __init__(self, script, live):
+        super().__init__()
+        self.script, self.live, self.sitting = list(script), live, None
 
     def read(self, prompt, seconds=None):
         while self.script and isinstance(self.script[0], timedelta):
-            self.now += self.script.pop(0)
+            self.wait(self.sitting, self.script.pop(0).seconds)
         if not self.script:
             raise EOFError
         line = self.script.pop(0)
@@ -78,21 +100,26 @@ def key(sitting):
     return next(work for work in behind(sitting)[-1].parts if not work.closed).part.key
 
 
-def sit(deck, *script, **rules):
-    """Hold a sitting. `before` is all that was shown before the results."""
-    learner, page = Learner(script), io.StringIO()
+def sit(deck, *script, store=None, kept=False, **rules):
+    """Hold a sitting, or go on with one by its id. `before` is all before the results."""
+    learner, page = Learner(script, rules.get("live", True)), io.StringIO()
     screen = Screen(Console(file=page, width=80, height=24))
-    with Store(None) as store:
-        learner.sitting = Sitting.start(deck, Rules(**rules), BANK, store, lambda: learner.now)
-        Dialogue(learner.sitting, screen, learner).hold()
-        before = page.getvalue()
-        show_results(screen, learner.sitting.end(), BANK)
+    with nullcontext(store) if store else Store(None) as store:
+        if again := isinstance(deck, str):
+            sitting = Sitting.open(deck, BANK, store, learner)
+        else:
+            sitting = Sitting.start(deck, Rules(**rules), BANK, store, learner)
+        learner.sitting = sitting
+        quiz.hold(Desk(sitting, screen, learner, Path("files"), kept=kept), BANK, again=again)
         assert not learner.script, "the sitting ended with lines unread"
+        shown = " ".join(page.getvalue().split())
         return SimpleNamespace(
-            before=" ".join(before.split()),
-            shown=" ".join(page.getvalue().split()),
+            id=sitting.id,
+            before=shown.partition("Result ─")[0],
+            shown=shown,
             log=store.records(),
-            problems=behind(learner.sitting),
+            mocks=store.mocks(),
+            problems=behind(sitting) if store.shelf.stamp(sitting.id) else None,
         )
 
 

@@ -36,7 +36,7 @@ def test_hints_come_one_at_a_time_and_are_logged():
 
 
 def test_an_error_is_carried_forward():
-    sat = sit(deck_of([PRODUCT, DOUBLE]), "41", "82", exam=True)
+    sat = sit(deck_of([PRODUCT, DOUBLE]), "41", "82", "submit", exam=True)
     assert [row.verdict for row in sat.log] == ["wrong", "carried"]
     assert "Score: 1 of 2 marks" in sat.shown
 
@@ -45,7 +45,8 @@ def test_an_error_is_carried_forward():
 def test_a_right_answer_shows_its_note_on_rounding(exam):
     third = ask.number("third", "A third?", answer=Fraction(1, 3), places=2)
     scaled = ask.number("k", "Times 100?", answer=Fraction(100, 3), places=2, carry="100 * [third]")
-    shown = sit(deck_of([third, scaled]), "0.33", "33", exam=exam).shown
+    review = ("submit", "1") if exam else ()
+    shown = sit(deck_of([third, scaled]), "0.33", "33", *review, exam=exam).shown
     assert "Right. 1 of 1 mark. That follows from your rounded answer to (a)." in shown
 
 
@@ -109,7 +110,8 @@ def test_a_written_answer_is_kept_even_if_it_is_never_marked():
 
 def test_an_exam_shows_the_same_whatever_the_answers_until_the_end():
     right, wrong = (
-        sit(deck_of([PRODUCT], [PRODUCT]), "?", typed, typed, exam=True) for typed in ("42", "13")
+        sit(deck_of([PRODUCT], [PRODUCT]), "?", typed, typed, "submit", "1", exam=True)
+        for typed in ("42", "13")
     )
     assert right.before == wrong.before
     assert "Think of rows" not in right.shown
@@ -118,7 +120,7 @@ def test_an_exam_shows_the_same_whatever_the_answers_until_the_end():
 
 
 def test_an_exam_has_its_written_parts_marked_at_the_end():
-    sat = sit(deck_of([ESSAY, PRODUCT]), "Rows.", "42", "1", exam=True)
+    sat = sit(deck_of([ESSAY, PRODUCT]), "Rows.", "42", "submit", "1", exam=True)
     assert sat.before.index("6 times 7") < sat.before.index("Rows hold sevens")
     assert "Score: 2 of 3 marks" in sat.shown
 

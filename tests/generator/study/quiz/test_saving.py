@@ -1,13 +1,11 @@
 """A sitting that is saved, and one that threads share."""
 
-import json
+import sqlite3
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from datetime import timedelta
-from random import Random
+from contextlib import closing, suppress
 
 import pytest
 
@@ -17,11 +15,11 @@ from examdrill.errors import QuestionError, UserError
 from examdrill.study.progress.database import default_path
 from examdrill.study.progress.store import Store
 from examdrill.study.quiz import decks
-from examdrill.study.quiz.rules import NotAllowed, Rules, TimeUp
+from examdrill.study.quiz.rules import NotAllowed, Rules
 from examdrill.study.quiz.sitting import Sitting
-from tests.generator.study.progress.history import START
-from tests.generator.study.quiz.learner import DOUBLE, ESSAY, PRODUCT, behind, deck_of, from_bank
-from tests.support import BANK, ROOT
+from tests.generator.study.progress.history import START, fill
+from tests.generator.study.quiz.learner import PRODUCT, behind, deck_of, from_bank, saved
+from tests.support import BANK, ROOT, run
 
 
 @pytest.fixture
@@ -34,7 +32,10 @@ def step(sitting):
     """Miss each part of problem 1 at first, and get the rest right. False once all is done."""
     problems = behind(sitting)
     number = len(problems)
-    if not problems or (part := sitting.problem(number).parts[-1]).status == "closed":
+    if not problems or (part := sitting.problem(number).parts[-1]).status in (
+        "closed",
+        "passed over",
+    ):
         return sitting.view().remaining and sitting.next_problem(number + 1)
     if part.status == "to mark":
         return sitting.self_mark(part.label, [1])
@@ -57,11 +58,13 @@ def test_a_sitting_restored_after_every_action_goes_as_one_that_never_stops(exam
         entries = [BANK.entry(name) for name in ("tie-at-cutoff", "roc-curve", "tie-at-cutoff")]
         deck = decks.adaptive(entries, None, "s", choices=choices)
         with Store(None) as store:
-            sitting = Sitting.start(deck, Rules(exam=exam, minutes=9), BANK, store, lambda: START)
+            sitting = Sitting.start(
+                deck, Rules(not exam, exam, minutes=9), BANK, store, lambda: START
+            )
             seen = []
             while returned := step(sitting):
                 if stopping:
-                    sitting = Sitting.restore(sitting.save(), BANK, store, lambda: START)
+                    sitting = Sitting.open(sitting.id, BANK, store, lambda: START)
                 seen.append((returned, sitting.view(), sitting.problem(sitting.view().posed)))
             return seen, sitting.end(), [(r.code, r.part, r.attempt) for r in store.records()]
 
@@ -69,26 +72,21 @@ def test_a_sitting_restored_after_every_action_goes_as_one_that_never_stops(exam
 
 
 def test_another_process_takes_up_a_problem_midway(store):
-    sitting = Sitting.start(from_bank("rescale-cutoff", 2), Rules(minutes=60), BANK, store)
-    step(sitting), step(sitting), sitting.hint("1a", 1)
-    saved = sitting.save()
+    def midway(store):
+        sitting = Sitting.start(from_bank("rescale-cutoff", 2), Rules(minutes=60), BANK, store)
+        step(sitting), step(sitting), sitting.hint("1a", 1)
+        return sitting
+
+    sitting = midway(store)
     script = (
-        "import sys; from tests.generator.study.quiz.test_saving import *;"
-        "print(finished(Sitting.restore(sys.stdin.buffer.read(), BANK, Store(default_path()))))"
+        "from tests.generator.study.quiz.test_saving import *;"
+        f"print(finished(Sitting.open('{sitting.id}', BANK, Store(default_path()))))"
     )
-    there = subprocess.check_output([sys.executable, "-c", script], input=saved, cwd=ROOT)
+    there = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT)
+    assert sitting.view().stage == "ended"
     with Store(None) as spare:
-        assert there.decode().strip() == finished(Sitting.restore(saved, BANK, spare))
-        assert len(store.records()) == len(spare.records()) + 1
-    assert json.loads(saved)["format"] == 1
-
-
-def test_the_deadline_is_kept(store):
-    saved = Sitting.start(deck_of([PRODUCT]), Rules(minutes=5), BANK, store, lambda: START).save()
-    soon = Sitting.restore(saved, BANK, store, lambda: START + timedelta(minutes=4))
-    assert soon.view().seconds_left == 60
-    with pytest.raises(TimeUp):
-        Sitting.restore(saved, BANK, store, lambda: START + timedelta(minutes=5)).next_problem(1)
+        assert there.decode().strip() == finished(midway(spare))
+        assert len(store.records()) == len(spare.records())
 
 
 def test_a_restored_deck_still_repeats_no_problem(store, tmp_path):
@@ -107,43 +105,70 @@ def test_a_restored_deck_still_repeats_no_problem(store, tmp_path):
     sitting = Sitting.start(deck, Rules(), bank, store)
     for number in range(1, 7):
         sitting.next_problem(number), sitting.leave(number)
-        sitting = Sitting.restore(sitting.save(), bank, store)
+        sitting = Sitting.open(sitting.id, bank, store)
     assert {source.problem.given["n"] for source in behind(sitting)} == set(range(6))
     with pytest.raises(QuestionError, match="has left the bank"):
-        Sitting.restore(sitting.save(), BANK, store).next_problem(7)
-
-
-def test_an_old_save_catches_up_with_the_store_and_records_nothing_twice(store):
-    sitting = Sitting.start(deck_of([PRODUCT, ESSAY, DOUBLE], [PRODUCT]), Rules(), BANK, store)
-    saves = [sitting.save()]
-    while step(sitting):
-        saves.append(sitting.save())
-    log, expected = store.records(), finished(sitting)
-    assert {finished(Sitting.restore(saved, BANK, store)) for saved in saves} == {expected}
-    assert store.records() == log
+        Sitting.open(sitting.id, BANK, store).next_problem(7)
 
 
 def test_two_copies_of_a_sitting_cannot_both_answer(store):
     one = Sitting.start(deck_of([PRODUCT]), Rules(), BANK, store)
     one.next_problem(1)
-    other = Sitting.restore(one.save(), BANK, store)
-    one.skip("1a")
-    with pytest.raises(NotAllowed, match="elsewhere"):
-        other.answer("1a", "42", attempt=1)
+    with Store(default_path()) as elsewhere:
+        other = Sitting.open(one.id, BANK, elsewhere)
+        one.skip("1a")
+        with pytest.raises(NotAllowed, match="closed"):
+            other.answer("1a", "42", attempt=1)
     assert [record.verdict for record in store.records()] == ["blank"]
 
 
-def test_damaged_bytes_get_a_clear_error(store):
-    saved, rng = Sitting.start(deck_of([PRODUCT]), Rules(), BANK, store).save(), Random(1)
-    damaged = [b"", b"[]", b'{"format": 1}', b"\xff\xfe", saved.replace(b'"42"', b'"43"')]
-    for place in rng.sample(range(12, len(saved)), 100):
-        flipped = bytes([saved[place] ^ 1 << rng.randrange(8)])
-        damaged += [saved[:place], saved[:place] + flipped + saved[place + 1 :]]
-    for data in damaged:
-        with pytest.raises(UserError, match="saved sitting is damaged"):
-            Sitting.restore(data, BANK, store)
-    with pytest.raises(UserError, match="newer examdrill"):
-        Sitting.restore(b'{"format": 2}', BANK, store)
+def change(statement, *values):
+    with closing(sqlite3.connect(default_path())) as connection, connection:
+        connection.execute(statement, values)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE pieces SET body = replace(body, '\"42\"', '\"43\"') WHERE name = '1'",
+        "UPDATE pieces SET body = substr(body, 1, 50) WHERE name = 'head'",
+        "UPDATE pieces SET body = NULL WHERE name = 'paper'",
+        "DELETE FROM pieces WHERE name = '1'",
+    ],
+)
+def test_a_damaged_sitting_is_named_once_and_then_gives_way(store, damage):
+    Sitting.start(deck_of([PRODUCT]), Rules(exam=True), BANK, store)
+    change(damage)
+    assert "saved sitting is damaged" in run("quiz", "--resume", ok=False).stderr
+    assert "No sitting is unfinished" in run("quiz", "--resume", ok=False).stderr
+
+
+def test_a_newer_sitting_is_left_as_it_is(store):
+    sitting = Sitting.start(deck_of([PRODUCT]), Rules(exam=True), BANK, store)
+    change("UPDATE sittings SET format = 2")
+    before = saved(sitting)
+    assert "newer examdrill" in run("quiz", "--resume", ok=False).stderr
+    assert (saved(sitting), len(store.shelf.unfinished())) == (before, 1)
+
+
+def test_a_released_store_opens_whole_and_gains_the_new_tables():
+    fill(default_path().parent, 8)
+    before = run("progress", "--json").stdout
+    for table in ("sittings", "pieces", "mocks"):
+        change(f"DROP TABLE {table}")
+    assert run("progress", "--json").stdout == before
+    run("quiz", "count-outcomes", "--exam", input="stop\n")
+    assert run("progress", "--json").stdout == before
+    assert "Score" in run("quiz", "--resume").stdout
+
+
+def test_old_sittings_go_but_never_an_unfinished_exam(store):
+    exam = Sitting.start(deck_of([PRODUCT]), Rules(exam=True), BANK, store)
+    ended = [Sitting.start(deck_of([PRODUCT]), Rules(), BANK, store) for _ in range(12)]
+    assert [each.id for each in store.shelf.unfinished()][10:] == [exam.id]
+    assert not saved(ended[0])
+    with pytest.raises(UserError, match="no longer kept"):
+        ended[0].view()
 
 
 def test_threads_that_send_the_same_answer_count_it_once(store):

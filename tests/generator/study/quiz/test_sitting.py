@@ -1,11 +1,10 @@
 """The rules, as any front end meets them."""
 
+import sqlite3
 from contextlib import suppress
-from datetime import timedelta
 from fractions import Fraction
 from random import Random
 
-import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -21,9 +20,11 @@ from tests.generator.study.quiz.learner import (
     DOUBLE,
     ESSAY,
     PRODUCT,
+    Clock,
     behind,
     deck_of,
     from_bank,
+    saved,
 )
 from tests.support import BANK
 
@@ -57,27 +58,33 @@ def store():
 def begun(store, deck=None, clock=lambda: START, **rules):
     deck = deck or deck_of([PRODUCT, ESSAY, DOUBLE], [PRODUCT])
     sitting = Sitting.start(deck, Rules(**rules), BANK, store, clock)
-    sitting.next_problem(1)
+    if sitting.view().remaining:
+        sitting.next_problem(1)
     return sitting
 
 
 def assert_refused(sitting, store, action, error=NotAllowed):
-    before = sitting.save(), store.records()
+    before = saved(sitting), store.records()
     with pytest.raises(error):
         do(sitting, *action)
-    assert (sitting.save(), store.records()) == before
+    assert (saved(sitting), store.records()) == before
 
 
 @pytest.mark.parametrize(
     ("rules", "done", "refused"),
     [
         (EXAM, [], ("hint", "1a", 1)),
-        (EXAM, [WRONG], ("answer", "1a", "42", 2)),
+        (EXAM, [WRONG], RIGHT),
+        (EXAM, [("hand_in",)], ("go_to", 1)),
+        (EXAM, [("hand_in",)], ("discard",)),
+        (EXAM, [], ("go_to", 3)),
+        ({}, [], ("go_to", 1)),
+        ({}, [], ("discard",)),
         (EXAM, TO_ESSAY, MARK),
         (EXAM, [*TO_ESSAY, ("hand_in",), MARK], MARK),
         (EXAM, [*TO_ESSAY, ("end",)], MARK),
         (EXAM, [("hand_in",)], ("results",)),
-        (EXAM, [("end",)], ("problem", 2)),
+        (EXAM | PIPED, [("end",)], ("problem", 2)),
         (PIPED, [], ("hint", "1a", 1)),
         (PIPED, [], ("leave", 1)),
         (PIPED, [RIGHT], ("answer", "1b", "Rows.", 1)),
@@ -116,19 +123,20 @@ def test_no_request_counts_twice(store):
 
 @pytest.mark.parametrize("action", WORK)
 def test_nothing_is_taken_after_time_is_up(store, action):
-    now = START
-    sitting = begun(store, clock=lambda: now, minutes=5)
-    now += timedelta(minutes=5)
+    sitting = begun(store, clock=(clock := Clock()), minutes=5)
+    clock.wait(sitting, 300)
     assert_refused(sitting, store, action, TimeUp)
 
 
-def test_an_answer_that_cannot_be_stored_does_not_count(store):
+def test_an_answer_that_cannot_be_stored_does_not_count(store, monkeypatch):
+    def fail(*_):
+        raise sqlite3.OperationalError("disk full")
+
     sitting = begun(store)
-    before = sitting.save()
-    store.__exit__()
-    with pytest.raises(StoreError):
-        do(sitting, *WRONG)
-    assert sitting.save() == before
+    with monkeypatch.context() as patch:
+        patch.setattr(store.shelf, "put", fail)
+        assert_refused(sitting, store, WRONG, StoreError)
+    assert do(sitting, *RIGHT).part.earned == 1
 
 
 @pytest.mark.parametrize(("exam", "level"), [(False, "medium"), (True, "easy")])
@@ -137,7 +145,8 @@ def test_the_level_follows_the_answers_only_in_practice(store, exam, level):
     sitting = begun(store, deck, exam=exam)
     for work in behind(sitting)[0].parts:
         sitting.answer(work.label, work.part.key, attempt=1)
-    sitting.next_problem(2)
+    if not exam:
+        sitting.next_problem(2)
     assert behind(sitting)[1].problem.level == level
 
 
@@ -220,11 +229,17 @@ def test_any_run_of_actions_is_taken_or_refused_whole(store, rules):
         actions = [("answer", work.label, typed, number), ("hint", work.label, number)] * 6
         actions += [("skip", work.label), ("self_mark", work.label, [1])] * 2
         actions += [("next_problem", problem.number + 1), ("ask_for_another", problem.number)]
-        before = sitting.save()
+        before = saved(sitting)
         with suppress(NotAllowed):
             do(sitting, *rng.choice(actions))
-            before = sitting.save()
-        assert sitting.save() == before
-    kept = [record for problem in behind(sitting) for record in problem.records]
+            before = saved(sitting)
+        assert saved(sitting) == before
+    sitting.end()
+    works = [(posed.number, work) for posed in behind(sitting) for work in posed.parts]
+    kept = [(f"{sitting.id}/{n}", w.part.name, t.typed) for n, w in works for t in w.tries]
     assert kept
-    assert msgspec.to_builtins(kept) == msgspec.to_builtins(store.records())
+    assert kept == list(
+        {
+            (r.problem, r.part, r.attempt): (r.problem, r.part, r.typed) for r in store.records()
+        }.values()
+    )

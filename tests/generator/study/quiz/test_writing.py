@@ -12,7 +12,7 @@ from examdrill.author import ask, plot
 from examdrill.model.problem import Problem
 from examdrill.study.progress.store import Store
 from examdrill.study.quiz.decks import Deck
-from examdrill.study.quiz.rules import NotAllowed, Rules
+from examdrill.study.quiz.rules import Rules
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.terminal import editor
 from tests.generator.study.quiz.learner import ESSAY, PRODUCT, deck_of, sit
@@ -109,11 +109,9 @@ def test_a_draft_is_saved_with_its_sitting_and_recorded_if_that_ends():
     with Store(None) as store:
         sitting = Sitting.start(deck_of([PRODUCT, ESSAY]), Rules(), BANK, store)
         sitting.next_problem(1)
-        with pytest.raises(NotAllowed, match="not a written part"):
-            sitting.draft("1a", "42")
         sitting.answer("1a", "42", attempt=1)
         sitting.draft("1b", "Half a")
-        again = Sitting.restore(sitting.save(), BANK, store)
+        again = Sitting.open(sitting.id, BANK, store)
         assert again.problem(1).parts[1].draft == "Half a"
         assert again.end().unmarked == 1
         assert store.records()[-1].typed == "Half a"

@@ -65,11 +65,13 @@ def past(*arguments):
 
 @pytest.mark.parametrize("exam", [False, True])
 def test_earlier_parts_are_given_and_later_ones_are_left_out(exam):
-    sat = sit(deck_of([PRODUCT, ESSAY, DOUBLE]), "Rows.", "1", written=True, exam=exam)
+    script = ("Rows.", "submit", "1") if exam else ("Rows.", "1")
+    sat = sit(deck_of([PRODUCT, ESSAY, DOUBLE]), *script, written=True, exam=exam)
     assert "(a) What is 6 times 7? Answer: 42 (b) Why?" in sat.before
     assert "Count the sevens" not in sat.shown
     assert "And twice" not in sat.shown
-    assert "Score: 1 of 2 marks (50%). Practise next examdrill quiz --written" in sat.shown
+    assert "Score: 1 of 2 marks (50%)." in sat.shown
+    assert "Practise next examdrill quiz --written" in sat.shown
     assert {row.part for row in sat.log} == {"why"}
 
 
