@@ -1,10 +1,10 @@
-"""Finds the topic that a word such as "pca" is about."""
+"""Finds the topics and the questions that a word such as "pca" is about."""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from examdrill.bank.discovery import Bank, Topic
+from examdrill.bank.discovery import Bank, Entry, Topic
 from examdrill.bank.index import facts
 from examdrill.errors import QuestionError
 
@@ -24,6 +24,17 @@ def topics_about(bank: Bank, phrase: str) -> list[Topic]:
         or [topic for topic in topics if mentions([topic.name, topic.title, *topic.words])]
         or [topic for topic in topics if mentions(_of_questions(bank, topic))]
     )
+
+
+def questions_about(bank: Bank, phrase: str) -> list[Entry]:
+    """Those in which each of its words starts one of the id, the title or the summary."""
+    sought, found = _words(phrase).split(), []
+    for entry in bank.entries.values() if sought else ():
+        with suppress(QuestionError):
+            text = _words(f"{entry.id} {facts(entry).title} {facts(entry).summary}")
+            if all(f" {word}" in text for word in sought):
+                found.append(entry)
+    return found
 
 
 def _of_questions(bank: Bank, topic: Topic) -> Iterable[str]:

@@ -9,11 +9,8 @@ from examdrill.cli.output import say, say_written, warn, with_progress
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
-    from examdrill.bank.request import Request
-    from examdrill.bank.selection import Slot
     from examdrill.model.problem import Level, Problem
     from examdrill.model.sheets import Paper, PracticeSet, Space
-    from examdrill.sets.building import Builder
     from examdrill.sets.recipes.model import Line, Recipe
 
 _SHEETS_TIMED = 30
@@ -152,7 +149,7 @@ def command(
         bank = options.open_bank()
         exam = bank.exam(mock)
         imitated = mocks.mock_of(exam)
-        title = title or f"{exam.title}: mock paper"
+        title = title or mocks.title_of(exam)
     typed_paper = click.get_current_context().get_parameter_source("paper")
     recipe = _recipe(
         recipe_file,
@@ -186,7 +183,7 @@ def command(
     else:
         if not lines:
             request = Request(options.open_bank(), what, level, for_exam)
-            lines = tuple(map(Line, _planned(request, count, minutes, seed, builder)))
+            lines = tuple(map(Line, builder.plan(request, count, minutes)))
         slots = [line.slot for line in lines]
         drawn = builder.for_class(slots, members) if members else builder.versions(slots, total)
         building.require_size(total, len(slots))
@@ -237,16 +234,6 @@ def _recipe(path: Path | None, level: "Level | None", **typed: object) -> "Recip
             warn("--level sets only the recipe's questions that have no level of their own.")
     changes = {key: value for key, value in typed.items() if value is not None}
     return replace(recipe, settings=replace(recipe.settings, **changes))
-
-
-def _planned(
-    request: "Request", count: int | None, minutes: float | None, seed: str, builder: "Builder"
-) -> "list[Slot]":
-    if minutes is None:
-        return request.sheet(count, seed)
-    from examdrill.bank.filling import fill
-
-    return fill(request, minutes, seed, builder.minutes)
 
 
 def _warn_of_lines(lines: "Sequence[Line]", *, several_sheets: bool) -> None:

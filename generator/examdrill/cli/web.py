@@ -26,6 +26,7 @@ USUAL_PORT = 8417
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and open nothing.")
 @options.bank_option
+@options.templates_option
 def command(port: int, host: str, no_browser: bool) -> None:
     """Study in a browser.
 
@@ -45,7 +46,7 @@ def command(port: int, host: str, no_browser: bool) -> None:
 
     bank = options.open_bank()
     with Store(default_path()) as store:
-        server = Server(Desk(bank, store), host, port)
+        server = Server(Desk(bank, store, templates=options.templates_folder()), host, port)
         first, *others = server.names
         say(server.gate.address(first))
         sys.stdout.flush()

@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from examdrill.bank.drawing import digest
+from examdrill.bank.request import Request
 from examdrill.bank.selection import Dealer, Slot
 from examdrill.errors import UserError
 from examdrill.model.cutting import with_parts
@@ -39,6 +40,14 @@ class Builder:
         self._choices = choices
         self._warn = warn
         self._ids: set[str] = set()
+
+    def plan(self, request: Request, count: int | None, minutes: float | None) -> list[Slot]:
+        """So many problems, or as many as fill the minutes."""
+        if minutes is None:
+            return request.sheet(count, self._seed)
+        from examdrill.bank.filling import fill
+
+        return fill(request, minutes, self._seed, self.minutes)
 
     def versions(self, slots: Sequence[Slot], how_many: int) -> Iterator[Sheet]:
         dealer = Dealer(self._seed)

@@ -29,6 +29,10 @@ def mock_of(exam: Exam) -> Mock:
     return Mock(exam.id, exam.title, exam.minutes, form, areas, plan.rules)
 
 
+def title_of(exam: Exam) -> str:
+    return f"{exam.title}: mock paper"
+
+
 def draw_mock(bank: Bank, exam: Exam, seed: str, version: int | Member = 0) -> Sheet:
     """One paper. A seed's versions share their questions, but not their numbers or their case."""
     plan = _plan(exam)

@@ -27,15 +27,7 @@ def print_set(
     staging: Staging,
     progress: Progress,
 ) -> None:
-    is_a_batch = len(practice.sheets) > 1
-    style = Style(practice.paper, practice.space, practice.font_size, tagged=not is_a_batch)
-    front = {
-        "title": practice.title,
-        "course": practice.course,
-        "instructions": [line for line in practice.instructions.splitlines() if line.strip()],
-        "wording": wording_of(practice.mock),
-        "logo": read_logo(practice.logo) if practice.logo else None,
-    }
+    style, front = _setting(practice)
     # With the worksheets first, the copier file can be made while the solutions are.
     pages = sorted(naming.pages(practice, formats), key=lambda page: page[2] != "worksheet")
     makers: dict[Path, Callable[[], Job]] = {
@@ -57,6 +49,26 @@ def print_set(
         staging.write(naming.COPIER, [copier])
     if practice.logo and (logo := naming.logo(practice)) and _WITHOUT_PICTURES & set(formats):
         staging.write(logo, [practice.logo])
+
+
+def print_page(practice: PracticeSet, form: str, layout: str, printer: Printer) -> bytes:
+    """The first sheet's worksheet or solutions."""
+    style, front = _setting(practice)
+    return printer.page(form, layout, style, sheet=practice.sheets[0], **front)
+
+
+def _setting(practice: PracticeSet) -> tuple[Style, dict[str, Any]]:
+    """The style, and what every page says of the set."""
+    is_a_batch = len(practice.sheets) > 1
+    style = Style(practice.paper, practice.space, practice.font_size, tagged=not is_a_batch)
+    front = {
+        "title": practice.title,
+        "course": practice.course,
+        "instructions": [line for line in practice.instructions.splitlines() if line.strip()],
+        "wording": wording_of(practice.mock),
+        "logo": read_logo(practice.logo) if practice.logo else None,
+    }
+    return style, front
 
 
 def _run(jobs: Iterator[Job], in_threads: bool) -> Generator[bytes, None, None]:

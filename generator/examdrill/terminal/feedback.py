@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from examdrill.markup.prose import plain
 from examdrill.model.view import CHECKLIST_HEADING, Working
-from examdrill.numbers.notation import counted, num
+from examdrill.numbers.notation import counted
+from examdrill.study.progress.words import short
 from examdrill.study.quiz.views import Feedback, PartView, ProblemView
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT, show_notes, show_working
@@ -18,10 +19,6 @@ _VERDICTS = {
     "blank": ("Not answered.", "yellow"),
     "unmarked": ("Not marked.", "yellow"),
 }
-
-
-def short(earned: Fraction | float) -> str:
-    return num(Fraction(earned), 2).rstrip("0").rstrip(".")
 
 
 def marks_out_of(earned: Fraction | float, marks: int) -> str:

@@ -1,28 +1,19 @@
 """A learner's progress, as a terminal shows it."""
 
 from datetime import date, timedelta
-from fractions import Fraction
 
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Table
 from examdrill.numbers.notation import counted, listing
-from examdrill.study.progress.mastery import Writing
 from examdrill.study.progress.mocks import MockScore, Points
 from examdrill.study.progress.plan import Plan
-from examdrill.study.progress.readiness import ExamReport
 from examdrill.study.progress.report import QuestionReport, Report, TopicReport
-from examdrill.terminal.feedback import short
+from examdrill.study.progress.words import of_writing, reading_of, short, when, whole_percent
 from examdrill.terminal.screen import Screen
 
 _BAR = 10
 _MOST_LISTED = 5
 _MOST_MOCKS = 10
-
-
-def whole_percent(share: Fraction | float) -> str:
-    """Rounded, but 100% only for everything and 0% only for nothing."""
-    rounded = int(100 * share + Fraction(1, 2))
-    return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
 
 
 def out_of(points: Points) -> str:
@@ -57,7 +48,7 @@ def exam_day(plan: Plan, today: date) -> str:
     if left < 0:
         return f"The exam's date, {plan.day}, has passed."
     return (
-        f"The exam is on {plan.day}, {_when(today + timedelta(left), today) if left else 'today'}."
+        f"The exam is on {plan.day}, {when(today + timedelta(left), today) if left else 'today'}."
     )
 
 
@@ -84,7 +75,7 @@ def _show_readiness(screen: Screen, report: Report, today: date) -> None:
     )
     screen.block(Table(header[:columns], rows, "lrlrrr"[:columns]))
     screen.say()
-    screen.say(_reading_of(exam))
+    screen.say(f"{reading_of(exam)} You have most to gain in {exam.focus}.")
     if report.plan and report.plan.exam == exam.id and report.plan.day:
         screen.say(exam_day(report.plan, today))
 
@@ -113,21 +104,6 @@ def _show_mocks(screen: Screen, mocks: list[MockScore]) -> None:
         screen.say(f"These are the latest of {len(mocks):,}; --json has them all.", indent=2)
 
 
-def _reading_of(exam: ExamReport) -> str:
-    apart = " Writing is your own marking, and is not part of it." * (exam.writing is not None)
-    return (
-        "Readiness is your mastery weighted by the syllabus, with what you have not tried as "
-        f"nothing. It is not a chance of passing.{apart} You have most to gain in {exam.focus}."
-    )
-
-
-def _of_writing(writing: Writing) -> str:
-    return (
-        f"Writing is left out of mastery. You have marked {counted(writing.answers, 'answer')}, "
-        f"and gave the latest to each task {whole_percent(writing.share)} of the marks."
-    )
-
-
 def _show_mastery(screen: Screen, report: Report, today: date) -> None:
     rows: list[tuple[str, ...]] = []
     for topic in report.topics:
@@ -140,7 +116,7 @@ def _show_mastery(screen: Screen, report: Report, today: date) -> None:
     if untried := [topic.id for topic in report.topics if topic.mastery is None]:
         screen.say(f"Not started: {listing(untried)}.", indent=2)
     if report.writing:
-        screen.say(_of_writing(report.writing), indent=2)
+        screen.say(of_writing(report.writing), indent=2)
 
 
 def _tried(topic: TopicReport) -> str:
@@ -148,7 +124,7 @@ def _tried(topic: TopicReport) -> str:
 
 
 def _question_row(question: QuestionReport, today: date) -> tuple[str, ...]:
-    due = _when(question.due, today) if question.due else "not in the bank"
+    due = when(question.due, today) if question.due else "not in the bank"
     name = "\xa0\xa0" + plain(question.id)
     return (name, *_bar(question.mastery), f"{question.problems:,}", question.level, due)
 
@@ -184,8 +160,8 @@ def _what_is_due(report: Report, today: date) -> str:
         return f"Due now: {listing(names)}.{aside} Run: {command}"
     if others:
         return f"Nothing on the syllabus is due. To go on, run: {command}"
-    dates = [q.due for topic in report.topics for q in topic.questions if q.due]
-    review = f" The next review is {_when(min(dates), today)}." if dates else ""
+    day = report.next_review
+    review = f" The next review is {when(day, today)}." if day else ""
     return f"Nothing is due.{review} To go on, run: {command}"
 
 
@@ -198,8 +174,3 @@ def _quiz_command(report: Report) -> str:
 def _bar(share: float) -> tuple[str, str]:
     filled = round(_BAR * share)
     return "■" * filled + "·" * (_BAR - filled), whole_percent(share)
-
-
-def _when(due: date, today: date) -> str:
-    days = (due - today).days
-    return "now" if days <= 0 else "tomorrow" if days == 1 else f"in {days} days"

@@ -7,9 +7,10 @@ from examdrill.markup.prose import plain
 from examdrill.model.blocks import Code, Table
 from examdrill.numbers.notation import counted
 from examdrill.study.progress.mocks import Points
+from examdrill.study.progress.words import whole_percent
 from examdrill.study.quiz.views import Results
 from examdrill.terminal import feedback
-from examdrill.terminal.progress import out_of, whole_percent
+from examdrill.terminal.progress import out_of
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import duration
 

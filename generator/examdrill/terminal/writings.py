@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Code
-from examdrill.numbers.notation import counted
+from examdrill.study.progress.words import self_marking
 from examdrill.study.progress.writings import PastAnswer
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT
@@ -18,7 +18,7 @@ def show_past_answers(screen: Screen, answers: Sequence[PastAnswer]) -> None:
         screen.say()
         screen.typed(answer.text, indent=INDENT)
         screen.say()
-        screen.say(_marking(answer))
+        screen.say(self_marking(answer))
         if answer.prompt:
             screen.say("For the model answer:", "dim")
             screen.block(Code(f"examdrill show {answer.code} --solution"))
@@ -26,12 +26,3 @@ def show_past_answers(screen: Screen, answers: Sequence[PastAnswer]) -> None:
     if not answers:
         screen.say("There is no written answer to show. To write some, run:")
         screen.block(Code("examdrill quiz --written"))
-
-
-def _marking(answer: PastAnswer) -> str:
-    if answer.earned is None:
-        return "You did not mark it."
-    marks = f"{answer.earned:g} of {counted(answer.marks, 'mark')}"
-    if answer.checklist is None:
-        return f"You gave yourself {marks}."
-    return f"You gave yourself {answer.points} of {counted(answer.checklist, 'point')}: {marks}."

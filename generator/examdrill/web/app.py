@@ -9,9 +9,9 @@ from examdrill.study.progress.database import StoreError
 from examdrill.web.desk import Desk
 from examdrill.web.gate import MAX_REQUEST_BYTES, Gate, protected
 from examdrill.web.layouts import page
-from examdrill.web.screens import home
+from examdrill.web.screens import home, plan, progress, topics, worksheets
 
-_SCREENS = (home,)
+_SCREENS = (home, plan, topics, progress, worksheets)
 _FAULTS = {
     404: ("There is no such page", "The address may be mistyped, or its page may have gone."),
     405: ("There is no such page", "This address only takes what a form sends."),

@@ -65,6 +65,15 @@ def outcomes(records: Iterable[Record]) -> list[Outcome]:
     return [_outcome(tries) for tries in by_part.values()]
 
 
+def missed(records: Iterable[Record]) -> list[list[Record]]:
+    """For each problem that has any, the first tries at the keyed parts that fell short."""
+    problems: dict[str, list[Record]] = {}
+    for part in outcomes(records):
+        if part.judged and not part.written and part.first.verdict not in _FULL_CREDIT:
+            problems.setdefault(part.first.problem, []).append(part.first)
+    return list(problems.values())
+
+
 def unaided_share(parts: Sequence[Outcome]) -> float:
     return sum(p.first.marks for p in parts if p.unaided) / sum(p.first.marks for p in parts)
 

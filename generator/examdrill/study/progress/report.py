@@ -70,6 +70,10 @@ class Report(Struct, frozen=True):
     plan: Plan | None
     mocks: list[MockScore]
 
+    @property
+    def next_review(self) -> date | None:
+        return min((q.due for topic in self.topics for q in topic.questions if q.due), default=None)
+
 
 def report(
     records: Sequence[Record],

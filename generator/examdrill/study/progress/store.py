@@ -91,6 +91,13 @@ class Store:
                 _save(connection, problem, card)
         return _due_if_undated(self.cards(), stamps, today)
 
+    def rows(self) -> int:
+        """How long the log is, at no cost. It only ever grows, so this tells if it has changed."""
+        if self._database.is_blank:
+            return 0
+        with self._database.transaction(writing=False) as connection:
+            return int(connection.execute("SELECT max(id) FROM log").fetchone()[0] or 0)
+
     def records(self) -> list[Record]:
         if self._database.is_blank:
             return []

@@ -22,6 +22,8 @@ from examdrill.study.progress.dating import redated
 from examdrill.study.progress.log import Record
 from examdrill.study.progress.schedule import Card, reviewed
 
+_ALL = slice(None)
+
 
 class PastAnswer(Struct, frozen=True, kw_only=True):
     """All text is literal. `earned` and `points` are None if the learner did not mark it.
@@ -45,7 +47,12 @@ class PastAnswer(Struct, frozen=True, kw_only=True):
 
 
 def past_answers(
-    records: Sequence[Record], bank: Bank, today: date, what: Sequence[str], for_exam: str | None
+    records: Sequence[Record],
+    bank: Bank,
+    today: date,
+    what: Sequence[str],
+    for_exam: str | None,
+    window: slice = _ALL,
 ) -> list[PastAnswer]:
     """The oldest first. WHAT may name what has left the bank, if the log has it."""
     # The row of a self-marking takes the place of its answer's.
@@ -60,7 +67,7 @@ def past_answers(
     if for_exam is not None:
         served = {entry.id for entry in Blueprint.of(bank.exam(for_exam), bank).entries}
         rows = [row for row in rows if row.question in served]
-    return [_past_answer(row, bank) for row in rows]
+    return [_past_answer(row, bank) for row in rows[window]]
 
 
 def writing_cards(records: Sequence[Record], today: date) -> dict[str, Card]:

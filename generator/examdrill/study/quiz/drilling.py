@@ -10,13 +10,18 @@ from examdrill.errors import QuestionError, UserError, suggestion
 from examdrill.model.problem import LEVELS, Level
 
 
-def mistake_named(bank: Bank, typed: str) -> str:
-    """A misconception's name, given that or its title in any case."""
+def mistake_titles(bank: Bank) -> dict[str, str]:
+    """By name, the misconceptions that some question sets a trap for."""
     titles: dict[str, str] = {}
     for entry in bank.entries.values():
         with suppress(QuestionError):
             titles |= facts(entry).mistakes
-    sought = _loose(typed)
+    return titles
+
+
+def mistake_named(bank: Bank, typed: str) -> str:
+    """A misconception's name, given that or its title in any case."""
+    titles, sought = mistake_titles(bank), _loose(typed)
     if typed in titles:
         return typed
     for name, title in titles.items():

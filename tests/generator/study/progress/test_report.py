@@ -4,7 +4,7 @@ import pytest
 
 from examdrill.study.progress.database import default_path
 from examdrill.study.progress.store import Store
-from examdrill.terminal.progress import whole_percent
+from examdrill.study.progress.words import whole_percent
 from tests.generator.study.progress.history import fill, record
 from tests.support import run
 
