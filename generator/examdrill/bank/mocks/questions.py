@@ -22,14 +22,14 @@ def draw_questions(picks: Sequence[Pick], *seed: object) -> Iterator[Problem]:
     made: set[str] = set()
     for place, pick in enumerate(picks):
         fresh = (
-            (problem, statements)
+            (problem, said)
             for problem in candidates(pick, *seed, place)
-            if made.isdisjoint(statements := statements(pick.entry, problem))
+            if made.isdisjoint(said := statements(pick.entry, problem))
         )
         # Of a pool's draws, the one that is most about the outcome that it stands for.
         ranked = [
-            (sum(pick.outcome in outcomes for outcomes in statements.values()), problem, statements)
-            for problem, statements in islice(fresh, _POOL_DRAWS if pick.step.pooled else 1)
+            (sum(pick.outcome in outcomes for outcomes in said.values()), problem, said)
+            for problem, said in islice(fresh, _POOL_DRAWS if pick.step.pooled else 1)
         ]
         if not ranked:
             raise QuestionError(
@@ -37,8 +37,8 @@ def draw_questions(picks: Sequence[Pick], *seed: object) -> Iterator[Problem]:
                 f"step '{pick.step.part}' was missing, had under five options, or repeated a "
                 "statement."
             )
-        _, problem, statements = max(ranked, key=lambda each: each[0])
-        made.update(statements)
+        _, problem, said = max(ranked, key=lambda each: each[0])
+        made.update(said)
         yield problem
 
 
