@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -58,9 +59,10 @@ def rosters():
         write_csv(f"{size}.csv", [["Name", "ID"], *([f"Learner {n}", n] for n in range(size))])
 
 
-def answers():
+def answers(sheets=300):
     """A class in which everyone has a sheet of their own and falls for every third trap."""
-    measure([*EXAMDRILL, *f"make {CORE} -n 20 --versions 300 -f html -o class".split()])
+    shutil.rmtree("class", ignore_errors=True)
+    measure([*EXAMDRILL, *f"make {CORE} -n 20 --versions {sheets} -f html -o class".split()])
     rng, rows = Random(1), []
     for sheet in json.loads(Path("class/set.json").read_bytes())["sheets"]:
         parts = [part for problem in sheet["problems"] for part in problem["parts"]]
@@ -132,6 +134,14 @@ JOBS = [
     Job("quiz, first prompt after 10,000 answers", "quiz count-outcomes", 4, prepare=history),
     Job("quiz for an exam by plan, long history", "quiz", 4, prepare=planned_history),
     Job("mark 300 learners by 20", "mark class answers.csv", 25, prepare=answers, runs=3),
+    Job(
+        "results of 120 learners by 20",
+        "mark class answers.csv --results set",
+        150,
+        500,
+        prepare=partial(answers, 120),
+        runs=1,
+    ),
     Job("solve a million rows", "solve scores.csv", 40, 500, prepare=scores, runs=3),
     Job(
         "export 100 Moodle variants",

@@ -15,14 +15,7 @@ from examdrill.tables.writing import to_csv
 
 def grade_file(results: Sequence[Result], practice: PracticeSet) -> tuple[bytes, list[str]]:
     """The file, under the roster's own identifying columns, and notes on importing it."""
-    if repeats := repeated_students(results):
-        raise faults_error(
-            "A gradebook takes one grade a student. Remove a row, or mend its name:", repeats
-        )
-    # A student who used another's sheet leaves their own row of the blank table empty.
-    graded = [
-        max(rows, key=lambda row: bool(row.response.answers)) for rows in _by_student(results)
-    ]
+    graded = one_each(results, "A gradebook takes one grade a student.")
     owners = [result.response.owner for result in graded]
     title = practice.title or "Grade"
     notes = _absence_notes(owners, practice) + _spoilt_notes(owners)
@@ -46,10 +39,18 @@ def grade_file(results: Sequence[Result], practice: PracticeSet) -> tuple[bytes,
     return to_csv([[*headings, title], *lines], "utf-8"), notes
 
 
+def one_each(results: Sequence[Result], why: str) -> list[Result]:
+    """Each student's row, or an error that starts with `why` there must be only one."""
+    if repeats := repeated_students(results):
+        raise faults_error(f"{why} Remove a row, or mend its name:", repeats)
+    # A student who used another's sheet leaves their own row of the blank table empty.
+    return [max(rows, key=lambda row: row.response.is_handed_in) for rows in _by_student(results)]
+
+
 def repeated_students(results: Sequence[Result]) -> list[str]:
     """A sentence for each student who has answers in more than one row."""
     answered = (
-        [row.response for row in rows if row.response.answers] for rows in _by_student(results)
+        [row.response for row in rows if row.response.is_handed_in] for rows in _by_student(results)
     )
     return [
         f"Rows {listing([str(response.row) for response in rows[:10]])} are "

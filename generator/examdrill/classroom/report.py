@@ -35,8 +35,7 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
         f"Row {result.response.row}, {label}: "
         f'"{plain(result.response.answers[label][:30])}". {assessment.note}'
         for result in results
-        for label, (_, assessment) in result.parts.items()
-        if assessment.verdict == "unreadable"
+        for label, assessment in result.unreadable.items()
     ]
     if unreadable:
         blocks += [
@@ -53,12 +52,32 @@ def left_out_note(results: Sequence[Result]) -> str | None:
     if result is None:
         return None
     labels = result.left_out
-    parts = f"{listing(labels)} {'are' if labels[1:] else 'is'}"
+    void = f", and {with_verb(result.void)} void" if result.void else ""
     return (
         f"The totals are out of {result.out_of}, not the {result.response.sheet.marks} on the "
-        f"sheet: the written part{'s' * (len(labels) > 1)} {parts} left out. To count a written "
-        "part, put the marks that you give it in its column."
+        f"sheet: the written part{'s' * (len(labels) > 1)} {with_verb(labels)} left out{void}. To "
+        "count a written part, put the marks that you give it in its column."
     )
+
+
+def with_verb(labels: Sequence[str]) -> str:
+    return f"{listing(labels)} {'are' if labels[1:] else 'is'}"
+
+
+def hand_notes(results: Sequence[Result]) -> list[str]:
+    """That marks were set by hand, and which of them may not be what the teacher meant."""
+    notes = []
+    if count := sum([len(result.by_hand) for result in results]):
+        notes.append(f"{counted(count, 'mark')} {'are' if count > 1 else 'is'} set by hand.")
+    if idle := sorted({at for r in results for at in r.void if at in r.response.by_hand}):
+        notes.append(f"{with_verb(idle)} void, so the marks set by hand there do not count.")
+    bare = [str(r.response.row) for r in results if r.response.by_hand and not r.response.answers]
+    if bare:
+        notes.append(
+            f"Row{'s' * (len(bare) > 1)} {with_verb(bare)} graded on marks set by hand, with no "
+            "answers. For a student who was absent, empty those cells."
+        )
+    return notes
 
 
 def unequal(results: Sequence[Result]) -> list[str]:
@@ -71,7 +90,7 @@ def unequal(results: Sequence[Result]) -> list[str]:
 def unawarded(results: Sequence[Result]) -> list[str]:
     """A note for each written part that has marks for some learners but none for others."""
     verdicts: dict[str, list[str]] = {}
-    for result in (result for result in results if result.response.answers):
+    for result in (result for result in results if result.response.is_handed_in):
         for label, (part, assessment) in result.parts.items():
             if isinstance(part, Written):
                 verdicts.setdefault(label, []).append(assessment.verdict)
@@ -95,6 +114,8 @@ def as_json(results: Sequence[Result]) -> dict[str, object]:
                 "out_of": result.out_of,
                 "sheet_out_of": result.response.sheet.marks,
                 "left_out": result.left_out,
+                "void": result.void,
+                "by_hand": list(result.by_hand),
                 "percent": None if result.percent is None else float(result.percent),
                 "parts": {
                     label: {
@@ -115,7 +136,7 @@ def as_json(results: Sequence[Result]) -> dict[str, object]:
 
 def _score(result: Result) -> str:
     if result.percent is None:
-        return "not marked" if result.response.answers else "no answers"
+        return "not marked" if result.response.is_handed_in else "no answers"
     return f"{num(result.percent, 0)}%"
 
 

@@ -22,17 +22,27 @@ _REPEATED = re.compile(_LABEL.pattern + r"\d\d?")
 # A form's heading is its question, as in "1a. What is the accuracy?".
 _QUESTION = re.compile(r"(?:q|question |part )?0*([0-9]+) ?\(?([a-z])[.:)] .*[^\]]", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:q|question)?0*([0-9]+)")
+# Not "points" or "score", under which a form exports its own marking.
+_BY_HAND = re.compile(r"(.+?)marks?|marks?(?:for)?(.+)")
 _MOST_FAULTS = 10
 
 
 class Response(NamedTuple):
-    """`answers` are by part label. `owner` is the sheet made for the student who gave them."""
+    """`owner` is the sheet made for the student who gave the `answers`.
+
+    Those, and the cells in which the teacher set marks `by_hand`, are by part label.
+    """
 
     row: int
     sheet: Sheet
     owner: Sheet
     student: str | None
     answers: dict[str, str]
+    by_hand: dict[str, str]
+
+    @property
+    def is_handed_in(self) -> bool:
+        return bool(self.answers or self.by_hand)
 
 
 def read_responses(
@@ -40,7 +50,7 @@ def read_responses(
 ) -> list[Response]:
     """Every row, or an error that names each row and column that does not fit the set."""
     rows = list(read_rows(path, MAX_CLASS_BYTES, percent_signs=True, encoding=encoding, warn=warn))
-    header = next((row for row in rows[:HEADER_ROWS] if _is_header(row)), None)
+    header = next((row for row in rows[:HEADER_ROWS] if _is_header(row, practice)), None)
     if header is None:
         seen = f"Its first row has {quoted(rows[0].filled)}." if rows else "It is empty."
         raise UserError(
@@ -51,7 +61,8 @@ def read_responses(
     rows = [row for row in rows[rows.index(header) + 1 :] if row.cells != header.cells]
     _require_reviewed(path, header, rows)
     table = _Table(header, rows, practice)
-    used = {*table.sheet_columns, *table.respondents.columns}.union(*table.parts.values())
+    used = {*table.sheet_columns, *table.respondents.columns}
+    used.update(*table.parts.values(), *table.by_hand.values())
     if ignored := [header.cell(c) for c, text in enumerate(headings) if text and c not in used]:
         warn(f"Row {header.number}: these columns are ignored: {quoted(ignored)}.")
     responses = [response for row in rows if (response := table.response(row))]
@@ -64,9 +75,18 @@ def read_responses(
             warn(
                 f"Row {response.row}: {response.student} used another's sheet, and gets its marks."
             )
-    if absent := [label for label in practice.labels() if label not in table.parts]:
+    headed = table.parts.keys() | table.by_hand.keys()
+    if absent := [label for label in practice.labels() if label not in headed]:
         warn(f"There is no column for {quoted(absent, 8)}; such parts count as blank.")
     return _with_namesakes_apart(responses, table.written)
+
+
+def label_in(text: str, practice: PracticeSet) -> str | None:
+    """The label that a text such as "Q1(b)" gives, whether or not the set has that part."""
+    if label := _LABEL.fullmatch(folded(text)):
+        return label[1]
+    number = _NUMBER.fullmatch(folded(text))
+    return f"{number[1]}a" if number and practice.has_bare_numbers else None
 
 
 def faults_error(heading: str, faults: Sequence[str]) -> UserError:
@@ -101,18 +121,17 @@ class _Table:
         self._directory = Directory(practice)
         self.respondents = Respondents(header, rows, self._directory)
         self.sheet_columns = _sheet_columns(header)
-        self.parts = _part_columns(header)
-        if practice.mock and practice.mock.form == "choices":
-            self.parts = _numbered_columns(header) | self.parts
+        self.by_hand = _hand_columns(header, practice)
+        self.parts = _answer_columns(header, practice)
         self.written: dict[int, list[str]] = {}
         known = set().union(*self._labels.values())
         self.faults = [
             f"Row {header.number}: the column '{header.cell(columns[0])[:40]}' is not a part of "
             "this set."
-            for label, columns in self.parts.items()
+            for label, columns in (*self.parts.items(), *self.by_hand.items())
             if label not in known
         ]
-        self._known = {label: columns for label, columns in self.parts.items() if label in known}
+        self._known = known
 
     def response(self, row: Row) -> Response | None:
         if row.overruns(self._header):
@@ -137,18 +156,22 @@ class _Table:
         if sheet is None:
             near = self._near(typed_id, self._sheets)
             raise Unclear(f"the sheet id '{typed_id[:40]}' is not in this set.{near}")
-        answers = {
-            label: text
-            for label, columns in self._known.items()
-            if (text := _one_cell(row, columns, label))
-        }
-        if strays := sorted(answers.keys() - self._labels[sheet.id]):
+        answers, by_hand = self._filled(row, self.parts), self._filled(row, self.by_hand)
+        if strays := sorted((answers.keys() | by_hand.keys()) - self._labels[sheet.id]):
             raise Unclear(f"sheet {sheet.id} has no part {strays[0]}.")
         if sheet.student:
             owner = self._sheets[self.respondents.student(row, sheet.id)]
-            return Response(row.number, sheet, owner, self._directory.names[owner.id], answers)
+            name = self._directory.names[owner.id]
+            return Response(row.number, sheet, owner, name, answers, by_hand)
         written = self.written[row.number] = self.respondents.written(row)
-        return Response(row.number, sheet, sheet, next(iter(written), None), answers)
+        return Response(row.number, sheet, sheet, next(iter(written), None), answers, by_hand)
+
+    def _filled(self, row: Row, parts: dict[str, list[int]]) -> dict[str, str]:
+        return {
+            label: text
+            for label, columns in parts.items()
+            if label in self._known and (text := _one_cell(row, columns, label))
+        }
 
     def _near(self, typed: str, known: Iterable[str]) -> str:
         """A suggestion searches the whole class, so only the first faults get one."""
@@ -184,8 +207,14 @@ def _one_cell(row: Row, columns: Sequence[int], heading: str) -> str:
     return "".join(texts)
 
 
-def _is_header(row: Row) -> bool:
-    return bool(_sheet_columns(row) and _part_columns(row))
+def _is_header(row: Row, practice: PracticeSet) -> bool:
+    return bool(
+        _sheet_columns(row) and (_answer_columns(row, practice) or _hand_columns(row, practice))
+    )
+
+
+def _answer_columns(header: Row, practice: PracticeSet) -> dict[str, list[int]]:
+    return (_numbered_columns(header) if practice.has_bare_numbers else {}) | _part_columns(header)
 
 
 def _sheet_columns(header: Row) -> list[int]:
@@ -201,6 +230,15 @@ def _numbered_columns(header: Row) -> dict[str, list[int]]:
     return labels
 
 
+def _hand_columns(header: Row, practice: PracticeSet) -> dict[str, list[int]]:
+    labels: dict[str, list[int]] = defaultdict(list)
+    for column, heading in enumerate(header.headings):
+        said = _BY_HAND.fullmatch(heading)
+        if label := said and label_in(said[1] or said[2], practice):
+            labels[label].append(column)
+    return labels
+
+
 def _part_columns(header: Row) -> dict[str, list[int]]:
     labels: dict[str, list[int]] = defaultdict(list)
     questions: dict[str, list[int]] = defaultdict(list)
@@ -208,7 +246,8 @@ def _part_columns(header: Row) -> dict[str, list[int]]:
         if label := _LABEL.fullmatch(heading):
             labels[label[1]].append(column)
         elif question := _QUESTION.fullmatch(header.cell(column)):
-            questions[question[1] + question[2].lower()].append(column)
+            if folded(header.cell(column)[question.end(2) :]) not in ("mark", "marks"):
+                questions[question[1] + question[2].lower()].append(column)
         elif (label := _REPEATED.fullmatch(heading)) and label[1] in labels:
             labels[label[1]].append(column)
     return {**questions, **labels}

@@ -25,7 +25,7 @@ class WrittenCell(NamedTuple):
 
     @property
     def is_a_mark(self) -> bool:
-        number = _number(self.text)
+        number = marks_in(self.text)
         return number is not None and number <= self.part.marks
 
 
@@ -38,7 +38,7 @@ def awarded_parts(cells: Iterable[WrittenCell]) -> set[str]:
         label
         for label, column in columns.items()
         if any(cell.is_a_mark for cell in column)
-        or all(_number(cell.text) is not None for cell in column)
+        or all(marks_in(cell.text) is not None for cell in column)
     }
     strays = [cell for label in awarded for cell in columns[label] if not cell.is_a_mark]
     if strays:
@@ -55,13 +55,14 @@ def awarded_parts(cells: Iterable[WrittenCell]) -> set[str]:
 
 def award(part: Written, text: str) -> Assessment:
     """For a cell in one of those columns."""
-    marks = _number(text)
+    marks = marks_in(text)
     if marks is None:
         return Assessment("blank")
     verdict: Verdict = "right" if marks == part.marks else "partial" if marks else "wrong"
     return Assessment(verdict, marks / part.marks)
 
 
-def _number(text: str) -> Fraction | None:
+def marks_in(text: str) -> Fraction | None:
+    """A number of marks, however a spreadsheet spells it."""
     number = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text))
     return Fraction(number[1].replace(",", ".")) if number else None

@@ -94,7 +94,7 @@ class PracticeSet(Struct, frozen=True):
     def __post_init__(self) -> None:
         if len({sheet.id for sheet in self.sheets}) < len(self.sheets):
             raise ValueError("two sheets have the same id")
-        if self.mock and self.mock.form == "choices":
+        if self.has_bare_numbers:
             problems = (problem for sheet in self.sheets for problem in sheet.problems)
             if any([part.kind for part in problem.parts] != ["choice"] for problem in problems):
                 raise ValueError("each problem of this mock must be one choice")
@@ -112,6 +112,11 @@ class PracticeSet(Struct, frozen=True):
             sheet: student.with_id if times[student.name.casefold()] > 1 else student.name
             for sheet, student in students.items()
         }
+
+    @property
+    def has_bare_numbers(self) -> bool:
+        """Whether each problem is one part, which is printed with no letter."""
+        return self.mock is not None and self.mock.form == "choices"
 
     @property
     def is_for_a_class(self) -> bool:

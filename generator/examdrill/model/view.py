@@ -113,12 +113,13 @@ class Working(Struct, frozen=True):
 
 
 class SolvedPart(Struct, frozen=True):
-    """The `notes` follow its result."""
+    """What is said of a learner's own `attempt` comes before the working, and `notes` after it."""
 
     letter: str
     prompt: str
     working: Working
     notes: tuple[Notes, ...]
+    attempt: tuple[Note, ...] = ()
 
     @classmethod
     def of(cls, letter: str, part: AnyPart, lettered: bool) -> Self:

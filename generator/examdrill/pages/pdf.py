@@ -17,6 +17,9 @@ from examdrill.pages.formats import typst_string
 _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
 # Typst's own fonts have all of these, so that the common case needs no trial.
 _SURELY_PRINTABLE = re.compile(r"[ -~\xc0-\xff]*")
+# A mark is set together with the letter before it.
+_DOUBTFUL_RUN = re.compile(r"[A-Za-z\xc0-\xff]?[^\n -~\xc0-\xff]+")
+STAND_IN = "\ufffd"
 # Typst drops what it has kept once it has not used it for this many documents.
 _MEMORY = 10
 
@@ -64,6 +67,20 @@ class Typesetter:
         except typst.TypstError:
             return False
         return True
+
+    def with_stand_ins(self, source: str) -> str:
+        """The source with a visible mark in place of each character that no font has."""
+        can_print = cache(self.can_print)
+
+        def mended(run: re.Match[str]) -> str:
+            if can_print(run[0]):
+                return run[0]
+            text = "".join([c if can_print(c) else STAND_IN for c in run[0]])
+            if can_print(text):
+                return text
+            return "".join([c if _SURELY_PRINTABLE.fullmatch(c) else STAND_IN for c in text])
+
+        return _DOUBTFUL_RUN.sub(mended, source)
 
     def png(self, source: str, ppi: float) -> bytes:
         """A picture of a one-page document."""

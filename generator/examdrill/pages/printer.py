@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
+from examdrill.errors import UserError
 from examdrill.model.sheets import Sheet
 from examdrill.pages.formats import SUFFIXES
 from examdrill.pages.layouts import environment, layout_errors, unused_overrides
@@ -21,7 +22,16 @@ PROBLEMS_AT_ONCE = 60
 
 
 class Printer:
-    def __init__(self, overrides: Path | None = None, warn: Callable[[str], None] = print) -> None:
+    """A character that no font has stops a PDF, unless it may have `stand_ins`."""
+
+    def __init__(
+        self,
+        overrides: Path | None = None,
+        warn: Callable[[str], None] = print,
+        *,
+        stand_ins: bool = False,
+    ) -> None:
+        self._stand_ins = stand_ins
         self._overrides = overrides
         self._warn = warn
         self._warned: set[str] = set()
@@ -36,7 +46,7 @@ class Printer:
             self._warn(message)
 
     def page(self, form: str, layout: str, style: Style = USUAL, **context: Any) -> bytes:
-        """One finished document. `layout` is worksheet, solutions, article or (PDF only) key."""
+        """One finished document. `layout` is the name of one in the format's folder."""
         return self.job(form, layout, style, **context)()
 
     def job(self, form: str, layout: str, style: Style, **context: Any) -> Callable[[], bytes]:
@@ -52,6 +62,8 @@ class Printer:
         if form == "pdf":
             logo = context["logo"].content if context.get("logo") else None
             typeset = partial(self.typesetter.pdf, tagged=style.tagged, logo=logo)
+            if self._stand_ins:
+                typeset = partial(self._despite_fonts, typeset)
             if sheet and len(sheet.problems) > PROBLEMS_AT_ONCE and self._is_built_in(form):
                 return partial(self._in_pieces, len(sheet.problems), partial(fill, layout), typeset)
             return partial(typeset, fill(layout))
@@ -94,6 +106,19 @@ class Printer:
     def _is_built_in(self, form: str) -> bool:
         """A user's layout need not know how to print a piece of a sheet."""
         return not (self._overrides and (self._overrides / form).exists())
+
+    def _despite_fonts(self, typeset: Callable[[str], bytes], source: str) -> bytes:
+        from examdrill.pages.pdf import STAND_IN
+
+        try:
+            return typeset(source)
+        except UserError:
+            pdf = typeset(self.typesetter.with_stand_ins(source))
+        self.warn(
+            f"No font here can print some characters, so a PDF shows {STAND_IN} for each. The "
+            "HTML pages have them."
+        )
+        return pdf
 
     def _in_pieces(
         self, problems: int, fill: Callable[..., str], typeset: Callable[[str], bytes]

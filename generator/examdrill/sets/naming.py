@@ -66,11 +66,13 @@ def _bears(page: Path, sheet_id: bytes) -> bool:
 
 
 def _stem(number: int, sheet: Sheet) -> str:
+    return stem_for(sheet.student.name if sheet.student else f"{number:03}", sheet.id)
+
+
+def stem_for(name: str, sheet_id: str) -> str:
     """The sheet's id ends the name, so that it is unique in any letter case and never reserved."""
-    if sheet.student is None:
-        return f"{number:03}-{sheet.id}"
-    name = unicodedata.normalize("NFC", sheet.student.name)
+    name = unicodedata.normalize("NFC", name)
     letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name)
     words = re.sub(" +", "-", letters.strip())[:_NAME_LENGTH].rstrip("-")
     # The same bytes under every locale, even one that has no such letters.
-    return os.fsdecode(f"{words or 'student'}-{sheet.id}".encode())
+    return os.fsdecode(f"{words or 'student'}-{sheet_id}".encode())

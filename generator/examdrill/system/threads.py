@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+def in_order(jobs: Iterable[Callable[[], T]]) -> Generator[T, None, None]:
     """The jobs' results. Only a few jobs are taken ahead of the result that is waited for."""
     threads = min(cores(), _MOST_THREADS)
     started: deque[Future[T]] = deque()

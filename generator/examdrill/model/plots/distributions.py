@@ -111,6 +111,19 @@ def boxplots(caption: str, x: Axis, boxes: Mapping[str, Box]) -> Plot:
     return _in_lanes(caption, x, y, marks, f"Boxplots. {axes(x, Axis(0, 1))} {' '.join(said)}")
 
 
+def estimates(caption: str, x: Axis, ranges: Mapping[str, tuple[Exact, Exact, Exact]]) -> Plot:
+    """From the top down, a dot on a level line: each range is a low end, an estimate and a high."""
+    y = _lanes(ranges, 1)
+    rows = [(at, *ranges[name]) for at, name in y.ticks]
+    marks: list[Mark] = [line([(low, at), (high, at)], "thin") for at, low, _, high in rows]
+    marks.append(dots((middle, at) for at, _, middle, _ in rows))
+    said = "; ".join(
+        f"{name}, {grouped(middle)}, from {grouped(low)} to {grouped(high)}"
+        for name, (low, middle, high) in ranges.items()
+    )
+    return _in_lanes(caption, x, y, marks, f"Dots on lines. {axes(x, Axis(0, 1))} {said}.")
+
+
 def qq_plot(
     caption: str, x: Axis, y: Axis, points: Iterable[Position], *, small: bool = False
 ) -> Plot:

@@ -81,6 +81,7 @@ def is_brief(part: SolvedPart, style: Style) -> bool:
     working, room = part.working, style.width - 2 * INDENT
     blocks = [part.prompt, working.result.text, *(b for step in working.steps for b in step)]
     blocks += [note.lead + note.text for notes in part.notes for note in notes.items]
+    blocks += [note.lead + note.text for note in part.attempt]
     return sum([_height(block, room, style) for block in blocks]) < style.height / 3
 
 

@@ -1,22 +1,15 @@
 """Says whether some of a problem's parts can stand alone, and gives them other marks."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from examdrill.errors import UserError
-from examdrill.model.cutting import letters_cited
-from examdrill.model.marker import carried_from
+from examdrill.model.cutting import letters_cited, letters_needed
 from examdrill.model.parts import AnyPart
 from examdrill.model.parts.base import MAX_MARKS
 from examdrill.model.problem import Problem
 from examdrill.numbers.notation import counted, listing
-
-# "After that cut" points back, and "suppose that nobody" does not.
-_POINTER = re.compile(
-    r"\b(?:after|at|by|do|does|for|from|in|is|meet|of|on|to|what|with) (?:that|those) (\w{3,})"
-)
 
 
 def require_standing(problem: Problem, kept: Sequence[str]) -> None:
@@ -28,7 +21,7 @@ def require_standing(problem: Problem, kept: Sequence[str]) -> None:
     if cited := sorted(letters_cited(problem.stem) & dropped):
         raise UserError(f"Its text speaks of {_named(cited)}, which 'parts' must therefore keep.")
     for letter in kept:
-        if needed := sorted(set(_needs(problem, letter)) & dropped):
+        if needed := sorted(set(letters_needed(problem, letter)) & dropped):
             raise UserError(
                 f"Part ({letter}) builds on {_named(needed)}. In 'parts', keep {_named(needed)} "
                 f"or leave out ({letter}) too."
@@ -64,18 +57,6 @@ def _shared(total: int, weights: Sequence[int]) -> list[int]:
         owed = [total * w - share * sum(weights) for w, share in zip(weights, shares, strict=True)]
         shares[owed.index(max(owed))] += 1
     return shares
-
-
-def _needs(problem: Problem, letter: str) -> Iterator[str]:
-    """The letters of the parts that this one carries from, names, or points back to."""
-    part = dict(problem.lettered)[letter]
-    earlier = [(at, other) for at, other in problem.lettered if at < letter]
-    yield from (at for at, other in earlier if other.name in carried_from(part))
-    yield from letters_cited(part)
-    prompt = part.prompt.lower()
-    for pointer in _POINTER.finditer(prompt):
-        if pointer[1] not in prompt[: pointer.start()]:
-            yield from [at for at, other in earlier if pointer[1] in other.prompt.lower()][-1:]
 
 
 def _named(letters: Sequence[str]) -> str:
