@@ -57,7 +57,7 @@ class ForestTuning(Question):
             "hard",
             conceptual=True,
             omit="trial forest",
-            reword={"`mtry`": "`mtry`, the number of predictors tried at a split,"},
+            reword={"in the table": "(the number of predictors tried at a split)"},
         ),
         mock_step("error", "hard", omit="RMSE of a forest"),
     )
