@@ -30,7 +30,7 @@ def error_curves(points: Sequence[Point]) -> plot.Plot:
     validation = [(point.rounds, point.validation) for point in points]
     errors = [error for _, error in training + validation]
     ticks = tuple((float(rounds), f"{rounds:,}") for rounds, _ in training)
-    x = plot.Axis(0, ticks[-1][0] + ticks[0][0] / 2, ticks, "Rounds")
+    x = plot.Axis(0.0, ticks[-1][0] + ticks[0][0] / 2, ticks, "Rounds")
     y = plot.axis_over("RMSE", [min(errors), max(errors) + (max(errors) - min(errors)) / 8])
     marks: list[plot.Mark] = [
         plot.line(validation, "solid", "Validation"),
