@@ -24,7 +24,7 @@ _WORDS: dict[str, Command] = {
 }
 # Under other lines, any other command alone is more likely a heading, or the end of a sentence.
 _UNMISTAKABLE = frozenset({"hint", "skip", "help", "quit", "stop", "back", "flag", "map", "submit"})
-_WITH_TARGET = re.compile(r"(/?(?:go|flag))(?: ?to)? ?([0-9]{1,6}[a-z]?)")
+_WITH_TARGET = re.compile(r"(/?(?:go|flag|tables?))(?: ?to)? ?([0-9]{1,6}[a-z]?)")
 _POINT_GAP = re.compile(r"(?:[\s,;.]|and)+")
 
 
@@ -39,7 +39,7 @@ def command_in(typed: str, is_answer: Callable[[str], bool] | None = None) -> Co
 
 
 def target_in(typed: str) -> str | None:
-    """The problem or part that "go 3b" or "flag 12" names."""
+    """What "go 3b", "flag 12" or "tables 2" names."""
     aimed = _WITH_TARGET.fullmatch(_tidy(typed))
     return aimed[2] if aimed else None
 
@@ -47,7 +47,7 @@ def target_in(typed: str) -> str | None:
 def command_ending(text: str) -> tuple[str, str] | None:
     """A written answer so far and the command on its last line, if there is one."""
     draft, _, line = text.rpartition("\n")
-    is_plain = command_in(line) in _UNMISTAKABLE or target_in(line)
+    is_plain = command_in(line) in _UNMISTAKABLE or (command_in(line) == "go" and target_in(line))
     command = command_in(line, lambda _: bool(draft.strip()) and not is_plain)
     return (draft.rstrip(), line) if command else None
 

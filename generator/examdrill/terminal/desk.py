@@ -1,18 +1,19 @@
 """What practice and an exam share at a terminal: prompts, commands and self-marking."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from examdrill.errors import UserError
 from examdrill.markup.prose import plain
-from examdrill.model.blocks import Block, Code, Table
+from examdrill.model.blocks import Block, Code, Heading, Table
 from examdrill.numbers.notation import counted, listing
 from examdrill.study.quiz.rules import NotAllowed, TimeUp
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.study.quiz.views import PartView, ProblemView
 from examdrill.terminal import feedback, views
-from examdrill.terminal.commands import Command, command_ending, command_in, points_in
+from examdrill.terminal.commands import Command, command_ending, command_in, points_in, target_in
 from examdrill.terminal.heartbeat import Heartbeat
 from examdrill.terminal.keyboard import Keyboard
 from examdrill.terminal.screen import Screen
@@ -23,7 +24,7 @@ _PROMPT_LINES = 4
 _HOW_TO_WRITE = "Enter starts a new line. **To finish, press Enter twice**, or Ctrl-D."
 _ALWAYS: dict[Command, str] = {
     "case": "The business problem and the data dictionary.",
-    "tables": "The tables that come with the paper.",
+    "tables": "The tables that come with the paper. For one alone: tables 2.",
     "files": "Where the paper's data and script are.",
     "plots": "Say the plots in words.",
     "help": "This list.",
@@ -101,7 +102,9 @@ class Desk:
         if self.offers("case"):
             self.screen.say("Type **case** at any time for the business problem and its data.")
         if self.offers("tables"):
-            self.screen.say("Type **tables** at any time for the paper's tables.")
+            self.screen.say(
+                "Type **tables** at any time for the paper's tables, or tables 1 for the first."
+            )
         self._show_files()
         self.screen.say()
         if not again:
@@ -137,8 +140,8 @@ class Desk:
         if not_taken and not_taken.verdict == "blank":
             self.aside(f"{part.prompt.how_to_type} To pass, type skip.")
         elif not_taken:
-            cost = "That was not taken." if self.rules.exam else "That cost nothing."
-            self.screen.say(f"{not_taken.note} {cost}", "yellow", indent=INDENT)
+            cost = " That cost nothing." * (not self.rules.exam)
+            self.screen.say(not_taken.note + cost, "yellow", indent=INDENT)
         return None if not_taken else after
 
     def self_mark(self, part: PartView) -> PartView:
@@ -162,7 +165,7 @@ class Desk:
                     problem = self.sitting.problem(int(part.label[:-1]))
                     views.show_stem(self.screen, problem.title, problem.stem)
                 case "case" | "tables" as command:
-                    self.serve(command)
+                    self.serve(command, typed)
             if (points := points_in(typed, len(part.working.checklist))) is not None:
                 return self.sitting.self_mark(part.label, points)
 
@@ -177,7 +180,7 @@ class Desk:
         if command == "stop":
             raise Stopped
         if command in _ALWAYS:
-            self.serve(command)
+            self.serve(command, typed)
             if part and command in ("case", "tables"):
                 self.aside("Type problem to see what you were asked.")
             return "help"
@@ -216,7 +219,7 @@ class Desk:
             return f"There is no '{command}' in an exam."
         return f"There is no '{command}' {'for a set' if command == 'another' else 'in practice'}."
 
-    def serve(self, command: Command) -> None:
+    def serve(self, command: Command, typed: str) -> None:
         """A command that only shows something."""
         if command == "help":
             for word, meaning in self._commands.items():
@@ -228,9 +231,23 @@ class Desk:
                 self.aside("This problem has shown no plot.")
         elif command == "files":
             self._show_files()
-        elif self.paper:
+        elif self.paper and command == "case":
             self.screen.say()
-            self.screen.blocks(self.paper.preamble if command == "case" else self.paper.appendix)
+            self.screen.blocks(self.paper.preamble)
+        elif self.paper:
+            self._show_tables(self.paper.appendix, target_in(typed))
+
+    def _show_tables(self, appendix: Sequence[Block], wanted: str | None) -> None:
+        """Each heading starts a table, and they are numbered from 1."""
+        starts = [at for at, block in enumerate(appendix) if isinstance(block, Heading)]
+        spans = {str(n): span for n, span in enumerate(pairwise([*starts, len(appendix)]), 1)}
+        self.screen.say()
+        if wanted in spans:
+            self.screen.blocks(appendix[slice(*spans[wanted])])
+            return
+        self.screen.blocks(() if wanted else appendix)
+        for number, heading in enumerate((b for b in appendix if isinstance(b, Heading)), 1):
+            self.screen.say(heading.text, "dim", indent=INDENT, lead=f"tables {number}  ")
 
     def _show_files(self) -> None:
         """One that is there is left alone, since the learner may have worked in it."""

@@ -35,7 +35,7 @@ def go_through_misses(desk: Desk, result: Results) -> None:
             if command == "solution" and shown and shown.solution:
                 views.show_solution(screen, shown.solution)
             elif command in ("case", "tables", "plots"):
-                desk.serve(command)
+                desk.serve(command, typed)
             elif number:
                 misses = [other for other in misses if other != number]
                 shown, score = problems[number]

@@ -24,6 +24,7 @@ _BOLD = "\x01"
 # Stands for a space at which a line must not break, until the lines are laid out.
 _TIE = "\ue000"
 _SHORT_FORMULA = 24
+_FEW_COLUMNS = 4
 
 
 def _formula(tex: str) -> str:
@@ -97,8 +98,11 @@ class Screen:
         elif isinstance(block, Table):
             if block.caption:
                 self.say(block.caption, "italic", indent=indent + 2)
-            self.lines += len(block.rows) + 2
-            self.console.print(Padding(self._grid(block), (0, 0, 0, indent + 1), expand=False))
+            for number, piece in enumerate(self._fitted(block, self.console.width - indent - 1)):
+                if number:
+                    self.say()
+                self.lines += len(piece.rows) + 2
+                self.console.print(Padding(self._grid(piece), (0, 0, 0, indent + 1), expand=False))
         else:
             self._plot(block, indent + 2)
 
@@ -126,6 +130,23 @@ class Screen:
         self.lines += len(shown)
         for line in shown:
             self.console.print(Text(" " * max(0, min(indent, spare)) + line), soft_wrap=True)
+
+    def _fitted(self, table: Table, room: int) -> list[Table]:
+        """Figures cannot wrap, so a wide table of them is halved, with the first column in both."""
+        count = len(table.header)
+        if count <= _FEW_COLUMNS or any(" " in cell for row in table.rows for cell in row[1:]):
+            return [table]
+        columns = zip(*table.rows, strict=True)
+        if sum(max(len(self.text(cell)) for cell in column) + 2 for column in columns) <= room:
+            return [table]
+
+        def part(kept: Sequence[int]) -> list[Table]:
+            header, *rows = (tuple(row[at] for at in kept) for row in (table.header, *table.rows))
+            align = "".join(table.align[at] for at in kept)
+            return self._fitted(Table(header, tuple(rows), align), room)
+
+        middle = count // 2 + 1
+        return [*part(range(middle)), *part([0, *range(middle, count)])]
 
     def _grid(self, table: Table) -> RenderableType:
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)

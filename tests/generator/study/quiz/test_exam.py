@@ -250,6 +250,15 @@ def test_a_mock_is_the_paper_that_make_prints_and_can_be_stopped_and_reviewed(tm
     assert json.loads(run("progress", "--json", "--for", "pa").stdout)["mocks"] == []
 
 
+def test_the_tables_can_be_called_up_and_no_figure_is_cut():
+    deck = decks.mock(BANK, "srm", "1")
+    shown = sit(deck, "tables 1", "tables 3", **EXAM).shown
+    assert "1.9 0.9713 0.9719 0.9726 0.9732 0.9738" in shown
+    assert "1.9 0.9744 0.9750 0.9756 0.9761 0.9767" in shown
+    assert "10 15.987 18.307 20.483 23.209 25.188" in shown
+    assert "Student" not in shown
+
+
 def test_a_mock_that_is_not_saved_leaves_no_file():
     assert "data.csv" in run("quiz", *case_bank(), "--no-save").stdout
     assert not default_path().parent.exists()
