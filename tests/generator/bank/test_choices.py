@@ -233,3 +233,8 @@ def test_a_lone_case_is_the_option_with_its_own_letter(seed):
     assert all(
         name == at for at, name in zip("ABCDE", choice.options, strict=True) if name in "ABCDE"
     )
+
+
+def test_options_that_name_each_other_keep_their_letters():
+    for problem in drawn("linear-statements", 4):
+        assert with_choices(problem).parts[0].texts == problem.parts[0].texts

@@ -22,6 +22,7 @@ from examdrill.model.problem import Problem
 OPTIONS = 5
 
 _NUMBERS = re.compile(r"[\d.]+")
+_LETTER = re.compile(r"\([A-Z]\)")
 # Each gives a list of options, no longer than it is told, that starts with the key.
 _MAKERS: dict[str, Callable[[Any, Random, int], list[Option]]] = {
     "number": for_number,
@@ -42,6 +43,9 @@ def with_choices(problem: Problem) -> Problem:
 
 def as_choice(part: AnyPart, rng: Random) -> AnyPart:
     if isinstance(part, Written):
+        return part
+    if isinstance(part, Choice) and _LETTER.search(" ".join(part.texts)):
+        # An option that names others by their letters holds only in this order.
         return part
     key, *wrong = _MAKERS[part.kind](part, rng, OPTIONS)
     if not wrong:
