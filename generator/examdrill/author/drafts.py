@@ -230,6 +230,10 @@ class ChoiceDraft(KeyedDraft[str]):
         known = self._settings.setdefault("wordings", {})
         known[option] = (*known.get(option, ()), *wordings)
 
+    def hide_names(self) -> None:
+        """Refuse the options' names as answers, where they say something else than the options."""
+        self._settings["names_hidden"] = True
+
     def chose(self, option: str) -> Worked:
         """1 if this option is the answer and 0 if not, to work later keys from."""
         is_chosen = int(option == self._settings["answer"])

@@ -21,12 +21,15 @@ _ALL_BUT = re.compile(
     rf"{_EVERYBODY}(?: ([a-z]+))??(?: (?:but|except for|except|apart from) (.+))?"
 )
 _ALL_OF = re.compile(r"all (\w+)(?: of them| ([a-z]+))?")
+_COUNTED = re.compile(r"^(?:(?!all )[a-z]+ )*(\d+) ([a-z]+)\W*$")
 _RANGES = frozenset({"-", "..", "...", "to", "through"})
 _BRACKETS = frozenset("(){}[]")
 
 
 def read_cases(typed: str, names: Names, called: tuple[str, ...], unit: Unit | None) -> set[str]:
     nouns = nouns_of(unit)
+    if (counted := _COUNTED.search(tidy(typed))) and counted[1] in names and counted[2] in nouns:
+        raise Unreadable(f"That says how many. Name some of {', '.join(names)}, or type none.")
     text = list_in(typed, names, (*labels(called), *nouns, "only", "just", "both"))
     if text not in map(tidy, names):
         if _NOBODY.fullmatch(text):

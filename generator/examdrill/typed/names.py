@@ -30,6 +30,9 @@ def _lexicon(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
         # `car value` is `car_value`, unless it could be a list of other names.
         if not by_spelling.keys() >= set(words := spelling.replace("_", " ").split()):
             by_spelling.setdefault(" ".join(words), name)
+        if len(factors := spelling.split(":")) == 2:
+            # An interaction is the same term in either order.
+            by_spelling.setdefault(":".join(factors[::-1]), name)
     spellings = "|".join(map(re.escape, sorted(by_spelling, key=len, reverse=True)))
     return re.compile(rf"(?:{spellings})(?![\w'])|\w+|[<>=]=|->|\.+|\S"), by_spelling
 
@@ -55,6 +58,7 @@ def scan(text: str, names: tuple[str, ...], nouns: Phrases, links: Collection[st
 
 
 def _is_run_of_names(token: str, names: Collection[str]) -> bool:
-    """As `BCD` is. A word that would change the meaning of a list never is."""
+    """As `BCD` is. A number, or a word that would change the meaning of a list, never is."""
     is_word = token in ("no", "not", "nor", "or", "but", "bar", "to", "if")
-    return not is_word and len(set(token)) == len(token) and all(c in names for c in token)
+    is_run = len(set(token)) == len(token) and all(c in names for c in token)
+    return is_run and not is_word and not token.isdigit()

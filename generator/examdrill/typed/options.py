@@ -23,7 +23,7 @@ _REJECTION = re.compile(
 
 
 class Offered(NamedTuple):
-    """Each option's name, prose and other wordings, in printed order."""
+    """Each option's name, if names may be typed, its prose and its other wordings, in order."""
 
     names: Sequence[str]
     texts: Sequence[str]
@@ -42,8 +42,12 @@ def options_typed(typed: str, offered: Offered) -> list[int]:
 
 def _meant(text: str, offered: Offered) -> list[int]:
     names, texts, wordings = offered
+    # "A factor" is no letter where it opens several options.
+    opened = [index for index, prose in enumerate(texts) if tidy(prose).startswith(f"{text}:")]
+    if len(opened) > 1 and text.startswith("a "):
+        return opened
     lettered = _LETTER.fullmatch(text)
-    if lettered and (index := ord(lettered[1]) - ord("a")) < len(names):
+    if lettered and (index := ord(lettered[1]) - ord("a")) < len(texts):
         rest = lettered[2] or lettered[3] or ""
         if _is_about(rest, texts[index], wordings[index]):
             # The letter may yet be a word of an option, as in "Model B is wrong".

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from examdrill.errors import Unreadable
@@ -33,14 +34,18 @@ _UNSAID = re.compile(
     r"|an?(?= (?!and |or |with )[a-z]{3}))\b"
 )
 _TOKEN = re.compile(r"-?\d+(?:[.,/]\d+)*%?|[^\W\d]+|[<>!]=|[^\s\w.,:;\"'`{}()]")
+# Between roman numerals it makes a range, and joins no words.
+_HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])(?!i+\b)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=fit)t(?:ing|ed)|ing|ed|es|e|s)$")
 _COMPOUND = re.compile(
-    r"\b(?:not?|n?or|neither|never|cannot|without|except|but|and)\b|[,;{\[]|(?<!\d)\(.*\d"
+    r"\b(?:not?|none|nothing|n?or|neither|never|cannot|without|except|but|and|inverse|as far)\b"
+    r"|[,;{\[]|(?<!\d)\(.*\d"
 )
 _JOINTS = frozenset({"and", "but", "in", "of", "at", "to", "for", "by", "on", "than", "that"})
 _UNDERSTOOD = frozenset({"order", "pair", "prefer"})
 _NEGATIONS = frozenset({"no", "not", "cannot", "neither", "nor", "never", "without"})
 _WEAK = _JOINTS | {"each", "many", "find", "with", "from", "all", "one", "can", "could", "has"}
+_WEAK |= {"them", "very", "most", "model"}
 _THING_WORDS = frozenset(_ENDING.sub("", word) for word in THINGS)
 _REASONING = frozenset({"as", "sinc", "becaus", "cost", "nest"})
 _FIGURE = re.compile(r"-?\d[\d.,/]*%?|\$")
@@ -114,7 +119,7 @@ def _words(text: str) -> Words:
     """Its words and numbers, each in one spelling, without those that carry no meaning."""
     for pattern, word in _SYNONYMS:
         text = pattern.sub(word, text)
-    text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", _UNSAID.sub("", text))
+    text = _HYPHEN.sub(" ", _UNSAID.sub("", text))
     return tuple([_ZEROS.sub(r"\1", _ENDING.sub("", token)) for token in _TOKEN.findall(text)])
 
 
@@ -141,8 +146,7 @@ def _value(amount: str) -> Fraction:
 
 def _by_abridging(words: Words, options: Sequence[_Option], joints: frozenset[str]) -> list[int]:
     """The options that these words are, in order, but for some that every option has."""
-    shared = set(options[0].words).intersection(*[option.words for option in options])
-    spare = (shared - _NEGATIONS) | joints | _UNDERSTOOD
+    spare = (_idle_words(options) - _NEGATIONS) | joints | _UNDERSTOOD
 
     def left_out(option: _Option) -> set[str] | None:
         rest = [word for word in words if word in option.words or word not in _JOINTS - {"and"}]
@@ -160,6 +164,17 @@ def _by_abridging(words: Words, options: Sequence[_Option], joints: frozenset[st
         i: gaps for i, option in enumerate(options) if (gaps := left_out(option)) is not None
     }
     return list(fitting) if any(gaps <= spare for gaps in fitting.values()) else []
+
+
+def _idle_words(options: Sequence[_Option]) -> set[str]:
+    """Those that every option has, unless their places are all that tells two options apart."""
+    shared = set(options[0].words).intersection(*[option.words for option in options])
+    telling: set[str] = set()
+    for first, second in combinations([option.words for option in options], 2):
+        if len(first) == len(second):
+            moved = {w for a, b in zip(first, second, strict=True) if a != b for w in (a, b)}
+            telling |= moved if moved <= set(first) & set(second) else set()
+    return shared - telling
 
 
 def _by_part(words: Words, options: Sequence[_Option]) -> list[int]:

@@ -17,13 +17,14 @@ def phrases(*groups: str | Iterable[str]) -> Phrases:
 
 LEAD_INS = phrases(
     """answer | ans | my answer | final answer | result | it | it's | its | that | that's | they
-    | they're | there | there's | the | is | are | was | were | be | would | should | will | equals
+    | correct answer | they're | there | there's | the | is | are | was | were | be | would | should | will | equals
     | equal to | comes to | i get | i got | i think | i'd say | i make it | i choose | i pick | so
     | therefore | hence | thus | probably | maybe | : | ="""
 )
 _AFTERTHOUGHTS = phrases(". | ? | ! | ; | , | i think | (i think)")
 _PART_LABEL = re.compile(
-    r"\s*(?:\(?\d*[a-z]\)|\d+\([a-z]\)|[a-z]\.(?= -?[\d$.])|\d+[a-z][.:])\s+(?![\s(,;&<>=]|and\b)"
+    r"\s*(?:\(?\d*[a-z]\)|\d+\([a-z]\)|[a-z]\.(?= -?[\d$.])|\d+[a-z][.:])\s+"
+    r"(?![\s(,;&<>=]|and\b|[a-z]+\))"
 )
 
 

@@ -207,6 +207,7 @@ class CorrelationMatrix(Correlations):
         key, top = model if self.twins else "none", self.pairs[0]
         part = page.choice("effect", key, self.shuffled(EFFECTS))
         part.ask(f"What harm will the correlations do to {MODELS[model]} that has every predictor?")
+        part.hide_names()
         part.hint("Decide whether any predictors overlap badly, and then how this model uses them.")
         found = f"The strongest correlation among the predictors is {self.between(top)}."
         reasons = {

@@ -97,6 +97,9 @@ class ReadHistogram(Histogram):
         part.wording("right", "above", "higher", "greater", "larger", "mean > median")
         part.wording("left", "below", "lower", "less", "smaller", "mean < median")
         part.wording("symmetric", "equal", "same", "about the same", "about equal")
+        part.wording("right", "median < mean")
+        part.wording("left", "median > mean")
+        part.wording("symmetric", "mean = median")
         part.hint("Which of the two moves when one value is carried far out into a tail?")
         part.step("The median only counts the values on each side, but distant ones pull the mean.")
         if self.skew == "symmetric":

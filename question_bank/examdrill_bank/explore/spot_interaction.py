@@ -170,6 +170,8 @@ class SpotInteraction(GroupMeans):
         part.ask("With which link would a GLM need an interaction term to fit all four means?")
         part.wording("identity", "identity", "identity link", "identity only", "only identity")
         part.wording("log", "log", "log link", "log only", "only log")
+        part.wording("both", "both links")
+        part.wording("neither", "neither link")
         part.hint("Under each link, see what three of the means imply for the fourth.")
         misses = {link: fmt.grouped(q.miss(link), 0) for link in ("identity", "log")}
         part.step(

@@ -193,6 +193,7 @@ class NonlinearTerms(Question):
             "bins": "It settles at one level",
         }
         part = page.choice("tail", self.form, self.shuffled(options))
+        part.hide_names()
         part.ask(f"Far above the data's range, what does the prediction do as {self._name} grows?")
         part.wording("hinge", "linear", "straight line")
         part.wording("bins", "flat", "constant", "no change")

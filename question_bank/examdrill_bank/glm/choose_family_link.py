@@ -256,7 +256,7 @@ class ChooseFamilyLink(TargetSummary):
         part.step(f"Here {self.evidence}.")
         part.step(f"A {best} suits {entries[best]['suits']}.")
         for name in offered:
-            part.wording(name, *entries[name].get("words", ()))
+            part.wording(name, f"{name} distribution", *entries[name].get("words", ()))
             part.trap(
                 _CHOSEN[name], name, f"That suits {entries[name]['suits']}, but {self.evidence}."
             )

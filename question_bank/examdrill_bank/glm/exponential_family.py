@@ -196,9 +196,11 @@ class ExponentialFamily(Question):
         member = MEMBERS[name]
         part = page.choice("link", name, self.shuffled({n: m.link for n, m in MEMBERS.items()}))
         part.ask("What is this distribution's canonical link, apart from any constant factor?")
-        part.wording("gamma", "reciprocal", "1/mu")
-        part.wording("inverse Gaussian", "inverse squared", "1/mu^2")
+        part.hide_names()
+        part.wording("gamma", "reciprocal", "1/mu", "1/μ")
+        part.wording("inverse Gaussian", "inverse squared", "1/mu^2", "1/μ^2")
         part.wording("Poisson", "ln", "natural log")
+        part.wording("Bernoulli", "log odds")
         part.hint(r"The canonical link turns the mean $\mu$ into the natural parameter $\theta$.")
         if self.theta is None:
             part.step(rf"For the {name}, $b(\theta) = {member.b}$.")
@@ -269,6 +271,9 @@ class ExponentialFamily(Question):
         part = page.choice("distribution", key, self.shuffled(options))
         part.ask("Which distribution has a variance that depends on the mean in this way?")
         part.wording("overdispersed Poisson", "Poisson", "quasi-Poisson")
+        part.wording("normal", "Gaussian")
+        for name in _TWEEDIES:
+            part.wording(name, f"{name} distribution")
         part.hint("Recall the power of the mean in each distribution's variance.")
         part.step(f"Here $p$ is {fmt.num(p)}, and the {key}'s power is {_TWEEDIES[key]}.")
         for name, mistake in _POWER_OF.items():

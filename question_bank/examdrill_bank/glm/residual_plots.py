@@ -218,6 +218,7 @@ class ResidualPlots(Question):
     def _remedy(self, page: Page, key: Pattern) -> None:
         entries = _pool()["patterns"]
         part = page.choice("remedy", key, self.shuffled({n: e.remedy for n, e in entries.items()}))
+        part.hide_names()
         part.ask("Which step does the plot most directly call for?")
         part.hint("Is anything wrong with the mean, with the variance, or with the data?")
         part.step(f"For {entries[key].treats}, the step is to {self._told(entries[key].advice)}.")
@@ -233,6 +234,8 @@ class ResidualPlots(Question):
         part = page.choice(f"{name}-tail", key, _TAILS)
         part.ask(f"Compared with a normal's, where are the {which} residuals?")
         part.wording("same", "same", "about the same")
+        part.wording("longer", "farther", "farther from 0", "further from zero", "further out")
+        part.wording("shorter", "closer", "closer to 0", "closer to zero", "nearer to zero")
         part.hint(
             f"Look at the {'right' if end else 'left'} end. The line shows a normal's values."
         )

@@ -226,6 +226,7 @@ class CoefficientTest(Coefficients):
         options = {name: f"It removes `{name}` alone." for name in ratios}
         options |= {"all": "It removes two or more.", "none": "It removes nothing."}
         part = page.choice("drop", dropped or "none", options, marks=2)
+        part.hide_names()
         part.ask(f"""Backward elimination uses two-sided $t$ tests at the {self.significance}%
             level. What does it do with this model, before any refitting?""")
         part.work(3)

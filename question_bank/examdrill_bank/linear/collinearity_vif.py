@@ -167,6 +167,7 @@ class CollinearityVif(Overlap):
         }
         part = page.choice("diagnosis", key, self.shuffled(options))
         part.ask("At the 5% level, what do the two fits show about the predictors?")
+        part.hide_names()
         part.wording("both", "both", "both matter")
         part.hint("A test in Model 2 asks what one predictor adds when the other is already there.")
         passing = {

@@ -157,6 +157,7 @@ class LeverageInfluence(UnusualCases):
         part = page.choice("flags", names[a, b], options)
         part.ask(f"""An outlier has a standardized residual over 2 in size, and high leverage is
             over {_TIMES[self.multiple]} the average. Which describes this {self.story.case}?""")
+        part.wording("both", "outlier and high leverage", "high leverage and outlier")
         part.follows(
             {n: (far if i else 1 - far) * (high if j else 1 - high) for (i, j), n in names.items()}
         )

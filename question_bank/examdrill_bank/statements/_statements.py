@@ -1,7 +1,7 @@
 """Three statements, and the five options in which Exam SRM asks which of them are true."""
 
 from collections.abc import Collection
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
 from typing import Any, ClassVar, Literal, Self
 
@@ -105,6 +105,7 @@ class Statements(Question):
         key = _name(self.truths) if self.truths in listed else UNLISTED
         part = page.choice("true-statements", key, options, marks=3)
         part.ask("Which of the statements I, II and III are true?")
+        part.hide_names()
         for truths in listed:
             part.wording(_name(truths), *_wordings(truths))
         # Spelling out a wrong answer that is not listed must not earn the last option's marks.
@@ -169,8 +170,13 @@ def _wordings(truths: Truths) -> list[str]:
     if not any(truths):
         return ["none", "none of them", "none are true", "all false", "all are false"]
     ways = ["all", "all three", "all of them", "all true", "all are true"] * all(truths)
+    ways += ["I-III", "I to III"] * all(truths)
+    false = _true(tuple(not is_true for is_true in truths))
+    ways += [f"all {but} {false[0]}" for but in ("but", "except") if len(false) == 1]
     for labels in (NUMERALS, ("1", "2", "3")):
         true = _true(truths, labels)
+        ways += [",".join(true), f"statements {fmt.listing(true)}"]
+        ways += map(fmt.listing, list(permutations(true))[1:])
         for said in dict.fromkeys(
             [fmt.listing(true), fmt.listing(true, last="&"), ", ".join(true)]
         ):

@@ -248,6 +248,9 @@ class BoostingTuning(Question):
         part = page.choice("new-rate", f"{key:,}", options, marks=1 if self.leaves else 2)
         part.ask(f"""The model in the plot is refitted at a learning rate of {fmt.num(new_rate)}.
             About how many rounds will then be best?""")
+        for name in options:
+            for said in dict.fromkeys([name, name.replace(",", "")]):
+                part.wording(name, f"about {said}", f"{said} rounds", f"about {said} rounds")
         part.hint("The rate scales every tree's step. The model has about as far to go as before.")
         part.work(1)
         part.step(f"""The rate times the best number of rounds stays roughly the same, so expect

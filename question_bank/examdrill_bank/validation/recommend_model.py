@@ -196,6 +196,7 @@ class RecommendModel(Question):
         part = page.choice("fair", plan["flaw"], VERDICTS)
         text = plan["text"].format(cases=self.context.cases)
         part.ask(f"An assistant also plans to {text}. Is that a fair comparison?")
+        part.hide_names()
         part.hint("What does the measure need from each model, and on which rows is it taken?")
         part.step(plan["reason"])
         missed = {"undefined": AIC_ANYWHERE, "flexible": BY_TRAINING_ERROR}

@@ -16,7 +16,7 @@ _BRIEF = 36
 class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
     """`options` are the options' names, and `texts` their prose, in printed order.
 
-    `wordings` has, by name, other ways to say an option.
+    `wordings` has, by name, other ways to say an option. Its name is one, unless `names_hidden`.
     """
 
     kind: ClassVar[str] = "choice"
@@ -26,6 +26,7 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
     options: tuple[str, ...]
     texts: tuple[str, ...]
     wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    names_hidden: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -56,7 +57,8 @@ class Choice(Part[str], frozen=True, kw_only=True, tag="choice"):
         from examdrill.typed.options import Offered, options_typed
 
         others = [self.wordings.get(name, ()) for name in self.options]
-        meant = options_typed(typed, Offered(self.options, self.texts, others))
+        names = () if self.names_hidden else self.options
+        meant = options_typed(typed, Offered(names, self.texts, others))
         if len(meant) == 1:
             return self.options[meant[0]]
         if meant:
@@ -92,6 +94,7 @@ def choice(
     options: Mapping[str, str],
     answer: str,
     wordings: Mapping[str, Iterable[str]] | None = None,
+    names_hidden: bool = False,
     traps: Iterable[Trap[str]] = (),
     carry: Sequence[str] = (),
     **teaching: Unpack[Teaching],
@@ -108,6 +111,7 @@ def choice(
         options=tuple(options),
         texts=tuple(options.values()),
         wordings={n: tuple(listed(said)) for n, said in (wordings or {}).items() if n in options},
+        names_hidden=names_hidden,
         carry=tuple(carry),
         **teaching,
     )
