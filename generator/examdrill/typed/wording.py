@@ -17,9 +17,9 @@ def phrases(*groups: str | Iterable[str]) -> Phrases:
 
 LEAD_INS = phrases(
     """answer | ans | my answer | final answer | result | it | it's | its | that | that's | they
-    | correct answer | they're | there | there's | the | is | are | was | were | be | would | should | will | equals
+    | they're | there | there's | the | is | are | was | were | be | would | should | will | equals
     | equal to | comes to | i get | i got | i think | i'd say | i make it | i choose | i pick | so
-    | therefore | hence | thus | probably | maybe | : | ="""
+    | therefore | hence | thus | probably | maybe | correct answer | : | ="""
 )
 _AFTERTHOUGHTS = phrases(". | ? | ! | ; | , | i think | (i think)")
 _PART_LABEL = re.compile(
