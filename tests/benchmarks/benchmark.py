@@ -140,7 +140,7 @@ JOBS = [
         150,
         500,
         prepare=partial(answers, 120),
-        runs=1,
+        runs=3,
     ),
     Job("solve a million rows", "solve scores.csv", 40, 500, prepare=scores, runs=3),
     Job(

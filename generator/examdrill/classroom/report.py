@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from examdrill.classroom.results import Result, common_mistakes
 from examdrill.markup.prose import plain, to_text
@@ -140,5 +141,6 @@ def _score(result: Result) -> str:
     return f"{num(result.percent, 0)}%"
 
 
+@lru_cache(maxsize=1024)
 def short(value: Fraction) -> str:
     return trimmed(rounded(value, 2))

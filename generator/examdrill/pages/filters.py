@@ -34,6 +34,7 @@ def tests(style: Style) -> Filters:
     return {
         "fitting_a_page": partial(rows.fits_a_page, style=style),
         "brief": partial(rows.is_brief, style=style),
+        "overlong": lambda words: any(len(word) >= style.long_word for word in words.split()),
     }
 
 

@@ -72,6 +72,11 @@ class Style(Struct, frozen=True, dict=True):
         return round(_HANDWRITING / min(1, self.zoom), 1)
 
     @cached_property
+    def long_word(self) -> int:
+        """From so many characters, a word that a user typed may break anywhere."""
+        return 14 if self.is_large else 26
+
+    @cached_property
     def plot_scale(self) -> float:
         return 1.0 if self.is_large else 0.85 if self.is_compact else 0.9
 

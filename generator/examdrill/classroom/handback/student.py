@@ -57,10 +57,13 @@ class Feedback(Wording):
             for label, (_, assessment) in result.parts.items()
             if assessment.credit < 1 and result.earned(label) is not None
         }
-        self._numbers = sorted({int(label[:-1]) for label in self._missed})
+        numbers = sorted({int(label[:-1]) for label in self._missed})
         # A sheet that was made for another student does not bring their name with it.
-        self.sheet = Sheet(sat.id, None, [sat.problems[number - 1] for number in self._numbers])
-        self._number_of = dict(zip(map(id, self.sheet.problems), self._numbers, strict=True))
+        self.sheet = Sheet(sat.id, None, [sat.problems[number - 1] for number in numbers])
+        self._numbers = numbers
+        # These serve every format.
+        self._table = self._marks()
+        self._solutions = {id(sat.problems[n - 1]): self._solved(n) for n in numbers}
 
     @property
     def score(self) -> str:
@@ -70,6 +73,22 @@ class Feedback(Wording):
         return f"{short(result.marks)} out of {result.out_of} ({short(result.percent)}%)"
 
     def key(self, sheet: Sheet) -> list[Block]:
+        return self._table
+
+    def solved_head(self, number: int, problem: Problem) -> Head:
+        printed = self._numbers[number - 1]
+        counting = [
+            (earned, part.marks)
+            for label, part in problem.labelled(printed)
+            if (earned := self._result.earned(label)) is not None
+        ]
+        marks, out_of = map(sum, zip(*counting, strict=True))
+        return Head(f"{printed}.", problem.title, f"{short(marks)} of {counted(out_of, 'mark')}")
+
+    def solution(self, problem: Problem) -> Solution:
+        return self._solutions[id(problem)]
+
+    def _marks(self) -> list[Block]:
         result = self._result
         header = ("Part" if self._is_lettered else "No.", "Your answer", "Key", "Marks", "Remark")
         blocks: list[Block] = [table(header, map(self._row, result.parts), align="lllrl")]
@@ -81,18 +100,8 @@ class Feedback(Wording):
             blocks.append("You lost no marks.")
         return blocks
 
-    def solved_head(self, number: int, problem: Problem) -> Head:
-        printed = self._number_of[id(problem)]
-        counting = [
-            (earned, part.marks)
-            for label, part in problem.labelled(printed)
-            if (earned := self._result.earned(label)) is not None
-        ]
-        marks, out_of = map(sum, zip(*counting, strict=True))
-        return Head(f"{printed}.", problem.title, f"{short(marks)} of {counted(out_of, 'mark')}")
-
-    def solution(self, problem: Problem) -> Solution:
-        number = self._number_of[id(problem)]
+    def _solved(self, number: int) -> Solution:
+        problem = self._result.response.sheet.problems[number - 1]
         missed = [at for at, _ in problem.lettered if f"{number}{at}" in self._missed]
         needed = {need for letter in missed for need in letters_needed(problem, letter)}
         parts = [
@@ -168,11 +177,14 @@ class Feedback(Wording):
         if drill is None:
             return ()
         parts = [self._result.parts[label] for label in missed]
-        level = f" --level {problem.level}" if problem.level else ""
+        like_it = f" --level {problem.level}" if problem.level else ""
+        is_writing = all(isinstance(part, Written) for part, _ in parts)
+        if is_writing and any(level.written_marks for level in drill.levels.values()):
+            like_it = " --written"
         made = dict.fromkeys(assessment.misconception for _, assessment in parts)
         options = [f"--mistake {name}" for name in made if name in drill.mistakes]
         # Each has a line of its own, since one that is broken at a hyphen cannot be copied.
-        leads = zip(("To practise", "Then"), options or [problem.question + level], strict=False)
+        leads = zip(("To practise", "Then"), options or [problem.question + like_it], strict=False)
         return tuple([f"**{lead}:** `examdrill quiz {option}`" for lead, option in leads])
 
     def _typed(self, label: str) -> str:

@@ -194,3 +194,15 @@ def test_a_paper_of_choices_goes_by_number():
     page = text_of("row*.html")
     assert f"{len(answers) - 2} out of {len(answers) - 1}" in page
     assert " 1 is void" in page and "2a" not in page and page.count("Answer:") == 1
+
+
+def test_a_written_part_that_lost_marks_gets_its_model_answer_in_large_print():
+    options = ("--level", "hard", "--font-size", 18, "-f", "html")
+    [sheet] = make("set", "prune-tree:1", *options)["sheets"]
+    [label] = [p["label"] for p in sheet["problems"][0]["parts"] if p["kind"] == "written"]
+    answers = keys(sheet) | {label: "It is smaller.", f"{label} marks": "1"}
+    hand_back([[sheet["id"], *answers.values()]], header=["sheet", *answers])
+    page = text_of("row*.pdf")
+    assert "You answered: It is smaller." in page and "Model answer." in page
+    assert "Answer:" not in page and "examdrill quiz prune-tree --written" in page
+    run("quiz", "prune-tree", "--written", "--no-save", input="quit\n")
