@@ -14,6 +14,33 @@ if TYPE_CHECKING:
     from examdrill.sets.recipes.model import Line, Recipe
 
 _SHEETS_TIMED = 30
+# An option, those that it rules out, and why.
+_CLASHES = (
+    ("versions", "roster", "Use --versions or --roster, not both: a roster gives a version each."),
+    (
+        "mock",
+        "what for_exam count minutes level given choices recipe_file save_recipe",
+        "--mock sets the whole paper, so WHAT, --for, -n, --minutes, --level, --given, --choices "
+        "and recipes do not apply.",
+    ),
+    ("minutes", "count", "Use -n or --minutes, not both: each says how long the sheet is."),
+    (
+        "recipe_file",
+        "what count minutes given",
+        "--recipe has its own problems, so WHAT, -n, --minutes and --given do not apply.",
+    ),
+    (
+        "for_exam",
+        "recipe_file given",
+        "--for chooses the problems, so --recipe and --given do not apply.",
+    ),
+    (
+        "given",
+        "several roster minutes save_recipe",
+        "--given poses one problem, so -n, --versions, --roster, --minutes and --save-recipe do "
+        "not apply.",
+    ),
+)
 
 
 @click.command("make")
@@ -113,31 +140,10 @@ def command(
     from examdrill.sets import building, folder, replacing
     from examdrill.sets.recipes.model import Line
 
-    if versions and roster:
-        raise UserError("Use --versions or --roster, not both: a roster gives a version each.")
-    if (name_columns or id_column or encoding) and not roster:
-        raise UserError("--name-column, --id-column and --encoding go with --roster.")
+    _refuse_clashes()
     if len(title or "") > MAX_TITLE_LENGTH:
         raise UserError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
     options.require_minutes(minutes)
-    chooses = what or for_exam or count or minutes or level or given or choices
-    if mock is not None and (chooses or recipe_file or save_recipe):
-        raise UserError(
-            "--mock sets the whole paper, so WHAT, --for, -n, --minutes, --level, --given, "
-            "--choices and recipes do not apply."
-        )
-    if minutes and count:
-        raise UserError("Use -n or --minutes, not both: each says how long the sheet is.")
-    if recipe_file and (what or count or minutes or given):
-        raise UserError(
-            "--recipe has its own problems, so WHAT, -n, --minutes and --given do not apply."
-        )
-    if for_exam is not None and (recipe_file or given):
-        raise UserError("--for chooses the problems, so --recipe and --given do not apply.")
-    if given and ((count or 1) > 1 or (versions or 1) > 1 or roster):
-        raise UserError("--given poses one problem, so -n, --versions and --roster do not apply.")
-    if given and (minutes or save_recipe):
-        raise UserError("--given poses one problem, so --minutes and --save-recipe do not apply.")
     old = replacing.set_to_replace(output, force=force) if output else None
     if save_recipe:
         _require_place_for_recipe(save_recipe, output, force=force)
@@ -217,6 +223,18 @@ def command(
     if save_recipe:
         made = replace(recipe, settings=replace(settings, seed=seed), lines=lines)
         _save(made, practice, save_recipe, force=force)
+
+
+def _refuse_clashes() -> None:
+    values = click.get_current_context().params
+    typed = {name for name, value in values.items() if value not in (None, False, ())}
+    if max(values["count"] or 1, values["versions"] or 1) > 1:
+        typed.add("several")
+    if typed & {"name_columns", "id_column", "encoding"} and "roster" not in typed:
+        raise UserError("--name-column, --id-column and --encoding go with --roster.")
+    for option, others, why in _CLASHES:
+        if option in typed and typed.intersection(others.split()):
+            raise UserError(why)
 
 
 def _recipe(path: Path | None, level: "Level | None", **typed: object) -> "Recipe":
