@@ -8,7 +8,9 @@ import csv
 import json
 import multiprocessing
 import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,6 +21,8 @@ from random import Random
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
+from urllib.parse import urljoin
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 CORE = "count-outcomes rescale-cutoff tie-at-cutoff compare-rankings"
 UNIT = [sys.executable, "-c", "import click, jinja2"]
@@ -37,6 +41,7 @@ class Job(NamedTuple):
     """`limit` is in units, or is a multiple of the job named by `of`.
 
     `wall` limits the time by the clock, as a share of the CPU time, on two cores or more.
+    `drive` is given the running process, and must make it end.
     """
 
     name: str
@@ -47,6 +52,7 @@ class Job(NamedTuple):
     prepare: Callable[[], object] | None = None
     runs: int = 5
     wall: float | None = None
+    drive: Callable[[subprocess.Popen], object] | None = None
 
 
 def write_csv(name, rows):
@@ -81,17 +87,27 @@ def scores():
         file.writelines(f"{outcome},{score}\n" for outcome, score in rows)
 
 
-def history():
+def history(answers=10_000):
     from tests.generator.study.progress.history import fill
 
     home = Path(os.environ["EXAMDRILL_HOME"])
     shutil.rmtree(home, ignore_errors=True)
-    fill(home, answers=10_000)
+    fill(home, answers)
 
 
-def planned_history():
-    history()
+def planned_history(answers=10_000):
+    history(answers)
     measure([*EXAMDRILL, "plan", "pa", "--date", "2999-01-01"])
+
+
+def visit(server):
+    """Fetch the first page and the files that it needs, as a browser would, and then stop."""
+    address = server.stdout.readline().decode().strip()
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    page = browser.open(address).read().decode()
+    for path in re.findall(r'"(/static/[^"]+)"', page):
+        browser.open(urljoin(address, path)).read()
+    server.send_signal(signal.SIGINT)
 
 
 JOBS = [
@@ -133,6 +149,13 @@ JOBS = [
     Job("quiz for an exam, first prompt", "quiz --for pa", 4),
     Job("quiz, first prompt after 10,000 answers", "quiz count-outcomes", 4, prepare=history),
     Job("quiz for an exam by plan, long history", "quiz", 4, prepare=planned_history),
+    Job(
+        "web, first page after 100,000 answers",
+        "web --port 0 --no-browser",
+        6,
+        prepare=partial(planned_history, 100_000),
+        drive=visit,
+    ),
     Job("mark 300 learners by 20", "mark class answers.csv", 25, prepare=answers, runs=3),
     Job(
         "results of 120 learners by 20",
@@ -161,10 +184,12 @@ JOBS = [
 ]
 
 
-def measure(command):
+def measure(command, drive=None):
     """A command's CPU seconds and peak megabytes."""
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    process = subprocess.Popen(command, **quiet)
+    process = subprocess.Popen(command, **quiet | ({"stdout": subprocess.PIPE} if drive else {}))
+    if drive:
+        drive(process)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
@@ -213,7 +238,7 @@ def main(words):
                 shutil.rmtree("set", ignore_errors=True)
                 unit_runs += [measure(UNIT)[0] for _ in range(15 // job.runs)]
                 start = perf_counter()
-                runs.append(measure([*EXAMDRILL, *job.arguments.split()]))
+                runs.append(measure([*EXAMDRILL, *job.arguments.split()], job.drive))
                 walls.append(perf_counter() - start)
             seconds = median(seconds for seconds, _ in runs)
             units = seconds / median(unit_runs)

@@ -6,6 +6,7 @@ from functools import cache
 import jinja2
 from flask import request, url_for
 
+from examdrill.markup.prose import printable
 from examdrill.pages.layouts import environment
 from examdrill.pages.style import USUAL
 from examdrill.study.progress import words
@@ -30,6 +31,8 @@ def _environment() -> jinja2.Environment:
         "of_writing": words.of_writing,
         "self_marking": words.self_marking,
         "day": _day,
+        # A bank's plain text, with a book's apostrophes.
+        "typeset": lambda text: printable(text).replace("'", "’"),
     }
     return jinja
 

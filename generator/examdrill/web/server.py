@@ -5,7 +5,7 @@ import logging
 import socket
 from ipaddress import ip_address
 
-import waitress
+from waitress.server import create_server
 
 from examdrill.errors import UserError
 from examdrill.web.app import create_app
@@ -29,7 +29,7 @@ class Server:
         self.gate = Gate([*self.names, bound, "localhost"], port)
         # It would warn whenever a request waits for a thread.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        self._waitress = waitress.create_server(
+        self._waitress = create_server(
             create_app(desk, self.gate),
             sockets=[listener],
             ident="examdrill",

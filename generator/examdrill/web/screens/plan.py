@@ -55,7 +55,12 @@ def end() -> Response:
 def plan_form(fields: Mapping[str, str], *, error: str = "", is_welcome: bool = False) -> str:
     return page(
         "plan",
-        fields={"exam": "", "date": "", "minutes": plans.USUAL_MINUTES, **dict(fields.items())},
+        fields={
+            "exam": "",
+            "date": "",
+            "minutes": str(plans.USUAL_MINUTES),
+            **dict(fields.items()),
+        },
         error=error,
         is_welcome=is_welcome,
         has_plan=plans.plan_path().exists(),

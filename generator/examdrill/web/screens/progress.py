@@ -1,13 +1,16 @@
 """Progress as charts, and the past mistakes and written answers to try again."""
 
+from typing import NamedTuple, Self
+
 from flask import Blueprint, request
 
 from examdrill.bank.drawing import redraw
 from examdrill.errors import QuestionError
+from examdrill.model.parts import AnyPart, Choice
 from examdrill.model.problem import Problem
 from examdrill.model.view import Working
 from examdrill.study.progress.dating import redated
-from examdrill.study.progress.log import missed
+from examdrill.study.progress.log import Record, missed
 from examdrill.study.progress.writings import past_answers
 from examdrill.study.quiz.drilling import mistake_titles
 from examdrill.web.desk import desk
@@ -18,6 +21,23 @@ routes = Blueprint("progress", __name__)
 
 _ON_A_PAGE = 10
 _MOST_PAGES = 1_000_000
+
+
+class _Miss(NamedTuple):
+    """`prompt` and `option` are prose, and empty where they are not known."""
+
+    record: Record
+    prompt: str
+    option: str
+
+    @classmethod
+    def of(cls, record: Record, part: AnyPart | None) -> Self:
+        if part is None:
+            return cls(record, "", "")
+        # A mock letters its options afresh, so only the trap tells what a letter stood for.
+        trap = part.traps.get(record.misconception or "")
+        option = part.lettered[trap] if trap and isinstance(part, Choice) else ""
+        return cls(record, part.prompt, option)
 
 
 @routes.get("/progress")
@@ -43,8 +63,8 @@ def missed_problems() -> str:
     shown = []
     for tries in found[:_ON_A_PAGE]:
         problem = _problem(tries[0].question, tries[0].code)
-        prompts = {part.name: part.prompt for part in problem.parts} if problem else {}
-        shown.append((tries, prompts))
+        parts = {part.name: part for part in problem.parts} if problem else {}
+        shown.append([_Miss.of(each, parts.get(each.part)) for each in tries])
     return page("missed", problems=shown, number=number, has_older=len(found) > _ON_A_PAGE)
 
 

@@ -23,11 +23,11 @@ def record(problem="p1", part="a", verdict="right", *, day=0, **changes):
 def fill(home, answers=10_000):
     """Add answers to the store in the folder `home`: four a problem, over the whole bank."""
     rng, entries = Random(answers), list(Bank().entries.values())
-    records = []
+    records, a_day = [], max(10, answers // 1000)
     for number in range(answers):
         problem, part = divmod(number, 4)
         entry = entries[problem % len(entries)]
-        fields = {"question": entry.id, "topic": entry.topic, "parts": 4, "day": problem // 10}
+        fields = {"question": entry.id, "topic": entry.topic, "parts": 4, "day": problem // a_day}
         if rng.random() < 0.2:
             fields |= {"verdict": "wrong", "misconception": "slip", "misconception_title": "A slip"}
         records.append(record(f"made-up/{problem}", "abcd"[part], **fields))
