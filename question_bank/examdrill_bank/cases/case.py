@@ -3,7 +3,7 @@
 from random import Random
 
 from examdrill.author import pick
-from examdrill_bank.cases.exhibits import exploration, trees
+from examdrill_bank.cases.exhibits import exploration, reduction, trees
 from examdrill_bank.cases.exhibits.regression import Regression
 from examdrill_bank.cases.fitting import Unclear
 from examdrill_bank.cases.plan import Plan
@@ -21,7 +21,6 @@ class Case:
         self.gaps = exploration.gaps(plan, data)
         self.levels = exploration.levels(plan, data)
         self.correlations = exploration.correlations(plan, data)
-        self.loadings = exploration.loadings(plan, data)
         self.glm = Regression(plan, data)
         self.spread = exploration.spread(plan, data)
         self.audit = exploration.audit(plan, data)
@@ -30,6 +29,9 @@ class Case:
         self.tree = trees.SingleTree(plan, data)
         self.summary, self.selection = self.glm.summary, self.glm.selection
         self.intercept = self.glm.intercept_at_medians(but=self.story.gappy.name)
+        self.reduction: reduction.Clusters | reduction.Loadings = (
+            reduction.clusters(rng, plan, data) if plan.clusters else reduction.loadings(plan, data)
+        )
         self.ensemble: trees.Forest | trees.Boosting = (
             trees.Forest(rng, plan, data)
             if plan.ensemble == "forest"

@@ -3,6 +3,7 @@
 from examdrill.author import CaseStudy, Code
 from examdrill_bank.cases import preparation
 from examdrill_bank.cases.case import Case
+from examdrill_bank.cases.exhibits.reduction import Loadings
 from examdrill_bank.cases.script import script
 from examdrill_bank.cases.simulation import as_csv
 from examdrill_bank.cases.tasks import advice, exploring, features, framing, glms, trees
@@ -33,7 +34,7 @@ def paper(case: Case) -> CaseStudy:
         preparation.filling(case.plan),
         case.correlations.listing,
         preparation.reducing(case.plan),
-        case.loadings.listing,
+        *([case.reduction.listing] if isinstance(case.reduction, Loadings) else []),
         case.selection,
         case.summary,
         case.tree.listing,

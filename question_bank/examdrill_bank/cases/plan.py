@@ -22,7 +22,8 @@ class Plan:
 
     `levels` has the grouping's `thin` level and one in each role beside it, of which one is
     `proposed` as its partner. The relative is the riskier of its kind if `is_relative_above`.
-    `interaction` is its sign, or 0. An `idle` predictor has no effect.
+    `interaction` is its sign, or 0. The four measures fall in so many `clusters`, or else are
+    left to principal components. An `idle` predictor has no effect.
     """
 
     name: str
@@ -37,6 +38,8 @@ class Plan:
     levels: dict[Role, str]
     is_relative_above: bool
     proposed: Role
+    has_slight_levels: bool
+    clusters: int
     has_one_theme: bool
     idle: Idle
     is_curved: bool
@@ -97,6 +100,7 @@ def draw_plan(rng: Random, name: str | None = None) -> Plan:
     s, is_above, is_curved = story_named(name), rng.random() < 0.5, rng.random() < 0.6
     own, other = rng.sample(list(s.grouping.kinds.values()), 2)
     thin, twin = rng.sample(own[:2] if is_above else own[1:], 2)
+    proposed: Role = rng.choice(("twin", "twin", "relative", "lookalike"))
     possible: list[tuple[str, Fault]] = [
         (rng.choice([s.steady, s.twin]).name, "code"),
         (s.skewed.name, "impossible"),
@@ -119,7 +123,9 @@ def draw_plan(rng: Random, name: str | None = None) -> Plan:
             "stranger": other[0 if is_above else 2],
         },
         is_relative_above=is_above,
-        proposed=rng.choice(("twin", "twin", "relative", "lookalike")),
+        proposed=proposed,
+        has_slight_levels=proposed != "relative" and rng.random() < 0.7,
+        clusters=rng.choice((2, 3, 4)) if rng.random() < 0.4 else 0,
         has_one_theme=rng.random() < 0.5,
         idle=rng.choice(("skewed", "measures", "none")),
         is_curved=is_curved,

@@ -12,6 +12,12 @@ from examdrill_bank.cases.stories import SCORING_STEP, Numeric
 _GAP_SHARES = {"flag": (0.09, 0.18), "fill": (0.09, 0.2), "rows": (0.003, 0.005)}
 _THIN_SHARE = 0.027
 _GAMMA_SHAPE = 4
+# Where each number of clusters lies, by the two causes behind the four measures.
+_CENTRES = {
+    2: [(-1.0, -0.9), (1.0, 0.9)],
+    3: [(-1.0, -1.0), (1.4, -0.2), (-0.2, 1.4)],
+    4: [(-1.1, -1.1), (1.0, -0.9), (-0.9, 1.0), (1.1, 1.1)],
+}
 # A yes or a no says less than a count or an amount, so its effects must be larger to show.
 _ON_LOG_ODDS = 1.9
 
@@ -78,7 +84,8 @@ class _Draws:
 
     def factors(self) -> None:
         plan, s, rng = self.plan, self.story, self.rng
-        way = 1 if plan.is_relative_above else -1
+        # Its effects are sometimes slight, so that it is not always the strongest predictor.
+        way = (1 if plan.is_relative_above else -1) * (0.5 if plan.has_slight_levels else 1)
         effects = {"twin": 0, "relative": 0.5 * way, "lookalike": 0, "stranger": -0.3 * way}
         shares = np.cumsum([rng.uniform(0.6, 1.4) for _ in effects])
         edges = _THIN_SHARE + (1 - _THIN_SHARE) * np.array([0, *shares[:-1]]) / shares[-1]
@@ -92,17 +99,15 @@ class _Draws:
         self.risk += alone * first + alone * second + 0.42 * plan.interaction * (first & second)
 
     def measures(self) -> None:
-        """Each pair shares a cause, and the two causes are nearly one or nearly unrelated."""
-        chance, size = self.chance, self.size
-        link = self.rng.uniform(*((0.92, 0.99) if self.plan.has_one_theme else (0.15, 0.3)))
-        first = chance.bell(size)
-        second = link * first + (1 - link**2) ** 0.5 * chance.bell(size)
+        """Each pair shares a cause."""
+        chance, size, clusters = self.chance, self.size, self.plan.clusters
+        first, second = self._clustered_causes() if clusters else self._linked_causes()
         for column, cause in zip(self.story.measures, (first, first, second, second), strict=True):
-            r = self.rng.uniform(0.8, 0.96)
+            r = self.rng.uniform(0.92 if clusters else 0.8, 0.96)
             mixed = cause + self.rng.uniform(-0.12, 0.12) * (first + second - cause)
             self._place(column, r * mixed + (1 - r * r) ** 0.5 * chance.bell(size))
         if self.plan.idle != "measures":
-            self.risk += 0.07 * (first + second)
+            self.risk += (0.1 if clusters else 0.07) * (first + second)
 
     def target(self, exposure: Array) -> Array:
         plan = self.plan
@@ -144,6 +149,18 @@ class _Draws:
                 data[name][chosen] = -(2 * (data[name][chosen] // 2) + 2)
             else:
                 data[name][chosen] = 999 if fault == "code" else self.rng.choice("YN")
+
+    def _linked_causes(self) -> tuple[Array, Array]:
+        """They are nearly one, or nearly unrelated."""
+        link = self.rng.uniform(*((0.92, 0.99) if self.plan.has_one_theme else (0.15, 0.3)))
+        first = self.chance.bell(self.size)
+        return first, link * first + (1 - link**2) ** 0.5 * self.chance.bell(self.size)
+
+    def _clustered_causes(self) -> tuple[Array, Array]:
+        centres = np.array(_CENTRES[self.plan.clusters])
+        own = centres[(self.chance.uniform(self.size) * len(centres)).astype(int)]
+        first, second = (place + 0.25 * self.chance.bell(self.size) for place in own.T)
+        return first, second
 
     def _outcomes(self, means: Array) -> Array:
         """For an event, the means are odds."""

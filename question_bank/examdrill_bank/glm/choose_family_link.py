@@ -271,6 +271,8 @@ class ChooseFamilyLink(TargetSummary):
         part.model(f"""In our data {self.evidence}. I chose a {best} distribution because it suits
             {entry["suits"]}. I chose {a(self.link)} link because it {does}.""")
         part.point(f"Ties the {best} to the data: {entry['suits']}.")
+        if best == "gamma":
+            part.add("An inverse Gaussian earns this too.")
         part.point(f"Ties the {self.link} link to the kind of effect that is wanted.")
         part.weak(entry["weak"])
         part.why(f"{entry['flaw']} Nor does it tie the link to the effects.")

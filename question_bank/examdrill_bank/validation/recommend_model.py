@@ -257,7 +257,7 @@ class RecommendModel(Question):
             is_behind = self._best(self._rivals) == opaque
             part.model("That is not as good, but every" if is_behind else "Also, every")
             part.model(f"""prediction must be explained, and only a formula or one set of rules
-                allows that. The {MODELS[opaque]} blends hundreds of trees.""")
+                allows that. The {MODELS[opaque]} blends many trees.""")
             part.point("Says that the need to explain each prediction rules out the ensembles.")
         else:
             part.model("No other did better, and accuracy is all that this use calls for.")

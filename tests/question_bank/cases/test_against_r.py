@@ -1,6 +1,7 @@
 """Real R reads each story's two files, prints the listings, and works the keys out for itself."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -28,6 +29,9 @@ score <- function(predicted) {{
 say("cells", pooled(data, data[c("{second}", "{first}")]))
 say("gaps", table(data${flag}))
 say("share", 100 * summary(pca)$importance[2, 1])
+set.seed(1)
+z <- scale(train[rownames(pca$rotation)])
+say("within", sapply(1:6, function(k) suppressWarnings(kmeans(z, k, 30, 5))$tot.withinss))
 say("step", rownames(drop1(model))[which.min(drop1(model)$AIC)])
 say("level", effect(list({grouping} = "{old}"), list({grouping} = "{new}")))
 say("slope", effect(list({gappy} = 0), list({gappy} = {rise})))
@@ -98,7 +102,7 @@ def is_rounded(cell, exactly):
 @pytest.mark.parametrize("story", STORIES)
 def test_r_prints_every_listing(story, outputs):
     shown = listings(drawn(story)[1])
-    assert len(shown) == 7
+    assert len(shown) >= 6
     assert [listing for listing in shown if not is_printed(listing, outputs[story])] == []
 
 
@@ -125,7 +129,14 @@ def test_keys_agree_with_r(story, outputs):
         p / (1 - p) if case.plan.is_event else p for p in figures(output, "cells")
     )
     assert value(tasks[3]["ratio"]) == pytest.approx(within / without, rel=0.01)
-    assert value(tasks[5]["share"]) == pytest.approx(*figures(output, "share"), abs=0.06)
+    if "share" in tasks[5]:
+        assert value(tasks[5]["share"]) == pytest.approx(*figures(output, "share"), abs=0.06)
+    else:
+        within = figures(output, "within")
+        assert list(map(float, case.reduction.within)) == pytest.approx(within, rel=0.05)
+        gains = [a - b for a, b in pairwise(within)]
+        bends = [a / b for a, b in pairwise(gains)]
+        assert value(tasks[5]["elbow"]) == 2 + bends.index(max(bends))
     assert [tasks[7]["step"].answer] == said(output, "step")
     level, slope, joint = map(value, study.tasks[8].parts[:3])
     if not case.plan.is_event:

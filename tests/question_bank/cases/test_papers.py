@@ -119,7 +119,6 @@ def test_the_model_to_use_is_the_best_on_test_that_meets_the_need(story, seed):
         (4, "brief", "could go"),
         (4, "interaction", "needs the interaction"),
         (5, "explain", "would not merge"),
-        (6, "reduce", "loses too much"),
         (12, "validate", "U-shaped"),
         (12, "advice", "recommend the GLM"),
     ],
@@ -127,6 +126,13 @@ def test_the_model_to_use_is_the_best_on_test_that_meets_the_need(story, seed):
 def test_the_right_advice_differs_between_papers(task, part, advice):
     answers = [parts(drawn(*paper)[1].tasks[task - 1])[part].answer for paper in PAPERS]
     assert 2 <= sum(advice in answer for answer in answers) <= len(PAPERS) - 2
+
+
+def test_papers_differ_in_their_methods_and_in_the_advice_on_them():
+    tasks = [drawn(*paper)[1].tasks for paper in PAPERS]
+    assert {own[10].question for own in tasks} == {"variable-importance", "boosting-tuning"}
+    answers = " ".join(p.answer for own in tasks for p in own[5].parts if p.kind == "written")
+    assert all(advice in answers for advice in ("loses too much", "is reasonable", "worth trying"))
 
 
 def test_no_planted_lesson_is_much_commoner_than_its_opposite():
@@ -140,6 +146,7 @@ def test_no_planted_lesson_is_much_commoner_than_its_opposite():
 def test_the_script_depends_on_no_lesson_but_the_choices_that_the_paper_states(story):
     def blind(case, study):
         script, plan = " ".join(study.files["exhibits.R"].split()), case.plan
+        script = re.sub(r"round\(pca\S+ (\S+ )?\d\) ", "", script)
         script = re.sub(r"data\$(log|sqrt)_\S+ <- \S+ |\b(log|sqrt)_", "", script)
         return re.sub(f'"({plan.thin}|{plan.levels["twin"]})"', "", script)
 
@@ -148,7 +155,7 @@ def test_the_script_depends_on_no_lesson_but_the_choices_that_the_paper_states(s
 
 def test_one_seed_gives_the_same_files_on_any_machine():
     files = draw(Random(1)).files
-    assert hashlib.sha256("".join(files.values()).encode()).hexdigest()[:12] == "39696176d9f5"
+    assert hashlib.sha256("".join(files.values()).encode()).hexdigest()[:12] == "31a3adc81d47"
 
 
 def test_numpy_waits_until_a_case_is_drawn():

@@ -17,7 +17,6 @@ from examdrill_bank.cases.plan import Plan
 from examdrill_bank.cases.preparation import Prepared
 from examdrill_bank.cases.rounding import figure, to_digits
 from examdrill_bank.cases.script import listing
-from examdrill_bank.common.printouts.prcomp import printed
 from examdrill_bank.common.printouts.summary import as_printed, frame_summary, vector_summary
 from examdrill_bank.common.printouts.tables import column, frame
 from examdrill_bank.common.statistics.descriptive import Summary, bin_counts, quartiles
@@ -56,12 +55,6 @@ class Spread(NamedTuple):
 
 class Correlations(NamedTuple):
     matrix: dict[str, tuple[Decimal, ...]]
-    listing: Code
-
-
-class Loadings(NamedTuple):
-    loadings: dict[str, tuple[Decimal, ...]]
-    deviations: tuple[Decimal, ...]
     listing: Code
 
 
@@ -165,18 +158,9 @@ def levels(plan: Plan, data: Prepared) -> dict[str, Group]:
     thin = groups[plan.thin].mean
     for role, name in plan.levels.items():
         gap = abs(Fraction(groups[name].mean) / Fraction(thin) - 1)
-        if role != "stranger":
+        if role in ("twin", plan.proposed):
             insist(gap >= UNLIKE if role == "relative" else gap <= ALIKE, "the levels are unclear")
     return groups
-
-
-def loadings(plan: Plan, data: Prepared) -> Loadings:
-    rows = zip(plan.story.measures, data.pca.loadings, strict=True)
-    shown = {measure.name: tuple(figure(x, 2) for x in row[:2]) for measure, row in rows}
-    deviations = tuple(figure(deviation, 3) for deviation in data.pca.deviations)
-    share = deviations[0] ** 2 * 25
-    insist(share > 75 if plan.has_one_theme else share < 60, "the components are unclear")
-    return Loadings(shown, deviations, printed(shown, deviations, whole=True))
 
 
 def _group(plan: Plan, data: Prepared, rows: Array) -> Group:

@@ -6,18 +6,21 @@ parts. A choice that a later task shows is asked for only in writing, where reas
 
 from dataclasses import replace as replaced
 from decimal import Decimal
+from inspect import getfile
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
-from examdrill.author import Page, Problem
+from examdrill.author import Page, Problem, Question
 from examdrill.author import fmt, given
 from examdrill_bank.cases.case import Case
 from examdrill_bank.common.businesses import general
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event, Response
 from examdrill_bank.common.businesses.variables import Factor, Variable
+from examdrill_bank.common.claims import judge_claim
 
 
 def case_field() -> Any:
@@ -29,6 +32,12 @@ def finished(page: Page, title: str, area: str, question: str, *points: int) -> 
     problem = page.problem()
     parts = [replace(part, marks=n) for part, n in zip(problem.parts, points, strict=True)]
     return replace(problem, parts=parts, title=title, area=area, question=question)
+
+
+def judge_pooled_claim(page: Page, case: Case, question: type[Question], claim: str) -> None:
+    """One from the pool that lies beside a question's file."""
+    facts = {"case": case.records.case, "cases": case.records.cases, "target": case.story.measure}
+    judge_claim(page, Path(getfile(question)).with_suffix(".toml"), claim, **facts)
 
 
 def chooser(case: Case, task: str) -> Random:

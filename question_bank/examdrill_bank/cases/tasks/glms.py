@@ -115,8 +115,8 @@ class _Selection(StepwiseOutput):
 def select(case: Case) -> Problem:
     page, s, plan, (function, reshaped) = Page(), case.story, case.plan, case.plan.reshaped
     page.say(f"""Whatever you advised, your assistant has moved the {plan.thin} rows into the level
-        {plan.levels["twin"]}, has kept only `PC1` of the components, and has left out
-        `{s.twin.name}` to keep the models small.""")
+        {plan.levels["twin"]}, has summed up the four columns of Task 6 by their first principal
+        component, `PC1`, and has left out `{s.twin.name}` to keep the models small.""")
     if function:
         words = "natural log" if function == "log" else "square root"
         page.add(f"The column `{reshaped}` is the {words} of `{s.skewed.name}`.")

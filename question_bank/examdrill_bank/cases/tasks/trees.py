@@ -3,18 +3,15 @@
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil
-from pathlib import Path
 from typing import get_args
 
 from examdrill.author import Page, Problem
 from examdrill.author import exact, fmt, pick
-from examdrill_bank import trees
 from examdrill_bank.cases.case import Case
 from examdrill_bank.cases.exhibits.trees import RATE, Boosting, Forest
 from examdrill_bank.cases.fitting.ensembles import BOOSTED_DEPTH, MTRY, TREES
 from examdrill_bank.cases.fitting.tree import Condition
-from examdrill_bank.cases.tasks import chooser, finished, measure, said
-from examdrill_bank.common.claims import judge_claim
+from examdrill_bank.cases.tasks import chooser, finished, judge_pooled_claim, measure, said
 from examdrill_bank.common.statistics.grown_tree import path_to
 from examdrill_bank.common.wording import coded
 from examdrill_bank.trees._boosting_errors import error_curves
@@ -134,7 +131,7 @@ def _forest(case: Case, forest: Forest) -> Problem:
     statements = rng.sample(get_args(Statement), 3)
     ask_statements(page, question.totals, case.story.measure, statements)
     claim = rng.choice([claim for claim in get_args(Claim) if claim not in statements])
-    _judge(page, case, "variable_importance", claim)
+    judge_pooled_claim(page, case, VariableImportance, claim)
     return finished(page, "Read a random forest", "pa.5", "variable-importance", 2, 3)
 
 
@@ -145,10 +142,5 @@ def _boosting(case: Case, boosting: Boosting) -> Problem:
         rows were held out for validation. The errors are those in `{case.plan.target.name}`.""")
     question = _Tuning(rate=RATE, curve=tuple(boosting.curve))
     question.write(page, rng.choice(pick.decimals("0.02 0.04 0.05 0.1")))
-    _judge(page, case, "boosting_tuning", rng.choice(_BOOSTING_CLAIMS))
+    judge_pooled_claim(page, case, BoostingTuning, rng.choice(_BOOSTING_CLAIMS))
     return finished(page, "Tune a boosted model", "pa.5", "boosting-tuning", 1, 1, 3)
-
-
-def _judge(page: Page, case: Case, pool: str, claim: str) -> None:
-    facts = {"case": case.records.case, "cases": case.records.cases, "target": case.story.measure}
-    judge_claim(page, Path(trees.__file__).with_name(f"{pool}.toml"), claim, **facts)
