@@ -133,7 +133,8 @@ def test_keys_agree_with_r(story, outputs):
         assert value(tasks[5]["share"]) == pytest.approx(*figures(output, "share"), abs=0.06)
     else:
         within = figures(output, "within")
-        assert list(map(float, case.reduction.within)) == pytest.approx(within, rel=0.05)
+        # Away from the elbow, different starts end at different local optima.
+        assert list(map(float, case.reduction.within)) == pytest.approx(within, rel=0.1)
         gains = [a - b for a, b in pairwise(within)]
         bends = [a / b for a, b in pairwise(gains)]
         assert value(tasks[5]["elbow"]) == 2 + bends.index(max(bends))

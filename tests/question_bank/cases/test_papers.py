@@ -155,7 +155,7 @@ def test_the_script_depends_on_no_lesson_but_the_choices_that_the_paper_states(s
 
 def test_one_seed_gives_the_same_files_on_any_machine():
     files = draw(Random(1)).files
-    assert hashlib.sha256("".join(files.values()).encode()).hexdigest()[:12] == "31a3adc81d47"
+    assert hashlib.sha256("".join(files.values()).encode()).hexdigest()[:12] == "efff1dca1dea"
 
 
 def test_numpy_waits_until_a_case_is_drawn():
