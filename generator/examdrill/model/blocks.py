@@ -63,5 +63,15 @@ def table(
     return Table(heads, body, align, caption)
 
 
+def sections(blocks: Iterable[Block]) -> list[list[Block]]:
+    """Each heading starts one."""
+    found: list[list[Block]] = []
+    for block in blocks:
+        if isinstance(block, Heading) or not found:
+            found.append([])
+        found[-1].append(block)
+    return found
+
+
 def _cells(row: Iterable[Cell]) -> tuple[str, ...]:
     return tuple([cell if isinstance(cell, str) else num(cell) for cell in row])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from examdrill.markup.prose import plain
-from examdrill.model.blocks import Block, Bullets, Heading, Table, table
+from examdrill.model.blocks import Block, Bullets, Table, sections, table
 from examdrill.model.problem import Problem
 from examdrill.model.sheets import Mock, Sheet
 from examdrill.model.view import KEY_HEADING, RUBRIC, Prompt, Solution, prompts
@@ -45,12 +45,7 @@ class Wording:
 
     def back(self, sheet: Sheet) -> list[list[Block]]:
         """The pages that follow the last problem. Each heading of the appendix starts one."""
-        pages: list[list[Block]] = []
-        for block in sheet.appendix:
-            if isinstance(block, Heading) or not pages:
-                pages.append([])
-            pages[-1].append(block)
-        return pages
+        return sections(sheet.appendix)
 
     def key(self, sheet: Sheet) -> list[Block]:
         """What opens the solutions in place of a list of every part's key, if anything does."""

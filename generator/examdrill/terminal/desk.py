@@ -12,6 +12,7 @@ from examdrill.numbers.notation import counted, listing
 from examdrill.study.quiz.rules import NotAllowed, TimeUp
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.study.quiz.views import PartView, ProblemView
+from examdrill.study.quiz.words import duration
 from examdrill.terminal import feedback, views
 from examdrill.terminal.commands import Command, command_ending, command_in, points_in, target_in
 from examdrill.terminal.heartbeat import Heartbeat
@@ -271,7 +272,7 @@ class Desk:
         label = label if self.is_lettered else label[:-1]
         left = self.sitting.view().seconds_left
         if left is not None and self.rules.live:
-            label = f"[{views.duration(left)} left] {label}"
+            label = f"[{duration(left)} left] {label}"
         return f"{label}> "
 
 

@@ -258,7 +258,7 @@ class Exam:
         blank = [
             name
             for place in places
-            for name in ([str(place.number)] if _is_blank(place) else place.unanswered)
+            for name in ([str(place.number)] if place.is_blank else place.unanswered)
         ]
         parts = sum(len(place.unanswered) for place in places)
         count = counted(parts, "part" if self._desk.is_lettered else self._noun)
@@ -271,10 +271,6 @@ def _number(label: str) -> int:
     return int(label[:-1])
 
 
-def _is_blank(place: Place) -> bool:
-    return bool(place.labels) and place.unanswered == place.labels
-
-
 def _cell(place: Place, digits: int) -> str:
-    state = " " if _is_blank(place) else "-" if place.unanswered else "x"
+    state = " " if place.is_blank else "-" if place.unanswered else "x"
     return f"{place.number:{digits}}[{state}]{'!' if place.flagged else ' '}"

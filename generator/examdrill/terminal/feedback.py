@@ -1,33 +1,18 @@
 """What a learner is told about one part."""
 
-from fractions import Fraction
-
 from examdrill.markup.prose import plain
 from examdrill.model.view import CHECKLIST_HEADING, Working
-from examdrill.numbers.notation import counted
-from examdrill.study.progress.words import short
 from examdrill.study.quiz.views import Feedback, PartView, ProblemView
+from examdrill.study.quiz.words import VERDICTS, ending
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT, show_notes, show_working
 
-_VERDICTS = {
-    "right": ("Right.", "green"),
-    "carried": ("Carried forward.", "green"),
-    "partial": ("Partly right.", "yellow"),
-    "wrong": ("Wrong.", "red"),
-    "unreadable": ("Unreadable.", "yellow"),
-    "blank": ("Not answered.", "yellow"),
-    "unmarked": ("Not marked.", "yellow"),
-}
-
-
-def marks_out_of(earned: Fraction | float, marks: int) -> str:
-    return f"{short(earned)} of {counted(marks, 'mark')}"
+_COLOURS = {"right": "green", "caution": "yellow", "wrong": "red"}
 
 
 def show_first_miss(screen: Screen, first: Feedback) -> None:
-    verdict, colour = _VERDICTS[first.verdict]
-    screen.say(f"**{verdict}**", colour, indent=INDENT)
+    verdict, tone, _ = VERDICTS[first.verdict]
+    screen.say(f"**{verdict}**", _COLOURS[tone], indent=INDENT)
     _show_diagnosis(screen, first)
     screen.say("Try once more for half of the marks left, or type ? or skip.", "dim", indent=INDENT)
 
@@ -37,12 +22,8 @@ def show_result(screen: Screen, part: PartView, told: Feedback | None = None) ->
     first, last = part.feedback[0], part.feedback[-1]
     retried = len(part.feedback) > 1
     if retried or not told:
-        verdict, colour = _VERDICTS[last.verdict]
-        if retried and last.verdict in ("right", "carried"):
-            verdict = verdict.replace(".", " at the second try.")
-        marks = marks_out_of(part.earned or Fraction(0), part.prompt.marks)
-        earned = "" if last.verdict == "unmarked" else f" {marks}."
-        screen.say(f"**{verdict}**{earned}", colour, indent=INDENT)
+        verdict, tone, marks = ending(part)
+        screen.say(f"**{verdict}** {marks}".strip(), _COLOURS[tone], indent=INDENT)
         _show_diagnosis(screen, last)
     if told and told.note != first.note and (not retried or first.note != last.note):
         screen.say(f"Your first try: {first.note}", indent=INDENT)

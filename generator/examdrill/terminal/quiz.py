@@ -9,7 +9,8 @@ from examdrill.model.blocks import Code
 from examdrill.numbers.notation import counted
 from examdrill.study.progress.shelf import Shelved
 from examdrill.study.quiz.rules import NotAllowed
-from examdrill.terminal import feedback, results, review, views
+from examdrill.study.quiz.words import duration
+from examdrill.terminal import feedback, results, review
 from examdrill.terminal.desk import Desk, Stopped
 from examdrill.terminal.dialogue import Dialogue
 from examdrill.terminal.exam import Discarded, Exam
@@ -54,7 +55,7 @@ def _described(sitting: Shelved) -> str:
     if sitting.stage == "handed in":
         words.append("handed in")
     elif sitting.seconds_left is not None:
-        words.append(f"{views.duration(sitting.seconds_left)} left")
+        words.append(f"{duration(sitting.seconds_left)} left")
     return ", ".join(words)
 
 
@@ -111,7 +112,7 @@ def _keep(desk: Desk) -> None:
     elif view.seconds_left is None:
         desk.screen.say("Your answers are kept. To go on:")
     else:
-        left = views.duration(view.seconds_left)
+        left = duration(view.seconds_left)
         desk.screen.say(f"Your answers are kept, and the clock is paused at {left}. To go on:")
     desk.screen.block(Code("examdrill quiz --resume"))
 

@@ -2,19 +2,16 @@
 
 from math import ceil
 
-from examdrill.bank.discovery import ID_PATTERN, Bank
+from examdrill.bank.discovery import Bank
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Code, Table
-from examdrill.numbers.notation import counted
 from examdrill.study.progress.mocks import Points
 from examdrill.study.progress.words import whole_percent
 from examdrill.study.quiz.views import Results
-from examdrill.terminal import feedback
+from examdrill.study.quiz.words import advice_on, duration, remarks_on, score_of
 from examdrill.terminal.progress import out_of
 from examdrill.terminal.screen import Screen
-from examdrill.terminal.views import duration
 
-_MOST_TO_PRACTISE = 3
 _MOST_MISTAKES = 10
 _MOST_TITLED = 13
 _COLUMNS = 3
@@ -23,24 +20,9 @@ _COLUMNS = 3
 def show_score(screen: Screen, result: Results) -> None:
     screen.rule("Result")
     if result.marks:
-        marks = feedback.marks_out_of(result.earned, result.marks)
-        screen.say(f"**Score: {marks} ({whole_percent(result.earned / result.marks)}).**")
-    else:
-        screen.say("No part was marked, so there is no score.")
-    if result.machine_marked.marks and result.self_marked.marks:
-        machine, own = (
-            feedback.marks_out_of(points.earned, points.marks)
-            for points in (result.machine_marked, result.self_marked)
-        )
-        screen.say(f"Machine-marked: {machine}. Self-marked: {own}.")
-    if result.unanswered:
-        screen.say(f"That includes {counted(result.unanswered, 'part')} left unanswered.")
-    if result.unmarked:
-        screen.say(f"It leaves out {counted(result.unmarked, 'unmarked written part')}.")
-    if result.marks and result.unfinished:
-        screen.say(f"You stopped with {counted(result.unfinished, 'problem')} unfinished.")
-    if result.seconds is not None:
-        screen.say(f"Time taken: {duration(result.seconds)}.")
+        screen.say(f"**Score: {score_of(result)}.**")
+    for remark in remarks_on(result):
+        screen.say(remark)
     for table in (_areas(result), _times(result)):
         if table.rows:
             screen.say()
@@ -48,11 +30,11 @@ def show_score(screen: Screen, result: Results) -> None:
 
 
 def _areas(result: Results) -> Table:
-    is_mixed = bool(result.machine_marked.marks and result.self_marked.marks)
+    is_mixed = result.is_mixed
     rows = []
     for area in result.areas:
         apart = area.machine_marked, area.self_marked
-        whole = Points(sum(p.earned for p in apart), sum(p.marks for p in apart))
+        whole = area.whole
         cells = map(out_of, (*apart, whole) if is_mixed else (whole,))
         share = whole_percent(whole.earned / whole.marks)
         rows.append((plain(f"{area.id} {area.title}"), *cells, share))
@@ -91,12 +73,12 @@ def show_advice(screen: Screen, result: Results, bank: Bank) -> None:
 
 def _advice(result: Results, bank: Bank) -> list[str]:
     only = " --written" * result.written
-    entries = [bank.entries[name] for name in result.to_practise if name in bank.entries]
-    if not entries:
+    questions, mistake, topic = advice_on(result, bank)
+    if not questions:
         return [f"examdrill quiz{only}", f"examdrill progress{only}"]
-    advice = [f"examdrill quiz{only} {' '.join(e.id for e in entries[:_MOST_TO_PRACTISE])}"]
-    if result.to_drill and ID_PATTERN.fullmatch(result.to_drill):
-        advice.append(f"examdrill quiz --mistake {result.to_drill}")
-    if not entries[0].own:
-        advice.append(f"examdrill show {entries[0].topic}")
+    advice = [f"examdrill quiz{only} {' '.join(entry.id for entry in questions)}"]
+    if mistake:
+        advice.append(f"examdrill quiz --mistake {mistake}")
+    if topic:
+        advice.append(f"examdrill show {topic}")
     return advice

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from examdrill.markup.prose import plain
 from examdrill.study.quiz.views import ProblemScore, ProblemView, Results
+from examdrill.study.quiz.words import duration, marks_out_of
 from examdrill.terminal import feedback, views
 from examdrill.terminal.commands import command_in
 from examdrill.terminal.desk import Desk
@@ -47,7 +48,7 @@ def go_through_misses(desk: Desk, result: Results) -> None:
 def _show_marked(desk: Desk, problem: ProblemView, score: ProblemScore, *, with_stem: bool) -> None:
     screen = desk.screen
     screen.rule(f"{problem.heading}: {plain(problem.title)}")
-    facts = [feedback.marks_out_of(score.earned, score.marks), views.duration(score.seconds)]
+    facts = [marks_out_of(score.earned, score.marks), duration(score.seconds)]
     facts += ["flagged"] * problem.flagged
     facts += [plain(" ".join(problem.area))] if problem.area else []
     screen.say(", ".join(facts), "dim")

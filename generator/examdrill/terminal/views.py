@@ -12,14 +12,6 @@ from examdrill.terminal.screen import Screen
 INDENT = 4
 
 
-def duration(seconds: float) -> str:
-    """Such as 4:07 or 3:29:58."""
-    minutes, rest = divmod(round(seconds), 60)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
-    )
-
-
 def show_stem(screen: Screen, title: str, stem: Iterable[Block], place: str = "") -> None:
     screen.rule(": ".join(filter(None, (place, plain(title)))))
     screen.say()

@@ -174,13 +174,15 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return self._in_reach(self.expected, value) or rounded(self.expected, places) == value
 
     def _quantity(self, typed: str) -> "Quantity":
+        return self.quantity(typed, is_grouped=abs(self.expected or 0) >= 1000)
+
+    def quantity(self, typed: str, *, is_grouped: bool) -> "Quantity":
+        """The reading, in which the key has no say. Raises Unreadable."""
         from examdrill.typed.quantity import read_quantity
         from examdrill.typed.statements import Asked
 
         declarations = self.unit, self.labels, self.change, self.cutoff, self.percent, self.places
-        return read_quantity(
-            typed, Asked(*declarations, is_grouped=abs(self.expected or 0) >= 1000)
-        )
+        return read_quantity(typed, Asked(*declarations, is_grouped=is_grouped))
 
     def _fault_of_form(self, expected: Fraction, value: Fraction, quantity: "Quantity") -> str:
         """Why the right size of number is still not the answer, if that is so."""

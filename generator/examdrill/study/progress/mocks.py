@@ -18,6 +18,11 @@ class AreaScore(Struct, frozen=True):
     machine_marked: Points
     self_marked: Points
 
+    @property
+    def whole(self) -> Points:
+        machine, own = self.machine_marked, self.self_marked
+        return Points(machine.earned + own.earned, machine.marks + own.marks)
+
 
 class MockScore(Struct, frozen=True, kw_only=True):
     """`marks` is the whole paper's, of which `unmarked` are for writing that nobody has marked.

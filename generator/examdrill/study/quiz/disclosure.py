@@ -48,6 +48,7 @@ def sitting_view(state: State, now: datetime) -> SittingView:
         position=state.position,
         remaining=state.remaining,
         seconds_left=state.seconds_left(now),
+        paused=state.rules.timed and state.stage == "working" and state.watch.heard is None,
         left_out=state.left_out,
     )
 

@@ -28,6 +28,11 @@ class Rules(Struct, frozen=True):
         return self.live and not self.exam
 
     @property
+    def timed(self) -> bool:
+        """Whether the clock matters, with or without a limit."""
+        return self.exam or bool(self.minutes)
+
+    @property
     def second_tries(self) -> bool:
         return self.coaching and not self.by_hand
 

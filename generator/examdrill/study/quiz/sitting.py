@@ -18,6 +18,7 @@ from examdrill.study.progress.store import Store
 from examdrill.study.quiz import disclosure
 from examdrill.study.quiz.decks import Deck
 from examdrill.study.quiz.disclosure import may_self_mark, offers, part_view, problem_view
+from examdrill.study.quiz.echo import echo
 from examdrill.study.quiz.keeper import Damaged, Keeper
 from examdrill.study.quiz.records import record_of
 from examdrill.study.quiz.rules import NotAllowed, Rules, TimeUp
@@ -133,10 +134,16 @@ class Sitting:
             return False
         return not isinstance(part, Written)
 
+    def echo(self, label: str, typed: str) -> str:
+        """What a calculation for the open part comes to, if anything. The key has no say in it."""
+        with self._keeper.reading() as state:
+            part = self._open_part(state, label)[1].part
+        return echo(part, typed)
+
     def tick(self) -> None:
         """Save the clock, and start it if it is paused."""
         view = self.view()
-        if view.stage == "working" and (view.rules.exam or view.rules.minutes):
+        if view.stage == "working" and view.rules.timed:
             with self._changing():
                 pass
 

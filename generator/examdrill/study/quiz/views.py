@@ -85,6 +85,10 @@ class Place(Struct, frozen=True):
     unanswered: tuple[str, ...]
     flagged: bool
 
+    @property
+    def is_blank(self) -> bool:
+        return bool(self.labels) and self.unanswered == self.labels
+
 
 class PaperView(Struct, frozen=True, kw_only=True):
     """What may be called up at any time in a mock. `rules`, and `files` by name, are literal."""
@@ -112,6 +116,7 @@ class SittingView(Struct, frozen=True, kw_only=True):
     position: int
     remaining: int
     seconds_left: float | None
+    paused: bool
     left_out: tuple[str, ...]
 
 
@@ -146,3 +151,7 @@ class Results(Struct, frozen=True, kw_only=True):
     script: tuple[ProblemView, ...]
     scores: tuple[ProblemScore, ...]
     written: bool
+
+    @property
+    def is_mixed(self) -> bool:
+        return bool(self.machine_marked.marks and self.self_marked.marks)
