@@ -7,12 +7,13 @@ from typing import NamedTuple
 from examdrill.markup import math
 
 # As in Pandoc, math hugs its dollar signs and no digit follows it, so "$25 and $30" is money.
+# Each branch starts with a plain character, which lets the search skip all other text.
 _SPAN = re.compile(
     r"""\\(?P<literal>[\\$*`'"-])
       | `(?P<code>[^`]+)`
       | \$(?P<math>(?!\s)(?:\\.|[^$\\])++)(?<!\s)\$(?!\d)
       | \*\*(?P<strong>[^*]++)\*\*
-      | (?<![\w)])\*(?P<emphasis>(?!\s)[^*]++)(?<!\s)\*""",
+      | \*(?<![\w)]\*)(?P<emphasis>(?!\s)[^*]++)(?<!\s)\*""",
     re.VERBOSE,
 )
 _SPAN_START = re.compile(r"[\\`$*]")

@@ -32,7 +32,7 @@ class Bullets(Struct, frozen=True, tag="bullets"):
     items: tuple[str, ...]
 
 
-class Table(Struct, frozen=True, tag="table", omit_defaults=True):
+class Table(Struct, frozen=True, tag="table", omit_defaults=True, cache_hash=True):
     """Cells are prose. `align` has one of l, c and r for each column."""
 
     header: tuple[str, ...]

@@ -56,4 +56,4 @@ def _reading(block: Block) -> float:
 
 
 def _words(texts: Iterable[str]) -> float:
-    return _A_WORD * sum(len(text.split()) for text in texts)
+    return _A_WORD * len(" ".join(texts).split())

@@ -76,7 +76,9 @@ def grouped(value: Exact, places: int | None = None) -> str:
 
 def with_commas(written: str) -> str:
     """A written number with its thousands grouped. A fraction or a word is left as it is."""
-    return f"{Decimal(written):,f}" if _IN_THOUSANDS.fullmatch(written) else written
+    if len(written) < 4 or written[1] == "." or not _IN_THOUSANDS.fullmatch(written):
+        return written
+    return f"{Decimal(written):,f}"
 
 
 def money(value: Exact, places: int | None = None) -> str:

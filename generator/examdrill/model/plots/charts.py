@@ -56,13 +56,15 @@ def axis_over(title: str, values: Iterable[Exact | float], ticks: int = 6) -> Ax
 def _axis_between(title: str, low: float, high: float, ticks: int) -> Axis:
     least_step = max(high - low, abs(high) / 1e6) / ticks if high > low else abs(high) / ticks or 1
     power = floor(log10(least_step))
-    step = next(
-        step
-        for multiple in (1, 2, 5, 10)
-        if (step := Decimal(multiple).scaleb(power).normalize()) >= Decimal(str(least_step))
-    )
+    least = Decimal(str(least_step))
+    step = next(step for step in _round_steps(power) if step >= least)
     first, last = floor(Decimal(str(low)) / step), ceil(Decimal(str(high)) / step)
     return _stepped_axis(title, first, max(last, first + 1), step)
+
+
+@lru_cache(maxsize=64)
+def _round_steps(power: int) -> tuple[Decimal, ...]:
+    return tuple(Decimal(multiple).scaleb(power).normalize() for multiple in (1, 2, 5, 10))
 
 
 @lru_cache(maxsize=256)

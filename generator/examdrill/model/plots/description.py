@@ -38,7 +38,12 @@ def reading(axis: Axis, value: float) -> str:
         if below and above:
             return f"between {below[-1]} and {above[0]}"
         return f"past {below[-1]}" if below else f"before {above[0]}"
-    places = max(0, 2 - floor(log10(axis.high - axis.low)))
+    return _in_figures(value, max(0, 2 - floor(log10(axis.high - axis.low))))
+
+
+@lru_cache(maxsize=4096)
+def _in_figures(value: float, places: int) -> str:
+    """To one place more, where that makes it exact."""
     if round(value, places + 1) == round(value, 9):
         places += 1
     text = f"{round(value, places) + 0.0:,.{places}f}"

@@ -39,6 +39,7 @@ _OFFSETS = {
 # A path whose pen is a fill is closed. So is a clear one, which is white and has no outline.
 Pen = Stroke | Fill | Literal["axis", "grid", "clear"]
 Alignment = Literal["start", "middle", "end"]
+Lines = tuple[str, ...]
 # How much of a text lies before its point.
 SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
@@ -63,6 +64,12 @@ def lay_out(plot: Plot) -> Figure:
 def _scale(axis: Axis, start: int, length: int) -> Callable[[float], float]:
     """Where a value lies, to a tenth of a point. A class's plots ask for the same ones often."""
     return lru_cache(maxsize=256)(lambda value: round(start + axis.share(value) * length, 1))
+
+
+@lru_cache(maxsize=256)
+def _ticks(axis: Axis, start: int, length: int) -> tuple[tuple[float, str], ...]:
+    place = _scale(axis, start, length)
+    return tuple([(place(value), _minus(text)) for value, text in axis.ticks])
 
 
 @lru_cache(maxsize=256)
@@ -125,8 +132,7 @@ class _Layout:
     def _axes(self) -> None:
         plot, figure = self.plot, self.figure
         left, right, top, bottom = self.left, self.right, self.top, self.bottom
-        across = [(self._x(value), text) for value, text in plot.x.ticks]
-        up = [(self._y(value), text) for value, text in plot.y.ticks]
+        across, up = _ticks(plot.x, left, plot.width), _ticks(plot.y, bottom, -plot.height)
         if plot.grid:
             if not plot.x.named:
                 figure.paths += [("grid", ((x, top), (x, bottom))) for x, _ in across]
@@ -139,7 +145,7 @@ class _Layout:
             figure.paths.append(("axis", ((left, bottom), *ticks, (right, bottom))))
             drop = _LEADING if _is_crowded(plot.x, plot.width) else 0
             figure.texts += [
-                (x, bottom + 10 + n % 2 * drop, "middle", _minus(text))
+                (x, bottom + 10 + n % 2 * drop, "middle", text)
                 for n, (x, text) in enumerate(across)
             ]
             figure.height += 13 + drop
@@ -147,7 +153,7 @@ class _Layout:
         if up and plot.y_spine:
             spine = [(x, y) for y, _ in up for x in (left, left - 3, left)]
             figure.paths.append(("axis", ((left, bottom), *spine, (left, top))))
-        figure.texts += [(left - 7, y, "end", _minus(text)) for y, text in up]
+        figure.texts += [(left - 7, y, "end", text) for y, text in up]
         if plot.x.title:
             half = round(CHARACTER * len(plot.x.title) / 2)
             centre = max(half, min((left + right) / 2, figure.width - half))
@@ -166,10 +172,10 @@ class _Layout:
         x, y = self._x(label.at[0]), self._y(label.at[1])
         dx, dy = _OFFSETS[label.anchor]
         alignment: Alignment = "start" if dx > 0 else "end" if dx < 0 else "middle"
-        lines = label.text.split("\n")
+        lines = _lines(label.text)
         middle = y + dy - _LEADING * (len(lines) - 1) / 2
         for text in lines:
-            self.figure.texts.append((x + dx, middle, alignment, _minus(text)))
+            self.figure.texts.append((x + dx, middle, alignment, text))
             middle += _LEADING
         if dx > 0:
             self._reach(x + dx + CHARACTER * max(map(len, lines)) + 4)
@@ -180,7 +186,7 @@ class _Layout:
             corner = round(x + dx - width / 2, 1), round(y + dy - height / 2, 1)
             self.figure.boxes.append((*corner, round(width, 1), height))
 
-    def _clear_the_grid(self, x: float, y: float, alignment: Alignment, lines: list[str]) -> None:
+    def _clear_the_grid(self, x: float, y: float, alignment: Alignment, lines: Lines) -> None:
         """Behind a label, and under every mark."""
         width, half = CHARACTER * max(map(len, lines)), _LEADING * len(lines) / 2 - 1
         left = round(x - SHARE_BEFORE[alignment] * width, 1)
@@ -207,6 +213,11 @@ class _Layout:
                 self._dots(mark.shape, [(x + 3, y)])
             figure.texts.append((x + sample, y, "start", mark.legend))
             x += length + 14
+
+
+@lru_cache(maxsize=1024)
+def _lines(text: str) -> Lines:
+    return tuple(map(_minus, text.split("\n")))
 
 
 def _minus(text: str) -> str:

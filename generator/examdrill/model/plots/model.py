@@ -17,7 +17,7 @@ ROW = 12
 MAX_WIDTH = 72 * COLUMN
 
 
-class Axis(Struct, frozen=True, omit_defaults=True):
+class Axis(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """A range and its labelled ticks. An axis without ticks is not drawn.
 
     The ticks of a `named` one stand for groups and not for amounts, so they get no grid lines.
@@ -72,7 +72,7 @@ class Label(Struct, frozen=True, tag="label", omit_defaults=True):
 Mark = Line | Dots | Bars | Label
 
 
-class Plot(Struct, frozen=True, tag="plot", omit_defaults=True):
+class Plot(Struct, frozen=True, tag="plot", omit_defaults=True, cache_hash=True):
     """Marks on two axes. `width` and `height` are the plotting area's, in points.
 
     `alt` says what is drawn, for someone who cannot see it. Without one, the marks are listed.
