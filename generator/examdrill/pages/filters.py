@@ -22,6 +22,9 @@ from examdrill.pages.style import Style
 
 Filters = dict[str, Callable[..., Any]]
 
+# It is Markup(text), without the call to Python code that takes most of that one's time.
+safe: Callable[[str], Markup] = partial(str.__new__, Markup)
+
 _UNBROKEN = 45
 _LOGO_WIDTH, _LOGO_HEIGHT = 110, 42
 
@@ -56,28 +59,30 @@ def _escaping(form: Format) -> Filters:
 
     @lru_cache(maxsize=8192)
     def prose(words: str) -> Markup:
-        return Markup(dialect.finish(translate(words, dialect)))
+        return safe(dialect.finish(translate(words, dialect)))
 
     @lru_cache(maxsize=8192)
     def content(words: str) -> Markup:
-        return Markup(typst_argument(prose(words)))
+        return safe(typst_argument(translate(words, dialect)))
 
     @lru_cache(maxsize=8192)
     def cell(words: str, side: str, tag: str) -> str:
         return f'<{tag} class="{side}">{prose(words)}</{tag}>'
 
     return {
+        "safe": safe,
         "prose": prose,
         "content": content,
-        "contents": lambda texts: Markup(", ".join(map(content, texts))),
-        "row": lambda cells, align, tag: Markup("".join(map(cell, cells, align, repeat(tag)))),
+        "contents": lambda texts: safe(", ".join(map(content, texts))),
+        "row": lambda cells, align, tag: safe("".join(map(cell, cells, align, repeat(tag)))),
         "text": printable,
-        "label": lru_cache(maxsize=1024)(lambda words: escape(printable(words))),
-        "display_math": lambda tex: Markup(form.display_math(tex)),
-        "string": lru_cache(maxsize=1024)(lambda words: Markup(typst_string(words))),
+        "label": _label,
+        "display_math": lambda tex: safe(form.display_math(tex)),
+        "string": lru_cache(maxsize=1024)(lambda words: safe(typst_string(words))),
         "fenced": _fenced,
         "pairs": lambda points, each, gap: _pairs(tuple(points), each, gap),
-        "svg_texts": lambda texts: Markup("\n".join(starmap(_svg_text, texts))),
+        "svg_texts": lambda texts: safe("\n".join(starmap(_svg_text, texts))),
+        "typst_texts": lambda texts: safe("\n".join(starmap(_typst_text, texts))),
         "data_address": _data_address,
         "column_widths": lambda table: [
             max(3, *(len(prose(cell)) for cell in column))
@@ -89,7 +94,7 @@ def _escaping(form: Format) -> Filters:
 def _fitting(style: Style) -> Filters:
     @lru_cache(maxsize=1024)
     def points(design: float) -> Markup:
-        return Markup(f"{design * style.zoom:.5g}pt")
+        return safe(f"{design * style.zoom:.5g}pt")
 
     return {
         "arranged": partial(rows.arranged, style=style),
@@ -110,12 +115,22 @@ def _fitting(style: Style) -> Filters:
 @lru_cache(maxsize=1024)
 def _pairs(points: tuple[Point, ...], each: str, gap: str) -> Markup:
     """A path's points as text. Axes come again and again."""
-    return Markup(gap.join([each % point for point in points]))
+    return safe(gap.join([each % point for point in points]))
+
+
+@lru_cache(maxsize=1024)
+def _label(words: str) -> Markup:
+    return escape(printable(words))
 
 
 @lru_cache(maxsize=4096)
 def _svg_text(x: float, y: float, anchor: str, words: str) -> str:
-    return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}">{escape(printable(words))}</text>'
+    return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}">{_label(words)}</text>'
+
+
+@lru_cache(maxsize=4096)
+def _typst_text(x: float, y: float, anchor: str, words: str) -> str:
+    return f"at-{anchor}({x:g}pt, {y:g}pt, {typst_string(words)})"
 
 
 def _unbroken(prose: str) -> str:
@@ -132,7 +147,7 @@ def _drawing(plot: Plot) -> str:
 def _fenced(words: str) -> Markup:
     """A Markdown code block, with a fence that nothing inside it can close."""
     fence = "`" * max([2, *map(len, re.findall("`+", words))]) + "`"
-    return Markup("\n".join([f"{fence}text", *map(printable, words.splitlines()), fence]))
+    return safe("\n".join([f"{fence}text", *map(printable, words.splitlines()), fence]))
 
 
 def _logo_size(logo: Logo) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from examdrill.markup import math
+from examdrill.markup.glyphs import as_glyphs
 from examdrill.markup.prose import Dialect, printable
 from examdrill.markup.typst import quoted
 from examdrill.pages.style import USUAL, Style
@@ -43,7 +44,8 @@ def format_named(name: str, style: Style = USUAL) -> Format:
         return Format(latex.DIALECT, math.to_tex, braced=True)
     inline = partial(_typst_math, style=style)
     display = inline if style.is_large else partial(_typst_formula, style=style, gap=" ")
-    return Format(_TYPST._replace(math=inline), display, braced=True)
+    code = partial(_typst_code, style=style)
+    return Format(_TYPST._replace(math=inline, code=code), display, braced=True)
 
 
 def _html(text: str) -> str:
@@ -110,13 +112,21 @@ _ONE_STRING = re.compile(r'#("(?:[^"\\]++|\\.)*+");')
 _TYPST = Dialect(
     literal=lambda text: f"#{typst_string(text)};" if text else "",
     math=math.to_typst,
-    code=lambda text: f"#raw({typst_string(text)});",
+    code=typst_string,
     strong="#strong[{}];".format,
     emphasis="#emph[{}];".format,
 )
 
 
+def _typst_code(text: str, style: Style) -> str:
+    """It has one size, whatever that of the text round it."""
+    return f"#text({style.size:g}pt, top-edge: {0.68 * style.size:g}pt, raw({typst_string(text)}));"
+
+
 def _typst_math(tex: str, style: Style) -> str:
+    # Typst can reuse a paragraph from sheet to sheet only if it holds no equation.
+    if not style.tagged and (line := as_glyphs(tex)):
+        return f"#glyphs({quoted(line)});"
     pieces = math.wrapping_pieces(tex) if style.is_large else [tex]
     return " ".join([_typst_formula(piece, style) for piece in pieces])
 

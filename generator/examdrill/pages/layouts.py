@@ -2,11 +2,10 @@
 
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
 
 import examdrill_templates
 from examdrill.errors import UserError
@@ -14,33 +13,16 @@ from examdrill.model import view
 from examdrill.model.sheets import MAX_PROBLEMS
 from examdrill.model.wording import Wording
 from examdrill.pages import filters
+from examdrill.pages.compiling import Compiled, DirectCalls, Shortcuts
 from examdrill.pages.formats import SUFFIXES, format_named
 from examdrill.pages.style import Style
 
 BUILT_IN = Path(examdrill_templates.__file__).parent
 
-_SETTINGS_CHANGED = [Path(path).stat().st_mtime_ns for path in (__file__, filters.__file__)]
 _BRACED_SYNTAX = ("<%", "%>", "<<", ">>", "<#", "#>")
 _USUAL_SYNTAX = ("{%", "%}", "{{", "}}", "{#", "#}")
 # A piece of a sheet is its problems from and to, and the number of pages before it.
 _UNLESS_GIVEN = {"course": "", "instructions": (), "logo": None, "piece": (0, MAX_PROBLEMS, 0)}
-
-
-class _Compiled(jinja2.FileSystemBytecodeCache):
-    """The built-in layouts, kept compiled beside their source, as Python keeps its modules."""
-
-    def get_source_checksum(self, source: str) -> str:
-        # The settings and the filters are compiled in too.
-        return super().get_source_checksum(f"{jinja2.__version__} {_SETTINGS_CHANGED} {source}")
-
-    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with suppress(OSError):
-            super().load_bytecode(bucket)
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with suppress(OSError):
-            Path(self.directory).mkdir(exist_ok=True)
-            super().dump_bytecode(bucket)
 
 
 def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Environment:
@@ -54,10 +36,10 @@ def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Envir
 
     def escaped(value: object) -> object:
         if type(value) is str:
-            return Markup(dialect.finish(dialect.literal(value)))
+            return filters.safe(dialect.finish(dialect.literal(value)))
         return value
 
-    compiled = _Compiled(str(BUILT_IN / "__pycache__"), f"{SUFFIXES[name]}-%s.jinja")
+    compiled = Compiled(str(BUILT_IN / "__pycache__"), f"{SUFFIXES[name]}-%s.jinja")
     jinja = jinja2.Environment(
         *(_BRACED_SYNTAX if form.braced else _USUAL_SYNTAX),
         loader=jinja2.ChoiceLoader(loaders),
@@ -72,6 +54,7 @@ def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Envir
         # Folding constants costs more at each start than it saves.
         optimized=False,
     )
+    jinja.code_generator_class, jinja.context_class = Shortcuts, DirectCalls
     jinja.filters |= filters.filters(form, style)
     jinja.tests |= filters.tests(style)
     jinja.globals |= {"style": style, "paper": style.paper, "words": view, "wording": Wording()}
