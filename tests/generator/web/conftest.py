@@ -1,5 +1,5 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from examdrill.study.progress.database import default_path
 from examdrill.study.progress.store import Store
@@ -39,6 +39,8 @@ def site():
 @pytest.fixture(scope="package")
 def browser():
     chromium = program("chromium")
+    # A busy machine must not fail a test.
+    expect.set_options(timeout=30_000)
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)

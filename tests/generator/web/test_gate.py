@@ -64,7 +64,7 @@ def test_the_browsers_address_works_once(app, gate):
     address, client = gate.single_use_address("127.0.0.1"), app.test_client()
     assert address != gate.address("127.0.0.1")
     assert [client.get(address).status_code for _ in range(2)] == [303, 303]
-    assert client.get(ROOT).status_code == 200
+    assert client.get(f"{ROOT}/").status_code == 200
     assert app.test_client().get(address).status_code == 403
 
 
@@ -104,7 +104,7 @@ def test_every_response_has_the_policy(owner, path):
 
 def test_a_fault_of_ours_shows_no_traceback(owner, monkeypatch):
     monkeypatch.setattr(Desk, "plan", lambda *_: 1 / 0)
-    response = owner.get(ROOT)
+    response = owner.get(f"{ROOT}/")
     assert response.status_code == 500
     assert "Something went wrong" in response.text
     assert "ZeroDivisionError" not in response.text

@@ -24,13 +24,19 @@ def test_the_error_pages_are_accessible(page, accessible):
     accessible(page)
 
 
-def test_a_tab_says_that_the_server_has_gone_and_comes_back_after_a_restart(page, site):
-    button, alert = page.get_by_role("button").first, page.get_by_role("alert")
+def test_a_form_outlives_a_restart_of_the_server(page, site):
+    button, alert = page.get_by_role("button", name="Make the plan"), page.get_by_role("alert")
+    page.get_by_role("radio", name="Exam PA").check()
+    page.get_by_label("Minutes a day").fill("55")
     site.stop()
     button.click()
     expect(alert).to_contain_text("The server has stopped")
+    page.get_by_role("link", name="Topics").press("Enter")
     site.start()
     button.click()
     expect(alert).to_contain_text("Open the new address")
     page.context.new_page().goto(site.address)
+    page.evaluate("dispatchEvent(new Event('focus'))")
     expect(alert).to_be_empty()
+    button.click()
+    expect(page.get_by_text("fits your 55 minutes")).to_be_visible()
