@@ -223,8 +223,10 @@ def _save(connection: sqlite3.Connection, problem: str, card: Card | None) -> No
     connection.execute("UPDATE reviews SET card = ? WHERE problem = ?", (text, problem))
 
 
-def _records(rows: Iterable[sqlite3.Row]) -> list[Record]:
-    return msgspec.convert([dict(row) for row in rows], list[Record])
+def _records(rows: sqlite3.Cursor) -> list[Record]:
+    # dict(row) would search the row's names once for each of them.
+    names = [column[0] for column in rows.description]
+    return [msgspec.convert(dict(zip(names, row, strict=True)), Record) for row in rows]
 
 
 def _card(row: sqlite3.Row | None) -> Card | None:
