@@ -255,11 +255,7 @@ class Exam:
         self._screen.say()
 
     def _show_outstanding(self, places: Sequence[Place]) -> None:
-        blank = [
-            name
-            for place in places
-            for name in ([str(place.number)] if place.is_blank else place.unanswered)
-        ]
+        blank = [name for place in places for name in place.gaps]
         parts = sum(len(place.unanswered) for place in places)
         count = counted(parts, "part" if self._desk.is_lettered else self._noun)
         self._screen.say(f"{count} unanswered: {listing(blank)}." if blank else "All is answered.")
@@ -272,5 +268,5 @@ def _number(label: str) -> int:
 
 
 def _cell(place: Place, digits: int) -> str:
-    state = " " if place.is_blank else "-" if place.unanswered else "x"
+    state = {"unanswered": " ", "in part": "-", "answered": "x"}[place.progress]
     return f"{place.number:{digits}}[{state}]{'!' if place.flagged else ' '}"

@@ -9,9 +9,18 @@ from examdrill.study.progress.database import StoreError
 from examdrill.web.desk import Desk
 from examdrill.web.gate import MAX_REQUEST_BYTES, Gate, protected
 from examdrill.web.layouts import page
-from examdrill.web.screens import home, plan, progress, topics, worksheets
+from examdrill.web.screens import (
+    exams,
+    home,
+    plan,
+    practice,
+    progress,
+    sittings,
+    topics,
+    worksheets,
+)
 
-_SCREENS = (home, plan, topics, progress, worksheets)
+_SCREENS = (home, plan, topics, progress, worksheets, sittings, practice, exams)
 _FAULTS = {
     404: ("There is no such page", "The address may be mistyped, or its page may have gone."),
     405: ("There is no such page", "This address only takes what a form sends."),

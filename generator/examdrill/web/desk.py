@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from flask import current_app
@@ -13,6 +13,7 @@ from examdrill.study.progress.mocks import MockScore
 from examdrill.study.progress.plan import Plan, in_force, plan_path
 from examdrill.study.progress.report import Report, report
 from examdrill.study.progress.store import Store
+from examdrill.study.quiz.sitting import Sitting
 
 
 class Desk:
@@ -31,6 +32,11 @@ class Desk:
         self.templates = templates
         self.has_declined_a_plan = False
         self._remembered = lru_cache(maxsize=4)(self._report)
+        self._opened = lru_cache(maxsize=8)(partial(Sitting.open, bank=bank, store=store))
+
+    def sitting(self, name: str) -> Sitting:
+        """It is kept between requests, since reading a whole one takes longer than marking."""
+        return self._opened(name)
 
     def plan(self, warn: Callable[[str], None] = lambda _: None) -> Plan | None:
         """It is read each time, since a terminal may change it."""

@@ -7,9 +7,11 @@ import jinja2
 from flask import request, url_for
 
 from examdrill.markup.prose import printable
+from examdrill.model.blocks import sections
 from examdrill.pages.layouts import environment
 from examdrill.pages.style import USUAL
 from examdrill.study.progress import words
+from examdrill.study.quiz import words as said
 from examdrill.web.desk import desk
 
 
@@ -22,7 +24,7 @@ def page(layout: str, /, **context: object) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     jinja = environment("html", USUAL, None)
-    jinja.globals |= {"served": True, "request": request, "url_for": url_for}
+    jinja.globals |= {"served": True, "request": request, "url_for": url_for, "said": said}
     jinja.filters |= {
         "whole_percent": words.whole_percent,
         "short": words.short,
@@ -30,6 +32,7 @@ def _environment() -> jinja2.Environment:
         "reading": words.reading_of,
         "of_writing": words.of_writing,
         "self_marking": words.self_marking,
+        "sections": sections,
         "day": _day,
         # A bank's plain text, with a book's apostrophes.
         "typeset": lambda text: printable(text).replace("'", "’"),

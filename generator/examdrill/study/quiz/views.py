@@ -86,8 +86,15 @@ class Place(Struct, frozen=True):
     flagged: bool
 
     @property
-    def is_blank(self) -> bool:
-        return bool(self.labels) and self.unanswered == self.labels
+    def progress(self) -> Literal["answered", "in part", "unanswered"]:
+        if not self.unanswered:
+            return "answered"
+        return "unanswered" if self.unanswered == self.labels else "in part"
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        """What to call what is unanswered: the whole problem, or some of its parts."""
+        return (str(self.number),) if self.progress == "unanswered" else self.unanswered
 
 
 class PaperView(Struct, frozen=True, kw_only=True):
