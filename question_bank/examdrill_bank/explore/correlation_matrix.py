@@ -112,8 +112,9 @@ class CorrelationMatrix(Correlations):
         best, r = self.best, self.r(self.target, self.best)
         way = "lower" if r < 0 else "higher"
         part = page.written("brief")
-        part.ask(f"""Tell {reader}, in plain words, how the most promising predictor is related to
-            `{self.target}`, and whether any predictor could be dropped as a duplicate.""")
+        part.ask(f"""Tell {reader}, in plain words, how the matrix's most promising predictor is
+            related to `{self.target}`, and whether any predictor could be dropped as a
+            duplicate.""")
         part.hint("Say which way each relation runs, without the word correlation.")
         part.model(f"""Where `{best}` is higher, `{self.target}` tends to be {way}. That is the
             clearest pattern, though it need not be a cause.""")

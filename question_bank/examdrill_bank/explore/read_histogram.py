@@ -256,7 +256,7 @@ class ReadHistogram(Histogram):
             part.why(
                 "It gives no direction or evidence, and neither model needs normal predictors."
             )
-        part.model("A tree splits on the order of the values, which these transformations keep.")
+        part.model("A tree splits on the order of the values, which a log or a root would keep.")
         part.point("Says that a tree is unaffected, since the values keep their order.")
 
     def _review_plan(self, page: Page) -> None:

@@ -29,6 +29,7 @@ _MIXES: dict[Level, dict[str, tuple[int, ...]]] = {
     "hard": {"late": (0, 1), "overwritten": (0, 1, 1), "history": (1,), "proxy": (0, 1, 1)},
 }
 _SIZE = 6
+_WEAK_AUC = Decimal("0.55")
 
 
 class UsableAtPrediction(Question):
@@ -262,8 +263,10 @@ class UsableAtPrediction(Question):
         part.weak(f"Keep `{name}`, because it has an AUC of {self.aucs[name]}.")
         part.why("""The verdict is right, but a leak can have a good AUC too. The answer never says
             that the value is known in time.""")
-        return [
-            f"Advises that `{name}` can be used.",
-            f"Explains that it is already known when the {s.case} is scored.",
-            "Says that leaving it out could make the predictions less accurate.",
-        ]
+        verdict = f"Advises that `{name}` can be used."
+        loss = "Says that leaving it out could make the predictions less accurate."
+        if self.aucs[name] < _WEAK_AUC:
+            part.add("On its own it tells us little, so any gain may be small.")
+            verdict += " Calling it allowed, but too weak to be worth adding, earns this too."
+            loss += " So weak a column may also be said to cost little either way."
+        return [verdict, f"Explains that it is already known when the {s.case} is scored.", loss]

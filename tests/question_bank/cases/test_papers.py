@@ -135,6 +135,29 @@ def test_papers_differ_in_their_methods_and_in_the_advice_on_them():
     assert all(advice in answers for advice in ("loses too much", "is reasonable", "worth trying"))
 
 
+@pytest.mark.parametrize(("story", "seed"), PAPERS)
+def test_the_page_says_what_pc1_means_before_a_tree_splits_on_it(story, seed):
+    case, study = drawn(story, seed)
+    if case.plan.clusters:
+        assert re.search("A high `PC1` means above-average figures for", study.tasks[7].stem[0])
+    else:
+        assert "pca$rotation" in study.tasks[5].stem[1].text
+
+
+@pytest.mark.parametrize(("story", "seed"), PAPERS)
+def test_the_highest_leaf_is_said_to_hold_filled_gaps_when_its_path_lets_them_in(story, seed):
+    case, study = drawn(story, seed)
+    name, node, splits = case.story.gappy.name, case.tree.highest, []
+    while node > 1:
+        splits.append(case.tree.shown.rows[node].split)
+        node //= 2
+    cuts = [found for split in splits if (found := re.fullmatch(f"{name}(< |>=)(.+)", split))]
+    passes = all((case.data.filling < float(cut[2])) == (cut[1] == "< ") for cut in cuts)
+    is_flagged = any(split.startswith(case.story.flag) for split in splits)
+    is_said = "gave them a typical value" in parts(study.tasks[9])["describe"].answer
+    assert is_said == (bool(cuts) and passes and not is_flagged)
+
+
 def test_no_planted_lesson_is_much_commoner_than_its_opposite():
     plans = [draw_plan(Random(seed)) for seed in range(600)]
     for lesson in ("name", "shape", "gaps", "has_twins", "interaction", "proposed", "is_curved"):

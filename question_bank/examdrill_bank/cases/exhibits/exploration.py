@@ -160,6 +160,7 @@ def levels(plan: Plan, data: Prepared) -> dict[str, Group]:
         gap = abs(Fraction(groups[name].mean) / Fraction(thin) - 1)
         if role in ("twin", plan.proposed):
             insist(gap >= UNLIKE if role == "relative" else gap <= ALIKE, "the levels are unclear")
+    insist(groups[plan.levels[plan.proposed]].mean != thin, "there is nothing to pool")
     return groups
 
 

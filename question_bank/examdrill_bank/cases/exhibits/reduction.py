@@ -55,7 +55,7 @@ def clusters(rng: Random, plan: Plan, data: Prepared) -> Clusters:
     (low, _), *_, (high, _) = sorted(means)
     noise = max(error for _, error in means)
     is_clear = high - low < 2 * noise if plan.idle == "measures" else high - low > 5 * noise
-    insist(is_clear, "the clusters' use is unclear")
+    insist(is_clear and low < high, "the clusters' use is unclear")
 
     runs = (
         chosen if k == plan.clusters else kmeans(chance, z, k) for k in range(1, _MOST_CLUSTERS + 1)

@@ -71,7 +71,8 @@ class Grouping(msgspec.Struct, frozen=True):
 class Story(msgspec.Struct, frozen=True):
     """`situation` names the client's note among framing's, and `reworded` has any changes to it.
 
-    `measure` is the target's mean in words, and `use` is what to do with a prediction.
+    `measure` is the target's mean in words, and `use` is what to do with a prediction. `event` has
+    any changes to the wording of a yes-or-no target.
 
     `steady` may have a curved effect, and `twin` may nearly repeat it. `skewed` takes one of the
     `shapes`, and `gappy` has missing values. `first` and `second` may interact. The four `measures`
@@ -97,6 +98,7 @@ class Story(msgspec.Struct, frozen=True):
     study: Study
     exposure: Numeric | None = None
     reworded: dict[str, Any] = {}
+    event: dict[str, Any] = {}
 
     @property
     def client(self) -> Situation:

@@ -22,6 +22,8 @@ from examdrill_bank.common.businesses.targets import Event, Response
 from examdrill_bank.common.businesses.variables import Factor, Variable
 from examdrill_bank.common.claims import judge_claim
 
+_LEAST_LOADING = 0.3
+
 
 def case_field() -> Any:
     return given("The case that the question is posed on.", later=True)
@@ -36,7 +38,9 @@ def finished(page: Page, title: str, area: str, question: str, *points: int) -> 
 
 def judge_pooled_claim(page: Page, case: Case, question: type[Question], claim: str) -> None:
     """One from the pool that lies beside a question's file."""
-    facts = {"case": case.records.case, "cases": case.records.cases, "target": case.story.measure}
+    # A claim speaks of one row's target, which for an amount is not a mean.
+    target = case.story.measure.removeprefix("mean ")
+    facts = {"case": case.records.case, "cases": case.records.cases, "target": target}
     judge_claim(page, Path(getfile(question)).with_suffix(".toml"), claim, **facts)
 
 
@@ -62,7 +66,7 @@ def event(case: Case) -> Event:
     """The target, or else its being high, for the exhibits that need a yes or a no."""
     target = case.plan.target
     if isinstance(target, Event):
-        return target
+        return replaced(target, **case.story.event)
     level = said(case, case.threshold)
     happens, happen = (f"{verb} over {level}" for verb in ("costs", "cost"))
     if not case.plan.is_amount:
@@ -75,6 +79,18 @@ def exposure_unit(case: Case) -> str:
     """`car-year`."""
     assert case.story.exposure
     return case.story.exposure.name.replace("_", "-").removesuffix("s")
+
+
+def high_score(case: Case) -> str:
+    """What a high PC1 says of the measures that count in it."""
+    loadings = list(zip(case.story.measures, case.data.pca.loadings[:, 0], strict=True))
+    sides = {
+        word: [m.words for m, loading in loadings if sign * loading >= _LEAST_LOADING]
+        for word, sign in (("above", 1), ("below", -1))
+    }
+    return ", and ".join(
+        f"{word}-average figures for {fmt.listing(words)}" for word, words in sides.items() if words
+    )
 
 
 def measure(case: Case) -> str:

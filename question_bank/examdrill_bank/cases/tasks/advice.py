@@ -31,7 +31,10 @@ class _Choice(RecommendModel):
 def compare(case: Case) -> Problem:
     page, plan, steady = Page(), case.plan, case.story.steady.name
     page.say(f"""The first table checks the GLM of Task 9 against the {measure(case)} in three
-        groups of the training rows.""")
+        groups of the training rows. The second compares that GLM with the tree of Task 10,
+        unpruned, and with the {MODELS[plan.ensemble]} of Task 11. Each predicts
+        `{plan.target.name}`. The {int((~case.data.train).sum()):,} test rows played no part in
+        fitting or tuning them.""")
     rows = [
         (band.name, fmt.grouped(band.size), said(case, band.actual), said(case, band.predicted))
         for band in case.glm.bands
@@ -45,9 +48,6 @@ def compare(case: Case) -> Problem:
         goal=plan.goal,
         case=case,
     )
-    page.say(f"""The second table compares that GLM with the tree of Task 10, unpruned, and with the
-        {MODELS[plan.ensemble]} of Task 11. Each predicts `{plan.target.name}`. The
-        {int((~case.data.train).sum()):,} test rows played no part in fitting or tuning them.""")
     scores = [
         (capitalised(MODELS[model]), fmt.grouped(question.train[model]), fmt.grouped(score))
         for model, score in question.test.items()

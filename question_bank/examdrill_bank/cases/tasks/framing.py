@@ -24,7 +24,8 @@ def preamble(case: Case) -> list[Block]:
     rows = len(case.data.raw["set"])
     return [
         Heading("The business problem"),
-        f"You are an actuary at {a(records.business.kind)}. {capitalised(client.client)} writes:",
+        f"You are an actuary at {a(records.business.kind)}. {capitalised(client.client)} sends you "
+        "this note:",
         f'*"{client.note}"*',
         f"{NEEDS[case.plan.goal]} The rules of the business bar the use of sex, ethnicity and "
         "religion, and none of the data reveals them.",

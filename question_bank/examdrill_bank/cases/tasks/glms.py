@@ -7,7 +7,8 @@ from examdrill.author import Page, Problem
 from examdrill.author import fmt, worked
 from examdrill_bank.cases.case import Case
 from examdrill_bank.cases.rounding import figure
-from examdrill_bank.cases.tasks import case_field, chooser, event, exposure_unit, finished, setting
+from examdrill_bank.cases.tasks import case_field, chooser, event, exposure_unit, finished
+from examdrill_bank.cases.tasks import high_score, setting
 from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event, Quantity, Response
 from examdrill_bank.common.mistakes import IGNORED_INTERACTION, LEFT_ON_LINK_SCALE
@@ -19,7 +20,7 @@ from examdrill_bank.glm.choose_family_link import ChooseFamilyLink
 from examdrill_bank.glm.interaction import ALONE
 from examdrill_bank.glm.log_link_effect import LogLinkEffect
 from examdrill_bank.glm.odds_ratio import OddsRatio
-from examdrill_bank.glm.offset_or_weight import OffsetOrWeight, Pooling
+from examdrill_bank.glm.offset_or_weight import OffsetOrWeight, Pooling, Recorded
 from examdrill_bank.glm.stepwise_output import StepwiseOutput
 
 # For each family: its distribution, and those that plainly cannot fit such a target.
@@ -46,7 +47,14 @@ class _Family(ChooseFamilyLink):
         # Among rows of such different sizes, a count's variance says nothing of its family.
         if self.best == "Poisson":
             return f"the target is a count, which is 0 in {self.zeros:,} rows and is never negative"
+        if self.best == "gamma":
+            return f"{super().evidence}, with a standard deviation of {self.deviation:,}"
         return super().evidence
+
+    @property
+    def faults(self) -> list[str]:
+        # The amounts are in whole dollars, so what the figures show of a Poisson is its spread.
+        return sorted(super().faults, key=lambda fault: fault == "whole")
 
     def write(self, page: Page, proposal: Distribution) -> None:
         self._fault(page, proposal)
@@ -60,7 +68,9 @@ class _Exposure(OffsetOrWeight):
     @property
     def pooling(self) -> Pooling:
         case, unit = self.told, exposure_unit(self.told)
-        return Pooling(case.records.cases, unit, unit, {"total": (case.plan.target.name, "")})
+        assert case.story.exposure
+        targets: dict[Recorded, tuple[str, str]] = {"total": (case.plan.target.name, "")}
+        return Pooling(case.records.cases, case.story.exposure.name, unit, targets)
 
     def write(self, page: Page) -> None:
         self._explain(page)
@@ -117,6 +127,9 @@ def select(case: Case) -> Problem:
     page.say(f"""Whatever you advised, your assistant has moved the {plan.thin} rows into the level
         {plan.levels["twin"]}, has summed up the four columns of Task 6 by their first principal
         component, `PC1`, and has left out `{s.twin.name}` to keep the models small.""")
+    if plan.clusters:
+        # Task 6 has shown no loadings, and Task 10 may ask for a split on PC1 in plain words.
+        page.add(f"A high `PC1` means {high_score(case)}.")
     if function:
         words = "natural log" if function == "log" else "square root"
         page.add(f"The column `{reshaped}` is the {words} of `{s.skewed.name}`.")
@@ -181,8 +194,9 @@ def interpret(case: Case) -> Problem:
     page, s, rng = Page(), case.story, chooser(case, "interpret")
     (baseline, _), *others = level_effects(case).items()
     effects, reach = dict(others), s.gappy.span[1] - s.gappy.span[0]
-    page.say("""Whatever you advised, your assistant has kept every term of that model. In each
-        comparison below, all the predictors that are not mentioned are held fixed.""")
+    page.say("""Whatever you advised, your assistant has kept every term of that model. The function
+        `report` prints its `summary`, from the coefficients on. In each comparison below, all the
+        predictors that are not mentioned are held fixed.""")
     page.say(case.summary)
     if case.plan.is_event:
         page.say(f"""For a typical {case.records.case}, the intercept and all the terms but those of

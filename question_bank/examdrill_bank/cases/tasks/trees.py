@@ -1,5 +1,6 @@
 """The tasks on the single tree and on the ensemble."""
 
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil
@@ -11,7 +12,8 @@ from examdrill_bank.cases.case import Case
 from examdrill_bank.cases.exhibits.trees import RATE, Boosting, Forest
 from examdrill_bank.cases.fitting.ensembles import BOOSTED_DEPTH, MTRY, TREES
 from examdrill_bank.cases.fitting.tree import Condition
-from examdrill_bank.cases.tasks import chooser, finished, judge_pooled_claim, measure, said
+from examdrill_bank.cases.tasks import chooser, finished, high_score, judge_pooled_claim
+from examdrill_bank.cases.tasks import measure, said
 from examdrill_bank.common.statistics.grown_tree import path_to
 from examdrill_bank.common.wording import coded
 from examdrill_bank.trees._boosting_errors import error_curves
@@ -61,11 +63,19 @@ def _describe_highest(page: Page, case: Case) -> None:
         terms, the group with the highest {s.measure}: who is in it, how it compares with all
         {records.cases}, and how far to rely on that.""")
     part.hint("Find the starred node with the highest `yval`, and read the path that leads to it.")
-    part.model(f"""The {s.measure} is highest when {group}. For such {records.cases} it is {own},
-        against {overall} for all of them. The group has {leaf.size:,} {records.cases}, or {share}
-        of those that we studied, which is enough to trust that it stands out. But we picked it for
-        being the highest, so its figure may be somewhat lower in future.""")
-    part.point(f"Describes node {tree.highest} in plain words: {group}.")
+    part.model(f"The {s.measure} is highest when {group}.")
+    point = f"Describes node {tree.highest} in plain words: {group}."
+    if any(condition.variable == "PC1" for condition in conditions):
+        part.model(f"A high score means {high_score(case)}.")
+        point += " Saying what such a score means will do in place of its figure."
+    if _holds_gaps(case, conditions):
+        part.model(f"""The group also takes in {records.cases} whose {s.gappy.words} is not known,
+            since we gave them a typical value.""")
+    part.model(f"""For such {records.cases} the {s.measure} is {own}, against {overall} for all of
+        them. The group has {leaf.size:,} {records.cases}, or {share} of those that we studied,
+        which is enough to trust that it stands out. But we picked it for being the highest, so its
+        figure may be somewhat lower in future.""")
+    part.point(point)
     part.point(f"Sets its {s.measure}, about {own}, against the overall {overall}.")
     part.point(f"""Judges the figure soundly, such as by the group's size ({leaf.size:,}) or by the
         need to confirm it on other data.""")
@@ -73,6 +83,14 @@ def _describe_highest(page: Page, case: Case) -> None:
     part.why(
         f"It finds the node, but tells {records.reader} neither who is in it nor what it means."
     )
+
+
+def _holds_gaps(case: Case, conditions: Collection[Condition]) -> bool:
+    """Whether filled-in values pass the conditions on their column, and none is on the flag."""
+    own = [c for c in conditions if c.variable == case.story.gappy.name]
+    if not own or any(c.variable == case.story.flag for c in conditions):
+        return False
+    return all((case.data.filling < c.cut) == c.is_below for c in own)
 
 
 def _mean(case: Case, yval: Decimal) -> str:
