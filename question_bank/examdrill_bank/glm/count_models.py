@@ -36,7 +36,8 @@ class CountModels(Question):
     title = "Models for counts"
     serves = ("srm.2.5", "pa.4.1")
     mock_steps = (
-        mock_step("zero", omit="Test data"),
+        # At medium, a hurdle model's stem states this probability.
+        mock_step("zero", "hard", omit="Test data"),
         mock_step("point", "medium"),
         mock_step("mean", "medium"),
         mock_step("mean", "hard", after="zero", omit="Test data"),

@@ -40,10 +40,7 @@ class BoostingTuning(Question):
 
     title = "Tuning a boosted model"
     serves = ("pa.5.3", "srm.4.3")
-    mock_steps = (
-        mock_step("rounds", "medium", conceptual=True),
-        mock_step("extend", "hard", conceptual=True),
-    )
+    mock_steps = (mock_step("extend", "hard", conceptual=True),)
     catches = (BY_TRAINING_ERROR, AS_FOREST)
 
     rate: Decimal = given("The learning rate of `curve`, and of the model in `leaves`.")

@@ -201,7 +201,7 @@ class Loocv(Question):
         methods |= {str(folds): f"{folds}-fold cross-validation" for folds in (k, other)}
         shares = {"half": Fraction(1, 2), "loocv": Fraction(n - 1, n)}
         shares |= {str(folds): Fraction(folds - 1, folds) for folds in (k, other)}
-        letters = dict(zip(self.shuffled(methods), "ABCD", strict=True))
+        letters = dict(zip(self.shuffled(methods), "PQRS", strict=True))
         order = sorted(shares, key=shares.__getitem__)
         part = page.ranking("bias", [[letters[name]] for name in order], unit="methods")
         listed = fmt.listing((f"{methods[name]} ({to})" for name, to in letters.items()), last="or")

@@ -47,7 +47,7 @@ class NearestNeighbors(Question):
 
     title = "K-nearest neighbors"
     serves = ("srm.2.7",)
-    mock_steps = (mock_step("second", after=("first", "neighbors")),)
+    mock_steps = (mock_step("first", "medium"), mock_step("second", "hard", after="neighbors"))
     catches = (KTH_ONLY, ITSELF, UNSCALED)
 
     points: dict[str, tuple[Decimal, ...]] = given(

@@ -18,7 +18,7 @@ from examdrill.bank.checking.mock_steps import unfit_steps
 from examdrill.bank.drawing import from_code
 from examdrill.bank.mocks.options import five_options
 from examdrill.bank.mocks.planning import offered, plan_paper
-from examdrill.bank.mocks.questions import candidates
+from examdrill.bank.mocks.questions import candidates, draw_questions
 from examdrill.bank.mocks.tables import read_tables
 from examdrill.model.blocks import Code, Table
 from examdrill.model.cutting import letters_cited
@@ -57,6 +57,13 @@ def entries(name):
         for row in table.rows
         for heading, cell in zip(table.header[1:], row[1:], strict=True)
     }
+
+
+def test_a_question_asked_again_tells_another_story():
+    pick = OFFERS["log-link-effect", "relevelled", "hard"]
+    for seed in range(12):
+        first, second = draw_questions([pick, pick], seed)
+        assert first.stem[0] != second.stem[0]
 
 
 def test_every_plan_follows_the_blueprint():

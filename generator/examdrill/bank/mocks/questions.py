@@ -1,6 +1,6 @@
 """Draws the numbers and the options of a five-choice paper's questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
 
@@ -11,21 +11,27 @@ from examdrill.bank.mocks.cutting import alone
 from examdrill.bank.mocks.options import five_options
 from examdrill.bank.mocks.planning import Pick
 from examdrill.errors import QuestionError
+from examdrill.model.blocks import Block
 from examdrill.model.problem import Problem
 
 _TRIES = 300
 _POOL_DRAWS = 4
+_STORY_DRAWS = 6
+_Draw = tuple[Problem, Mapping[str, Collection[str]]]
 
 
 def draw_questions(picks: Sequence[Pick], *seed: object) -> Iterator[Problem]:
-    """No statement comes twice, in its true form or its false one."""
+    """No statement comes twice, in its true form or its false one. A story seldom does."""
     made: set[str] = set()
+    told: list[list[Block]] = []
     for place, pick in enumerate(picks):
-        fresh = (
+        fresh: Iterator[_Draw] = (
             (problem, said)
             for problem in candidates(pick, *seed, place)
             if made.isdisjoint(said := statements(pick.entry, problem))
         )
+        if not pick.step.pooled:
+            fresh = _new_story_first(fresh, told)
         # Of a pool's draws, the one that is most about the outcome that it stands for.
         ranked = [
             (sum(pick.outcome in outcomes for outcomes in said.values()), problem, said)
@@ -39,7 +45,19 @@ def draw_questions(picks: Sequence[Pick], *seed: object) -> Iterator[Problem]:
             )
         _, problem, said = max(ranked, key=lambda each: each[0])
         made.update(said)
+        told.append(list(problem.stem[:1]))
         yield problem
+
+
+def _new_story_first(draws: Iterator[_Draw], told: Sequence[list[Block]]) -> Iterator[_Draw]:
+    """A question may have only one opening, so a repeated one is put back and not refused."""
+    repeats = []
+    for problem, said in islice(draws, _STORY_DRAWS):
+        if problem.stem and list(problem.stem[:1]) in told:
+            repeats.append((problem, said))
+        else:
+            yield problem, said
+    yield from repeats
 
 
 def candidates(pick: Pick, *seed: object) -> Iterator[Problem]:
