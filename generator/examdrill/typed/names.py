@@ -11,6 +11,7 @@ from examdrill.typed.text import tidy
 from examdrill.typed.wording import Phrases, surroundings, unwrapped, without_part_label
 
 _SEPARATORS = frozenset({"and", "&", "+", ";", ","})
+_WORD_BEFORE_WORD = re.compile(r"\b([a-z]{2,})[- ](?=([a-z]{2,})\b)")
 
 
 def nouns_of(unit: Unit | None) -> Phrases:
@@ -40,8 +41,14 @@ def _lexicon(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
 def scan(text: str, names: tuple[str, ...], nouns: Phrases, links: Collection[str]) -> list[str]:
     """The names and `links` in a tidied list, in order, with a comma for any plain separator."""
     pattern, by_spelling = _lexicon(names)
+
+    def closed_up(match: re.Match[str]) -> str:
+        """`log-normal` is `lognormal`, unless it can be read as it stands."""
+        is_readable = match[1] in by_spelling or match[0] + match[2] in by_spelling
+        return match[1] if match[1] + match[2] in by_spelling and not is_readable else match[0]
+
     tokens = []
-    for token in pattern.findall(text):
+    for token in pattern.findall(_WORD_BEFORE_WORD.sub(closed_up, text)):
         if token in by_spelling:
             tokens.append(by_spelling[token])
         elif token in links:

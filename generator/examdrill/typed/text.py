@@ -15,6 +15,8 @@ _SPELLINGS = str.maketrans(
     | dict.fromkeys("\u200b\u2060\ufeff")
     | {"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<="}
 )
+# Technical terms that British writers spell with either letter.
+_ISE = re.compile(r"(standardi|regulari|generali|penali|binari|minimi|maximi)s(?=e|ing|ation)")
 
 
 def tidy(typed: str) -> str:
@@ -23,4 +25,5 @@ def tidy(typed: str) -> str:
         for pattern, lead in ((_LOWERED, "_"), (_VULGAR, " "), (_RAISED, "^")):
             typed = re.sub(pattern, lead + r"\g<0>", typed)
         typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS)).translate(_SPELLINGS)
-    return " ".join(typed.casefold().split())
+    text = " ".join(typed.casefold().split())
+    return _ISE.sub(r"\1z", text) if "is" in text else text

@@ -26,7 +26,7 @@ _PERSONAL: tuple[Role, ...] = ("protected", "proxy")
 _MIXES: dict[Level, dict[str, tuple[int, ...]]] = {
     "easy": {"late": (0, 1, 1, 1), "history": (1,), "protected": (0, 1, 1), "proxy": (0, 0, 1)},
     "medium": {"late": (0, 1, 1, 1), "history": (1,), "protected": (0, 1), "proxy": (0, 1, 1, 1)},
-    "hard": {"late": (0, 1), "overwritten": (0, 1, 1), "history": (1,), "proxy": (0, 1, 1)},
+    "hard": {"late": (0, 1), "overwritten": (0, 1, 1), "history": (1,), "proxy": (0, *[1] * 6)},
 }
 _SIZE = 6
 _WEAK_AUC = Decimal("0.55")
@@ -177,7 +177,9 @@ class UsableAtPrediction(Question):
         for name in proxies:
             part.trap(MISSED_PROXY, set(barred) - {name})
             part.why(f"`{name}` would let {study.columns[name].reveals} in under another name.")
-        part.trap(WEAK_IS_FAIR, [], "The rules bar a variable however little it adds to the model.")
+        if barred:
+            part.trap(WEAK_IS_FAIR, [])
+            part.why("The rules bar a variable however little it adds to the model.")
         if harmless := [name for name in self.aucs if name not in (*barred, *self.leaks)]:
             name = min(harmless, key=self.aucs.__getitem__)
             part.trap(BARRED_HARMLESS, [*barred, name])

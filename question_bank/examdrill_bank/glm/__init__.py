@@ -1,6 +1,7 @@
-TITLE = "Generalised linear models"
+TITLE = "Generalized linear models"
 WORDS = (
-    "generalized linear model", "logistic", "logit", "probit", "Poisson", "gamma", "Tweedie",
+    "generalized linear model", "generalised linear model",
+    "logistic", "logit", "probit", "Poisson", "gamma", "Tweedie",
     "link", "offset", "deviance", "AIC", "BIC", "odds", "stepwise",
 )  # fmt: skip
 POSITION = 4

@@ -48,6 +48,12 @@ class StepTable(Question):
     def dummies(self) -> list[str]:
         return [term for term in self.terms if self.factor and term.startswith(self.factor[0])]
 
+    @property
+    def deviances(self) -> dict[str, Decimal]:
+        """What each change leaves, with a binarized factor as one term."""
+        whole = {self.factor[0]: self.factor[2]} if self.factor else {}
+        return whole | {t: row[1] for t, row in self.rows.items() if t not in self.dummies}
+
     @cached_property
     def whole_scores(self) -> dict[str, Decimal]:
         """The AICs that R would compare if the factor were one term."""
@@ -117,3 +123,17 @@ def draw_rows(
         rise, saved = Decimal(change).scaleb(-1), 2 * size if term in terms else -2 * size
         rows[term] = size, current[0] + rise + saved, current[1] + rise
     return rows
+
+
+def with_close_top(rng: Random, rows: Mapping[str, Row], best: str) -> dict[str, Row]:
+    """Rows of `drop1` in which one term leaves the highest AIC, and a larger the most deviance."""
+    others = sorted(rng.sample(list(rows), len(rows)), key=lambda term: rows[term][0])
+    small, *_, large = (term for term in others if term != best)
+    extra, changed = rows[large][0] - rows[small][0], dict(rows)
+    if extra:
+        second = max(aic for _, _, aic in rows.values()) + Decimal(rng.randint(8, 40)).scaleb(-1)
+        top = second + Decimal(rng.randint(5, 20 * extra - 5)).scaleb(-1)
+        for term, aic in ((small, top), (large, second)):
+            size, deviance, before = rows[term]
+            changed[term] = size, deviance + aic - before, aic
+    return changed

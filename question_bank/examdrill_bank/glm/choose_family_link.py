@@ -257,9 +257,9 @@ class ChooseFamilyLink(TargetSummary):
         part.step(f"A {best} suits {entries[best]['suits']}.")
         for name in offered:
             part.wording(name, f"{name} distribution", *entries[name].get("words", ()))
-            part.trap(
-                _CHOSEN[name], name, f"That suits {entries[name]['suits']}, but {self.evidence}."
-            )
+            if name != best:
+                part.trap(_CHOSEN[name], name)
+                part.why(f"That suits {entries[name]['suits']}, but {self.evidence}.")
 
     def _explain_choice(self, page: Page, best: Distribution) -> None:
         entry, does = _pool()["distributions"][best], _pool()["links"][self.link]["does"]

@@ -9,7 +9,7 @@ from examdrill_bank.common.mistakes import BEST_FIT_WINS, ONE_PER_TERM
 from examdrill_bank.common.printouts.glm import step_listing, step_trace
 from examdrill_bank.common.scenarios import model_terms as model
 from examdrill_bank.common.scenarios.candidate_models import STAY
-from examdrill_bank.glm._steps import StepTable, draw_rows, droppable
+from examdrill_bank.glm._steps import StepTable, draw_rows, droppable, with_close_top
 from examdrill_bank.glm._misconceptions import HIGHEST, MUST_MOVE, REWARDED
 
 SEVERAL = Misconception("several-terms-at-once", "Making several changes in one step")
@@ -63,9 +63,18 @@ class StepwiseOutput(StepTable):
         aic = deviance + 2 + 2 * sum(sizes[term] for term in terms)
         movable = [*droppable(terms), *(term for term in sizes if term not in terms)]
         wanted = rng.choice([*movable, terms[-1], terms[-1] if level == "medium" else STAY])
+        # Often a factor is to win by its size, although another term leaves less deviance.
+        winner, large = None, [term for term in terms if sizes[term] > 1]
+        if level == "easy" and large and rng.random() < 0.4:
+            winner = wanted = rng.choice(large)
+        elif level == "hard" and wanted != STAY and rng.random() < 0.45:
+            winner = factor.name
+        is_top_close = level == "easy" and rng.random() < 0.65
 
         def question() -> StepwiseOutput:
             rows = draw_rows(rng, {t: sizes[t] for t in movable}, terms, (deviance, aic), wanted)
+            if is_top_close:
+                rows = with_close_top(rng, rows, wanted)
             rises = [rows[d][1] - deviance for d in dummies if level == "hard"] or [Decimal(0)]
             whole = deviance + max(rises) + Decimal(rng.randint(2, 9 + int(10 * min(rises)))) / 10
             return cls(
@@ -80,6 +89,8 @@ class StepwiseOutput(StepTable):
             )
 
         def is_clear(drawn: StepwiseOutput) -> bool:
+            if winner and not _best(drawn.whole_scores) == winner != _best(drawn.deviances):
+                return False
             lists = [sorted(scores.values()) for scores in (drawn.scores, drawn.whole_scores)]
             is_apart = len(set(lists[0])) == len(lists[0])
             return is_apart and all(5 * (b - a) >= 2 for a, b, *_ in lists)
@@ -160,12 +171,10 @@ class StepwiseOutput(StepTable):
             part.trap(
                 MUST_MOVE, ranked[1], f"That is the best change, but its AIC is over {current}."
             )
-        fitting = min(
-            (t for t in scores if t in self.rows), key=lambda t: self.rows[t][1], default=None
-        )
-        part.trap(
-            BEST_FIT_WINS, fitting, "That leaves the least deviance, but AIC also counts size."
-        )
+        # With the factor binarized, its rows are no larger than the others.
+        if name != "step" or not self.factor:
+            part.trap(BEST_FIT_WINS, _best(self.deviances))
+            part.why("That leaves the least deviance, but AIC also counts size.")
         return part
 
     def _most_needed(self, page: Page) -> None:

@@ -53,7 +53,7 @@ def direction(variable: Variable) -> int:
 
 def draw_auxiliary(rng: Random, story: Story, limit: int) -> dict[str, Decimal]:
     """Each predictor's R squared on the others, where one common factor is behind them all."""
-    tight = rng.sample(range(3), rng.choice([0, 2, 2, 3]))
+    tight = rng.sample(range(3), rng.choice([0, 2, 2, 2, 2, 3, 3]))
 
     def make() -> list[float]:
         shares = [rng.uniform(*((0.95, 0.99) if i in tight else (0.5, 0.76))) for i in range(3)]

@@ -173,8 +173,9 @@ class CoefficientTest(Coefficients):
         if self.interval:
             part.step(f"The estimate is the middle of the interval, {self.estimate}.")
         part.step(f"$t = {gap / error:=2}$.")
-        part.trap(AGAINST_ZERO, self.estimate / error)
-        part.why(f"That tests whether the coefficient is 0. Measure from {worked(self.claim)}.")
+        if self.claim:
+            part.trap(AGAINST_ZERO, self.estimate / error)
+            part.why(f"That tests whether the coefficient is 0. Measure from {worked(self.claim)}.")
         part.trap(UPSIDE_DOWN, exact.ratio(error.value, gap.value))
         part.why("The standard error goes below.")
         return part.answer

@@ -136,7 +136,7 @@ class LeverageInfluence(UnusualCases):
         r = residual / (s * (1 - h).sqrt())
         part = page.number("standardized", r, places=2, unit="")
         part.ask(f"What is {whose} standardized residual?")
-        part.called("standardized residual", "standardised residual", "r")
+        part.called("standardized residual", "r")
         part.hint("A case pulls the fit toward itself, so its residual varies less than $s$ says.")
         part.step(rf"A residual's standard error is $s \sqrt{{1 - h}}$, so $r = {r:=2}$.")
         part.trap(UNROOTED, residual / (s * (1 - h)))

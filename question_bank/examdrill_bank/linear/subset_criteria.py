@@ -166,12 +166,15 @@ class SubsetCriteria(SubsetFits):
         part.step(self._variance_step(), self._score_table())
         part.step(f"The lowest is with {self.said(key)}.")
         part.trap(BEST_FIT_WINS, self.names, "The largest model always has the lowest RSS.")
-        part.trap(
-            OTHER_SEARCH, min(subsets.path(self.fits, "best"), key=lambda m: self.score(m).value)
-        )
-        part.why("That is the best of all the subsets, but this search never keeps it.")
-        own = min(self.path, key=lambda m: self.score(m, self.own_variance(m)).value)
-        part.trap(OWN_VARIANCE, own, f"Use one variance, {self.variance:2}, for all the models.")
+        if search != "best":
+            overall = min(subsets.path(self.fits, "best"), key=lambda m: self.score(m).value)
+            part.trap(OTHER_SEARCH, overall)
+            part.why("That is the best of all the subsets, but this search never keeps it.")
+        # With each model's own variance, this form of Cp all but always makes the same choice.
+        if self.criterion != "Cp":
+            own = min(self.path, key=lambda m: self.score(m, self.own_variance(m)).value)
+            part.trap(OWN_VARIANCE, own)
+            part.why(f"Use one variance, {self.variance:2}, for all the models.")
         return {name: part.has(name) for name in self.names}
 
     def _score_table(self) -> Table:

@@ -194,8 +194,9 @@ class ArchVolatility(Question):
         part.hint("In the long run, every squared shock and variance has the same expected value.")
         part.step(f"The long-run variance is $w$ over 1 less the weights, so $w = {constant:=2}$.")
         part.trap(CONSTANT_AS_LONG_RUN, long_run, "The other terms supply part of that variance.")
-        part.trap(NO_CARRYOVER, long_run * (self.remainder + (self.carryover or 0)))
-        part.why(f"Take the weight {self.carryover} from 1 as well.")
+        if self.carryover:
+            part.trap(NO_CARRYOVER, long_run * (self.remainder + self.carryover))
+            part.why(f"Take the weight {self.carryover} from 1 as well.")
         return briefly(part.answer)
 
     def _long_run(self, page: Page, constant: Worked) -> None:
@@ -208,8 +209,9 @@ class ArchVolatility(Question):
             $V = {long_run:=2}$.""")
         part.trap(CONSTANT_AS_LONG_RUN, constant)
         part.why(f"{constant} is only a floor. On average the other terms add to it.")
-        part.trap(NO_CARRYOVER, constant / (self.remainder + (self.carryover or 0)))
-        part.why(f"Take the weight {self.carryover} from 1 as well.")
+        if self.carryover:
+            part.trap(NO_CARRYOVER, constant / (self.remainder + self.carryover))
+            part.why(f"Take the weight {self.carryover} from 1 as well.")
         part.trap(DEVIATION_FOR_VARIANCE, long_run.sqrt(), "That is the standard deviation.")
 
     def _variance(self, page: Page, constant: Worked) -> Worked:

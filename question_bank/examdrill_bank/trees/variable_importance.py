@@ -209,7 +209,7 @@ class VariableImportance(Question):
             part.step(f"`{name}` removes ${total}$.")
         part.trap(COUNTED, ranking(_counts(self.splits)))
         part.why("That ranks them by how often they are used. Many small splits can remove little.")
-        part.trap(BEST_SPLIT, ranking({name: max(self._falls(name)) for name in self.totals}))
+        part.trap(BEST_SPLIT, ranking(_best_falls(self.splits)))
         part.why("That looks only at each predictor's best split. Add all its splits.")
 
     def _average(self, page: Page) -> Worked:
@@ -282,8 +282,19 @@ def _counts(splits: Splits) -> dict[str, Decimal]:
     return {name: Decimal(names.count(name)) for name in names}
 
 
+def _best_falls(splits: Splits) -> dict[str, Decimal]:
+    return {
+        name: max(_fall(figures) for _, variable, figures in splits if variable == name)
+        for name in _totals(splits)
+    }
+
+
 def _draw_splits(rng: Random, names: list[str], *, in_full: bool) -> Splits:
-    """Two trees of three splits each. Counting the splits gives the wrong order."""
+    """Two trees of three splits each. Counting the splits gives the wrong order.
+
+    In most draws, going by each predictor's best split gives another wrong order.
+    """
+    best_misleads = rng.random() < 0.6
 
     def make() -> Splits:
         rows, root = [], rng.randrange(600, 900, 10)
@@ -303,6 +314,9 @@ def _draw_splits(rng: Random, names: list[str], *, in_full: bool) -> Splits:
     def teaches(splits: Splits) -> bool:
         totals, counts = _totals(splits), _counts(splits)
         is_spread = len(set(totals.values())) == len(set(counts.values())) == 3
-        return is_spread and ranking(totals) != ranking(counts)
+        if not is_spread or ranking(totals) == ranking(counts):
+            return False
+        by_best = ranking(_best_falls(splits))
+        return not best_misleads or by_best not in (ranking(totals), ranking(counts))
 
     return pick.draw_until(make, teaches)

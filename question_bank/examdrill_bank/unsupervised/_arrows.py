@@ -1,6 +1,6 @@
 """The geometry of `read-biplot`: arrows that a real analysis could give, with room for names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import accumulate, permutations, product
 from math import atan2, copysign, cos, hypot, radians, sin
@@ -11,6 +11,8 @@ Spot = tuple[float, float]
 
 # On axes that reach 4, an arrow is this many times its loadings.
 STRETCH = Decimal("3.2")
+# Cases that are ranked by a variable differ in it by at least this much.
+LEAST_GAP = Decimal("0.7")
 
 _SPOTS = [(x, y) for x, y in product(range(-3, 4), range(-2, 3)) if 2 <= x * x + y * y <= 10]
 
@@ -94,6 +96,21 @@ def free_spots(loadings: Mapping[str, Pair]) -> list[tuple[int, int]]:
         return not is_on_shaft and _is_clear((x, y), _name_at((a, b)), 1.6, 0.8)
 
     return [spot for spot in _SPOTS if all(clears(*spot, *tip) for tip in tips)]
+
+
+def misleading_spots(
+    loadings: Mapping[str, Pair], spots: Sequence[tuple[int, int]]
+) -> list[tuple[str, tuple[int, int], tuple[int, int]]]:
+    """Each arrow with two spots, where the one further along it is also further from its tip."""
+    found, gap = [], float(LEAST_GAP)
+    for name, (a, b) in zip(loadings, _tips(loadings), strict=True):
+        placed = [((x * a + y * b) / float(STRETCH), hypot(x - a, y - b), (x, y)) for x, y in spots]
+        found += [
+            (name, high, low)
+            for (value, away, high), (lower, nearer, low) in permutations(placed, 2)
+            if value - lower >= gap and away > nearer
+        ]
+    return found
 
 
 def _tips(loadings: Mapping[str, Pair]) -> list[Spot]:

@@ -66,11 +66,11 @@ def ask_scaling(page: Page, cases: str, cloud: Cloud, axes: tuple[str, str]) -> 
     page.say(f"A colleague has clustered some of the {cases} by K-means on just two variables.")
     page.say(plot.chart("The colleague's clusters, in the original units.", x, y, marks))
     options = {str(i): f"Unscaled, so `{name}` ruled" for i, name in enumerate(axes)}
-    options["scaled"] = "Standardised, so both counted"
+    options["scaled"] = "Standardized, so both counted"
     is_raw = _is_banded(cloud, wide)
     part = page.choice("scaling", str(wide) if is_raw else "scaled", options)
     part.ask("What does the plot suggest about the two variables when they were clustered?")
-    part.wording("scaled", "standardised", "standardized", "scaled", "both")
+    part.wording("scaled", "standardized", "scaled", "both")
     part.hint("Could you tell a point's cluster from one variable alone? Compare the axes' ranges.")
     spans = f"""`{axes[wide]}` spans {fmt.grouped(ranges[wide])} and `{axes[1 - wide]}` only
         {fmt.grouped(ranges[1 - wide])}, so `{axes[wide]}` would rule an unscaled distance."""

@@ -24,7 +24,7 @@ def explain_component(
         return ", but ".join(sides)
 
     beyond = ", beyond what PC1 shows" if component == "PC2" else ""
-    which = "the standardised " if ruler else ""
+    which = "the standardized " if ruler else ""
     part = page.written("explain", marks=3)
     part.ask(f"""Explain to {s.reader}, who is not a statistician, what a principal component is,
         and what a high score on {which}{component} says about a {s.case}.""")
@@ -40,9 +40,9 @@ def explain_component(
         part.ask("Then say why the two biplots differ, and which you would use.")
         part.model(f"""In the original units, PC1 does little but follow {s.variable(ruler).words},
             only because those figures vary most. The measures are in different units, so I would
-            use the standardised biplot, which gives each an equal say.""")
+            use the standardized biplot, which gives each an equal say.""")
         part.point(
-            f"Prefers standardising, since otherwise `{ruler}` dominates through its spread."
+            f"Prefers standardizing, since otherwise `{ruler}` dominates through its spread."
         )
     else:
         part.point("Uses plain words, with no unexplained terms such as loading.")

@@ -13,7 +13,7 @@ def elbow_of(within: list[Decimal]) -> int | None:
 
 
 def draw_within(rng: Random, elbow: int) -> tuple[Decimal, ...]:
-    """Up to K = 8. For standardised variables the total is their number times n - 1."""
+    """Up to K = 8. For standardized variables the total is their number times n - 1."""
     total = rng.randint(4, 5) * (rng.randrange(120, 200, 10) - 1)
     weights = [rng.uniform(0.97, 1.03) * 0.85**n for n in range(elbow - 1)]
     explained = total * (0.4 + 0.07 * elbow + rng.uniform(0, 0.05))

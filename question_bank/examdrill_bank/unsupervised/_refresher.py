@@ -1,15 +1,15 @@
 from examdrill.author import Block, Bullets, table
 
 BLOCKS: list[Block] = [
-    "These methods have no target. All depend on the variables' units, so standardise first "
+    "These methods have no target. All depend on the variables' units, so standardize first "
     "unless the variables share a scale.",
     Bullets(
         (
-            "**Principal components.** A score is the sum of each loading times the standardised "
+            "**Principal components.** A score is the sum of each loading times the standardized "
             "value. Large loadings name a component; reversing all their signs changes nothing "
             "but its direction.",
             "**Variance explained.** A component's share is its variance, `sdev` squared, over the "
-            "total. For $p$ standardised variables the total is $p$. A scree plot shows the "
+            "total. For $p$ standardized variables the total is $p$. A scree plot shows the "
             "variances in order; keep enough for a target share, or stop where it flattens.",
             "**Biplot.** Arrows are loadings, whose *squares* sum to 1 on each component, and "
             "points "

@@ -11,7 +11,7 @@ from examdrill.author import exact, plot
 from examdrill_bank.unsupervised._arrows import Pair
 
 SCALED_AS_SPREAD = Misconception(
-    "spread-from-scaled-loading", "Reading a variable's spread from a standardised analysis"
+    "spread-from-scaled-loading", "Reading a variable's spread from a standardized analysis"
 )
 SECOND_AS_FIRST = Misconception("spread-from-second-component", "Taking PC2 for the widest spread")
 SHORT_AS_WIDE = Misconception(
@@ -20,7 +20,7 @@ SHORT_AS_WIDE = Misconception(
 
 Loadings = Mapping[str, Pair]
 
-# The share of each standardised variable's variance that the two components hold.
+# The share of each standardized variable's variance that the two components hold.
 _HELD = 0.85
 
 
@@ -73,7 +73,7 @@ def _dot(first: Sequence[float], second: Sequence[float]) -> float:
 def draw_scores(
     rng: Random, scaled: Loadings, unscaled: Loadings, deviations: Mapping[str, int]
 ) -> tuple[Pair, ...]:
-    """Some cases' unscaled scores, from standardised values that the scaled loadings could give."""
+    """Some cases' unscaled scores, from standardized values that the scaled loadings could give."""
     scores = []
     for _ in range(15):
         x, y = rng.uniform(-2.4, 2.4), rng.uniform(-2, 2)
@@ -127,11 +127,11 @@ def ask_widest(page: Page, scaled: Loadings, unscaled: Loadings, options: dict[s
     part = page.choice("widest", key, options)
     part.ask("Which variable do the biplots suggest has the largest variance in its own units?")
     part.hint("PC1 is the direction of most variance. Which analysis still knows the units?")
-    part.step(f"""Standardising gives every variable a variance of 1, so only the other biplot can
+    part.step(f"""Standardizing gives every variable a variance of 1, so only the other biplot can
         tell. There PC1, the direction of most variance, is almost all `{key}`.""")
     part.trap(SCALED_AS_SPREAD, max(scaled, key=lambda name: abs(scaled[name][0])))
-    part.why("That leads PC1 after standardising, when every variable has the same variance.")
+    part.why("That leads PC1 after standardizing, when every variable has the same variance.")
     part.trap(SECOND_AS_FIRST, second)
     part.why("In the original units that leads PC2, which has less variance than PC1.")
     part.trap(SHORT_AS_WIDE, min(unscaled, key=lambda name: sum(x * x for x in unscaled[name])))
-    part.why("Without standardising, a variable with a small variance gets a short arrow.")
+    part.why("Without standardizing, a variable with a small variance gets a short arrow.")

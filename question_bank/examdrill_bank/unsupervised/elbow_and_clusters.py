@@ -63,7 +63,7 @@ class ElbowAndClusters(Question):
     )
     error: Decimal | None = given("The standard error of each of those means.", default=None)
     cloud: Cloud | None = given(
-        "2 to 4 clusters of up to 50 points each, to ask whether they were standardised. One "
+        "2 to 4 clusters of up to 50 points each, to ask whether they were standardized. One "
         "variable's range must be over five times the other's.",
         default=None,
     )
@@ -141,7 +141,7 @@ class ElbowAndClusters(Question):
 
     def pose(self) -> Problem:
         s, page, is_one = SETTINGS[self.setting], Page(), len(self.within) == 1
-        page.say(f"{s.owner} groups its {s.cases} by K-means, on several standardised variables.")
+        page.say(f"{s.owner} groups its {s.cases} by K-means, on several standardized variables.")
         if is_one:
             page.say(self._elbow_plot())
             self._choose(page)

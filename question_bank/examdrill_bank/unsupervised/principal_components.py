@@ -119,7 +119,7 @@ class PrincipalComponents(Components):
             each {s.case}.""")
         is_standardised = bool(self.scale) or self.is_standardised
         if is_standardised:
-            page.add("Each variable was standardised first.")
+            page.add("Each variable was standardized first.")
         else:
             page.add("Each variable was centred, but not scaled.")
         page.say(printed(self.loadings, self.sdev, not self.is_partial))
@@ -127,7 +127,7 @@ class PrincipalComponents(Components):
             page.say(self.scree())
         page.say(f"The table gives one {s.case}'s")
         if not self.center:
-            page.add("standardised" if is_standardised else "centred")
+            page.add("standardized" if is_standardised else "centred")
         page.add("values.")
         meanings = {name: s.variable(name).words for name in self.loadings}
         columns: dict[str, Mapping[str, Cell] | None] = {
@@ -150,7 +150,7 @@ class PrincipalComponents(Components):
         part.ask(f"What is this {self.context.case}'s score on {name}?")
         part.called("score", name, f"score on {name}", f"z{self.component}")
         if self.center:
-            treated = "standardised" if self.scale else "centred"
+            treated = "standardized" if self.scale else "centred"
             also = " and divide by the standard deviation" if self.scale else ""
             rows = [(f"`{v}`", f"${self._prepared(v):={_places(z)}}$") for v, z in prepared.items()]
             part.hint(f"Find the {treated} values first.")
@@ -188,13 +188,13 @@ class PrincipalComponents(Components):
         part.called("cumulative" if first > 1 else "PC1")
         part.route(100 * added(variance / whole for variance in variances[:first]))
         if self.is_partial:
-            part.hint("What is the variance of one standardised variable, and so of all of them?")
-            part.step(f"Each standardised variable has variance 1, so the total is {size}.")
+            part.hint("What is the variance of one standardized variable, and so of all of them?")
+            part.step(f"Each standardized variable has variance 1, so the total is {size}.")
         else:
             part.hint("Work with variances, and divide by the total over all components.")
             part.step(f"The total variance is ${whole:tex} = {total}$.")
             if is_rounded:
-                part.add(f"Rounding aside, that is {size}: 1 for each standardised variable.")
+                part.add(f"Rounding aside, that is {size}: 1 for each standardized variable.")
         part.step(f"The share is ${share:=3}$, or {fmt.percent(share.value, 1)}.")
         if self.sdev:
             deviations: Worked = whole if self.is_partial else added(self.sdev)

@@ -10,6 +10,7 @@ from examdrill_bank.common.businesses.setting import draw_setting, setting_field
 from examdrill_bank.common.scenarios.components import SETTINGS, SettingName
 from examdrill_bank.common.statistics.rankings import ranking
 from examdrill_bank.unsupervised._arrows import STRETCH, Pair, are_apart, draw_loadings, free_spots
+from examdrill_bank.unsupervised._arrows import LEAST_GAP, misleading_spots
 from examdrill_bank.unsupervised._arrows import is_recoverable, is_surely, relation_of, routes_agree
 from examdrill_bank.unsupervised._component_meaning import explain_component
 from examdrill_bank.unsupervised._unscaled import ask_widest, draw_scores, ruler, unscaled_biplot
@@ -55,7 +56,7 @@ class ReadBiplot(Question):
     catches = (SUM_TO_ONE, SCORE_AS_LOADING)
 
     loadings: dict[str, Pair] = given(
-        'All 3 to 8 standardised variables\' loadings on PC1 and PC2: {"x": [0.54, -0.42], ...}. '
+        'All 3 to 8 standardized variables\' loadings on PC1 and PC2: {"x": [0.54, -0.42], ...}. '
         "Names have up to 12 characters."
     )
     scores: dict[str, Pair] = given('2 to 6 cases\' scores, from -20 to 20: {"A": [2, -1], ...}.')
@@ -79,7 +80,7 @@ class ReadBiplot(Question):
         "A component to explain in writing.", default=None
     )
     unscaled: dict[str, Pair] | None = given(
-        "The loadings without standardising, for a second biplot. One on PC1 must be 0.9 or more "
+        "The loadings without standardizing, for a second biplot. One on PC1 must be 0.9 or more "
         "in size.",
         default=None,
     )
@@ -132,10 +133,14 @@ class ReadBiplot(Question):
         unscaled = in_units(loadings) if level == "hard" else None
         cloud = draw_scores(rng, loadings, unscaled, deviations) if unscaled else ()
         free = free_spots(loadings)
+        misleading = [] if level == "hard" else misleading_spots(loadings, free)
         components: list[Literal["PC1", "PC2"]] = ["PC1", "PC2"]
 
         def make() -> "ReadBiplot":
-            spots = rng.sample(free, 3)
+            spots, ranked = rng.sample(free, 3), rng.choice(names)
+            if misleading and rng.random() < 0.7:
+                ranked, high, low = rng.choice(misleading)
+                spots = rng.sample([high, low, spots[0]], 3)
             return cls(
                 loadings=loadings,
                 scores={
@@ -145,7 +150,7 @@ class ReadBiplot(Question):
                 hidden=rng.choice(clear(loadings)),
                 task="value" if level == "hard" else rng.choice(components),
                 pair=None if level == "medium" else rng.choice(pairs(loadings)),
-                rank_by=None if level == "hard" else rng.choice(names),
+                rank_by=None if level == "hard" else ranked,
                 flipped=rng.choice(components) if level == "medium" else None,
                 explain=rng.choice(components),
                 unscaled=unscaled,
@@ -160,12 +165,12 @@ class ReadBiplot(Question):
             if not q.rank_by:
                 return all(q.scores["A"]) and routes_agree(loadings, q.hidden, q.scores["A"])
             values = q.along(q.rank_by).values()
-            return all(abs(a - b) >= Decimal("0.7") for a, b in combinations(values, 2))
+            return all(abs(a - b) >= LEAST_GAP for a, b in combinations(values, 2))
 
         return pick.draw_until(make, teaches)
 
     def along(self, variable: str) -> dict[str, Decimal]:
-        """Each case's standardised value, as far as two components give it."""
+        """Each case's standardized value, as far as two components give it."""
         a, b = self.loadings[variable]
         return {case: x * a + y * b for case, (x, y) in self.scores.items()}
 
@@ -210,7 +215,7 @@ class ReadBiplot(Question):
         meanings = [
             f"`{v.name}`" + f" ({v.words})" * v.needs_gloss for v in map(s.variable, self.loadings)
         ]
-        page.say(f"""{s.owner} finds the principal components of {len(meanings)} standardised
+        page.say(f"""{s.owner} finds the principal components of {len(meanings)} standardized
             measures of its {s.cases}: {fmt.listing(meanings)}. The table has the loadings of all
             but `{self.hidden}`.""")
         others = [f"`{name}`" for name in self.loadings if name != self.hidden]
@@ -219,7 +224,7 @@ class ReadBiplot(Question):
         page.say(f"""The first two components hold most of the variance. Points are the scores of
             {s.cases}, and arrows are loadings, enlarged.""")
         if self.unscaled:
-            page.add("The second biplot is what it would have found without standardising.")
+            page.add("The second biplot is what it would have found without standardizing.")
             page.say(self._biplot(), unscaled_biplot(self.unscaled, self.unscaled_scores))
             options = self.shuffled({name: f"`{name}`" for name in self.loadings})
             ask_widest(page, self.loadings, self.unscaled, options)
@@ -258,12 +263,12 @@ class ReadBiplot(Question):
             f"{case} ({fmt.num(a)}, {fmt.num(b)})" if a % step or b % step else case: (a, b)
             for case, (a, b) in self.scores.items()
         }
-        return plot.biplot("The standardised biplot.", x, y, arrows, cases)
+        return plot.biplot("The standardized biplot.", x, y, arrows, cases)
 
     def _relate(self, page: Page, first: str, second: str) -> None:
         key = relation_of(self.loadings[first], self.loadings[second]) or ""
         part = page.choice("relation", key, self.shuffled(_RELATIONS))
-        part.ask(f"What does the standardised biplot suggest about `{first}` and `{second}`?")
+        part.ask(f"What does the standardized biplot suggest about `{first}` and `{second}`?")
         part.wording("positive", "positive", "positively correlated")
         part.wording("negative", "negative", "negatively correlated")
         part.wording("unrelated", "uncorrelated", "no correlation", "weakly correlated")
@@ -367,9 +372,9 @@ class ReadBiplot(Question):
         part = page.number(
             "value", value, places=1, unit=Unit("", also=("standard deviations",)), marks=3
         )
-        part.ask(f"""What standardised value of `{self.hidden}` do the first two components imply
+        part.ask(f"""What standardized value of `{self.hidden}` do the first two components imply
             for {s.case} {case}?""")
-        part.called("z", "value", "standardised value", self.hidden)
+        part.called("z", "value", "standardized value", self.hidden)
         part.hint("First recover the missing loadings. Each component's make a vector of length 1.")
         part.hint("Each component adds its score times the variable's loading.")
         part.step(self._recovery(0), self._recovery(1))

@@ -1,6 +1,7 @@
-TITLE = "Validation and regularisation"
+TITLE = "Validation and regularization"
 WORDS = (
-    "CV", "ridge", "lasso", "elastic net", "regularization", "shrinkage", "RMSE", "overfitting",
+    "CV", "ridge", "lasso", "elastic net", "regularization", "regularisation",
+    "shrinkage", "RMSE", "overfitting",
     "KNN", "nearest neighbours", "nearest neighbors",
 )  # fmt: skip
 POSITION = 7

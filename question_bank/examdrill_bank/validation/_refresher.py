@@ -15,7 +15,7 @@ BLOCKS: list[Block] = [
     "is the mean of the fold errors, weighted by fold size (ISLR takes their plain mean). A model "
     "more flexible than the best **overfits**; one less flexible **underfits**. **Leakage** lets "
     "held-out outcomes, or facts not yet known, reach the model.",
-    r"A **penalised regression** minimises RSS + $\lambda \times$ penalty. **Ridge** uses $\sum "
+    r"A **penalized regression** minimizes RSS + $\lambda \times$ penalty. **Ridge** uses $\sum "
     r"b^2$ and the **lasso** $\sum \lvert b \rvert$; an **elastic net** mixes them. A larger "
     r"$\lambda$ shrinks the slopes overall, raises bias and lowers variance.",
     "Expected test MSE = squared **bias** + **variance** + noise. Flexibility lowers the first and "
@@ -28,7 +28,7 @@ BLOCKS: list[Block] = [
             "RMSE is never below MAE. On test data, $R^2$ can be negative.",
             "Training error falls as flexibility grows, so it cannot tune a model.",
             "Select features, encode and impute inside each round of training.",
-            "Standardise the features first, and leave the intercept unpenalised.",
+            "Standardize the features first, and leave the intercept unpenalized.",
             "The lasso can set slopes to exactly zero; ridge only shrinks them.",
             "Scale before finding neighbors; a left-out case is not its own neighbor.",
             "Recommend the best test score among the models that meet the business's need. AIC "

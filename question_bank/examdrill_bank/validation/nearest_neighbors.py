@@ -2,7 +2,8 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import combinations, permutations, product
+from math import inf
 from random import Random
 from typing import Literal, Self
 
@@ -40,6 +41,7 @@ SETTINGS: dict[SettingName, Setting[Amount]] = {
     ),
 }
 Point = tuple[Decimal, ...]
+Spot = tuple[int, ...]
 
 
 class NearestNeighbors(Question):
@@ -65,17 +67,19 @@ class NearestNeighbors(Question):
     def draw(cls, rng: Random, level: Level) -> Self:
         name = draw_setting(rng, SETTINGS)
         s, is_hard = SETTINGS[name], level == "hard"
-        ks = rng.sample([rng.randint(1 + is_hard, 2), rng.randint(3, 4)], 2)
+        is_close, few = level != "easy" and rng.random() < 0.65, rng.randint(1 + is_hard, 2)
+        many, count = rng.randint(few + 2 if is_close else 3, 4), 8 if level == "medium" else 7
+        ks = rng.sample([few, many], 2)
         grid = list(product(range(9) if is_hard else range(11), repeat=1 + (level != "easy")))
 
-        def order(spots: list[tuple[int, ...]], stretch: int = 1) -> list[tuple[int, int]]:
+        def order(spots: list[Spot], stretch: int = 1) -> list[tuple[int, int]]:
             """The first spot is the one to predict for."""
             gaps = [[a - b for a, b in zip(spot, spots[0], strict=True)] for spot in spots[1:]]
             return sorted(
                 (sum(g * g for g in (stretch * x, *rest)), i) for i, (x, *rest) in enumerate(gaps)
             )
 
-        def teaches(spots: list[tuple[int, ...]]) -> bool:
+        def teaches(spots: list[Spot]) -> bool:
             near, raw = (
                 order(spots),
                 order(spots, s.variables[2].deviation // s.variables[3].deviation),
@@ -83,16 +87,17 @@ class NearestNeighbors(Question):
             differs = all(
                 {i for _, i in near[:k]} != {i for _, i in raw[:k]} for k in ks if is_hard
             )
-            is_inside = all(2 <= value <= max(grid[-1]) - 2 for value in spots[0])
+            is_placed = _is_inside(spots[0], grid) and len(set(spots)) == count
             # A plotted case's name goes on its right, so that place must be free, and off the axis.
             is_crowded = level == "medium" and any((x + 1, y) in spots or not y for x, y in spots)
             is_clear = all(near[k - 1][0] < near[k][0] for k in ks)
-            return is_inside and differs and is_clear and not is_crowded
+            return is_placed and differs and is_clear and not is_crowded
 
-        spots = pick.draw_until(lambda: rng.sample(grid, 8 if level == "medium" else 7), teaches)
+        close = _close_calls(rng, grid, few, many, count) if is_close else None
+        spots = pick.draw_until(close or (lambda: rng.sample(grid, count)), teaches)
         low, high = (int(end) // s.target.unit.scale for end in s.target.typical)
 
-        def row(spot: tuple[int, ...]) -> Point:
+        def row(spot: Spot) -> Point:
             share = Fraction(sum(spot), sum(grid[-1]))
             share = 1 - share if name == "districts" else share
             target = low + (high - low) * (4 * share + Fraction(rng.randint(0, 20), 20)) / 5
@@ -302,3 +307,40 @@ class NearestNeighbors(Question):
 
     def _mean(self, names: Iterable[str]) -> Fraction:
         return exact.mean(self.points[name][-1] for name in names)
+
+
+def _is_inside(spot: Spot, grid: list[Spot]) -> bool:
+    return all(2 <= value <= max(grid[-1]) - 2 for value in spot)
+
+
+def _close_calls(
+    rng: Random, grid: list[Spot], few: int, many: int, count: int
+) -> Callable[[], list[Spot]]:
+    """A maker of a spot and cases round it, where adding the gaps goes wrong at each K."""
+    # From the middle of the grid, too little lies far enough away.
+    x, y = here = pick.draw_until(
+        lambda: rng.choice(grid), lambda at: _is_inside(at, grid) and at != grid[len(grid) // 2]
+    )
+    # The spots at each squared distance and sum of gaps.
+    rings: dict[tuple[int, int], list[Spot]] = {}
+    for a, b in grid:
+        rings.setdefault(((a - x) ** 2 + (b - y) ** 2, abs(a - x) + abs(b - y)), []).append((a, b))
+    within = sorted(ring for ring in rings if ring[0] <= 26)
+    calls = [(p, q) for p, q in combinations(within, 2) if p[0] < q[0] and p[1] > q[1]]
+    pairs = [(*inner, *outer) for inner, outer in permutations(calls, 2) if inner[1] < outer[0]]
+
+    def between(low: int, high: float, size: int) -> list[Spot]:
+        spots = [at for (square, _), ring in rings.items() if low <= square <= high for at in ring]
+        return rng.choices(spots, k=size)
+
+    def make() -> list[Spot]:
+        a, b, c, d = chosen = rng.choice(pairs)
+        return [
+            here,
+            *(rng.choice(rings[ring]) for ring in chosen),
+            *between(1, a[0], few - 1),
+            *between(b[0], c[0], many - few - 2),
+            *between(d[0], inf, count - many - 2),
+        ]
+
+    return make

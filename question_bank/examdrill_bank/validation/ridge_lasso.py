@@ -21,7 +21,7 @@ from examdrill_bank.common.wording import capitalised
 
 SWAPPED = Misconception("swapped-penalties", "Swapping the ridge and lasso penalties")
 KEPT_SIGNS = Misconception("signed-penalty", "Letting negative slopes reduce the penalty")
-INTERCEPT = Misconception("penalised-intercept", "Penalising the intercept")
+INTERCEPT = Misconception("penalised-intercept", "Penalizing the intercept")
 NO_WEIGHT = Misconception("penalty-without-lambda", "Leaving out the penalty's weight")
 PENALTY_ALONE = Misconception("smallest-penalty-wins", "Choosing by the penalty alone")
 WRONG_WAY = Misconception("penalty-backwards", "Thinking that a larger penalty frees the model")
@@ -51,9 +51,9 @@ WORDINGS = {
 
 
 class RidgeLasso(Question):
-    """Compute penalised objectives, and say what a larger penalty does."""
+    """Compute penalized objectives, and say what a larger penalty does."""
 
-    title = "Penalised regression"
+    title = "Penalized regression"
     catches = (SWAPPED,)
     serves = ("pa.4.4", "srm.2.7")
     mock_steps = (mock_step("objective"), mock_step("break-even", "medium", after="preferred"))
@@ -61,7 +61,7 @@ class RidgeLasso(Question):
     slopes: tuple[Slopes, ...] = given("For each of 1 to 4 models, its list of 1 to 12 slopes.")
     rss: tuple[Decimal, ...] = given("Each model's residual sum of squares.")
     weight: Decimal = given("Lambda, the weight of the penalty.")
-    intercept: Decimal = given("The intercept, which is not penalised.", default=Decimal(0))
+    intercept: Decimal = given("The intercept, which is not penalized.", default=Decimal(0))
     alpha: Decimal = given(
         "The lasso's share of the penalty: 1 is the lasso, 0 is ridge, and a value between is an "
         "elastic net. A single model is always asked about under both ridge and the lasso.",
@@ -152,10 +152,10 @@ class RidgeLasso(Question):
         return page.problem()
 
     def _stem(self, page: Page) -> None:
-        page.say(rf"""{self.context.story} The features are standardised. A penalised regression
-            minimises the objective RSS + $\lambda \times$ penalty, where RSS is the residual sum of
+        page.say(rf"""{self.context.story} The features are standardized. A penalized regression
+            minimizes the objective RSS + $\lambda \times$ penalty, where RSS is the residual sum of
             squares on the training data. No other factor, such as 1/2, is used, and the intercept
-            is not penalised.""")
+            is not penalized.""")
         if self.identify:
             page.say("""Least squares, ridge regression and the lasso are each fitted to the same
                 data. Their rounded results follow, in no particular order. R prints an exact zero
@@ -193,7 +193,7 @@ class RidgeLasso(Question):
         whose = "Model 1's" if self.slopes[1:] else "these"
         part.ask(rf"""With $\lambda = {weight}$, what is the {_kind(alpha)} objective at {whose}
             coefficients?""")
-        part.called("objective", _kind(alpha), "penalised RSS", "penalized RSS")
+        part.called("objective", _kind(alpha), "penalized RSS")
         part.route(rss + weight * penalty_route(slopes, alpha))
         part.hint("Which penalty squares the slopes, and which takes their absolute values?")
         if alpha > 0:
@@ -211,7 +211,7 @@ class RidgeLasso(Question):
         part.why("Ridge squares the slopes, and the lasso takes their absolute values.")
         if alpha > 0:
             part.trap(KEPT_SIGNS, key + weight * alpha * (sum(slopes) - sizes))
-            part.why(f"""A slope of {fmt.num(min(slopes))} is penalised by its size, like a positive
+            part.why(f"""A slope of {fmt.num(min(slopes))} is penalized by its size, like a positive
                 one.""")
         part.trap(INTERCEPT, key + weight * elastic_net([self.intercept], alpha))
         part.why(f"""The intercept, {fmt.num(self.intercept)}, only sets the overall level, so it is
@@ -229,7 +229,7 @@ class RidgeLasso(Question):
             {_kind(self.alpha)} objective prefer?""")
         merits = {f"model-{n}": -worked(objective) for n, objective in enumerate(objectives, 1)}
         part.follows(merits | {"model-1": -first})
-        part.hint("Work out the objective for each. The method minimises it.")
+        part.hint("Work out the objective for each. The method minimizes it.")
         figures = enumerate(zip(self.rss, penalties, objectives, strict=True), 1)
         rows = [[str(n), *map(fmt.trimmed, row)] for n, row in figures]
         part.step("Work out every objective, and take the lowest.")
@@ -278,7 +278,7 @@ class RidgeLasso(Question):
         if method != "lasso":
             other: Method = "least-squares" if method == "ridge" else "ridge"
             part.trap(UNSHRUNK, f"model-{number[other]}")
-            part.why("Least squares minimises RSS alone, so no penalised fit can have a lower RSS.")
+            part.why("Least squares minimizes RSS alone, so no penalized fit can have a lower RSS.")
 
     def _effect(self, page: Page) -> None:
         is_raised, weight = self.change == "raised", worked(self.weight)
@@ -286,7 +286,7 @@ class RidgeLasso(Question):
         claim = "The slopes {}, bias {} and variance {}"
         options = {name: claim.format(*effect) for name, effect in EFFECTS.items()}
         part = page.choice("effect", key, self.shuffled(options))
-        part.ask(rf"""A penalised regression is refitted with $\lambda$ {self.change} from {weight}
+        part.ask(rf"""A penalized regression is refitted with $\lambda$ {self.change} from {weight}
             to {_tidy(4 * self.weight) if is_raised else weight / 4}. What usually happens to the
             slopes' overall size, and to the squared bias and the variance of the predictions?""")
         for name, (slopes, bias, _) in EFFECTS.items():
@@ -385,7 +385,7 @@ class RidgeLasso(Question):
         fault = "is following chance patterns" if way == "raise" else "is missing real patterns"
         part = page.written("retune", marks=3)
         part.work(5)
-        part.ask(rf"""Later, {s.reader} notices that the penalised model in use {sign}. In three or
+        part.ask(rf"""Later, {s.reader} notices that the penalized model in use {sign}. In three or
             four plain sentences, say what is wrong, which way to move $\lambda$, and how to choose
             its new value.""")
         part.hint("Is the model too free or too constrained? On what data can you tell?")

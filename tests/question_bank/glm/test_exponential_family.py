@@ -58,3 +58,11 @@ def test_a_textbook_gamma():
     assert verdict(problem, "link", "reciprocal") == verdict(problem, "link", "inverse") == "right"
     assert verdict(problem, "link", "log") == "wrong"
     assert verdict(problem, "variance", "Var(Y) = 0.5 * 4^2") == "right"
+
+
+def test_the_lognormal_may_be_typed_as_two_words():
+    names = ["lognormal", "normal", "Pareto"]
+    part = parts(posed("exponential-family", distribution="gamma", mean=5, candidates=names))
+    for typed in ("log-normal", "Log Normal", "the log-normal distribution"):
+        assert part["members"].read(typed) == ("lognormal",)
+    assert part["members"].read("normal and log-normal") == ("lognormal", "normal")

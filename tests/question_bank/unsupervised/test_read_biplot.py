@@ -98,3 +98,9 @@ def test_the_arrests_data():
     assert keys(problem)["order"] == "Florida > Ohio > Iowa"
     assert_reads(problem, "relation", ["positive", "positively correlated"], ["uncorrelated"])
     assert_reads(problem, "loading", [f"{loading:.2f}", f"{loading:.4f}"], [f"{-loading:.2f}"])
+
+
+def test_the_value_may_be_named_in_either_spelling():
+    part = parts(drawn("read-biplot", 1)[-1])["value"]
+    for word in ("standardised", "Standardized"):
+        assert part.read(f"{word} value = {part.key}") == part.read(part.key)

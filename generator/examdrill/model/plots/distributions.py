@@ -103,10 +103,11 @@ def boxplots(caption: str, x: Axis, boxes: Mapping[str, Box]) -> Plot:
             line([(median, at - 0.6), (median, at + 0.6)]),
             dots([(outlier, at) for outlier in outliers], "ring"),
         ]
+        rings = "rings" if outliers[1:] else "a ring"
         said.append(
             f"{name}: a box from {grouped(lower)} to {grouped(upper)} with a line at "
             f"{grouped(median)}, whiskers to {grouped(low)} and {grouped(high)}, and "
-            + (f"rings at {listing(map(grouped, outliers))}." if outliers else "no rings.")
+            + (f"{rings} at {listing(map(grouped, outliers))}." if outliers else "no rings.")
         )
     return _in_lanes(caption, x, y, marks, f"Boxplots. {axes(x, Axis(0, 1))} {' '.join(said)}")
 

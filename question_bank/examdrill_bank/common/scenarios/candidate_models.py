@@ -38,7 +38,7 @@ class CandidateModels(Question):
         default=None,
     )
     log_likelihood: Decimal = given(
-        "The model's maximised log-likelihood. It is negative unless the family is gamma or "
+        "The model's maximized log-likelihood. It is negative unless the family is gamma or "
         "normal or parameters is given, and at least -ln 2 a row for a logistic model."
     )
     rows: int = given("The number of observations: more than 7, and more than the parameters.")

@@ -84,7 +84,7 @@ class Components(Question):
     )
     case: Values = given("One case's value of each variable.")
     center: Values | None = given(
-        "Each variable's mean, unless the case is already standardised.", default=None
+        "Each variable's mean, unless the case is already standardized.", default=None
     )
     scale: Values | None = given(
         "Each variable's standard deviation, to scale the case by.", default=None

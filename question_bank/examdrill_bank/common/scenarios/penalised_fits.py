@@ -9,7 +9,7 @@ from examdrill.author import exact, pick
 from examdrill_bank.common.statistics.penalties import elastic_net
 
 Slopes = tuple[Decimal, ...]
-# Slopes on standardised features, and the residual sum of squares that they leave.
+# Slopes on standardized features, and the residual sum of squares that they leave.
 Fit = tuple[Slopes, Decimal]
 
 

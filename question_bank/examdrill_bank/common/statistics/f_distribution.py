@@ -47,7 +47,7 @@ def _kernel(x: float, y: float, a: float, b: float) -> float:
 
 
 def _beta(x: float, y: float, a: float, b: float) -> float:
-    """The regularised incomplete beta function at x, where y is 1 - x."""
+    """The regularized incomplete beta function at x, where y is 1 - x."""
     below = 1.0
     for m in range(_DEPTH, 0, -1):
         even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
