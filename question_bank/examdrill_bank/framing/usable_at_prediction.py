@@ -66,6 +66,12 @@ class UsableAtPrediction(Question):
                 rng.choice([v for v in sorts["plain"] if study.columns[v].step == middle])
             )
         rest = [variable for variable in sorts["plain"] if variable not in chosen]
+        if level == "hard":
+            # A move that changed one variable alone would nearly always be the shortest option.
+            early, late = sorted((step, other))
+            moving = [variable for variable in rest if early < study.columns[variable].step <= late]
+            chosen += rng.sample(moving, min(1, len(moving), _SIZE - len(chosen)))
+            rest = [variable for variable in rest if variable not in chosen]
         chosen += rng.sample(rest, _SIZE - len(chosen))
         rng.shuffle(chosen)
         sound = [v for v in chosen if v in sorts["history"] or 1 < study.columns[v].step <= step]

@@ -67,7 +67,7 @@ def test_a_search_leads_to_a_refresher_and_a_double_click_starts_one_drill(page,
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Refreshers")).to_be_visible()
     accessible(page)
-    follow(page, "Generalised linear models")
+    follow(page, "Generalized linear models")
     expect(page.locator("math").first).to_be_visible()
     accessible(page)
     drill = page.get_by_role("button", name="Drill: Reading a logistic regression")
