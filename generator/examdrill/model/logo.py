@@ -24,7 +24,7 @@ class Logo(NamedTuple):
 @lru_cache(maxsize=1)
 def read_logo(content: bytes) -> Logo:
     """Raises ValueError, with a reason that follows "the logo"."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     too_large = ValueError(f"has more than {MAX_PIXELS:,} pixels")
     try:
@@ -35,7 +35,7 @@ def read_logo(content: bytes) -> Logo:
         picture.load()
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ValueError("is not a PNG or JPEG picture") from None
     except (OSError, SyntaxError):
         raise ValueError("is a damaged picture") from None

@@ -183,7 +183,7 @@ class Dialogue:
         if problem.comes_back:
             self._screen.say("This question will come back with new numbers.")
         words: tuple[Command, ...] = "solution", "another", "quit"
-        offers = listing(filter(self._desk.offers, words), last="or")
+        offers = listing([word for word in words if self._desk.offers(word)], last="or")
         while True:
             self._screen.say(f"Press Enter to go on, or type {offers}.", "dim")
             typed = self._desk.read()

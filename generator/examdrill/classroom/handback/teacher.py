@@ -135,7 +135,7 @@ def _mistakes(sat: Sequence[Result], practice: PracticeSet) -> Iterator[Block]:
     by_part: dict[str, list[Mistake]] = defaultdict(list)
     for mistake in common_mistakes(sat):
         by_part[mistake.label].append(mistake)
-    rows = [
+    rows: list[list[str | int]] = [
         ["" if place else label, mistake.learners, mistake.title]
         for label in practice.labels()
         for place, mistake in enumerate(by_part[label][:_MISTAKES_A_PART])

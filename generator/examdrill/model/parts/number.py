@@ -174,7 +174,7 @@ class Number(Part[Fraction | None], frozen=True, kw_only=True, tag="number"):
         return self._in_reach(self.expected, value) or rounded(self.expected, places) == value
 
     def _quantity(self, typed: str) -> "Quantity":
-        return self.quantity(typed, is_grouped=abs(self.expected or 0) >= 1000)
+        return self.quantity(typed, is_grouped=abs(self.expected or Fraction(0)) >= 1000)
 
     def quantity(self, typed: str, *, is_grouped: bool) -> "Quantity":
         """The reading, in which the key has no say. Raises Unreadable."""
