@@ -60,9 +60,9 @@ def _show_writing(what: tuple[str, ...], for_exam: str | None, as_json: bool) ->
 
     from examdrill.study.progress.database import default_path
     from examdrill.study.progress.store import Store
-    from examdrill.study.progress.writings import past_answers
+    from examdrill.study.progress.written_answers import past_answers
     from examdrill.terminal.screen import Screen
-    from examdrill.terminal.writings import show_past_answers
+    from examdrill.terminal.written_answers import show_past_answers
 
     with Store(default_path(), writing=False) as store:
         records = store.written_records()

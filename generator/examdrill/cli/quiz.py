@@ -88,10 +88,10 @@ def command(
     from examdrill.study.quiz.opening import Order, deck_for
     from examdrill.study.quiz.rules import Rules
     from examdrill.study.quiz.sitting import Sitting
-    from examdrill.study.quiz.writing import only_written
+    from examdrill.study.quiz.written_only import only_written
     from examdrill.terminal import quiz
-    from examdrill.terminal.desk import Desk
     from examdrill.terminal.keyboard import Keyboard
+    from examdrill.terminal.prompter import Prompter
     from examdrill.terminal.screen import Screen
 
     _refuse_clashes()
@@ -136,7 +136,7 @@ def command(
 
             scratch = TemporaryDirectory(prefix="examdrill-", ignore_cleanup_errors=True)
             folder = Path(stack.enter_context(scratch))
-        quiz.hold(Desk(sitting, screen, keyboard, folder, kept=not no_save), bank, again=resume)
+        quiz.hold(Prompter(sitting, screen, keyboard, folder, kept=not no_save), bank, again=resume)
 
 
 def _refuse_clashes() -> None:

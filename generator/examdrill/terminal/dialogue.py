@@ -6,7 +6,7 @@ from examdrill.numbers.notation import listing
 from examdrill.study.quiz.views import Feedback, PartView, ProblemView
 from examdrill.terminal import feedback, views
 from examdrill.terminal.commands import Command
-from examdrill.terminal.desk import Desk
+from examdrill.terminal.prompter import Prompter
 from examdrill.terminal.views import INDENT
 
 _HELP: dict[Command, str] = {
@@ -22,25 +22,25 @@ _HELP: dict[Command, str] = {
 
 
 class Dialogue:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._sitting, self._screen = desk, desk.sitting, desk.screen
-        self._rules = rules = desk.rules
+    def __init__(self, prompter: Prompter) -> None:
+        self._prompter, self._sitting, self._screen = prompter, prompter.sitting, prompter.screen
+        self._rules = rules = prompter.rules
         words = {*self._sitting.view().offers, "quit"}
         words |= {"problem", "stop"} if rules.live else {"stop"} if rules.exam else set()
-        desk.offer({word: meaning for word, meaning in _HELP.items() if word in words})
+        prompter.offer({word: meaning for word, meaning in _HELP.items() if word in words})
 
     def hold(self, *, again: bool) -> bool:
         """Ask until the problems, the input or the time run out. It returns whether time did."""
         self._greet()
-        self._desk.show_front(again=again)
+        self._prompter.show_front(again=again)
         try:
-            return self._desk.work(self._step)
+            return self._prompter.work(self._step)
         except EOFError:
             self._screen.say()
             return False
 
     def _greet(self) -> None:
-        words = [f"**{self._desk.size()}.**"]
+        words = [f"**{self._prompter.size()}.**"]
         if self._rules.written:
             words.append("Only written parts are asked, and the answers before them are given.")
         if self._rules.exam:
@@ -83,7 +83,9 @@ class Dialogue:
             if part.status == "passed over":
                 if not by_hand:
                     self._screen.say(part.prompt.text, lead=f"({part.prompt.letter}) ")
-                self._desk.aside("A written part is passed over, as the input is not a terminal.")
+                self._prompter.aside(
+                    "A written part is passed over, as the input is not a terminal."
+                )
             elif part.status == "given":
                 feedback.show_given(self._screen, part)
             elif part.status == "closed":
@@ -104,21 +106,21 @@ class Dialogue:
         sitting = self._sitting.view()
         again = ", with new numbers" * problem.extra
         place = f"{problem.number} of {sitting.posed + sitting.remaining}{again}"
-        self._desk.show_stem(problem, place)
+        self._prompter.show_stem(problem, place)
 
     def _introduce(self, problem: ProblemView, part: PartView) -> PartView:
-        desk, is_written = self._desk, part.prompt.kind == "written"
+        prompter, is_written = self._prompter, part.prompt.kind == "written"
         if part.status == "to mark":
             feedback.show_typed(self._screen, part)
         elif not self._rules.by_hand:
             if self._rules.live and part is not problem.parts[0]:
-                desk.keep_tables_in_sight(problem)
-            desk.show_prompt(part)
+                prompter.keep_tables_in_sight(problem)
+            prompter.show_prompt(part)
         elif is_written:
             self._screen.say(part.prompt.text, lead=f"{part.label}  ")
-            return desk.send(part, "") or part
+            return prompter.send(part, "") or part
         elif self._rules.live and part.prompt.kind not in ("choice", "number", "count"):
-            desk.aside(part.prompt.how_to_type)
+            prompter.aside(part.prompt.how_to_type)
         if part.status == "open" and part.feedback:
             self._screen.typed(part.typed[0], indent=INDENT, lead="You typed: ")
             feedback.show_first_miss(self._screen, part.feedback[0])
@@ -132,10 +134,10 @@ class Dialogue:
         while part.status == "open":
             told = part.feedback[0] if part.feedback else None
             if part.prompt.kind == "written":
-                typed, draft = self._desk.write(part.label, draft)
+                typed, draft = self._prompter.write(part.label, draft)
             else:
-                typed = self._desk.read(part.label)
-            match self._desk.command(typed, part):
+                typed = self._prompter.read(part.label)
+            match self._prompter.command(typed, part):
                 case None:
                     part = self._answer(part, typed)
                 case "quit":
@@ -155,14 +157,14 @@ class Dialogue:
                     for given in (each for each in problem.parts if each.status == "given"):
                         feedback.show_given(self._screen, given)
                         self._screen.say()
-                    self._desk.show_prompt(part)
+                    self._prompter.show_prompt(part)
         if part.status == "to mark":
-            part = self._desk.self_mark(part)
+            part = self._prompter.self_mark(part)
         if part.feedback:
             feedback.show_result(self._screen, part, told)
 
     def _answer(self, before: PartView, typed: str) -> PartView:
-        part = self._desk.send(before, typed)
+        part = self._prompter.send(before, typed)
         if part and part.status == "open":
             feedback.show_first_miss(self._screen, part.feedback[0])
         return part or before
@@ -173,7 +175,7 @@ class Dialogue:
             place = f"**Hint {len(part.hints)} of {part.hint_count}.**"
             self._screen.say(f"{place} {part.hints[-1]}", "cyan", indent=INDENT)
         elif part.status == "open":
-            self._desk.aside(
+            self._prompter.aside(
                 "No hints are left. Type ? again to give up and see the worked solution."
             )
         return part
@@ -183,11 +185,11 @@ class Dialogue:
         if problem.comes_back:
             self._screen.say("This question will come back with new numbers.")
         words: tuple[Command, ...] = "solution", "another", "quit"
-        offers = listing([word for word in words if self._desk.offers(word)], last="or")
+        offers = listing([word for word in words if self._prompter.offers(word)], last="or")
         while True:
             self._screen.say(f"Press Enter to go on, or type {offers}.", "dim")
-            typed = self._desk.read()
-            command = self._desk.command(typed)
+            typed = self._prompter.read()
+            command = self._prompter.command(typed)
             if command == "quit":
                 raise EOFError
             if command == "another":

@@ -7,7 +7,7 @@ from examdrill.numbers.notation import counted, listing
 from examdrill.study.quiz.views import PartView, Place, ProblemView
 from examdrill.terminal import feedback
 from examdrill.terminal.commands import Command, target_in
-from examdrill.terminal.desk import Desk
+from examdrill.terminal.prompter import Prompter
 
 _HELP: dict[Command, str] = {
     "skip": "Go on to the next part. You can come back.",
@@ -33,11 +33,11 @@ class Discarded(Exception):
 class Exam:
     """The learner is at one of the paper's parts, or past the last, where the map is."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._sitting, self._screen = desk, desk.sitting, desk.screen
+    def __init__(self, prompter: Prompter) -> None:
+        self._prompter, self._sitting, self._screen = prompter, prompter.sitting, prompter.screen
         view = self._sitting.view()
         self._noun = view.noun
-        desk.offer({word: said.replace("problem", self._noun) for word, said in _HELP.items()})
+        prompter.offer({word: said.replace("problem", self._noun) for word, said in _HELP.items()})
         self._labels = [label for place in self._sitting.map() for label in place.labels]
         self._end = len(self._labels)
         self._at = self._place_to_resume(view.position)
@@ -50,18 +50,18 @@ class Exam:
         """Ask until the learner hands in, or time is up. Raises Stopped, Discarded or EOFError."""
         for reason in self._sitting.view().left_out:
             self._screen.say(f"{plain(reason)} It is left out.", "yellow")
-        keeps = ", stop to keep it for later" * self._desk.kept
+        keeps = ", stop to keep it for later" * self._prompter.kept
         self._screen.say(
-            f"**{self._desk.size()}.** You can change any answer, and will see your marks at the "
+            f"**{self._prompter.size()}.** You can change any answer, and will see your marks at the "
             f"end. Type skip, back, go N, flag or map to move about{keeps}, submit to hand in, or "
             "help."
         )
         self._screen.say()
-        self._desk.show_front(again=again)
+        self._prompter.show_front(again=again)
         if again:
             self._show_map()
-        self._waits = not again and bool(self._desk.paper and self._desk.paper.preamble)
-        self._desk.work(self._step)
+        self._waits = not again and bool(self._prompter.paper and self._prompter.paper.preamble)
+        self._prompter.work(self._step)
 
     def _place_to_resume(self, number: int) -> int:
         """The problem's part that was being written, or else its first without an answer."""
@@ -73,8 +73,10 @@ class Exam:
         if self._waits:
             # The first task would push the case off the screen.
             self._screen.say(f"Press Enter for the first {self._noun}.", "dim")
-            typed = self._desk.read()
-            self._waits = bool(typed.strip()) and not self._obey(self._desk.command(typed), typed)
+            typed = self._prompter.read()
+            self._waits = bool(typed.strip()) and not self._obey(
+                self._prompter.command(typed), typed
+            )
         elif self._at == self._end:
             self._at_the_end()
         else:
@@ -83,24 +85,24 @@ class Exam:
         return not self._is_handing_in
 
     def _at_a_part(self) -> None:
-        desk, label = self._desk, self._labels[self._at]
+        prompter, label = self._prompter, self._labels[self._at]
         problem = self._sitting.go_to(_number(label))
         part = self._part(label)
         if self._on_screen == problem.number:
-            desk.keep_tables_in_sight(problem)
+            prompter.keep_tables_in_sight(problem)
         else:
             self._show_stem(problem, part)
         is_written = part.prompt.kind == "written"
         text = feedback.answer_in(part)
         is_writing = is_written and not text
-        desk.show_prompt(part, how=not text)
+        prompter.show_prompt(part, how=not text)
         self._show_answer(part, text)
         while True:
             if is_writing:
-                typed, text = desk.write(label, text)
+                typed, text = prompter.write(label, text)
             else:
-                typed = desk.read(label)
-            command = desk.command(typed, part)
+                typed = prompter.read(label)
+            command = prompter.command(typed, part)
             if command == "edit" and is_written:
                 is_writing = True
             elif command == "clear":
@@ -108,7 +110,7 @@ class Exam:
                 return
             elif command == "problem":
                 self._show_whole(self._sitting.problem(problem.number))
-                desk.show_prompt(part, how=False)
+                prompter.show_prompt(part, how=False)
             elif command:
                 if self._obey(command, typed):
                     return
@@ -116,9 +118,9 @@ class Exam:
                 break
             elif is_written and not is_writing:
                 text, is_writing = f"{text}\n{typed}", True
-                desk.heartbeat.keep(label, text)
+                prompter.heartbeat.keep(label, text)
             # What was just typed is the latest word, whatever another window has sent meanwhile.
-            elif desk.send(self._part(label), typed):
+            elif prompter.send(self._part(label), typed):
                 break
         self._move_on(self._at + 1)
 
@@ -128,10 +130,10 @@ class Exam:
         self._show_map()
         while True:
             self._screen.say(f"Type a {self._noun}'s number to go back to it, or submit.", "dim")
-            typed = self._desk.read()
+            typed = self._prompter.read()
             if target_in(f"go {typed}"):
                 typed = f"go {typed}"
-            command = self._desk.command(typed)
+            command = self._prompter.command(typed)
             if self._obey(command, typed):
                 self._from_map = command == "go"
                 return
@@ -159,7 +161,7 @@ class Exam:
                 if command == "map":
                     self._show_map()
                 elif command in ("back", "edit", "clear", "skip", "next", "problem"):
-                    self._desk.aside(f"There is nothing here for '{command}' to do.")
+                    self._prompter.aside(f"There is nothing here for '{command}' to do.")
                 return False
         return True
 
@@ -175,13 +177,15 @@ class Exam:
             if target in (label, label[:-1]):
                 return index
         last = _number(self._labels[-1])
-        self._desk.aside(f"Name a {self._noun} from 1 to {last}, or one of its parts: {command} 1.")
+        self._prompter.aside(
+            f"Name a {self._noun} from 1 to {last}, or one of its parts: {command} 1."
+        )
         return None
 
     def _flag(self, number: int) -> None:
         problem = self._sitting.problem(number)
         self._sitting.flag(number, flagged=not problem.flagged)
-        self._desk.aside(f"{problem.heading} is {'no longer ' * problem.flagged}flagged.")
+        self._prompter.aside(f"{problem.heading} is {'no longer ' * problem.flagged}flagged.")
 
     def _clear(self, label: str) -> None:
         part = self._part(label)
@@ -190,12 +194,12 @@ class Exam:
 
     def _leave(self, command: Command) -> bool:
         if command == "quit":
-            keep = "stop to keep the exam for later, " * self._desk.kept
+            keep = "stop to keep the exam for later, " * self._prompter.kept
             self._screen.say(
                 f"Type submit to hand in and see your score, {keep}or discard to throw it away. "
                 "Enter goes back."
             )
-            command = self._desk.command(self._desk.read()) or "help"
+            command = self._prompter.command(self._prompter.read()) or "help"
         if command == "discard" and self._confirms("Throw away this exam and all its answers?"):
             self._sitting.discard()
             raise Discarded
@@ -211,14 +215,14 @@ class Exam:
 
     def _confirms(self, question: str) -> bool:
         self._screen.say(f"{question} Type yes or no.")
-        return self._desk.read().strip().lower() in ("y", "yes")
+        return self._prompter.read().strip().lower() in ("y", "yes")
 
     def _part(self, label: str) -> PartView:
         return next(p for p in self._sitting.problem(_number(label)).parts if p.label == label)
 
     def _show_stem(self, problem: ProblemView, part: PartView | None = None) -> None:
         place = f"{problem.heading} of {self._sitting.view().posed}{' (flagged)' * problem.flagged}"
-        self._desk.show_stem(problem, place)
+        self._prompter.show_stem(problem, place)
         self._on_screen = problem.number
         for given in problem.parts:
             if given.status == "given" and part and given.label < part.label:
@@ -232,7 +236,7 @@ class Exam:
             if part.status == "given":
                 feedback.show_given(self._screen, part)
             elif part.label != self._labels[self._at]:
-                self._desk.show_prompt(part, how=False)
+                self._prompter.show_prompt(part, how=False)
                 feedback.show_answer(self._screen, part, "Your answer: ")
             else:
                 continue
@@ -242,7 +246,7 @@ class Exam:
         if text:
             feedback.show_answer(self._screen, part, "Your answer: ")
             change = "edit to change it" if part.prompt.kind == "written" else "a new one"
-            self._desk.aside(f"Press Enter to keep it, or type {change}.")
+            self._prompter.aside(f"Press Enter to keep it, or type {change}.")
 
     def _show_map(self) -> None:
         places = self._sitting.map()
@@ -257,7 +261,7 @@ class Exam:
     def _show_outstanding(self, places: Sequence[Place]) -> None:
         blank = [name for place in places for name in place.gaps]
         parts = sum(len(place.unanswered) for place in places)
-        count = counted(parts, "part" if self._desk.is_lettered else self._noun)
+        count = counted(parts, "part" if self._prompter.is_lettered else self._noun)
         self._screen.say(f"{count} unanswered: {listing(blank)}." if blank else "All is answered.")
         if flagged := [str(place.number) for place in places if place.flagged]:
             self._screen.say(f"Flagged: {listing(flagged)}.")

@@ -11,35 +11,35 @@ from examdrill.study.progress.shelf import Shelved
 from examdrill.study.quiz.rules import NotAllowed
 from examdrill.study.quiz.words import duration
 from examdrill.terminal import feedback, results, review
-from examdrill.terminal.desk import Desk, Stopped
 from examdrill.terminal.dialogue import Dialogue
 from examdrill.terminal.exam import Discarded, Exam
 from examdrill.terminal.keyboard import Keyboard
+from examdrill.terminal.prompter import Prompter, Stopped
 from examdrill.terminal.screen import Screen
 
 
-def hold(desk: Desk, bank: Bank, *, again: bool = False) -> None:
+def hold(prompter: Prompter, bank: Bank, *, again: bool = False) -> None:
     """Ctrl-C and the end of the input keep an exam for later, and end any other sitting."""
-    keeps = desk.kept and desk.rules.revisable
+    keeps = prompter.kept and prompter.rules.revisable
     try:
-        _work(desk, again=again)
+        _work(prompter, again=again)
     except Discarded:
-        desk.screen.say("The exam is thrown away.")
+        prompter.screen.say("The exam is thrown away.")
         return
     except QuestionError:
-        desk.sitting.end()
+        prompter.sitting.end()
         raise
     except (Stopped, EOFError, KeyboardInterrupt) as reason:
         is_kept = keeps or isinstance(reason, Stopped)
         if is_kept:
-            _keep(desk)
+            _keep(prompter)
         if isinstance(reason, KeyboardInterrupt):
             if not is_kept:
-                _conclude(desk, bank, reviewing=False)
+                _conclude(prompter, bank, reviewing=False)
             raise
         if is_kept:
             return
-    _conclude(desk, bank, reviewing=True)
+    _conclude(prompter, bank, reviewing=True)
 
 
 def mention_unfinished_exams(unfinished: list[Shelved], screen: Screen) -> None:
@@ -80,17 +80,17 @@ def pick(unfinished: list[Shelved], screen: Screen, keyboard: Keyboard) -> Shelv
     raise UserError("No sitting was chosen.")
 
 
-def _work(desk: Desk, *, again: bool) -> None:
-    sitting, screen = desk.sitting, desk.screen
+def _work(prompter: Prompter, *, again: bool) -> None:
+    sitting, screen = prompter.sitting, prompter.screen
     # In practice, a learner who quits has declined to mark the one that may be left.
-    marks_now = desk.rules.exam or sitting.view().stage == "handed in"
+    marks_now = prompter.rules.exam or sitting.view().stage == "handed in"
     if sitting.view().stage == "working":
         if again:
             sitting.resume()
-        if desk.rules.revisable:
-            Exam(desk).hold(again=again)
+        if prompter.rules.revisable:
+            Exam(prompter).hold(again=again)
         else:
-            marks_now |= Dialogue(desk).hold(again=again)
+            marks_now |= Dialogue(prompter).hold(again=again)
         # Another window may have done so already.
         with suppress(NotAllowed):
             sitting.hand_in()
@@ -99,36 +99,36 @@ def _work(desk: Desk, *, again: bool) -> None:
         screen.rule(f"Mark your answer to {part.label} ({number} of {len(waiting)})")
         feedback.show_typed(screen, part)
         with suppress(NotAllowed):
-            desk.self_mark(part)
+            prompter.self_mark(part)
         screen.say()
 
 
-def _keep(desk: Desk) -> None:
-    desk.sitting.pause()
-    view = desk.sitting.view()
+def _keep(prompter: Prompter) -> None:
+    prompter.sitting.pause()
+    view = prompter.sitting.view()
     if view.stage != "working":
-        waiting = counted(len(desk.sitting.to_mark()), "written answer")
-        desk.screen.say(f"Your answers are handed in, with {waiting} still to mark. To go on:")
+        waiting = counted(len(prompter.sitting.to_mark()), "written answer")
+        prompter.screen.say(f"Your answers are handed in, with {waiting} still to mark. To go on:")
     elif view.seconds_left is None:
-        desk.screen.say("Your answers are kept. To go on:")
+        prompter.screen.say("Your answers are kept. To go on:")
     else:
         left = duration(view.seconds_left)
-        desk.screen.say(f"Your answers are kept, and the clock is paused at {left}. To go on:")
-    desk.screen.block(Code("examdrill quiz --resume"))
+        prompter.screen.say(f"Your answers are kept, and the clock is paused at {left}. To go on:")
+    prompter.screen.block(Code("examdrill quiz --resume"))
 
 
-def _conclude(desk: Desk, bank: Bank, *, reviewing: bool) -> None:
-    was_over = desk.sitting.view().stage == "ended" and desk.rules.exam
+def _conclude(prompter: Prompter, bank: Bank, *, reviewing: bool) -> None:
+    was_over = prompter.sitting.view().stage == "ended" and prompter.rules.exam
     with suppress(NotAllowed):
-        desk.sitting.end()
-    result, is_asking = desk.sitting.results(), desk.keyboard.live and reviewing
-    if not desk.keyboard.live:
-        review.show_script(desk, result)
-    results.show_score(desk.screen, result)
+        prompter.sitting.end()
+    result, is_asking = prompter.sitting.results(), prompter.keyboard.live and reviewing
+    if not prompter.keyboard.live:
+        review.show_script(prompter, result)
+    results.show_score(prompter.screen, result)
     was_tried = any(part.typed for problem in result.script for part in problem.parts)
     if is_asking and (was_tried or was_over):
-        review.go_through_misses(desk, result)
-    results.show_advice(desk.screen, result, bank)
-    if result.script and desk.kept:
-        desk.screen.say()
-        desk.screen.say("To go through this exam again, run: examdrill quiz --review", "dim")
+        review.go_through_misses(prompter, result)
+    results.show_advice(prompter.screen, result, bank)
+    if result.script and prompter.kept:
+        prompter.screen.say()
+        prompter.screen.say("To go through this exam again, run: examdrill quiz --review", "dim")

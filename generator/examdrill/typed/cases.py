@@ -6,9 +6,9 @@ from examdrill.errors import Unreadable
 from examdrill.numbers.units import Unit
 from examdrill.typed.declared import labels
 from examdrill.typed.names import list_in, nouns_of, scan
+from examdrill.typed.phrases import Phrases
 from examdrill.typed.quantity import SPELLED
 from examdrill.typed.text import tidy
-from examdrill.typed.wording import Phrases
 
 Names = tuple[str, ...]
 

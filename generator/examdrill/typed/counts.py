@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from examdrill.errors import Unreadable
+from examdrill.typed.phrases import unwrapped, without_part_label
 from examdrill.typed.quantity import read_quantity
 from examdrill.typed.statements import Asked
 from examdrill.typed.text import tidy
-from examdrill.typed.wording import unwrapped, without_part_label
 
 _PLAIN = re.compile(r"[0-9]{1,15}(?: [0-9]{1,15}){3} ?")
 _NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?|[a-z]+(?<!is)(?<!are))"

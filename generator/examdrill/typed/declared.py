@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from examdrill.markup.prose import to_text
 from examdrill.numbers.units import Unit
+from examdrill.typed.phrases import Phrases, phrases
 from examdrill.typed.text import tidy
-from examdrill.typed.wording import Phrases, phrases
 
 _PERIODS = {"year": "annually | yearly | per annum | p.a | /yr", "month": "monthly", "day": "daily"}
 _SHORT = {"dollars": "usd | $", "years": "yr | yrs", "hours": "hr | hrs", "months": "mos"}

@@ -6,8 +6,8 @@ from fractions import Fraction
 from examdrill.errors import Unreadable
 from examdrill.typed.arithmetic import evaluate
 from examdrill.typed.declared import labels
+from examdrill.typed.phrases import Phrases, surroundings, unwrapped, without_part_label
 from examdrill.typed.text import tidy
-from examdrill.typed.wording import Phrases, surroundings, unwrapped, without_part_label
 
 # The opening bracket, the two ends and the closing bracket. None is an infinite end.
 Written = tuple[str, Fraction | None, Fraction | None, str]

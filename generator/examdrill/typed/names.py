@@ -7,8 +7,8 @@ from functools import lru_cache
 from examdrill.errors import Unreadable
 from examdrill.numbers.units import Unit
 from examdrill.typed.declared import unit_words
+from examdrill.typed.phrases import Phrases, surroundings, unwrapped, without_part_label
 from examdrill.typed.text import tidy
-from examdrill.typed.wording import Phrases, surroundings, unwrapped, without_part_label
 
 _SEPARATORS = frozenset({"and", "&", "+", ";", ","})
 _WORD_BEFORE_WORD = re.compile(r"\b([a-z]{2,})[- ](?=([a-z]{2,})\b)")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from examdrill.typed.paraphrase import is_comment, is_saying, options_meant
+from examdrill.typed.phrases import surroundings, unwrapped, without_part_label
 from examdrill.typed.text import tidy
-from examdrill.typed.wording import surroundings, unwrapped, without_part_label
 
 _WORDS = ("option", "choice", "letter")
 # The figures behind a choice, which cannot make it another one.

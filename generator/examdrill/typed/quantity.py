@@ -8,8 +8,8 @@ from typing import NamedTuple
 from examdrill.errors import Unreadable
 from examdrill.numbers.exact import rounded
 from examdrill.typed.arithmetic import evaluate
+from examdrill.typed.phrases import phrases
 from examdrill.typed.statements import Asked, Statement, read_statements
-from examdrill.typed.wording import phrases
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""

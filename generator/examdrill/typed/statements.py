@@ -18,9 +18,7 @@ from typing import NamedTuple
 from examdrill.errors import Unreadable
 from examdrill.numbers.units import Change, Rule, Unit
 from examdrill.typed.declared import labels, unit_words
-from examdrill.typed.remarks import without_aside, without_place, without_terms
-from examdrill.typed.text import tidy
-from examdrill.typed.wording import (
+from examdrill.typed.phrases import (
     LEAD_INS,
     Phrases,
     leading,
@@ -29,6 +27,8 @@ from examdrill.typed.wording import (
     unwrapped,
     without_part_label,
 )
+from examdrill.typed.remarks import without_aside, without_place, without_terms
+from examdrill.typed.text import tidy
 
 _HEDGES = phrases("about | approx | approx. | approximately | roughly | around | exactly | only")
 _OPENERS = phrases(

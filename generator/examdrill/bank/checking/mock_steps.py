@@ -8,8 +8,8 @@ from examdrill.author.mocks import MockStep
 from examdrill.bank.checking.survey import Fault
 from examdrill.bank.discovery import Entry
 from examdrill.bank.drawing import draw
-from examdrill.bank.mocks.cutting import has_phrase
 from examdrill.bank.mocks.options import five_options
+from examdrill.bank.mocks.steps import has_phrase
 from examdrill.errors import QuestionError
 from examdrill.model.problem import Problem
 

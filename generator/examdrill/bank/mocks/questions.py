@@ -7,9 +7,9 @@ from random import Random
 from msgspec.structs import replace
 
 from examdrill.bank.drawing import draw, statements
-from examdrill.bank.mocks.cutting import alone
 from examdrill.bank.mocks.options import five_options
 from examdrill.bank.mocks.planning import Pick
+from examdrill.bank.mocks.steps import alone
 from examdrill.errors import QuestionError
 from examdrill.model.blocks import Block
 from examdrill.model.problem import Problem

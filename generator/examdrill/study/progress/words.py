@@ -9,7 +9,7 @@ from examdrill.numbers.notation import counted, num
 if TYPE_CHECKING:
     from examdrill.study.progress.mastery import Writing
     from examdrill.study.progress.readiness import ExamReport
-    from examdrill.study.progress.writings import PastAnswer
+    from examdrill.study.progress.written_answers import PastAnswer
 
 
 def whole_percent(share: Fraction | float) -> str:

@@ -49,7 +49,7 @@ class _Deal(Struct, frozen=True):
     place: int | tuple[str, int]
 
 
-class Paper(Struct, frozen=True):
+class MockPaper(Struct, frozen=True):
     """All of a mock's sheet but its problems. `sheet` is its id."""
 
     mock: Mock
@@ -69,7 +69,7 @@ class Deck(Struct, kw_only=True, dict=True):
 
     ready: list[Problem] = []
     undrawn: list[Wanted] = []
-    paper: Paper | None = None
+    paper: MockPaper | None = None
     choices: bool = False
     seed: str | None = None
     fitted: bool = False
@@ -203,7 +203,7 @@ def printed(path: Path, sheet_id: str | None, *, choices: bool) -> Deck:
 
 def _of_sheet(sheet: Sheet, imitated: Mock | None, *, choices: bool) -> Deck:
     beside = sheet.id, sheet.preamble, sheet.appendix, sheet.files
-    paper = Paper(imitated, *beside) if imitated else None
+    paper = MockPaper(imitated, *beside) if imitated else None
     return Deck(ready=list(sheet.problems), paper=paper, choices=choices)
 
 

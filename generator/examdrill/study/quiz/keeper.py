@@ -15,7 +15,7 @@ from examdrill.markup.prose import printable
 from examdrill.model.problem import Problem
 from examdrill.study.progress.shelf import Shelved
 from examdrill.study.progress.store import Store
-from examdrill.study.quiz.decks import Paper
+from examdrill.study.quiz.decks import MockPaper
 from examdrill.study.quiz.rules import NotAllowed
 from examdrill.study.quiz.state import State
 from examdrill.study.quiz.work import ProblemWork
@@ -112,7 +112,7 @@ def _assembled(pieces: dict[str, bytes]) -> State:
     # A deck is only ever drawn from the front.
     state.deck.ready = _decode(pieces.get("ready"), list[Problem])[-ready:] if ready else []
     if pieces.get("paper") != _encode(None):
-        state.deck.paper = _decode(pieces.get("paper"), Paper)
+        state.deck.paper = _decode(pieces.get("paper"), MockPaper)
     return state
 
 

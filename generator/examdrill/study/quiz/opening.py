@@ -125,8 +125,8 @@ def _writing(
     order: Order, rules: Rules, request: Request, bank: Bank, store: Store, today: date
 ) -> Deck:
     """Chosen as any other sitting is, but by the history of the learner's writing alone."""
-    from examdrill.study.progress.writings import writing_cards
-    from examdrill.study.quiz.writing import at_a_written_level, terms_written
+    from examdrill.study.progress.written_answers import writing_cards
+    from examdrill.study.quiz.written_only import at_a_written_level, terms_written
 
     request.terms = terms_written(request, order.what)
     if order.count is None and not any(term.count_asked for term in request.terms):

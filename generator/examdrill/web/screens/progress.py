@@ -11,7 +11,7 @@ from examdrill.model.problem import Problem
 from examdrill.model.view import Working
 from examdrill.study.progress.dating import redated
 from examdrill.study.progress.log import Record, missed
-from examdrill.study.progress.writings import past_answers
+from examdrill.study.progress.written_answers import past_answers
 from examdrill.study.quiz.drilling import mistake_titles
 from examdrill.web.desk import desk
 from examdrill.web.forms import whole_number

@@ -18,7 +18,7 @@ from examdrill.study.quiz.keeper import Keeper
 from examdrill.study.quiz.rules import Rules
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.terminal import quiz
-from examdrill.terminal.desk import Desk
+from examdrill.terminal.prompter import Prompter
 from examdrill.terminal.screen import Screen
 from tests.generator.study.progress.history import START
 from tests.support import BANK, run
@@ -110,7 +110,7 @@ def sit(deck, *script, store=None, kept=False, **rules):
         else:
             sitting = Sitting.start(deck, Rules(**rules), BANK, store, learner)
         learner.sitting = sitting
-        quiz.hold(Desk(sitting, screen, learner, Path("files"), kept=kept), BANK, again=again)
+        quiz.hold(Prompter(sitting, screen, learner, Path("files"), kept=kept), BANK, again=again)
         assert not learner.script, "the sitting ended with lines unread"
         shown = " ".join(page.getvalue().split())
         return SimpleNamespace(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Code
 from examdrill.study.progress.words import self_marking
-from examdrill.study.progress.writings import PastAnswer
+from examdrill.study.progress.written_answers import PastAnswer
 from examdrill.terminal.screen import Screen
 from examdrill.terminal.views import INDENT
 

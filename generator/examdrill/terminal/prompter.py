@@ -36,7 +36,7 @@ class Stopped(Exception):
     """The learner will come back to the sitting."""
 
 
-class Desk:
+class Prompter:
     """`folder` is for a mock's files. Only a sitting that is `kept` outlasts the process."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Desk:
         self._offers_plots = self.rules.live and not screen.describes_plots
 
     def offer(self, commands: Mapping[Command, str]) -> None:
-        """Take these commands, with what `help` says of each, and any that the desk itself can."""
+        """Take these commands, with what `help` says of each, and any that the prompter itself can."""
         paper = self.paper
         lacks = {
             "case": not (paper and paper.preamble),
