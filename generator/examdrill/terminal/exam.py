@@ -1,11 +1,8 @@
 """An exam at a terminal: the learner goes to and fro, and hands in when they choose."""
 
-from collections.abc import Sequence
-
 from examdrill.markup.prose import plain
-from examdrill.numbers.notation import counted, listing
-from examdrill.study.quiz.views import PartView, Place, ProblemView
-from examdrill.terminal import feedback
+from examdrill.study.quiz.views import PartView, ProblemView
+from examdrill.terminal import exam_map, feedback
 from examdrill.terminal.commands import Command, target_in
 from examdrill.terminal.prompter import Prompter
 
@@ -37,6 +34,7 @@ class Exam:
         self._prompter, self._sitting, self._screen = prompter, prompter.sitting, prompter.screen
         view = self._sitting.view()
         self._noun = view.noun
+        self._unit = "part" if prompter.is_lettered else view.noun
         prompter.offer({word: said.replace("problem", self._noun) for word, said in _HELP.items()})
         self._labels = [label for place in self._sitting.map() for label in place.labels]
         self._end = len(self._labels)
@@ -52,9 +50,9 @@ class Exam:
             self._screen.say(f"{plain(reason)} It is left out.", "yellow")
         keeps = ", stop to keep it for later" * self._prompter.kept
         self._screen.say(
-            f"**{self._prompter.size()}.** You can change any answer, and will see your marks at the "
-            f"end. Type skip, back, go N, flag or map to move about{keeps}, submit to hand in, or "
-            "help."
+            f"**{self._prompter.size()}.** You can change any answer, and will see your marks at "
+            f"the end. Type skip, back, go N, flag or map to move about{keeps}, submit to hand in, "
+            "or help."
         )
         self._screen.say()
         self._prompter.show_front(again=again)
@@ -207,7 +205,7 @@ class Exam:
             places = self._sitting.map()
             is_whole = not any(place.unanswered or place.flagged for place in places)
             if not is_whole:
-                self._show_outstanding(places)
+                exam_map.show_outstanding(self._screen, places, self._unit)
             self._is_handing_in = (is_whole and self._at == self._end) or self._confirms(
                 "Hand in? No answer can be changed afterwards."
             )
@@ -249,28 +247,8 @@ class Exam:
             self._prompter.aside(f"Press Enter to keep it, or type {change}.")
 
     def _show_map(self) -> None:
-        places = self._sitting.map()
-        cells = [_cell(place, len(str(len(places)))) for place in places]
-        across = max(1, min(10, self._screen.console.width // (len(cells[0]) + 1)))
-        for start in range(0, len(cells), across):
-            self._screen.verbatim([" ".join(cells[start : start + across])], 2)
-        self._screen.say("[x] answered, [-] in part, [ ] unanswered, ! flagged", "dim", indent=2)
-        self._show_outstanding(places)
-        self._screen.say()
-
-    def _show_outstanding(self, places: Sequence[Place]) -> None:
-        blank = [name for place in places for name in place.gaps]
-        parts = sum(len(place.unanswered) for place in places)
-        count = counted(parts, "part" if self._prompter.is_lettered else self._noun)
-        self._screen.say(f"{count} unanswered: {listing(blank)}." if blank else "All is answered.")
-        if flagged := [str(place.number) for place in places if place.flagged]:
-            self._screen.say(f"Flagged: {listing(flagged)}.")
+        exam_map.show_map(self._screen, self._sitting.map(), self._unit)
 
 
 def _number(label: str) -> int:
     return int(label[:-1])
-
-
-def _cell(place: Place, digits: int) -> str:
-    state = {"unanswered": " ", "in part": "-", "answered": "x"}[place.progress]
-    return f"{place.number:{digits}}[{state}]{'!' if place.flagged else ' '}"

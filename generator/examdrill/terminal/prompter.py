@@ -1,19 +1,17 @@
 """What practice and an exam share at a terminal: prompts, commands and self-marking."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
-from examdrill.errors import UserError
 from examdrill.markup.prose import plain
-from examdrill.model.blocks import Block, Code, Heading, Table
-from examdrill.numbers.notation import counted, listing
+from examdrill.model.blocks import Block, Table
+from examdrill.numbers.notation import counted
 from examdrill.study.quiz.rules import NotAllowed, TimeUp
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.study.quiz.views import PartView, ProblemView
 from examdrill.study.quiz.words import duration
-from examdrill.terminal import feedback, views
+from examdrill.terminal import enclosures, feedback, views
 from examdrill.terminal.commands import Command, command_ending, command_in, points_in, target_in
 from examdrill.terminal.heartbeat import Heartbeat
 from examdrill.terminal.keyboard import Keyboard
@@ -55,7 +53,7 @@ class Prompter:
         self._offers_plots = self.rules.live and not screen.describes_plots
 
     def offer(self, commands: Mapping[Command, str]) -> None:
-        """Take these commands, with what `help` says of each, and any that the prompter itself can."""
+        """Take these commands, with what `help` says of each, and those that are served here."""
         paper = self.paper
         lacks = {
             "case": not (paper and paper.preamble),
@@ -236,37 +234,11 @@ class Prompter:
             self.screen.say()
             self.screen.blocks(self.paper.preamble)
         elif self.paper:
-            self._show_tables(self.paper.appendix, target_in(typed))
-
-    def _show_tables(self, appendix: Sequence[Block], wanted: str | None) -> None:
-        """Each heading starts a table, and they are numbered from 1."""
-        starts = [at for at, block in enumerate(appendix) if isinstance(block, Heading)]
-        spans = {str(n): span for n, span in enumerate(pairwise([*starts, len(appendix)]), 1)}
-        self.screen.say()
-        if wanted in spans:
-            self.screen.blocks(appendix[slice(*spans[wanted])])
-            return
-        self.screen.blocks(() if wanted else appendix)
-        for number, heading in enumerate((b for b in appendix if isinstance(b, Heading)), 1):
-            self.screen.say(heading.text, "dim", indent=INDENT, lead=f"tables {number}  ")
+            enclosures.show_tables(self.screen, self.paper.appendix, target_in(typed))
 
     def _show_files(self) -> None:
-        """One that is there is left alone, since the learner may have worked in it."""
-        from examdrill.system.files import write_file
-
-        if not (self.paper and self.paper.files):
-            return
-        try:
-            for name, text in self.paper.files:
-                if not (self._folder / name).exists():
-                    write_file(self._folder / name, text.encode(), force=False)
-        except (UserError, OSError) as error:
-            self.screen.say(f"The paper's files are not written. {plain(str(error))}", "yellow")
-            return
-        names = listing(plain(name) for name, _ in self.paper.files)
-        until = "" if self.kept else " until the quiz ends"
-        self.screen.say(f"If you want {names}, look in this folder{until}:")
-        self.screen.block(Code(str(self._folder.absolute())))
+        if self.paper and self.paper.files:
+            enclosures.show_files(self.screen, self.paper, self._folder, kept=self.kept)
 
     def _prompt(self, label: str) -> str:
         label = label if self.is_lettered else label[:-1]
