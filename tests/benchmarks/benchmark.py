@@ -21,7 +21,7 @@ from random import Random
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 CORE = "count-outcomes rescale-cutoff tie-at-cutoff compare-rankings"
@@ -29,6 +29,7 @@ UNIT = [sys.executable, "-c", "import click, jinja2"]
 EXAMDRILL = [sys.executable, "-m", "examdrill"]
 MAKE = f"make {CORE} -n 20 --seed 1 -o set"
 CHECK_DRAWS = 100
+MARKED = 200
 # With tables, plots and printouts among them.
 TWENTY = (
     f"{CORE} move-cutoff auc-pairs roc-curve gain-lift cost-cutoff level-error ordered-logit "
@@ -42,6 +43,7 @@ class Job(NamedTuple):
 
     `wall` limits the time by the clock, as a share of the CPU time, on two cores or more.
     `drive` is given the running process, and must make it end.
+    The whole process's time, with its start, is shared among so many `actions`.
     """
 
     name: str
@@ -53,6 +55,7 @@ class Job(NamedTuple):
     runs: int = 5
     wall: float | None = None
     drive: Callable[[subprocess.Popen], object] | None = None
+    actions: int = 1
 
 
 def write_csv(name, rows):
@@ -100,13 +103,37 @@ def planned_history(answers=10_000):
     measure([*EXAMDRILL, "plan", "pa", "--date", "2999-01-01"])
 
 
-def visit(server):
-    """Fetch the first page and the files that it needs, as a browser would, and then stop."""
+def enter(server):
+    """A browser that has been let in, the server's address, and its first page."""
     address = server.stdout.readline().decode().strip()
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-    page = browser.open(address).read().decode()
+    return browser, address, browser.open(address).read().decode()
+
+
+def visit(server):
+    """Fetch the first page and the files that it needs, as a browser would, and then stop."""
+    browser, address, page = enter(server)
     for path in re.findall(r'"(/static/[^"]+)"', page):
         browser.open(urljoin(address, path)).read()
+    server.send_signal(signal.SIGINT)
+
+
+def guess(server):
+    """Work through a drill, fetching the page that follows each answer, and then stop."""
+    browser, address, _ = enter(server)
+    reply = browser.open(urljoin(address, "/sittings"), b"what=odds-ratio&count=100")
+    marked = 0
+    while marked < MARKED:
+        page = reply.read().decode()
+        fields = dict(re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', page))
+        label = fields.get("part")
+        if attempt := fields.get(f"{label}.attempt"):
+            guesses = "AB" if 'type="radio"' in page else "78"
+            fields |= {"do": "answer", f"{label}.0": guesses[int(attempt) - 1]}
+            marked += 1
+        else:
+            fields["do"] = "mark" if label else "next"
+        reply = browser.open(reply.url, urlencode(fields).encode())
     server.send_signal(signal.SIGINT)
 
 
@@ -156,6 +183,15 @@ JOBS = [
         prepare=partial(planned_history, 100_000),
         drive=visit,
     ),
+    Job(
+        "web, an answer marked after 100,000",
+        "web --port 0 --no-browser",
+        0.5,
+        prepare=partial(history, 100_000),
+        runs=3,
+        drive=guess,
+        actions=MARKED,
+    ),
     Job("mark 300 learners by 20", "mark class answers.csv", 25, prepare=answers, runs=3),
     Job(
         "results of 120 learners by 20",
@@ -201,7 +237,7 @@ def measure(command, drive=None):
 
 def report(job, units, seconds, elapsed, megabytes, results):
     """Print a job's line, and return whether it met its limits."""
-    cost, met = f"{units:.1f} units", job.limit is None or units <= job.limit
+    cost, met = f"{units:.{1 + (units < 1)}f} units", job.limit is None or units <= job.limit
     if job.of in results:
         multiple = seconds / results[job.of]
         cost, met = f"{cost}, {multiple:.1f} times the smaller job", multiple <= job.limit
@@ -241,7 +277,7 @@ def main(words):
                 runs.append(measure([*EXAMDRILL, *job.arguments.split()], job.drive))
                 walls.append(perf_counter() - start)
             seconds = median(seconds for seconds, _ in runs)
-            units = seconds / median(unit_runs)
+            units = seconds / median(unit_runs) / job.actions
             megabytes = max(peak for _, peak in runs)
             met.append(report(job, units, seconds, median(walls), megabytes, results))
             results[job.name] = seconds

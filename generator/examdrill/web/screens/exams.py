@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from urllib.parse import urlencode
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -119,6 +120,8 @@ def _obey(sitting: Sitting, number: int, action: str, which: str) -> Response:
         case "flag" | "unflag":
             sitting.flag(number, flagged=action == "flag")
             return to(sitting, f"/paper/{number}?flagged")
+        case "clear":
+            return to(sitting, f"/paper/{number}?{urlencode({'cleared': which})}")
         case "pause":
             sitting.pause()
             return to(sitting)

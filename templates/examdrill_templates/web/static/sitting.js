@@ -80,15 +80,20 @@ async function show(response, sent) {
     location.assign(response.url);
     return true;
   }
-  const top = scrollY;
+  const [top, typingIn] = [scrollY, document.activeElement.closest(".answer [name]")?.name];
   document.body.className = page.body.className;
   document.querySelector("main").replaceChildren(...page.querySelector("main").childNodes);
   arrange();
   scrollTo(0, top);
-  const [news, focus] = ["[data-news]", "[autofocus]"].map((each) => document.querySelector(each));
-  focus?.focus({ preventScroll: true });
-  for (const each of [focus?.closest(".part") ?? focus, news ?? focus]) {
-    each?.scrollIntoView({ block: "nearest" });
+  const news = document.querySelector("[data-news]");
+  // Where the page names nothing but its heading, the learner stays in the box that they were in.
+  const focus =
+    document.querySelector("[autofocus]:not(h1)") ??
+    document.getElementsByName(typingIn)[0] ??
+    document.querySelector("h1");
+  focus.focus({ preventScroll: true });
+  for (const each of [focus.closest(".part") ?? focus, news ?? focus]) {
+    each.scrollIntoView({ block: "nearest" });
   }
   if (news && news !== focus) announce(news.textContent);
   return false;
