@@ -9,11 +9,12 @@ from examdrill.cli.output import say, say_written, warn, with_progress
 from examdrill.errors import UserError
 
 if TYPE_CHECKING:
+    from examdrill.bank.discovery import Bank
     from examdrill.model.problem import Level, Problem
     from examdrill.model.sheets import Paper, PracticeSet, Space
+    from examdrill.sets.building import Member
     from examdrill.sets.recipes.model import Line, Recipe
 
-_SHEETS_TIMED = 30
 # An option, those that it rules out, and why.
 _CLASHES = (
     ("versions", "roster", "Use --versions or --roster, not both: a roster gives a version each."),
@@ -128,39 +129,27 @@ def command(
       examdrill make metrics --roster students.csv --choices
       examdrill make rescale-cutoff --given textbook.json
     """
-    from msgspec.structs import replace
-
-    from examdrill.bank.drawing import fresh_seed
     from examdrill.bank.request import Request
     from examdrill.markup.prose import printable
-    from examdrill.model.sheets import MAX_TITLE_LENGTH, PracticeSet
-    from examdrill.numbers.notation import counted
     from examdrill.pages.formats import DEFAULT_FORMATS
     from examdrill.pages.printer import Printer
-    from examdrill.sets import building, folder, replacing
-    from examdrill.sets.recipes.model import Line
+    from examdrill.sets import folder, replacing
+    from examdrill.sets.making import Maker, checked_title
 
     _refuse_clashes()
-    if len(title or "") > MAX_TITLE_LENGTH:
-        raise UserError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
+    title = title and checked_title(title)
     options.require_minutes(minutes)
     old = replacing.set_to_replace(output, force=force) if output else None
     if save_recipe:
         _require_place_for_recipe(save_recipe, output, force=force)
 
-    imitated = None
-    if mock is not None:
-        from examdrill.sets import mocks
-
-        bank = options.open_bank()
-        exam = bank.exam(mock)
-        imitated = mocks.mock_of(exam)
-        title = title or mocks.title_of(exam)
+    bank = options.open_bank()
     typed_paper = click.get_current_context().get_parameter_source("paper")
     recipe = _recipe(
         recipe_file,
+        bank,
         level,
-        title=title and printable(title),
+        title=title,
         seed=seed and printable(seed),
         versions=1 if roster else versions,
         choices=choices or None,
@@ -168,66 +157,39 @@ def command(
         space=space,
         font_size=font_size,
     )
-    settings = recipe.settings
-    for_a_class, seed = bool(roster) or settings.versions > 1, settings.seed
-    inherited = old.seed if old and old.is_for_a_class and for_a_class and seed is None else None
-    seed = inherited if seed is None else seed
-    seed = fresh_seed() if seed is None else printable(seed)
-    builder = building.Builder(seed, choices=settings.choices, warn=warn, lines=recipe.lines)
-    lines = recipe.lines
-    members = None
+    seed, is_inherited = _seed(recipe, old, has_roster=bool(roster))
+    members: Sequence[Member] = ()
     if roster:
         from examdrill.classroom.roster import read_roster
 
         members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
-    total = settings.versions if members is None else len(members)
-    if imitated:
-        papers = mocks.draw_mocks(bank, exam, seed, members or range(total))
-        sheets = list(with_progress(papers, total, "Drawing"))
+    maker = Maker(recipe, seed, warn, members, with_progress)
+    if mock is not None:
+        practice = maker.mock(bank, mock, is_titled=bool(title))
     elif given:
-        sheets = [builder.sheet([_posed(what, given)], 0)]
+        practice = maker.given(_posed(bank, what, given))
     else:
-        if not lines:
-            request = Request(options.open_bank(), what, level, for_exam)
-            lines = tuple(map(Line, builder.plan(request, count, minutes)))
-        slots = [line.slot for line in lines]
-        drawn = builder.for_class(slots, members) if members else builder.versions(slots, total)
-        building.require_size(total, len(slots))
-        sheets = list(with_progress(drawn, total, "Drawing"))
+        if not recipe.lines:
+            maker.plan(Request(bank, what, level, for_exam), count, minutes)
+        practice = maker.drawn()
 
-    practice = PracticeSet(
-        settings.title,
-        None if given else seed,
-        settings.paper,
-        sheets,
-        space=settings.space,
-        font_size=settings.font_size,
-        course=settings.course,
-        instructions=settings.instructions,
-        logo=recipe.logo,
-        mock=imitated,
-    )
-    output = output or _new_folder(sheets[0].id)
+    output = output or _new_folder(practice.sheets[0].id)
     printer = Printer(options.templates_folder(), warn)
     wanted = list(dict.fromkeys(formats or DEFAULT_FORMATS))
     written = folder.write_new(
         practice, old, output, wanted, printer, with_progress, force=force, roster=roster
     )
-    if inherited is not None:
+    if is_inherited:
         warn("The folder's seed was kept, and with it the numbers. For new ones, give a --seed.")
-    _warn_of_lines(lines, several_sheets=len(sheets) > 1)
-    size = f"{counted(len(sheets), 'sheet')} of {counted(len(sheets[0].problems), 'problem')}"
-    say(f"Wrote {size}{'' if given else f' (seed {seed})'} to {output}")
-    say_written(output, written)
-    say(_length(practice))
+    _warn_of_lines(maker.recipe.lines, several_sheets=len(practice.sheets) > 1)
+    _say_made(practice, output, written)
     if save_recipe:
-        made = replace(recipe, settings=replace(settings, seed=seed), lines=lines)
-        _save(made, practice, save_recipe, force=force)
+        _save(maker.recipe, practice, save_recipe, force=force)
 
 
 def _refuse_clashes() -> None:
     values = click.get_current_context().params
-    typed = {name for name, value in values.items() if value not in (None, False, ())}
+    typed = options.names_typed()
     if max(values["count"] or 1, values["versions"] or 1) > 1:
         typed.add("several")
     if typed & {"name_columns", "id_column", "encoding"} and "roster" not in typed:
@@ -237,7 +199,7 @@ def _refuse_clashes() -> None:
             raise UserError(why)
 
 
-def _recipe(path: Path | None, level: "Level | None", **typed: object) -> "Recipe":
+def _recipe(path: Path | None, bank: "Bank", level: "Level | None", **typed: object) -> "Recipe":
     """The file's recipe or an empty one, with the options that were typed in place of its own."""
     from msgspec.structs import replace
 
@@ -247,11 +209,24 @@ def _recipe(path: Path | None, level: "Level | None", **typed: object) -> "Recip
     if path:
         from examdrill.sets.recipes.reading import read_recipe
 
-        recipe = read_recipe(path, options.open_bank(), level)
+        recipe = read_recipe(path, bank, level)
         if level and any(line.slot.level != level for line in recipe.lines):
             warn("--level sets only the recipe's questions that have no level of their own.")
     changes = {key: value for key, value in typed.items() if value is not None}
     return replace(recipe, settings=replace(recipe.settings, **changes))
+
+
+def _seed(recipe: "Recipe", old: "PracticeSet | None", *, has_roster: bool) -> tuple[str, bool]:
+    """The seed, and whether it is the folder's, by which a class keeps its numbers."""
+    from examdrill.bank.drawing import fresh_seed
+    from examdrill.markup.prose import printable
+
+    if recipe.settings.seed is not None:
+        return printable(recipe.settings.seed), False
+    is_for_a_class = has_roster or recipe.settings.versions > 1
+    if is_for_a_class and old and old.is_for_a_class and old.seed is not None:
+        return printable(old.seed), True
+    return fresh_seed(), False
 
 
 def _warn_of_lines(lines: "Sequence[Line]", *, several_sheets: bool) -> None:
@@ -272,16 +247,16 @@ def _warn_of_lines(lines: "Sequence[Line]", *, several_sheets: bool) -> None:
         )
 
 
-def _length(practice: "PracticeSet") -> str:
-    from examdrill.model.timing import minutes
+def _say_made(practice: "PracticeSet", output: Path, written: Sequence[Path]) -> None:
     from examdrill.numbers.notation import counted
+    from examdrill.sets.making import minutes_for
 
-    if practice.mock:
-        return f"The time allowed is {counted(practice.mock.minutes, 'minute')}."
-    # Versions are alike, so a few stand for all.
-    sheets = practice.sheets[:_SHEETS_TIMED]
-    mean = sum(minutes(problem) for sheet in sheets for problem in sheet.problems) / len(sheets)
-    return f"A sheet should take about {counted(max(1, round(mean)), 'minute')}."
+    sheets, seed = practice.sheets, "" if practice.seed is None else f" (seed {practice.seed})"
+    size = f"{counted(len(sheets), 'sheet')} of {counted(len(sheets[0].problems), 'problem')}"
+    say(f"Wrote {size}{seed} to {output}")
+    say_written(output, written)
+    lead = "The time allowed is" if practice.mock else "A sheet should take about"
+    say(f"{lead} {counted(minutes_for(practice), 'minute')}.")
 
 
 def _require_place_for_recipe(path: Path, output: Path | None, *, force: bool) -> None:
@@ -302,12 +277,12 @@ def _save(recipe: "Recipe", practice: "PracticeSet", path: Path, *, force: bool)
     say(f"Wrote its recipe to {path}. It gives the solutions, so keep it from students.")
 
 
-def _posed(what: Sequence[str], given: Path) -> "Problem":
+def _posed(bank: "Bank", what: Sequence[str], given: Path) -> "Problem":
     from examdrill.bank.drawing import pose
     from examdrill.bank.selection import questions
     from examdrill.bank.values import read_file
 
-    entries = questions(options.open_bank(), what)
+    entries = questions(bank, what)
     if len(entries) != 1:
         raise UserError(
             "--given needs one question, as in: examdrill make count-outcomes --given FILE"

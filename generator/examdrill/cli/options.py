@@ -133,6 +133,12 @@ describe_plots_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
+def names_typed() -> set[str]:
+    """The running command's parameters that have a value. A typed 0 is one."""
+    values = click.get_current_context().params.items()
+    return {name for name, value in values if value not in (None, ()) and value is not False}
+
+
 def require_minutes(minutes: float | None) -> None:
     if minutes is not None and not 0 < minutes <= _MAX_MINUTES:
         raise UserError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}.")

@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from examdrill.model.problem import Level
     from examdrill.study.progress.shelf import Shelved
     from examdrill.study.progress.store import Store
+    from examdrill.study.quiz.sitting import Sitting
 
 
 @click.command("quiz")
@@ -76,19 +78,15 @@ def command(
       examdrill quiz --resume
       examdrill quiz --set quiz3 --sheet K7M2QX
     """
-    from contextlib import ExitStack
     from datetime import date
 
-    from examdrill.bank.drawing import fresh_seed
     from examdrill.markup.prose import printable
     from examdrill.study.progress.database import default_path
     from examdrill.study.progress.plan import in_force, plan_path
     from examdrill.study.progress.store import Store
-    from examdrill.study.quiz import decks
     from examdrill.study.quiz.opening import Order, deck_for
     from examdrill.study.quiz.rules import Rules
     from examdrill.study.quiz.sitting import Sitting
-    from examdrill.study.quiz.written_only import only_written
     from examdrill.terminal import quiz
     from examdrill.terminal.keyboard import Keyboard
     from examdrill.terminal.prompter import Prompter
@@ -96,55 +94,55 @@ def command(
 
     _refuse_clashes()
     options.require_minutes(minutes)
-    bank, seed = options.open_bank(), seed and printable(seed)
-    with Store(None if no_save else default_path()) as store, ExitStack() as stack:
-        today, screen, keyboard = date.today(), Screen(describes_plots=describe_plots), Keyboard()
-        # With any of these, the sheet is being worked now, or is not as it was printed.
-        by_hand = bool(saved) and not (coach or exam or minutes or written or choices)
-        rules = Rules(keyboard.live, exam or mock is not None, minutes, written, by_hand)
-        if resume or review or saved or mock is not None:
-            store.restore_cards(today)
+    bank, today = options.open_bank(), date.today()
+    order = Order(
+        what=what,
+        count=count,
+        level=level,
+        seed=seed and printable(seed),
+        for_exam=for_exam,
+        mistake=mistake,
+        choices=choices,
+        mock=mock,
+        saved=saved,
+        sheet=sheet,
+    )
+    with Store(None if no_save else default_path()) as store:
+        screen, keyboard = Screen(describes_plots=describe_plots), Keyboard()
         if resume or review:
+            store.restore_cards(today)
             if resume:
                 chosen = quiz.pick(store.shelf.unfinished(), screen, keyboard)
             else:
                 chosen = _last_exam(store)
             sitting = Sitting.open(chosen.id, bank, store)
         else:
-            if mock is not None:
-                deck = decks.mock(bank, mock, fresh_seed() if seed is None else seed)
-            elif saved:
-                deck = decks.printed(saved, sheet, choices=choices)
-                deck = only_written(deck) if written else deck
-            else:
-                order = Order(
-                    what=what,
-                    count=count,
-                    level=level,
-                    seed=seed,
-                    for_exam=for_exam,
-                    mistake=mistake,
-                    choices=choices,
-                )
-                plan = None if no_save else in_force(plan_path(), bank, today)
-                deck = deck_for(order, rules, bank, store, plan, today)
+            # With any of these, the sheet is being worked now, or is not as it was printed.
+            by_hand = bool(saved) and not (coach or exam or minutes or written or choices)
+            rules = Rules(keyboard.live, exam or mock is not None, minutes, written, by_hand)
+            is_planned = not (no_save or saved) and mock is None
+            plan = in_force(plan_path(), bank, today) if is_planned else None
+            deck = deck_for(order, rules, bank, store, plan, today)
             quiz.mention_unfinished_exams(store.shelf.unfinished(), screen)
             sitting = Sitting.start(deck, rules, bank, store)
-        folder = default_path().with_name("papers") / sitting.id
-        if no_save and (paper := sitting.paper()) and paper.files:
-            from tempfile import TemporaryDirectory
+        with _folder_for_files(sitting, kept=not no_save) as folder:
+            prompter = Prompter(sitting, screen, keyboard, Path(folder), kept=not no_save)
+            quiz.hold(prompter, bank, again=resume)
 
-            scratch = TemporaryDirectory(prefix="examdrill-", ignore_cleanup_errors=True)
-            folder = Path(stack.enter_context(scratch))
-        quiz.hold(Prompter(sitting, screen, keyboard, folder, kept=not no_save), bank, again=resume)
+
+def _folder_for_files(sitting: "Sitting", *, kept: bool) -> AbstractContextManager[Path | str]:
+    """Where a mock's data and script go: beside the store, unless the sitting is not `kept`."""
+    from examdrill.study.progress.database import default_path
+
+    if not kept and (paper := sitting.paper()) and paper.files:
+        from tempfile import TemporaryDirectory
+
+        return TemporaryDirectory(prefix="examdrill-", ignore_cleanup_errors=True)
+    return nullcontext(default_path().with_name("papers") / sitting.id)
 
 
 def _refuse_clashes() -> None:
-    params = click.get_current_context().params
-    given = {
-        name for name, value in params.items() if value not in (None, ()) and value is not False
-    }
-    given -= {"describe_plots"}
+    given = options.names_typed() - {"describe_plots"}
     if given & {"resume", "review"} and len(given) > 1:
         flag = "--resume" if "resume" in given else "--review"
         raise UserError(

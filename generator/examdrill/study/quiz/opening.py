@@ -1,6 +1,7 @@
 """Turns what a learner asks for into a deck, by their history and their plan."""
 
 from datetime import date
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,12 +18,13 @@ from examdrill.study.quiz import decks
 from examdrill.study.quiz.chooser import choose
 from examdrill.study.quiz.decks import Deck, Wanted
 from examdrill.study.quiz.rules import Rules
+from examdrill.study.quiz.written_only import at_a_written_level, only_written, terms_written
 
 DRILL_COUNT = 5
 
 
 class Order(Struct, frozen=True, kw_only=True):
-    """The quiz's WHAT, -n, --level, --seed, --for, --mistake and --choices."""
+    """What a learner asks for: problems from the bank, a `mock`, or a `sheet` of a `saved` set."""
 
     what: tuple[str, ...] = ()
     count: int | None = None
@@ -31,13 +33,36 @@ class Order(Struct, frozen=True, kw_only=True):
     for_exam: str | None = None
     mistake: str | None = None
     choices: bool = False
+    mock: str | None = None
+    saved: Path | None = None
+    sheet: str | None = None
+
+    def any_seed(self) -> str:
+        return fresh_seed() if self.seed is None else self.seed
 
 
 def deck_for(
     order: Order, rules: Rules, bank: Bank, store: Store, plan: Plan | None, today: date
 ) -> Deck:
-    """A plan's reviews always apply. Its exam and its minutes do when nothing else is named."""
     cards = store.restore_cards(today)
+    if order.mock is not None:
+        return decks.mock(bank, order.mock, order.any_seed())
+    if order.saved:
+        deck = decks.printed(order.saved, order.sheet, choices=order.choices)
+        return only_written(deck) if rules.written else deck
+    return _from_the_bank(order, rules, bank, store, cards, plan, today)
+
+
+def _from_the_bank(
+    order: Order,
+    rules: Rules,
+    bank: Bank,
+    store: Store,
+    cards: dict[str, Card],
+    plan: Plan | None,
+    today: date,
+) -> Deck:
+    """A plan's reviews always apply. Its exam and its minutes do when nothing else is named."""
     is_nightly = not order.what and order.seed is None and order.mistake is None
     if plan:
         cards = plan.brought_forward(cards, today)
@@ -126,12 +151,11 @@ def _writing(
 ) -> Deck:
     """Chosen as any other sitting is, but by the history of the learner's writing alone."""
     from examdrill.study.progress.written_answers import writing_cards
-    from examdrill.study.quiz.written_only import at_a_written_level, terms_written
 
     request.terms = terms_written(request, order.what)
     if order.count is None and not any(term.count_asked for term in request.terms):
         order = replace(order, count=max(DRILL_COUNT, len(order.what)))
-    seed = fresh_seed() if order.seed is None else order.seed
+    seed = order.any_seed()
     cards = writing_cards(store.written_records(), today)
     if rules.exam or order.seed is not None:
         deck = decks.adaptive([], None, seed, choices=False, first=request.sheet(order.count, seed))
@@ -161,5 +185,5 @@ def _drill(
         levels = levels_with(entry, mistake)
         level = order.level or (None if follows_history else levels[turn % len(levels)])
         undrawn.append(Wanted(entry.id, level, among=levels))
-    seed = fresh_seed() if order.seed is None else order.seed
+    seed = order.any_seed()
     return Deck(undrawn=undrawn, seed=seed, choices=order.choices, mistake=mistake)

@@ -3,11 +3,9 @@
 from flask import Blueprint, abort, jsonify, redirect, request
 from werkzeug import Response
 
-from examdrill.bank.drawing import fresh_seed
 from examdrill.bank.index import facts
 from examdrill.bank.selection import MAX_PER_SHEET
 from examdrill.model.problem import LEVELS
-from examdrill.study.quiz import decks
 from examdrill.study.quiz.opening import Order, deck_for
 from examdrill.study.quiz.rules import Rules
 from examdrill.study.quiz.sitting import Sitting, local_time
@@ -24,11 +22,11 @@ routes = Blueprint("sittings", __name__, url_prefix="/sittings")
 def start() -> Response:
     here, form = desk(), request.form
     if exam := form.get("mock"):
-        here.store.restore_cards(here.today())
-        deck = decks.mock(here.bank, exam, fresh_seed())
+        rules = Rules(exam=True)
+        deck = deck_for(Order(mock=exam), rules, here.bank, here.store, None, here.today())
         now = local_time()
         # It starts paused, with none of its time used, so that the rules can be read first.
-        sitting = Sitting.start(deck, Rules(exam=True), here.bank, here.store, lambda: now)
+        sitting = Sitting.start(deck, rules, here.bank, here.store, lambda: now)
         sitting.pause()
         return to(sitting)
     count, level = form.get("count"), form.get("level")

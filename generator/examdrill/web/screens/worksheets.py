@@ -10,11 +10,12 @@ from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
 from examdrill.bank.drawing import fresh_seed
+from examdrill.bank.request import Request
 from examdrill.errors import UserError
-from examdrill.markup.prose import printable
-from examdrill.model import timing
 from examdrill.model.problem import LEVELS
 from examdrill.model.sheets import MAX_TITLE_LENGTH, Paper, PracticeSet, Space
+from examdrill.sets.making import Maker, checked_title, minutes_for
+from examdrill.sets.recipes.model import Recipe, Settings
 from examdrill.web.desk import desk
 from examdrill.web.forms import amount, one_of, whole_number
 from examdrill.web.layouts import page
@@ -51,12 +52,11 @@ def make() -> Response | tuple[str, int]:
 def made() -> str:
     practice = _drawn(request.args)
     (sheet,) = practice.sheets
-    minutes = practice.mock.minutes if practice.mock else sum(map(timing.minutes, sheet.problems))
     return page(
         "made",
         practice=practice,
         sheet=sheet,
-        minutes=max(1, round(minutes)),
+        minutes=minutes_for(practice),
         fields=request.args,
         query=_query(request.args),
     )
@@ -90,28 +90,21 @@ def _query(fields: "MultiDict[str, str]") -> str:
 
 def _drawn(fields: "MultiDict[str, str]") -> PracticeSet:
     """What `make` draws for the same order and seed."""
-    from examdrill.bank.request import Request
-    from examdrill.sets import mocks
-    from examdrill.sets.building import Builder
-    from examdrill.sets.recipes.model import Settings
-
-    bank, seed, exam = desk().bank, fields["seed"], fields.get("exam") or None
-    title = printable(fields.get("title", "").strip())
-    if len(title) > MAX_TITLE_LENGTH:
-        raise UserError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
-    paper: Paper = one_of(fields.get("paper", "letter"), "The paper", get_args(Paper))
-    space: Space = one_of(fields.get("space", "normal"), "The room to write", get_args(Space))
+    bank, exam = desk().bank, fields.get("exam") or None
+    title = checked_title(fields.get("title", "").strip())
+    settings = Settings(
+        title=title or Settings().title,
+        choices="choices" in fields,
+        paper=one_of(fields.get("paper", "letter"), "The paper", get_args(Paper)),
+        space=one_of(fields.get("space", "normal"), "The room to write", get_args(Space)),
+    )
+    maker = Maker(Recipe(settings), fields["seed"], bank.warn)
     if exam and exam.startswith(_MOCK):
-        imitated = bank.exam(exam.removeprefix(_MOCK))
-        sheets, mock = [mocks.draw_mock(bank, imitated, seed)], mocks.mock_of(imitated)
-        title = title or mocks.title_of(imitated)
-        return PracticeSet(title, seed, paper, sheets, space=space, mock=mock)
+        return maker.mock(bank, exam.removeprefix(_MOCK), is_titled=bool(title))
     unit = one_of(fields.get("unit", "problems"), "The length's unit", list(_MOST))
     typed, name = fields.get("length", ""), f"The length in {unit}"
     count = whole_number(typed, name, _MOST[unit]) if unit == "problems" else None
     minutes = None if count else amount(typed, name, _MOST[unit])
     level = one_of(fields["level"], "The level", LEVELS) if fields.get("level") else None
-    builder = Builder(seed, choices="choices" in fields, warn=bank.warn)
-    slots = builder.plan(Request(bank, fields.getlist("what"), level, exam), count, minutes)
-    sheets = list(builder.versions(slots, 1))
-    return PracticeSet(title or Settings().title, seed, paper, sheets, space=space)
+    maker.plan(Request(bank, fields.getlist("what"), level, exam), count, minutes)
+    return maker.drawn()
