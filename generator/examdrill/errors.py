@@ -4,7 +4,14 @@ from collections.abc import Iterable
 
 
 class UserError(Exception):
-    """Something the user can put right. It is shown without a traceback."""
+    """Something the user can put right. It is shown without a traceback.
+
+    Advice that names a command or an option goes in `to_type`. A browser shows only the `fault`.
+    """
+
+    def __init__(self, fault: str, *, to_type: str = "") -> None:
+        super().__init__(f"{fault} {to_type}" if to_type else fault)
+        self.fault = fault
 
 
 class GivenError(UserError):

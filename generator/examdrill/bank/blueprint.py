@@ -96,8 +96,8 @@ class Blueprint(NamedTuple):
         if kept := [entry for entry in entries if entry in drawn]:
             return kept
         raise UserError(
-            f"Nothing in {name} is on the syllabus of {self.exam.title}. Leave out --for, or see: "
-            f"examdrill list --for {self.exam.id}"
+            f"Nothing in {name} is on the syllabus of {self.exam.title}.",
+            to_type=f"Leave out --for, or see: examdrill list --for {self.exam.id}",
         )
 
 

@@ -146,7 +146,8 @@ class Bank:
             return found
         near = suggestion(question, [*self.entries, *self.topics])
         raise UserError(
-            f"There is no question or topic '{question}'.{near or ' See: examdrill list'}"
+            f"There is no question or topic '{question}'.{near}",
+            to_type="" if near else "See: examdrill list",
         )
 
     @cached_property

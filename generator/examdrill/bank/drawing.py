@@ -98,8 +98,9 @@ def redraw(entry: Entry | None, code: str) -> Problem:
         if problem.code == tidied:
             return problem
     raise QuestionError(
-        f"The code '{code}' is mistyped, or its question has changed or gone. The set's own file, "
-        "set.json, still has the problem: print it with 'examdrill render SET'."
+        f"The code '{code}' is mistyped, or its question has changed or gone.",
+        to_type="The set's own file, set.json, still has the problem: print it with "
+        "'examdrill render SET'.",
     )
 
 

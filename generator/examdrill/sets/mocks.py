@@ -76,7 +76,7 @@ def draw_mocks(
 def _plan(exam: Exam) -> MockPlan:
     if exam.mock is None:
         raise UserError(
-            f"{exam.title} has no mock, since its file has no [mock] table. For a sheet that "
-            f"follows its syllabus, use --for {exam.id}."
+            f"{exam.title} has no mock, since its file has no [mock] table.",
+            to_type=f"For a sheet that follows its syllabus, use --for {exam.id}.",
         )
     return exam.mock

@@ -59,6 +59,6 @@ def _fault(error: HTTPException) -> tuple[str, int]:
 
 def _user_error(error: UserError) -> tuple[str, int]:
     if isinstance(error, StoreError):
-        return page("error", heading="Your progress cannot be used", message=str(error)), 503
+        return page("error", heading="Your progress cannot be used", message=error.fault), 503
     heading = "That cannot be shown" if request.method == "GET" else "That cannot be done"
-    return page("error", heading=heading, message=str(error)), 400
+    return page("error", heading=heading, message=error.fault), 400

@@ -49,6 +49,7 @@ def test_a_faulty_order_comes_back_as_it_was_with_the_reason(client, change, mes
     response = client.post("/worksheets", data=fields)
     assert response.status_code == 400
     assert message in response.text
+    assert "--for" not in response.text
     assert f'value="{fields["what"]}" checked' in response.text
 
 

@@ -27,8 +27,11 @@ def mistake_named(bank: Bank, typed: str) -> str:
     for name, title in titles.items():
         if sought in (_loose(name), _loose(title)):
             return name
-    near = suggestion(sought, titles) or " For the names of yours, see: examdrill progress"
-    raise UserError(f"No question sets a trap for a mistake named '{typed[:100]}'.{near}")
+    near = suggestion(sought, titles)
+    raise UserError(
+        f"No question sets a trap for a mistake named '{typed[:100]}'.{near}",
+        to_type="" if near else "For the names of yours, see: examdrill progress",
+    )
 
 
 def levels_with(entry: Entry, mistake: str) -> tuple[Level, ...]:
@@ -48,8 +51,8 @@ def terms_with(request: Request, mistake: str) -> list[Term]:
     if not kept or any(term.count_asked and not term.entries for term in narrowed):
         at = f" at the {request.level} level" if request.level else ""
         raise UserError(
-            f"These questions set no trap for '{mistake}'{at}. For all that do, run: "
-            f"examdrill quiz --mistake {mistake}"
+            f"These questions set no trap for '{mistake}'{at}.",
+            to_type=f"For all that do, run: examdrill quiz --mistake {mistake}",
         )
     return kept
 

@@ -57,9 +57,10 @@ def _none_in(name: str, entries: Sequence[Entry], level: Level | None) -> UserEr
     others = [at for at in LEVELS if any(at in levels_written(entry) for entry in entries)]
     if others:
         return UserError(
-            f"There is no written part in {name} at the {level} level. Leave out --level, or use "
-            f"--level {others[0]}."
+            f"There is no written part in {name} at the {level} level.",
+            to_type=f"Leave out --level, or use --level {others[0]}.",
         )
     return UserError(
-        f"There is no written part in {name}. For all that there are, run: examdrill quiz --written"
+        f"There is no written part in {name}.",
+        to_type="For all that there are, run: examdrill quiz --written",
     )

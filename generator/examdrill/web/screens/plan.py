@@ -36,7 +36,7 @@ def change() -> Response | tuple[str, int]:
         # The form holds the whole plan, so an empty date is no date.
         plans.save(plans.changed(None, exam, day, minutes, here.today()), plans.plan_path())
     except UserError as error:
-        return plan_form(form, error=str(error)), 400
+        return plan_form(form, error=error.fault), 400
     return redirect("/", 303)
 
 

@@ -42,7 +42,7 @@ def topic(name: str) -> str:
     try:
         refresher, fault = found.refresher().blocks, ""
     except UserError as error:
-        refresher, fault = [], str(error)
+        refresher, fault = [], error.fault
     questions = listed(bank.in_topic(found.name), desk().report())
     return page("topic", topic=found, refresher=refresher, fault=fault, questions=questions)
 
@@ -53,7 +53,7 @@ def _search(phrase: str) -> str:
         try:
             coded = coded_slot(bank, phrase)
         except UserError as error:
-            fault = str(error)
+            fault = error.fault
     entries = [coded.entry] if coded else questions_about(bank, phrase)
     report = desk().report()
     return page(

@@ -44,7 +44,7 @@ def make() -> Response | tuple[str, int]:
     try:
         _drawn(fields)
     except UserError as error:
-        return _form(fields, str(error)), 400
+        return _form(fields, error.fault), 400
     return redirect(f"/worksheets/made?{_query(fields)}", 303)
 
 
