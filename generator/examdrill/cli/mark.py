@@ -10,6 +10,7 @@ from examdrill.cli.output import say_json, tell, warn, with_progress
 
 if TYPE_CHECKING:
     from examdrill.classroom.results import Result
+    from examdrill.classroom.voids import Voids
     from examdrill.model.sheets import PracticeSet
     from examdrill.system.files import Staging
 
@@ -65,16 +66,12 @@ def command(
       examdrill mark quiz3 answers.xlsx --grades grades.csv
       examdrill mark quiz3 answers.xlsx --void 2b --results quiz3/results
     """
-    from contextlib import ExitStack
-
     from examdrill.classroom import report
-    from examdrill.classroom.grades import grade_file, repeated_students
     from examdrill.classroom.responses import read_responses
     from examdrill.classroom.results import mark_all
     from examdrill.classroom.voids import Voids
     from examdrill.errors import UserError
     from examdrill.sets import file
-    from examdrill.system.files import refuse_existing, staged
     from examdrill.tables.reading import SPREADSHEET_ENDINGS
 
     source = file.locate(saved)
@@ -88,12 +85,41 @@ def command(
     results = mark_all(with_progress(rows, len(rows), "Marking"), voids.labels)
     for note in report.unawarded(results) + report.unequal(results) + report.hand_notes(results):
         warn(note)
+    notes = _write(results, practice, voids, source.parent, grades, folder, force=force)
+    for note in voids.notes() + notes:
+        warn(note)
+    if as_json:
+        if left_out := report.left_out_note(results):
+            warn(left_out)
+        say_json(report.as_json(results))
+    else:
+        from examdrill.terminal.screen import Screen
+
+        Screen().blocks(report.as_blocks(results))
+
+
+def _write(
+    results: "list[Result]",
+    practice: "PracticeSet",
+    voids: "Voids",
+    home: Path,
+    grades: Path | None,
+    folder: Path | None,
+    *,
+    force: bool,
+) -> list[str]:
+    """`home` is the set's folder. It returns notes for the teacher."""
+    from contextlib import ExitStack
+
+    from examdrill.classroom.grades import grade_file, repeated_students
+    from examdrill.system.files import refuse_existing, staged
+
     notes, wrote = repeated_students(results), []
     # Nothing is moved into place until all is ready, so that grades, results and voids agree.
     with ExitStack() as stack:
         commits: list[Callable[[], None]] = []
         if voids.are_changed:
-            staging = stack.enter_context(staged(source.parent))
+            staging = stack.enter_context(staged(home))
             voids.stage(staging)
             commits.append(staging.commit)
         if grades:
@@ -113,16 +139,7 @@ def command(
             commit()
     for line in wrote:
         tell(line)
-    for note in voids.notes() + notes:
-        warn(note)
-    if as_json:
-        if left_out := report.left_out_note(results):
-            warn(left_out)
-        say_json(report.as_json(results))
-    else:
-        from examdrill.terminal.screen import Screen
-
-        Screen().blocks(report.as_blocks(results))
+    return notes
 
 
 def _stage_results(
