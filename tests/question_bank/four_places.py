@@ -42,3 +42,21 @@ def sums_of_squares(*groups):
         deviations = sum(kept((y - mean) ** 2) for y in ys)
         rows.append([deviations, squares - kept(sum(ys) ** 2 / n), squares - n * kept(mean**2)])
     return [sum(column) for column in zip(*rows, strict=True)]
+
+
+def over(top, bottom):
+    return kept(Decimal(top) / bottom)
+
+
+def log_odds(p):
+    """By the logarithm of the odds, and by a difference of logarithms."""
+    return over(p, 1 - p).ln(), kept(p.ln()) - kept((1 - p).ln())
+
+
+def moved_by_rounding(problem, name, *results):
+    """Assert that each result is right, and return how many of them are not the key."""
+    part = parts(problem)[name]
+    answers = [kept(result, part.places) for result in results]
+    for answer in answers:
+        assert verdict(problem, name, f"{answer:f}") == "right", (problem.given, name, answer)
+    return sum(answer != Decimal(part.key) for answer in answers)

@@ -11,7 +11,7 @@ from examdrill.errors import Unreadable
 from examdrill.markup.prose import to_text
 from examdrill.typed.arithmetic import evaluate
 from examdrill.typed.remarks import THINGS
-from examdrill.typed.text import tidy
+from examdrill.typed.text import tidy, without_trailing_zeros
 
 Words = tuple[str, ...]
 
@@ -49,7 +49,6 @@ _WEAK |= {"them", "very", "most", "model"}
 _THING_WORDS = frozenset(_ENDING.sub("", word) for word in THINGS)
 _REASONING = frozenset({"as", "sinc", "becaus", "cost", "nest"})
 _FIGURE = re.compile(r"-?\d[\d.,/]*%?|\$")
-_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _AMOUNT = re.compile(r"[-+]?(?:[\d.,]+%?|\d+/(?!1$)\d+)")
 _NUMERAL = re.compile(r"(?<![\w.])-?\d(?:[\d,./]*\d)?")
 
@@ -120,7 +119,7 @@ def _words(text: str) -> Words:
     for pattern, word in _SYNONYMS:
         text = pattern.sub(word, text)
     text = _HYPHEN.sub(" ", _UNSAID.sub("", text))
-    return tuple([_ZEROS.sub(r"\1", _ENDING.sub("", token)) for token in _TOKEN.findall(text)])
+    return tuple([without_trailing_zeros(_ENDING.sub("", token)) for token in _TOKEN.findall(text)])
 
 
 def _by_number(text: str, options: Sequence[_Option]) -> list[int]:

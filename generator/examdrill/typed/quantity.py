@@ -9,7 +9,13 @@ from examdrill.errors import Unreadable
 from examdrill.numbers.exact import rounded
 from examdrill.typed.arithmetic import evaluate
 from examdrill.typed.phrases import phrases
-from examdrill.typed.statements import Asked, Statement, read_statements
+from examdrill.typed.statements import (
+    OTHER_UNITS,
+    TWO_DIRECTIONS,
+    Asked,
+    Statement,
+    read_statements,
+)
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
@@ -78,7 +84,7 @@ def _direction(statements: Sequence[Statement], asked: Asked) -> int:
             "sign that the part asks for."
         )
     if len(directions) > 1:
-        raise Unreadable("That gives two directions. Type the number with its sign.")
+        raise Unreadable(TWO_DIRECTIONS)
     return sum(directions)
 
 
@@ -89,7 +95,7 @@ def _quantity(statement: Statement, direction: int, asked: Asked, *, is_checked:
         return Quantity(None)
     has_dollars = "$" in amount
     if (has_dollars and not (unit and unit.is_money)) or (statement.scale > 1 and not unit):
-        raise Unreadable("Type the number alone, in the units that the part asks for.")
+        raise Unreadable(OTHER_UNITS)
     amount = _arithmetic(amount.replace("$", "").strip(), asked)
     names_unit = statement.names_unit or has_dollars
     is_literal = bool(_LITERAL.fullmatch(amount))

@@ -30,6 +30,9 @@ from examdrill.typed.phrases import (
 from examdrill.typed.remarks import without_aside, without_place, without_terms
 from examdrill.typed.text import tidy
 
+TWO_DIRECTIONS = "That gives two directions. Type the number with its sign."
+OTHER_UNITS = "Type the number alone, in the units that the part asks for."
+
 _HEDGES = phrases("about | approx | approx. | approximately | roughly | around | exactly | only")
 _OPENERS = phrases(
     LEAD_INS,
@@ -155,7 +158,7 @@ def _statements(text: str, asked: Asked) -> Iterator[Statement]:
     aside = _ASIDE.search(text)
     if aside and not (_FUNCTION.search(text, 0, aside.start()) or _is_lead_in(text, aside, words)):
         if aside[1] == "k":
-            raise Unreadable("Type the number alone, in the units that the part asks for.")
+            raise Unreadable(OTHER_UNITS)
         is_amount = re.search(r"[1-9]|(?<![$'0])0", aside[1]) and "of " not in aside[1][:7]
         text = f"{text[: aside.start()]} {'= ' if is_amount else ''}{aside[1]}"
     link = "="
@@ -235,5 +238,5 @@ def _before_closing(text: str, statement: Statement, words: _Vocabulary) -> str:
 
 def _take_direction(statement: Statement, word: str) -> None:
     if statement.direction:
-        raise Unreadable("That gives two directions. Type the number with its sign.")
+        raise Unreadable(TWO_DIRECTIONS)
     statement.direction = 1 if word in _RISES else -1

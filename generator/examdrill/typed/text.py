@@ -17,6 +17,7 @@ _SPELLINGS = str.maketrans(
 )
 # Technical terms that British writers spell with either letter.
 _ISE = re.compile(r"(standardi|regulari|generali|penali|binari|minimi|maximi)s(?=e|ing|ation)")
+_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 
 
 def tidy(typed: str) -> str:
@@ -27,3 +28,8 @@ def tidy(typed: str) -> str:
         typed = unicodedata.normalize("NFKC", typed.translate(_SPELLINGS)).translate(_SPELLINGS)
     text = " ".join(typed.casefold().split())
     return _ISE.sub(r"\1z", text) if "is" in text else text
+
+
+def without_trailing_zeros(token: str) -> str:
+    """0.50 as 0.5, and 3.0 as 3."""
+    return _TRAILING_ZEROS.sub(r"\1", token)

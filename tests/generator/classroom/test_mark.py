@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.generator.classroom.test_roster import CANVAS, MOODLE
-from tests.support import CORE, make, posed_file, run, write_xlsx
+from tests.support import CORE, make, run, write_xlsx
 
 
 def write_csv(rows, **dialect):
@@ -23,13 +23,6 @@ def keys(sheet):
 
 def marked(path):
     return json.loads(run("mark", "set", path, "--json").stdout)
-
-
-@pytest.fixture
-def sheet():
-    """Its parts are 1a ranking A > B, 1b cases none, and 1c the number 0.20."""
-    given = posed_file(scores={"A": "0.9", "B": "0.6"}, factor="0.4", cutoff="0.50")
-    return make("set", "rescale-cutoff", "--given", given, "-f", "html")["sheets"][0]["id"]
 
 
 def test_all_the_keys_make_exactly_100_percent():

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
 from examdrill.errors import UserError
-from tests.question_bank.cutoffs.typed import kept, moved_by_rounding, verdict
+from tests.question_bank.four_places import kept, moved_by_rounding, verdict
 from tests.support import drawn, keys, parts, posed, value
 
 NUMPY = {

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.question_bank.cutoffs.typed import log_odds, moved_by_rounding, verdict
+from tests.question_bank.four_places import log_odds, moved_by_rounding, verdict
 from tests.support import drawn, parts, posed
 
 SCORES = {"A": "0.8", "B": "0.5", "C": "0.3"}

@@ -7,7 +7,7 @@ import pytest
 
 from examdrill.model.marker import mark
 from examdrill.model.proof import all_prose
-from tests.question_bank.cutoffs.typed import kept, log_odds, moved_by_rounding, over, verdict
+from tests.question_bank.four_places import kept, log_odds, moved_by_rounding, over, verdict
 from tests.question_bank.metrics.reference import listed
 from tests.support import drawn, keyed, parts, posed
 

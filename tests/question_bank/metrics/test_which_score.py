@@ -8,7 +8,7 @@ from sklearn import ensemble, linear_model, metrics, svm
 from sklearn.model_selection import cross_val_score
 
 from examdrill.errors import UserError
-from tests.question_bank.cutoffs.typed import verdict
+from tests.question_bank.four_places import verdict
 from tests.support import drawn, keys, parts, posed, value
 
 CLASSES = vars(ensemble) | vars(linear_model) | vars(svm)

@@ -7,12 +7,12 @@ from typing import Any
 from examdrill.markup.prose import plain, to_text
 from examdrill.model.parts import Choice
 from examdrill.model.parts.base import Part, Unreadable
+from examdrill.typed.text import without_trailing_zeros
 
 _SENTENCE_GAP = re.compile(r"(?<=[.!?]) (?=[A-Z0-9])")
 _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?%?|\w+")
 _FRACTION = re.compile(r"\d[\d.]* ?/ ?\d+(?:\.\d+)?")
 _WORD = re.compile(r"\b(?!none|undefined)[A-Za-z][a-z]+")
-_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _SMALL_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SYNONYMS = {word: str(digit) for digit, word in enumerate(_SMALL_NUMBERS)} | {"nothing": "none"}
 
@@ -47,4 +47,4 @@ def _gives_key(part: Part[Any], text: str) -> bool:
 def _pieces(text: str) -> set[str]:
     """Its names and numbers, each spelt one way."""
     tokens = (token.replace(",", "").rstrip("%") for token in _TOKEN.findall(text))
-    return {_SYNONYMS.get(token.lower(), _TRAILING_ZEROS.sub(r"\1", token)) for token in tokens}
+    return {_SYNONYMS.get(token.lower(), without_trailing_zeros(token)) for token in tokens}

@@ -11,17 +11,10 @@ from examdrill.classroom.handback import printing
 from examdrill.model.sheets import Student
 from examdrill.sets import file
 from tests.generator.classroom.test_mark import keys, write_csv
-from tests.support import make, pdf_pages, posed_file, run, snapshot
+from tests.support import make, pdf_pages, run, snapshot
 
 NAMES = ["Zoe Young", "Ann Lee", "Bo Chen"]
 SEED = "a-telling-seed"
-
-
-@pytest.fixture
-def sheet():
-    """Its 1a is A > B, its 1b is none, and its 1c is 0.20."""
-    given = posed_file(scores={"A": "0.9", "B": "0.6"}, factor="0.4", cutoff="0.50")
-    return make("set", "rescale-cutoff", "--given", given, "-f", "html")["sheets"][0]["id"]
 
 
 @pytest.fixture
