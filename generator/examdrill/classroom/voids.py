@@ -11,7 +11,7 @@ from examdrill.classroom.report import with_verb
 from examdrill.classroom.responses import label_in
 from examdrill.errors import UserError
 from examdrill.model.cutting import letters_needed
-from examdrill.model.sheets import PracticeSet
+from examdrill.model.sheets import PracticeSet, problem_number
 from examdrill.numbers.notation import listing
 from examdrill.system.files import Staging
 
@@ -72,7 +72,7 @@ class Voids:
         return notes
 
     def _building_on(self, label: str) -> list[str]:
-        number, letter = int(label[:-1]), label[-1]
+        number, letter = problem_number(label), label[-1]
         later = {
             f"{number}{at}"
             for sheet in self._practice.sheets

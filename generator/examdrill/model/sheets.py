@@ -121,3 +121,8 @@ class PracticeSet(Struct, frozen=True):
     @property
     def is_for_a_class(self) -> bool:
         return len(self.sheets) > 1 or self.sheets[0].student is not None
+
+
+def problem_number(label: str) -> int:
+    """That of a part's label, such as 12b."""
+    return int(label[:-1])

@@ -1,6 +1,7 @@
 """An exam at a terminal: the learner goes to and fro, and hands in when they choose."""
 
 from examdrill.markup.prose import plain
+from examdrill.model.sheets import problem_number
 from examdrill.study.quiz.views import PartView, ProblemView
 from examdrill.terminal import exam_map, feedback
 from examdrill.terminal.commands import Command, target_in
@@ -84,7 +85,7 @@ class Exam:
 
     def _at_a_part(self) -> None:
         prompter, label = self._prompter, self._labels[self._at]
-        problem = self._sitting.go_to(_number(label))
+        problem = self._sitting.go_to(problem_number(label))
         part = self._part(label)
         if self._on_screen == problem.number:
             prompter.keep_tables_in_sight(problem)
@@ -138,19 +139,19 @@ class Exam:
 
     def _obey(self, command: Command | None, typed: str) -> bool:
         """Whether it takes the learner away from the prompt."""
-        number = _number(self._labels[self._at]) if self._at < self._end else None
+        number = problem_number(self._labels[self._at]) if self._at < self._end else None
         match command:
             case "skip" if number:
                 self._sitting.skip(self._labels[self._at])
                 self._move_on(self._at + 1)
             case "next" if number:
                 self._from_map = False
-                self._at = sum(_number(label) <= number for label in self._labels)
+                self._at = sum(problem_number(label) <= number for label in self._labels)
             case "back" if self._at:
                 self._at -= 1
             case "go" | "flag" if (found := self._find(typed, command)) is not None:
                 if command == "flag":
-                    self._flag(_number(self._labels[found]))
+                    self._flag(problem_number(self._labels[found]))
                     return False
                 self._at, self._on_screen = found, None
             case "submit" | "quit" | "discard":
@@ -164,7 +165,9 @@ class Exam:
         return True
 
     def _move_on(self, to: int) -> None:
-        leaves = to == self._end or _number(self._labels[to]) != _number(self._labels[self._at])
+        leaves = to == self._end or problem_number(self._labels[to]) != problem_number(
+            self._labels[self._at]
+        )
         self._at = self._end if leaves and self._from_map else to
 
     def _find(self, typed: str, command: Command) -> int | None:
@@ -174,7 +177,7 @@ class Exam:
         for index, label in enumerate(self._labels):
             if target in (label, label[:-1]):
                 return index
-        last = _number(self._labels[-1])
+        last = problem_number(self._labels[-1])
         self._prompter.aside(
             f"Name a {self._noun} from 1 to {last}, or one of its parts: {command} 1."
         )
@@ -216,7 +219,9 @@ class Exam:
         return self._prompter.read().strip().lower() in ("y", "yes")
 
     def _part(self, label: str) -> PartView:
-        return next(p for p in self._sitting.problem(_number(label)).parts if p.label == label)
+        return next(
+            p for p in self._sitting.problem(problem_number(label)).parts if p.label == label
+        )
 
     def _show_stem(self, problem: ProblemView, part: PartView | None = None) -> None:
         place = f"{problem.heading} of {self._sitting.view().posed}{' (flagged)' * problem.flagged}"
@@ -248,7 +253,3 @@ class Exam:
 
     def _show_map(self) -> None:
         exam_map.show_map(self._screen, self._sitting.map(), self._unit)
-
-
-def _number(label: str) -> int:
-    return int(label[:-1])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from examdrill.markup.prose import plain
 from examdrill.model.blocks import Block, Table
+from examdrill.model.sheets import problem_number
 from examdrill.numbers.notation import counted
 from examdrill.study.quiz.rules import NotAllowed, TimeUp
 from examdrill.study.quiz.sitting import Sitting
@@ -161,7 +162,7 @@ class Prompter:
                 case "skip" if self.rules.by_hand:
                     typed = "none"
                 case "problem":
-                    problem = self.sitting.problem(int(part.label[:-1]))
+                    problem = self.sitting.problem(problem_number(part.label))
                     views.show_stem(self.screen, problem.title, problem.stem)
                 case "case" | "tables" as command:
                     self.serve(command, typed)

@@ -19,7 +19,7 @@ from examdrill.model.marker import MAX_ANSWER_LENGTH
 from examdrill.model.parts import AnyPart, Choice, Written
 from examdrill.model.parts.base import Unreadable
 from examdrill.model.problem import Problem
-from examdrill.model.sheets import PracticeSet, Sheet
+from examdrill.model.sheets import PracticeSet, Sheet, problem_number
 from examdrill.model.view import Note, Solution, SolvedPart, Working
 from examdrill.model.wording import Head, Wording
 from examdrill.numbers.notation import counted
@@ -57,7 +57,7 @@ class Feedback(Wording):
             for label, (_, assessment) in result.parts.items()
             if assessment.credit < 1 and result.earned(label) is not None
         }
-        numbers = sorted({int(label[:-1]) for label in self._missed})
+        numbers = sorted({problem_number(label) for label in self._missed})
         # A sheet that was made for another student does not bring their name with it.
         self.sheet = Sheet(sat.id, None, [sat.problems[number - 1] for number in numbers])
         self._numbers = numbers

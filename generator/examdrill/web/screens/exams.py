@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, request
 from werkzeug import Response
 
+from examdrill.model.sheets import problem_number
 from examdrill.study.quiz.rules import NotAllowed
 from examdrill.study.quiz.sitting import Sitting
 from examdrill.web.answers import Sent, Setback, fields_of, sent_for
@@ -67,7 +68,7 @@ def marking(name: str, label: str) -> Response:
     labels = [part.label for part in waiting]
     if label not in labels:
         return to(sitting)
-    at, shown = labels.index(label), sitting.problem(int(label[:-1]))
+    at, shown = labels.index(label), sitting.problem(problem_number(label))
     return screen("marking", sitting, problem=shown, part=waiting[at], labels=labels, at=at)
 
 
