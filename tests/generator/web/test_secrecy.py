@@ -90,6 +90,7 @@ def test_a_mock_tells_no_title_area_code_or_working_before_it_is_handed_in(clien
     problems, paper = list(deck.ready), deck.paper
     sitting = begin(client.desk.store, deck, exam=True)
     tab = Tab(client, sitting)
+    assert bool(tab.page.xpath("//details[@open]")) == bool(paper.preamble)
     for problem in problems:
         asked = " ".join(
             [str(problem.stem), *(f"{p.prompt} {p.show(p.key)}" for p in problem.parts)]

@@ -140,8 +140,9 @@ function arrange() {
   panes.disconnect();
   for (const pane of document.querySelectorAll(".pane")) panes.observe(pane);
   for (const fold of document.querySelectorAll(".reference details")) {
-    fold.open = sessionStorage.getItem(reference(fold)) === "true";
-    fold.ontoggle = () => sessionStorage.setItem(reference(fold), fold.open);
+    const wanted = sessionStorage.getItem(reference(fold));
+    if (wanted) fold.open = wanted === "true";
+    fold.firstElementChild.onclick = () => sessionStorage.setItem(reference(fold), !fold.open);
   }
 }
 
