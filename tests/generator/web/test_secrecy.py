@@ -130,7 +130,7 @@ def test_text_from_a_set_or_a_learner_stays_text(client, exam):
     deck.ready = [replace(deck.ready[0], stem=blocks, title=HOSTILE, code=HOSTILE, area="x.1")]
     named = {"title": HOSTILE, "rules": (HOSTILE,), "areas": {"x.1": HOSTILE}}
     mock = Mock(exam="x", form="tasks", minutes=5, **named)
-    deck.paper = decks.Paper(mock, "S", blocks, blocks, {})
+    deck.paper = decks.MockPaper(mock, "S", blocks, blocks, {})
     tab = Tab(client, begin(client.desk.store, deck, exam=exam)).fill("1a", ["B"])
     if exam:
         tab.fill("1d", [HOSTILE]).fill("1e", [HOSTILE]).press("Flag")
