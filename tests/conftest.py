@@ -1,4 +1,7 @@
 import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import program
 
 
 @pytest.fixture(autouse=True)
@@ -8,3 +11,11 @@ def _isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.delenv("EXAMDRILL_BANK", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)

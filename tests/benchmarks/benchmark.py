@@ -82,6 +82,15 @@ def answers(sheets=300):
     write_csv("answers.csv", [rows[0], *(row.values() for row in rows)])
 
 
+def scans():
+    """A copier's PDF of 300 dpi JPEGs, whose sheets are full of choices."""
+    from tests.generator.scan.paper import class_of_choices, feeder_pdf, sat
+
+    practice = class_of_choices("scanned", 120)
+    papers = (sat("scanned", practice, n, seed=n, dpi=300)[0] for n in range(120))
+    feeder_pdf("scans.pdf", (paper.spoilt(by_phone=False) for paper in papers))
+
+
 def scores():
     rng = Random(1)
     rows = ((int(rng.random() < (p := rng.random())), p) for _ in range(1_000_000))
@@ -201,6 +210,7 @@ JOBS = [
         prepare=partial(answers, 120),
         runs=3,
     ),
+    Job("scan 120 pages", "scan scanned scans.pdf -o read.csv", 250, 500, prepare=scans, runs=1),
     Job("solve a million rows", "solve scores.csv", 40, 500, prepare=scores, runs=3),
     Job(
         "export 100 Moodle variants",

@@ -102,8 +102,8 @@ def _require_reviewed(path: Path, header: Row, rows: Sequence[Row]) -> None:
     ]
     if faults:
         raise faults_error(
-            f"{path} has cells that still say {TO_REVIEW}. Put the student's answer in each, or "
-            "empty it if there is none:",
+            f"{path} has cells that still say {TO_REVIEW}. Save the finished table from scan's "
+            "review page, or put each student's answer here, or nothing if there is none:",
             faults,
         )
 

@@ -15,8 +15,8 @@ from examdrill.errors import UserError, suggestion
 from examdrill.terminal.encoding import use_stand_ins
 
 COMMANDS = (
-    "list", "make", "render", "show", "quiz", "web", "plan", "progress", "mark", "solve", "check",
-    "new", "export",
+    "list", "make", "render", "show", "quiz", "web", "plan", "progress", "scan", "mark", "solve",
+    "check", "new", "export",
 )  # fmt: skip
 
 _INTERRUPTED = 130

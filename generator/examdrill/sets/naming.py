@@ -11,6 +11,7 @@ from examdrill.model.sheets import PracticeSet, Sheet
 from examdrill.pages.formats import EXTENSIONS
 from examdrill.system.files import pieces_of
 
+ANSWER_SHEETS = Path("answer-sheets.pdf")
 COPIER = Path("copier.pdf")
 KEY = Path("key.pdf")
 RESPONSES = Path("responses.csv")
@@ -49,7 +50,7 @@ def logo(practice: PracticeSet) -> Path | None:
 def printed_files(folder: Path, practice: PracticeSet) -> set[Path]:
     """The pages in the folder that are this set's: they have its names and bear its sheets' ids."""
     ids = {path: sheet.id for path, *_, sheet in pages(practice, EXTENSIONS)}
-    ids |= dict.fromkeys((COPIER, KEY), practice.sheets[0].id)
+    ids |= dict.fromkeys((ANSWER_SHEETS, COPIER, KEY), practice.sheets[0].id)
     present = (path for path in ids if (folder / path).is_file())
     printed = {path for path in present if _bears(folder / path, ids[path].encode())}
     return printed | {path for path in [logo(practice)] if path and (folder / path).is_file()}

@@ -39,6 +39,7 @@ def print_set(
         makers[naming.KEY] = partial(
             printer.job, "pdf", "key", style, sheets=practice.sheets, title=practice.title
         )
+        makers[naming.ANSWER_SHEETS] = partial(_answer_sheets, practice, printer, style)
     worksheets = [path for path, *kind, _ in pages if kind == ["pdf", "worksheet"]]
     with closing(_run((make() for make in makers.values()), "pdf" in formats)) as contents:
         for path, content in progress(zip(makers, contents, strict=True), len(makers), "Printing"):
@@ -78,6 +79,12 @@ def _run(jobs: Iterator[Job], in_threads: bool) -> Generator[bytes, None, None]:
         yield from in_order(jobs)
     else:
         yield from (job() for job in jobs)
+
+
+def _answer_sheets(practice: PracticeSet, printer: Printer, style: Style) -> Job:
+    from examdrill.pages.answer_sheet.printing import context
+
+    return printer.job("pdf", "answer_sheets", style, **context(practice))
 
 
 def _copier(practice: PracticeSet, worksheets: list[Path]) -> bytes:

@@ -9,7 +9,6 @@ from zipfile import ZipFile
 
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from examdrill.author import Bullets, Code, Heading, Misconception, Problem, ask, plot, table
@@ -37,14 +36,6 @@ def printed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("printed")
     run("make", "-n", 40, "--seed", SEED, "--title", AWKWARD, *ALL_FORMATS, "-o", folder)
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 
 def problems(folder):

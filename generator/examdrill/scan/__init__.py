@@ -1,0 +1,1 @@
+"""Reads pictures of answer sheets into a table of responses. It needs the extra `scan`."""
