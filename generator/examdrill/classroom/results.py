@@ -80,14 +80,17 @@ def mark_all(responses: Iterable[Response], void: Collection[str] = ()) -> list[
 
 
 def common_mistakes(results: Sequence[Result]) -> list[Mistake]:
-    """The commonest first."""
+    """The commonest first, and equals in the order of the sheet."""
     tally = Counter(
         (label, assessment.misconception, part.diagnoses[assessment.misconception].title)
         for result in results
         for label, (part, assessment) in result.parts.items()
         if assessment.misconception
     )
-    return [Mistake(*mistake, learners) for mistake, learners in tally.most_common()]
+    labels = dict.fromkeys(label for result in results for label in result.parts)
+    place = {label: index for index, label in enumerate(labels)}
+    mistakes = [Mistake(*mistake, learners) for mistake, learners in tally.items()]
+    return sorted(mistakes, key=lambda mistake: (-mistake.learners, place[mistake.label]))
 
 
 def _mark(response: Response) -> Parts:

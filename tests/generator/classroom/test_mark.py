@@ -35,6 +35,17 @@ def test_all_the_keys_make_exactly_100_percent():
     assert not Path("home").exists()
 
 
+def test_equally_common_mistakes_are_in_the_order_of_the_sheet():
+    [sheet] = make("set", "rescale-cutoff", "-n", 2, "--seed", 1, "-f", "html")["sheets"]
+    first, second = (problem["parts"][0] for problem in sheet["problems"])
+    rows = [
+        ["sheet", "1a", "2a"],
+        [sheet["id"], first["key"], next(iter(second["traps"].values()))],
+        [sheet["id"], next(iter(first["traps"].values())), second["key"]],
+    ]
+    assert [mistake["label"] for mistake in marked(write_csv(rows))["mistakes"]] == ["1a", "2a"]
+
+
 def test_totals_and_the_commonest_mistakes(sheet):
     rows = [
         ["Quiz 3"],
