@@ -72,7 +72,7 @@ def test_the_example_in_the_docs_passes_check():
 
     Path("layouts/html").mkdir(parents=True)
     Path("layouts/html/worksheet.html.j2").write_text(
-        re.search(r"```jinja\n(.*?)```", docs, re.S)[1]
+        re.search(r"```jinja\n(.*?)```", (ROOT / "docs/layouts.md").read_text("utf-8"), re.S)[1]
     )
     run(
         "make",
