@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -21,12 +20,14 @@ class Function(NamedTuple):
     """`formula(s, a, maths)` serves numbers and symbols alike: `maths` has `exp`, `ln`, `sqrt`.
 
     In `tex` and `slope`, S stands for the score, (S) for it under a power and A for the parameter.
+    `signs` are the slope's, below and above the bend if there is one; a test proves them.
     `bend` is where the slope changes sign, if that is not at the parameter.
     """
 
     formula: Callable[[Any, Any, Any], Any]
     tex: str
     slope: str
+    signs: tuple[int, ...]
     domain: tuple[Literal[0] | None, Literal[1] | None] = (None, None)
     bend: Decimal | None = None
 
@@ -36,30 +37,32 @@ class Function(NamedTuple):
 
 
 FUNCTIONS: dict[FunctionName, Function] = {
-    "log": Function(lambda s, a, maths: maths.ln(s), r"\ln S", "1/s", (0, None)),
+    "log": Function(lambda s, a, maths: maths.ln(s), r"\ln S", "1/s", (1,), (0, None)),
     "logit": Function(
         lambda s, a, maths: maths.ln(s) - maths.ln(1 - s),
         r"\ln \frac{S}{1 - S}",
         r"\frac{1}{s(1 - s)}",
+        (1,),
         (0, 1),
     ),
     "sigmoid": Function(
         lambda s, a, maths: 1 / (1 + maths.exp(-s)),
         r"\frac{1}{1 + e^{-(S)}}",
         r"\frac{e^{-s}}{(1 + e^{-s})^2}",
+        (1,),
     ),
-    "square": Function(lambda s, a, maths: s**2, "(S)^2", "2s", bend=Decimal(0)),
+    "square": Function(lambda s, a, maths: s**2, "(S)^2", "2s", (-1, 1), bend=Decimal(0)),
     "root": Function(
-        lambda s, a, maths: maths.sqrt(s), r"\sqrt{S}", r"\frac{1}{2\sqrt{s}}", (0, None)
+        lambda s, a, maths: maths.sqrt(s), r"\sqrt{S}", r"\frac{1}{2\sqrt{s}}", (1,), (0, None)
     ),
-    "complement": Function(lambda s, a, maths: 1 - s, "1 - (S)", "-1"),
-    "negative-log": Function(lambda s, a, maths: -maths.ln(s), r"-\ln S", "-1/s", (0, None)),
-    "reciprocal": Function(lambda s, a, maths: 1 / s, "1/S", "-1/s^2", (0, None)),
+    "complement": Function(lambda s, a, maths: 1 - s, "1 - (S)", "-1", (-1,)),
+    "negative-log": Function(lambda s, a, maths: -maths.ln(s), r"-\ln S", "-1/s", (-1,), (0, None)),
+    "reciprocal": Function(lambda s, a, maths: 1 / s, "1/S", "-1/s^2", (-1,), (0, None)),
     # min(s, a), in a form that both a Fraction and a symbol accept.
-    "cap": Function(lambda s, a, maths: (s + a - abs(s - a)) / 2, r"\min(S, A)", ""),
-    "parabola": Function(lambda s, a, maths: (s - a) ** 2, "(S - A)^2", "2(s - A)"),
+    "cap": Function(lambda s, a, maths: (s + a - abs(s - a)) / 2, r"\min(S, A)", "", (1, 0)),
+    "parabola": Function(lambda s, a, maths: (s - a) ** 2, "(S - A)^2", "2(s - A)", (-1, 1)),
     "variance": Function(
-        lambda s, a, maths: s * (1 - s), "S(1 - (S))", "1 - 2s", bend=Decimal("0.5")
+        lambda s, a, maths: s * (1 - s), "S(1 - (S))", "1 - 2s", (1, -1), bend=Decimal("0.5")
     ),
 }
 
@@ -100,10 +103,10 @@ class Transform(NamedTuple):
     @property
     def stretches(self) -> list[Stretch]:
         """The range, cut at the bend."""
-        bend = self.bend
+        bend, signs = self.bend, FUNCTIONS[self.name].signs
         inside = [bend] if bend is not None and self.low < bend < self.high else []
         return [
-            Stretch(low, high, slope_sign(self.name, below_bend=bend is not None and low < bend))
+            Stretch(low, high, signs[0] if bend is not None and low < bend else signs[-1])
             for low, high in pairwise([self.low, *inside, self.high])
         ]
 
@@ -144,31 +147,3 @@ class Transform(NamedTuple):
         a = self.parameter or Decimal(0)
         tex = tex.replace("- A", fmt.signed(-a)).replace("A", fmt.num(a))
         return tex.replace("(S)", fmt.paren(score)).replace("S", score)
-
-
-@cache
-def slope_sign(name: FunctionName, *, below_bend: bool) -> int:
-    """The sign that sympy proves for the slope on one side of the bend, or on the whole domain.
-
-    One proof serves every parameter and every range, so a set of any size needs only a few.
-    """
-    import sympy
-
-    function = FUNCTIONS[name]
-    # As x runs over the positive numbers, the score runs over that side. The sign then follows
-    # from x > 0, at a small part of the cost of solving an inequality.
-    x, a = sympy.Symbol("x", positive=True), sympy.Symbol("a")
-    direction = -1 if below_bend else 1
-    if function.has_parameter:
-        score = a + direction * x
-    elif function.bend is not None:
-        score = sympy.Rational(exact.fraction(function.bend)) + direction * x
-    else:
-        low, high = function.domain
-        score = x - 1 / x if low is None else x if high is None else x / (1 + x)
-    slope = sympy.together(function.formula(score, a, sympy).diff(x))
-    proofs = {1: slope.is_positive, -1: slope.is_negative, 0: slope.is_zero}
-    for sign, proved in proofs.items():
-        if proved:
-            return sign * direction
-    raise ArithmeticError(f"the slope of {name} changes sign away from its bend")

@@ -1,13 +1,13 @@
-import subprocess
-import sys
 from decimal import Decimal
 
 import numpy as np
 import pytest
+import sympy
 from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
 from examdrill.errors import UserError
+from examdrill_bank.cutoffs._transforms import FUNCTIONS
 from tests.question_bank.four_places import kept, moved_by_rounding, verdict
 from tests.support import drawn, keys, parts, posed, value
 
@@ -144,6 +144,17 @@ def test_every_other_conclusion_about_retraining_is_a_named_mistake(sound):
     assert sum(text.startswith("On the same test set") for text in part.texts) == 3
 
 
-def test_loading_the_question_does_not_load_sympy():
-    code = "import sys, examdrill_bank.cutoffs.transform_scores; print('sympy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_sympy_proves_the_signs_of_the_slope(name):
+    function = FUNCTIONS[name]
+    # As x runs over the positive numbers, the score runs over one side of the bend, or its domain.
+    x, a = sympy.Symbol("x", positive=True), sympy.Symbol("a")
+    if function.has_parameter or function.bend is not None:
+        bend = a if function.has_parameter else sympy.Rational(str(function.bend))
+        sides = [(bend - x, -1), (bend + x, 1)]
+    else:
+        low, high = function.domain
+        sides = [(x - 1 / x if low is None else x if high is None else x / (1 + x), 1)]
+    for (score, direction), sign in zip(sides, function.signs, strict=True):
+        slope = sympy.together(direction * function.formula(score, a, sympy).diff(x))
+        assert {1: slope.is_positive, -1: slope.is_negative, 0: slope.is_zero}[sign]
