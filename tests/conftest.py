@@ -1,7 +1,14 @@
+import signal
+
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import program
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -26,11 +26,14 @@ AWKWARD = r"R&D_2: top 10% #1 $5 {a} ~ ^ \ <b> Søren"
 COMMAND = [sys.executable, "-m", "examdrill"]
 
 
-@cache
 def drawn(question, each_level=40):
     """Problems of a question at every level, the same on every run."""
-    entry = BANK.entry(question)
-    return [drawing.draw(entry, level, "test", n) for level in LEVELS for n in range(each_level)]
+    return [_draw(question, level, n) for level in LEVELS for n in range(each_level)]
+
+
+@cache
+def _draw(question, level, number):
+    return drawing.draw(BANK.entry(question), level, "test", number)
 
 
 def posed(question, **given):

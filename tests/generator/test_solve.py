@@ -129,7 +129,7 @@ def test_the_worked_solution_for_two_models():
 def test_it_prints_to_every_format_and_names_stay_text():
     text = CLEAN.replace("score", "$p_1$ *&* <b>")
     solve(text, *ALL_FORMATS, "-o", "report")
-    assert len(list(Path("report").iterdir())) == 4
+    assert len(list(Path("report").iterdir())) == 5
     assert "$p_1$ *&* &lt;b&gt;" in Path("report/solution.html").read_text("utf-8").replace(
         "&amp;", "&"
     )

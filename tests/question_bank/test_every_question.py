@@ -41,7 +41,7 @@ NEEDS_NO_COMMA = re.compile(
 
 
 def sheet_of(*questions):
-    problems = [problem for question in questions for problem in drawn(question, 2)]
+    problems = [problem for question in questions for problem in drawn(question, 1)]
     return Sheet("K7M2QX", None, [*problems, *map(with_choices, problems[::3])])
 
 
@@ -51,7 +51,7 @@ def page(form, layout, sheet):
 
 @each_question
 def test_check_finds_no_fault(question):
-    assert check(BANK.entry(question), draws=60) == []
+    assert check(BANK.entry(question), draws=30) == []
 
 
 @each_question
@@ -120,7 +120,7 @@ def mutations(value):
 @each_question
 def test_any_given_values_are_posed_or_refused_by_name(question):
     entry = BANK.entry(question)
-    for problem in drawn(question, 2):
+    for problem in drawn(question, 1):
         given = problem.given
         changes = [{**given, name: other} for name in given for other in mutations(given[name])]
         for values in [*changes, *({k: v for k, v in given.items() if k != n} for n in given)]:

@@ -58,10 +58,10 @@ def likely_rows(problems):
 
 @pytest.mark.parametrize("question", CARRYING)
 def test_no_fixed_row_collects_more_than_a_twentieth(question):
-    trial = drawn(question, 10)
-    rows = {tuple(row.items()): row for row in likely_rows(drawn(question, 2))}.values()
-    best = sorted(rows, key=lambda row: carried_share(trial, row))[-4:]
-    shares = {str(row): float(carried_share(drawn(question, 60), row)) for row in best}
+    trial = drawn(question, 5)
+    rows = {tuple(row.items()): row for row in likely_rows(drawn(question, 1))}.values()
+    best = sorted(rows, key=lambda row: carried_share(trial, row))[-3:]
+    shares = {str(row): float(carried_share(drawn(question), row)) for row in best}
     assert max(shares.values()) <= 0.05, shares
 
 

@@ -252,7 +252,8 @@ def _say_made(practice: "PracticeSet", output: Path, written: Sequence[Path]) ->
     from examdrill.sets.making import minutes_for
 
     sheets, seed = practice.sheets, "" if practice.seed is None else f" (seed {practice.seed})"
-    size = f"{counted(len(sheets), 'sheet')} of {counted(len(sheets[0].problems), 'problem')}"
+    item = "task" if practice.mock and practice.mock.form != "choices" else "problem"
+    size = f"{counted(len(sheets), 'sheet')} of {counted(len(sheets[0].problems), item)}"
     say(f"Wrote {size}{seed} to {output}")
     say_written(output, written)
     lead = "The time allowed is" if practice.mock else "A sheet should take about"

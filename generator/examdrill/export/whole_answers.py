@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, product
+from random import Random
 
 from examdrill.export.forms import Answer, Field, Form, by_value
 from examdrill.model.parts import AnyPart, Cases, Counts, Interval
@@ -16,6 +17,7 @@ from examdrill.model.parts.interval import Span
 
 # Every set of eight cases; about the length of a menu of countries.
 MAX_MENU = 256
+_MOST_CASES = 16
 
 # The prompt asks for the first. Both have three spaces, so a wildcard stands for just one count.
 _SEPARATORS = (" ", ", ")
@@ -31,7 +33,8 @@ def whole_answer(part: AnyPart) -> Form | None:
         how = "Type four whole numbers in the order TP FP FN TN, with a space between them."
         return Form(part, how, _counts_box(part))
     if isinstance(part, Cases) and (menu := _cases_menu(part)):
-        return Form(part, "Choose from the menu, which lists every set, the smallest first.", menu)
+        which = "every set" if 2 ** len(part.names) <= MAX_MENU else "many sets"
+        return Form(part, f"Choose from the menu, which lists {which}, the smallest first.", menu)
     if isinstance(part, Interval) and (menu := _interval_menu(part)):
         how = "Choose from the menu: a square bracket includes its end, and a round one does not."
         return Form(part, how, menu)
@@ -65,13 +68,23 @@ def _spellings(counts: list[str]) -> Iterator[str]:
 
 
 def _cases_menu(part: Cases) -> Field | None:
-    if 2 ** len(part.names) > MAX_MENU:
+    if len(part.names) > _MOST_CASES:
         return None
-    answers = dict(_every_set(part.names))
+    answers = dict(_every_set(part.names)) if 2 ** len(part.names) <= MAX_MENU else _many_sets(part)
     for trap, names in by_value(part.traps).items():
         answers[trap] = Answer(trap, False, names)
     answers[part.key] = Answer(part.key, True)
     return Field("menu", list(answers.values()))
+
+
+def _many_sets(part: Cases) -> dict[str, Answer]:
+    """The key and the traps, among others of every size."""
+    rng, names = Random(f"{part.prompt}{part.key}"), part.names
+    sets = {part.read(text) for text in (part.key, *part.traps.values())}
+    while len(sets) < MAX_MENU:
+        sets.add(part.in_order(rng.sample(names, rng.randint(0, len(names)))))
+    ordered = sorted(sets, key=lambda one: (len(one), [names.index(name) for name in one]))
+    return {text: Answer(text, False) for text in map(part.write, ordered)}
 
 
 @lru_cache(maxsize=64)

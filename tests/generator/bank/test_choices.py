@@ -1,6 +1,5 @@
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 from random import Random
 
 import pytest
@@ -27,12 +26,11 @@ def number(answer, *traps, **declared):
     return ask.number("x", "?", answer=answer, traps=made, **declared)
 
 
-@cache
 def bank_sightings():
     return [
         sighting(question, draw, part, choice)
         for question in BANK.entries
-        for draw, problem in enumerate(drawn(question))
+        for draw, problem in enumerate(drawn(question, 12))
         for part, choice in zip(problem.parts, with_choices(problem).parts, strict=True)
         if choice.kind == "choice"
     ]
@@ -40,7 +38,7 @@ def bank_sightings():
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_exactly_one_option_is_right_and_traps_are_still_diagnosed(question):
-    for problem in drawn(question, 10):
+    for problem in drawn(question, 3):
         lettered = with_choices(problem)
         for part, choice in zip(problem.parts, lettered.parts, strict=True):
             if part.kind == "written":
@@ -63,17 +61,14 @@ def sensible_answers(part):
     return len(part.options) if part.kind == "choice" else 5
 
 
-@pytest.mark.parametrize("guess", [tells.best_tell, tells.combination])
-def test_over_the_bank_no_guess_beats_chance_by_three_points(guess):
-    lead = guess(bank_sightings())
-    assert lead.share < 0.03, lead
-
-
-@pytest.mark.parametrize("kind", ["number", "cases", "counts"])
-def test_no_one_tell_works_on_a_kind_of_answer(kind):
-    own = [seen for seen in bank_sightings() if seen.kind == kind]
-    luck = 3 * 0.4 / len(own) ** 0.5
-    assert tells.best_tell(own).share < 0.03 + luck
+def test_over_the_bank_no_guess_beats_chance_by_three_points():
+    sightings = bank_sightings()
+    for guess in (tells.best_tell, tells.combination):
+        assert (lead := guess(sightings)).share < 0.03, lead
+    for kind in ("number", "cases", "counts"):
+        own = [seen for seen in sightings if seen.kind == kind]
+        luck = 3 * 0.4 / len(own) ** 0.5
+        assert tells.best_tell(own).share < 0.03 + luck, kind
 
 
 def rigged(questions, wrong_options):

@@ -25,7 +25,7 @@ def write_bank(**changes):
 
 
 def cores(monkeypatch, count):
-    monkeypatch.setattr(spreading, "_cores", lambda: count)
+    monkeypatch.setattr(spreading, "cores", lambda: count)
 
 
 def test_the_output_is_the_same_on_one_core_and_on_two(monkeypatch):
@@ -66,7 +66,6 @@ def test_no_process_outlives_the_command(ctrl_c):
         [*COMMAND, *map(str, CHECK)],
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         while not Path("started").exists() and command.poll() is None:
             time.sleep(0.05)

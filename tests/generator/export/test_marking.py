@@ -240,8 +240,10 @@ def test_sets_counts_and_intervals_are_not_one_guess_in_five_in_moodle(moodle):
 
 
 def test_a_set_of_too_many_cases_for_a_menu_is_a_choice():
-    part = ask.cases("x", "Which?", names="ABCDEFGHJ", answer="AB")
+    part = ask.cases("x", "Which?", names="ABCDEFGHJKLMNPQRS", answer="AB")
     assert whole_answer(part) is None
+    menu = whole_answer(ask.cases("x", "Which?", names="ABCDEFGHJKL", answer="ABJ")).field
+    assert (len(menu.answers), [a.text for a in menu.answers if a.right]) == (256, ["A, B, J"])
 
 
 def test_every_canvas_comment_fits_and_keeps_its_working(canvas):
@@ -257,7 +259,9 @@ def test_every_canvas_comment_fits_and_keeps_its_working(canvas):
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_no_exported_question_asks_for_drawing_or_writing_on_the_page(moodle, question):
-    by_hand = r"(?i)\b(draw|sketch|shade|circle|underline|tick|plot|mark|label|fill in|write)\b"
+    by_hand = (
+        r"(?i)\b(draw|sketch|shade|circle|underline|tick|plot(?!,)|mark|label|fill in|write)\b"
+    )
     on_the_page = r"[^.?]*\b(on|in) the (grid|axes|plot|chart|page|table|figure|line|space)"
     for found, _ in moodle[question]:
         assert not re.search(by_hand + on_the_page, visible(found.html))

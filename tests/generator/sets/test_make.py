@@ -157,7 +157,6 @@ from examdrill.cli import main
 from examdrill.pages.printer import Printer
 
 stop, swallowed = int(sys.argv.pop(1)), sys.argv.pop(1) == "True"
-signal.signal(signal.SIGINT, signal.default_int_handler)
 source, calls = Printer.source, []
 
 def interrupted(*arguments, **context):

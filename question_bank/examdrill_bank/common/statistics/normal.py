@@ -16,7 +16,7 @@ _FURTHEST = 17
 _LEAST_TAIL = Fraction(1, 10**12)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def cdf(z: Exact) -> Fraction:
     """The chance of a value of at most z."""
     if abs(exact.fraction(z)) > _FURTHEST:
@@ -25,7 +25,7 @@ def cdf(z: Exact) -> Fraction:
         return Fraction(_cdf(_decimal(z)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def quantile(probability: Exact) -> Fraction:
     """The z whose `cdf` is this probability, which must be at least 1e-12 from 0 and from 1."""
     if not _LEAST_TAIL <= exact.fraction(probability) <= 1 - _LEAST_TAIL:
