@@ -1,3 +1,5 @@
+import gc
+import os
 import signal
 
 import pytest
@@ -9,6 +11,10 @@ from tests.support import program
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Those processes should not each compile the package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # As in the command itself: the many cached problems make each collection slow.
+    gc.set_threshold(1_000_000)
 
 
 @pytest.fixture(autouse=True)

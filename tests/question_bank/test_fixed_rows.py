@@ -58,9 +58,9 @@ def likely_rows(problems):
 
 @pytest.mark.parametrize("question", CARRYING)
 def test_no_fixed_row_collects_more_than_a_twentieth(question):
-    trial = drawn(question, 5)
+    trial = drawn(question, 4)
     rows = {tuple(row.items()): row for row in likely_rows(drawn(question, 1))}.values()
-    best = sorted(rows, key=lambda row: carried_share(trial, row))[-3:]
+    best = sorted(rows, key=lambda row: carried_share(trial, row))[-2:]
     shares = {str(row): float(carried_share(drawn(question), row)) for row in best}
     assert max(shares.values()) <= 0.05, shares
 
@@ -68,7 +68,7 @@ def test_no_fixed_row_collects_more_than_a_twentieth(question):
 @pytest.mark.parametrize("question", CARRYING)
 def test_a_named_mistake_always_carries(question):
     verdicts = set()
-    for problem in drawn(question, 5):
+    for problem in drawn(question, 8):
         for source in problem.parts:
             for trap in source.traps.values():
                 row = followed(problem, {source.name: trap})

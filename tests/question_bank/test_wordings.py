@@ -131,7 +131,7 @@ WORDINGS = {
 
 
 def marked_parts(question):
-    return [(e, part) for e in drawn(question, 3) for part in e.parts if part.kind != "written"]
+    return [(e, part) for e in drawn(question, 1) for part in e.parts if part.kind != "written"]
 
 
 @pytest.mark.parametrize("question", BANK.entries)

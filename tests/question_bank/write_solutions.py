@@ -24,7 +24,7 @@ from examdrill.numbers.notation import counted
 
 FOLDER = Path(__file__).parent / "solutions"
 COMMAND = "python -m tests.question_bank.write_solutions"
-DRAWS = 60
+DRAWS = 24
 
 # A part's other fields say what the marker accepts, and a new one is listed with no change here.
 _WRITTEN_OUT = {

@@ -195,7 +195,7 @@ class ResidualPlots(Question):
         x = plot.axis("Normal quantile", -3, 3, 1)
         y = plot.axis("Scaled residual", -reach, reach, step)
         points = zip(normal_scores(len(residuals)), residuals, strict=True)
-        return plot.qq_plot("A Q-Q plot, scaled to put the quartiles on the line.", x, y, points)
+        return plot.qq_plot("A Q-Q plot. Its scale puts the quartiles on the line.", x, y, points)
 
     def _diagnose(
         self, page: Page, name: str, key: str, entries: Mapping[str, _Diagnosis], marks: int = 1

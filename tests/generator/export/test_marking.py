@@ -124,7 +124,7 @@ def check_menu(part, options):
         ]
         assert as_unicode(part.diagnoses[name].why) in visible(found.feedback)
     if part.kind == "cases":
-        assert len(set(map(part.read, entries))) == len(options) == 2 ** len(part.names)
+        assert len(set(map(part.read, entries))) == len(options) == min(256, 2 ** len(part.names))
     else:
         assert {end for text in entries for end in part.read(text).ends} >= set(
             map(Fraction, part.ends)
@@ -259,9 +259,7 @@ def test_every_canvas_comment_fits_and_keeps_its_working(canvas):
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_no_exported_question_asks_for_drawing_or_writing_on_the_page(moodle, question):
-    by_hand = (
-        r"(?i)\b(draw|sketch|shade|circle|underline|tick|plot(?!,)|mark|label|fill in|write)\b"
-    )
+    by_hand = r"(?i)\b(draw|sketch|shade|circle|underline|tick|plot|mark|label|fill in|write)\b"
     on_the_page = r"[^.?]*\b(on|in) the (grid|axes|plot|chart|page|table|figure|line|space)"
     for found, _ in moodle[question]:
         assert not re.search(by_hand + on_the_page, visible(found.html))

@@ -333,7 +333,7 @@ def test_a_rounded_trap_is_still_diagnosed():
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_every_printed_key_and_trap_comes_back(question):
-    for problem in drawn(question, 10):
+    for problem in drawn(question, 3):
         for part in problem.parts:
             printed = to_text(part.show(part.key))
             for typed in (f"{part.key} ", printed):

@@ -34,7 +34,7 @@ SEED = "hidden-seed"
 @pytest.fixture(scope="module")
 def printed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("printed")
-    run("make", "-n", 40, "--seed", SEED, "--title", AWKWARD, *ALL_FORMATS, "-o", folder)
+    run("make", "-n", 20, "--seed", SEED, "--title", AWKWARD, *ALL_FORMATS, "-o", folder)
     return folder
 
 

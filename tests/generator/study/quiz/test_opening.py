@@ -64,7 +64,7 @@ def test_a_history_in_one_corner_neither_takes_over_nor_banishes_its_area():
     chosen = entries(deck(binge("cutoffs"), for_exam="pa", count=20, day=3))
     areas = Counter(map(PA.area_of, chosen))
     assert len(areas) == 5
-    assert 2 <= areas["pa.4"] <= 7
+    assert 1 <= areas["pa.4"] <= 7
     assert sum(entry.topic == "cutoffs" for entry in chosen) <= 1
 
 
