@@ -15,6 +15,7 @@ _BANDS = 7
 _SAMPLES = 24
 
 
+@lru_cache(maxsize=4)
 def describe(plot: Plot) -> str:
     return plot.alt or " ".join(_Description(plot).sentences())
 
