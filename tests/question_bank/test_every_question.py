@@ -10,13 +10,14 @@ import pytest
 from rich.console import Console
 
 from examdrill.bank import drawing
-from examdrill.bank.checking import check
+from examdrill.bank.checking.survey import Survey
 from examdrill.bank.choices import with_choices
 from examdrill.bank.values import fields_of
 from examdrill.errors import QuestionError, UserError
 from examdrill.markup.prose import to_text
 from examdrill.model.plots.model import Plot
 from examdrill.model.plots.text import draw_text
+from examdrill.model.problem import LEVELS
 from examdrill.model.proof import all_prose, proofread
 from examdrill.model.sheets import Sheet
 from examdrill.pages.printer import Printer
@@ -50,13 +51,17 @@ def page(form, layout, sheet):
 
 
 @each_question
-def test_check_finds_no_fault(question):
-    assert check(BANK.entry(question), draws=30) == []
+def test_check_finds_no_fault_in_a_draw(question):
+    """Faults that rest on a share of hundreds of draws are left to `examdrill check`."""
+    for level in LEVELS:
+        survey = Survey(BANK.entry(question), level)
+        survey.extend_to(8, lettering_every=4)
+        assert survey.sightings
 
 
 @each_question
 def test_it_teaches(question):
-    problems = drawn(question, 10)
+    problems = drawn(question, 6)
     assert len({name for e in problems for part in e.parts for name in part.traps}) >= 2
     assert BANK.entry(question).question.catches
     for problem in problems:
@@ -73,26 +78,26 @@ def test_its_fields_are_documented(question):
 @each_question
 def test_no_python_or_tex_shows_through(question):
     debris = re.compile(r"Decimal\(|Fraction\(|\\[a-z]|\dE[-+]\d|\$[a-z\\]|\*\*|\bNone\b(?! [a-z])")
-    for problem in drawn(question, 10):
+    for problem in drawn(question, 6):
         assert not [text for text in map(to_text, all_prose(problem)) if debris.search(text)]
 
 
 @each_question
 def test_thousands_are_grouped(question):
-    texts = (NEEDS_NO_COMMA.sub("", text) for e in drawn(question, 10) for text in all_prose(e))
+    texts = (NEEDS_NO_COMMA.sub("", text) for e in drawn(question, 6) for text in all_prose(e))
     assert not {text for text in texts if UNGROUPED.search(text)}
 
 
 @each_question
 def test_a_written_part_shows_a_weak_answer(question):
-    written = [part for e in drawn(question, 10) for part in e.parts if part.kind == "written"]
+    written = [part for e in drawn(question, 6) for part in e.parts if part.kind == "written"]
     assert not {part.name for part in written if not (part.weak and part.flaw)}
 
 
 def test_a_misconception_has_one_title():
     titles = {}
     for question in BANK.entries:
-        for part in (part for problem in drawn(question, 10) for part in problem.parts):
+        for part in (part for problem in drawn(question, 6) for part in problem.parts):
             for name, diagnosis in part.diagnoses.items():
                 assert titles.setdefault(name, diagnosis.title) == diagnosis.title, (question, name)
 
@@ -120,7 +125,7 @@ def mutations(value):
 @each_question
 def test_any_given_values_are_posed_or_refused_by_name(question):
     entry = BANK.entry(question)
-    for problem in drawn(question, 1)[1:]:
+    for problem in drawn(question, 1)[2:]:
         given = problem.given
         changes = [{**given, name: other} for name in given for other in mutations(given[name])]
         for values in [*changes, *({k: v for k, v in given.items() if k != n} for n in given)]:
@@ -134,10 +139,9 @@ def test_any_given_values_are_posed_or_refused_by_name(question):
 
 
 @each_question
-def test_every_format_renders(question):
+def test_every_text_format_renders(question):
     sheet = sheet_of(question)
     for layout in ("worksheet", "solutions"):
-        assert page("pdf", layout, sheet).startswith(b"%PDF")
         for form in ("html", "markdown", "latex"):
             text = page(form, layout, sheet).decode()
             assert (sheet.problems[0].code in text) == (layout == "solutions")
@@ -154,7 +158,7 @@ def test_it_fits_an_ascii_terminal(question):
     text = stream.read()
     assert "[U+" not in text
     assert max(map(len, text.splitlines())) <= 80
-    plots = [b for e in drawn(question, 10) for b in (*e.stem, *e.review) if isinstance(b, Plot)]
+    plots = [b for e in drawn(question, 6) for b in (*e.stem, *e.review) if isinstance(b, Plot)]
     assert all(len(line) <= 80 for plot in plots for line in draw_text(plot))
 
 

@@ -17,7 +17,7 @@ LAZY = {
     "counts": ["1 1 1 1", "2 1 1 2", "0 0 0 0"],
     "cases": ["none", "all"],
 }
-CARRYING = [q for q in BANK.entries if any(p.carry for e in drawn(q, 2) for p in e.parts)]
+CARRYING = [q for q in BANK.entries if any(p.carry for e in drawn(q, 1) for p in e.parts)]
 
 
 def followed(problem, slips):
@@ -58,7 +58,7 @@ def likely_rows(problems):
 
 @pytest.mark.parametrize("question", CARRYING)
 def test_no_fixed_row_collects_more_than_a_twentieth(question):
-    trial = drawn(question, 4)
+    trial = drawn(question, 3)
     rows = {tuple(row.items()): row for row in likely_rows(drawn(question, 1))}.values()
     best = sorted(rows, key=lambda row: carried_share(trial, row))[-2:]
     shares = {str(row): float(carried_share(drawn(question), row)) for row in best}

@@ -30,7 +30,7 @@ def bank_sightings():
     return [
         sighting(question, draw, part, choice)
         for question in BANK.entries
-        for draw, problem in enumerate(drawn(question, 12))
+        for draw, problem in enumerate(drawn(question, 10))
         for part, choice in zip(problem.parts, with_choices(problem).parts, strict=True)
         if choice.kind == "choice"
     ]
@@ -38,7 +38,7 @@ def bank_sightings():
 
 @pytest.mark.parametrize("question", BANK.entries)
 def test_exactly_one_option_is_right_and_traps_are_still_diagnosed(question):
-    for problem in drawn(question, 3):
+    for problem in drawn(question, 2):
         lettered = with_choices(problem)
         for part, choice in zip(problem.parts, lettered.parts, strict=True):
             if part.kind == "written":

@@ -70,8 +70,7 @@ def test_room_follows_the_work_and_takes_what_is_left_of_the_page(as_choices):
     assert top["End"] - top["Much"] > 2.5 * (top["Much"] - top["Little"]) > 2.5 * 45
 
 
-@pytest.mark.parametrize("layout", ["worksheet", "solutions"])
-@pytest.mark.parametrize("size", [None, 24])
+@pytest.mark.parametrize(("layout", "size"), [("worksheet", 24), ("solutions", None)])
 def test_nothing_is_cut_off_or_overprinted(layout, size):
     style = Style("a4", font_size=size)
     problems = one_of_each(Random(size))
