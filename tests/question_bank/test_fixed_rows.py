@@ -61,7 +61,7 @@ def test_no_fixed_row_collects_more_than_a_twentieth(question):
     trial = drawn(question, 3)
     rows = {tuple(row.items()): row for row in likely_rows(drawn(question, 1))}.values()
     best = sorted(rows, key=lambda row: carried_share(trial, row))[-2:]
-    shares = {str(row): float(carried_share(drawn(question), row)) for row in best}
+    shares = {str(row): float(carried_share(drawn(question, 24), row)) for row in best}
     assert max(shares.values()) <= 0.05, shares
 
 
