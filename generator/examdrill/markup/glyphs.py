@@ -11,6 +11,8 @@ _LETTERS = str.maketrans(_ITALICS | {"-": "−"})
 _TERM = re.compile(rf"-?(?=\w)(?:[0-9]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?)?[{''.join(_ITALICS)}]?")
 # A longer line may break after a sign.
 _UNBROKEN_LENGTH = 16
+# All that a line may hold, beside a space that does not break.
+CHARACTERS = "".join(["0123456789,. ", *_SIGNS.values(), *_ITALICS.values()])
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,13 @@ BUILT_IN = Path(examdrill_templates.__file__).parent
 _BRACED_SYNTAX = ("<%", "%>", "<<", ">>", "<#", "#>")
 _USUAL_SYNTAX = ("{%", "%}", "{{", "}}", "{#", "#}")
 # A piece of a sheet is its problems from and to, and the number of pages before it.
-_UNLESS_GIVEN = {"course": "", "instructions": (), "logo": None, "piece": (0, MAX_PROBLEMS, 0)}
+_UNLESS_GIVEN = {
+    "course": "",
+    "instructions": (),
+    "logo": None,
+    "piece": (0, MAX_PROBLEMS, 0),
+    "galley": lambda item: None,
+}
 
 
 def environment(name: str, style: Style, overrides: Path | None) -> jinja2.Environment:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from examdrill.pages.pdf import Typesetter
     from examdrill.pages.word.package import Packer
 
+Job = Callable[[], bytes]
+
 # Typst holds a whole document in memory, at over a megabyte a problem.
 PROBLEMS_AT_ONCE = 60
 
@@ -49,7 +51,7 @@ class Printer:
         """One finished document. `layout` is the name of one in the format's folder."""
         return self.job(form, layout, style, **context)()
 
-    def job(self, form: str, layout: str, style: Style, **context: Any) -> Callable[[], bytes]:
+    def job(self, form: str, layout: str, style: Style, **context: Any) -> Job:
         """The same, with the typesetting left to a call that any thread may make."""
 
         def fill(name: str, **more: object) -> str:
@@ -61,12 +63,10 @@ class Printer:
             return lambda: content
         if form == "pdf":
             logo = context["logo"].content if context.get("logo") else None
-            typeset = partial(self.typesetter.pdf, tagged=style.tagged, logo=logo)
-            if self._stand_ins:
-                typeset = partial(self._despite_fonts, typeset)
+            pdf_job = partial(self._pdf_job, partial(fill, layout), style, logo)
             if sheet and len(sheet.problems) > PROBLEMS_AT_ONCE and self._is_built_in(form):
-                return partial(self._in_pieces, len(sheet.problems), partial(fill, layout), typeset)
-            return partial(typeset, fill(layout))
+                return partial(self._in_pieces, len(sheet.problems), pdf_job)
+            return pdf_job()
         source = fill(layout)
         if form == "latex":
             from examdrill.pages.latex import missing_characters
@@ -104,8 +104,24 @@ class Printer:
         return Packer()
 
     def _is_built_in(self, form: str) -> bool:
-        """A user's layout need not know how to print a piece of a sheet."""
+        """A user's layout need not know how to print a piece of a sheet, nor match a galley."""
         return not (self._overrides and (self._overrides / form).exists())
+
+    def _pdf_job(
+        self, fill: Callable[..., str], style: Style, logo: bytes | None, **more: object
+    ) -> Job:
+        typeset = partial(self.typesetter.pdf, tagged=style.tagged, logo=logo)
+        if self._stand_ins:
+            typeset = partial(self._despite_fonts, typeset)
+        if style.tagged or not self._is_built_in("pdf"):
+            return partial(typeset, fill(**more))
+        from examdrill.pages.galleys.gathering import Galleys
+
+        galleys = Galleys(style)
+        source = fill(galley=galleys.add, **more)
+        if galleys and self.typesetter.is_familiar(source):
+            return partial(self.typesetter.with_galleys, source, galleys.file(), logo)
+        return partial(typeset, fill(**more) if galleys else source)
 
     def _despite_fonts(self, typeset: Callable[[str], bytes], source: str) -> bytes:
         from examdrill.pages.pdf import STAND_IN
@@ -120,16 +136,14 @@ class Printer:
         )
         return pdf
 
-    def _in_pieces(
-        self, problems: int, fill: Callable[..., str], typeset: Callable[[str], bytes]
-    ) -> bytes:
+    def _in_pieces(self, problems: int, pdf_job: Callable[..., Job]) -> bytes:
         from examdrill.pages.joining import as_one
         from examdrill.pages.pdf import page_count
 
         def pieces() -> Iterator[bytes]:
             pages = 0
             for start in range(0, problems, PROBLEMS_AT_ONCE):
-                yield (pdf := typeset(fill(piece=(start, start + PROBLEMS_AT_ONCE, pages))))
+                yield (pdf := pdf_job(piece=(start, start + PROBLEMS_AT_ONCE, pages))())
                 pages += page_count(pdf)
                 self.typesetter.forget()
 

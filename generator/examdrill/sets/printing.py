@@ -9,13 +9,12 @@ from typing import Any
 from examdrill.model.logo import read_logo
 from examdrill.model.sheets import PracticeSet
 from examdrill.model.wording import wording_of
-from examdrill.pages.printer import Printer
+from examdrill.pages.printer import Job, Printer
 from examdrill.pages.style import Style
 from examdrill.sets import naming
 from examdrill.system.files import Staging
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
-Job = Callable[[], bytes]
 
 _WITHOUT_PICTURES = {"latex", "markdown"}
 

@@ -15,10 +15,10 @@ from examdrill.model.problem import Problem
 from examdrill.model.sheets import PracticeSet, Sheet
 from examdrill.numbers.notation import counted
 from examdrill.pages.joining import for_a_copier
-from examdrill.pages.printer import Printer
+from examdrill.pages.printer import Job, Printer
 from examdrill.pages.style import Style
 from examdrill.sets.naming import COPIER, stem_for
-from examdrill.sets.printing import Job, Progress
+from examdrill.sets.printing import Progress
 from examdrill.system.files import Staging
 from examdrill.system.threads import in_order
 from examdrill.tables.reading import quoted
