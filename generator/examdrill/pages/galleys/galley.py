@@ -22,7 +22,7 @@ class Galley:
     def put(self, code: str, size: float, left: float, top: float) -> None:
         """A line of text, by the code of its runs."""
         baseline = top + _CAPITALS * size
-        self._texts.append(f"{size} 0 0 -{size} {left:.2f} {baseline:.2f} Tm[<{code}>]TJ\n")
+        self._texts.append(f"{size} 0 0 -{size} {left:.2f} {baseline:.2f} Tm[({code})]TJ\n")
 
     def add_paragraph(self, sorts: str, size: float, first: float, hanging: float) -> None:
         """At the foot. Its first line is indented by `first`, and the others by `hanging`."""

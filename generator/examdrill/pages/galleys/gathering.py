@@ -62,7 +62,6 @@ class Galleys:
         pikepdf would take as long to write it as the galleys take to draw.
         """
         base, fonts = specimen()
-        names = "".join([f"/{face} {font.number} 0 R" for face, font in fonts.items()])
         trailer = _TRAILER.search(base, base.rindex(b"trailer"))
         assert trailer
         root, previous = map(int, trailer.groups())
@@ -73,6 +72,8 @@ class Galleys:
             f"<</Type/Pages/Kids[{kids}]/Count {len(numbers)}>>",
         ]
         for number, (width, height, content) in zip(numbers, self._pages, strict=True):
+            used = [face for face in fonts if f"/{face} " in content]
+            names = "".join([f"/{face} {fonts[face].number} 0 R" for face in used])
             bodies += [
                 f"<</Type/Page/Parent {root + 1} 0 R/MediaBox[0 0 {width:g} {height:g}]"
                 f"/Resources<</Font<<{names}>>>>/Contents {number + 1} 0 R>>",
@@ -86,4 +87,4 @@ class Galleys:
             + f"trailer\n<</Size {root + len(objects)}/Root {root} 0 R/Prev {previous}>>\n"
             + f"startxref\n{end}\n%%EOF"
         )
-        return base + update.encode("ascii")
+        return base + update.encode("latin-1")

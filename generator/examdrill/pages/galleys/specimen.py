@@ -25,10 +25,11 @@ _SETTINGS: dict[Face, str] = {
     "italic": 'style: "italic",',
     "math": 'font: "New Computer Modern Math", weight: 450,',
 }
+_ESCAPES = {"(": r"\(", ")": r"\)", "\\": r"\\", "\r": r"\r"}
 
 
 class Font(NamedTuple):
-    """It is the PDF's object `number`. Codes are in hex, and measures in thousandths of an em."""
+    """It is the PDF's object `number`. Codes go in a string; measures are in thousandths of an em."""
 
     number: int
     codes: dict[str, str]
@@ -63,18 +64,18 @@ def _every_pair(characters: str) -> str:
 def _font(page: pikepdf.Page, line: str) -> Font:
     [font] = page.Resources.Font.as_dict().values()
     [shown] = pikepdf.parse_content_stream(page, "TJ")
-    in_line: list[str] = []
-    kerns = {}
+    in_line, kerns = "", {}
     for piece in shown.operands[0].as_list():
         if isinstance(piece, pikepdf.String):
-            in_line += bytes(piece).hex(" ", 2).split()
+            in_line += bytes(piece).decode("utf-16-be")
         else:
             kerns[line[len(in_line) - 1 : len(in_line) + 1]] = float(piece)
-    codes = dict(zip(line, in_line, strict=True))
+    glyph_of = dict(zip(line, in_line, strict=True))
     ranges = list(map(float, font.DescendantFonts[0].W.as_list()))
-    by_code = {
-        f"{code:04x}": width
+    width_of = {
+        chr(glyph): width
         for first, last, width in zip(ranges[::3], ranges[1::3], ranges[2::3], strict=True)
-        for code in range(int(first), int(last) + 1)
+        for glyph in range(int(first), int(last) + 1)
     }
-    return Font(font.objgen[0], codes, {c: by_code[code] for c, code in codes.items()}, kerns)
+    codes = {c: "\0" + _ESCAPES.get(glyph, glyph) for c, glyph in glyph_of.items()}
+    return Font(font.objgen[0], codes, {c: width_of[glyph] for c, glyph in glyph_of.items()}, kerns)

@@ -37,7 +37,7 @@ class NotPlainError(Exception):
 
 
 class Run(NamedTuple):
-    """Its `width` is in ems. Its `code` goes between `[<` and `>]TJ`, in the regular face."""
+    """Its `width` is in ems. Its `code` goes between `[(` and `)]TJ`, in the regular face."""
 
     width: float
     code: str
@@ -81,7 +81,7 @@ def run_of(sorts: str) -> Run:
         kern = font.kerns.get(last + character, 0)
         if (face, character) == ("math", " "):
             kern = font.widths[" "] - _MATH_SPACE
-        code += f">{kern:g}<{font.codes[character]}" if kern else font.codes[character]
+        code += f"){kern:g}({font.codes[character]}" if kern else font.codes[character]
         width += font.widths[character] - kern
         last_face, last = face, character
     return Run(width / 1000, code if last_face == "regular" else code + _change_to("regular"))
@@ -89,9 +89,9 @@ def run_of(sorts: str) -> Run:
 
 def text_object(lines: list[str]) -> str:
     """The operators of the lines, less the returns to the regular face in which nothing is set."""
-    operators = "".join(lines).replace("/regular 1 Tf[<>]TJ/", "/").replace("[<>]TJ", "")
+    operators = "".join(lines).replace("/regular 1 Tf[()]TJ/", "/").replace("[()]TJ", "")
     return f"BT/regular 1 Tf {operators}ET"
 
 
 def _change_to(face: Face) -> str:
-    return f">]TJ/{face} 1 Tf[<"
+    return f")]TJ/{face} 1 Tf[("
