@@ -27,7 +27,7 @@ _UNLESS_GIVEN = {
     "instructions": (),
     "logo": None,
     "piece": (0, MAX_PROBLEMS, 0),
-    "galley": lambda item: None,
+    "galleys": None,
 }
 
 

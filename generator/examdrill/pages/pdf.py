@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +19,6 @@ _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
 _SURELY_PRINTABLE = re.compile(r"[ -~\xc0-\xff]*")
 # A mark is set together with the letter before it.
 _DOUBTFUL_RUN = re.compile(r"[A-Za-z\xc0-\xff]?[^\n -~\xc0-\xff]+")
-_TRANSPARENCY = re.compile(rb"/Group<</Type/Group/S/Transparency/I true/CS \d+ 0 R>>")
 STAND_IN = "\ufffd"
 # Typst drops what it has kept once it has not used it for this many documents.
 _MEMORY = 10
@@ -34,13 +32,19 @@ class Typesetter:
 
     def __init__(self) -> None:
         self._compilers = local()
-        self._familiar: set[str] = set()
 
     def pdf(self, source: str, *, tagged: bool = False, logo: bytes | None = None) -> bytes:
         """The source knows the logo's bytes as `logo`."""
         read = 'read("logo", encoding: none)' if logo else "none"
-        attempts = [(_evaluated(source, logo=read), False), (f"#let logo = {read};{source}", True)]
-        with _folder_of({"logo": logo}) as root:
+        attempts = [
+            # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
+            (f'#eval({quoted(source)}, mode: "markup", scope: (logo: {read}))', False),
+            (f"#let logo = {read};{source}", True),
+        ]
+        # Typst takes a picture only from a file.
+        with TemporaryDirectory() if logo else nullcontext() as root:
+            if logo and root:
+                Path(root, "logo").write_bytes(logo)
             for main, with_system_fonts in attempts:
                 try:
                     return self._archival(main, with_system_fonts, root, tagged)
@@ -54,29 +58,6 @@ class Typesetter:
             f"No font on this computer can print {names or failure.message}. Install one that can, "
             "change the text, or use -f html."
         )
-
-    def with_galleys(self, source: str, galleys: bytes, logo: bytes | None) -> bytes:
-        """PDF/A forbids them, so nothing checks the glyphs: the source must pass `is_familiar`."""
-        files = {"logo": logo, "galleys": galleys}
-        reads = {
-            name: f'read("{name}", encoding: none)' if content else "none"
-            for name, content in files.items()
-        }
-        with _folder_of(files) as root:
-            main = _evaluated(source, **reads).encode()
-            pdf = self._compiler(False).compile(main, root=root, timestamp=0, pdf_tags=False)
-        # Typst marks each as transparent, for which a printer may make a bitmap of the page.
-        return _TRANSPARENCY.sub(lambda group: b" " * len(group[0]), _bytes(pdf))
-
-    def is_familiar(self, source: str) -> bool:
-        """Whether Typst's own fonts have all its characters."""
-        if new := set(_DOUBTFUL_RUN.findall(source)) - self._familiar:
-            try:
-                self._archival(f"#{quoted(' '.join(new))}", with_system_fonts=False)
-            except typst.TypstError:
-                return False
-            self._familiar |= new
-        return True
 
     def can_print(self, text: str) -> bool:
         if _SURELY_PRINTABLE.fullmatch(text):
@@ -126,24 +107,6 @@ class Typesetter:
         if name not in own:
             own[name] = typst.Compiler(font_paths=_fonts(with_system_fonts))
         return own[name]
-
-
-def _evaluated(source: str, **scope: str) -> str:
-    """Evaluated text has no positions, so Typst can reuse what two sheets have in common."""
-    names = ", ".join([f"{name}: {value}" for name, value in scope.items()])
-    return f'#eval({quoted(source)}, mode: "markup", scope: ({names}))'
-
-
-@contextmanager
-def _folder_of(files: dict[str, bytes | None]) -> Iterator[str | None]:
-    """Typst takes a picture only from a file."""
-    if not any(files.values()):
-        yield None
-        return
-    with TemporaryDirectory() as root:
-        for name, content in files.items():
-            Path(root, name).write_bytes(content or b"")
-        yield root
 
 
 @cache

@@ -118,10 +118,8 @@ class Printer:
         from examdrill.pages.galleys.gathering import Galleys
 
         galleys = Galleys(style)
-        source = fill(galley=galleys.add, **more)
-        if galleys and self.typesetter.is_familiar(source):
-            return partial(self.typesetter.with_galleys, source, galleys.file(), logo)
-        return partial(typeset, fill(**more) if galleys else source)
+        source = fill(galleys=galleys, **more)
+        return lambda: galleys.placed_in(typeset(source))
 
     def _despite_fonts(self, typeset: Callable[[str], bytes], source: str) -> bytes:
         from examdrill.pages.pdf import STAND_IN

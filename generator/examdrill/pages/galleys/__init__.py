@@ -1,4 +1,4 @@
-"""Galleys: plain tables, plots and worked parts, drawn here for Typst to place as pictures.
+"""Galleys: a class's plain text, tables and plots, drawn here into room that Typst leaves.
 
 Typst's time goes by the character, and these hold most of a class's. Typst still sets all else,
 and makes up the pages.

@@ -1,6 +1,7 @@
 """One galley, in PDF's drawing operators. Sizes are in design points, from its top left."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 
 from examdrill.pages.galleys.text import NotPlainError, text_object, words_of
@@ -21,8 +22,7 @@ class Galley:
 
     def put(self, code: str, size: float, left: float, top: float) -> None:
         """A line of text, by the code of its runs."""
-        baseline = top + _CAPITALS * size
-        self._texts.append(f"{size} 0 0 -{size} {left:.2f} {baseline:.2f} Tm[({code})]TJ\n")
+        self._texts.append(f"{_position(size, left, top)}[({code})]TJ\n")
 
     def add_paragraph(self, sorts: str, size: float, first: float, hanging: float) -> None:
         """At the foot. Its first line is indented by `first`, and the others by `hanging`."""
@@ -42,3 +42,8 @@ class Galley:
 
     def operators(self) -> str:
         return f"q {' '.join(self.shapes)} Q {text_object(self._texts)}"
+
+
+@lru_cache(maxsize=8192)
+def _position(size: float, left: float, top: float) -> str:
+    return f"{size} 0 0 -{size} {left:.2f} {top + _CAPITALS * size:.2f} Tm"

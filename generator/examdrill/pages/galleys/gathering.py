@@ -1,8 +1,7 @@
-"""Gathers a document's galleys as the pages of a PDF, which is where Typst takes them from."""
+"""Gathers a document's galleys as its layout asks for them."""
 
-import re
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 from markupsafe import Markup
 
@@ -10,81 +9,41 @@ from examdrill.model.view import SolvedPart
 from examdrill.pages.filters import safe
 from examdrill.pages.fitting.plots import Picture
 from examdrill.pages.fitting.tables import FittedTable
-from examdrill.pages.galleys.parts import solved_part
-from examdrill.pages.galleys.plots import plot
-from examdrill.pages.galleys.specimen import specimen
-from examdrill.pages.galleys.tables import table
+from examdrill.pages.galleys import paragraphs, plots, tables
+from examdrill.pages.galleys.galley import Galley
+from examdrill.pages.galleys.placing import FIRST_NUMBER, placed
 from examdrill.pages.galleys.text import NotPlainError
 from examdrill.pages.style import Style
 
-# A picture is cut off at its page's edge, and ink may pass a galley's. In ems.
-_BLEED = 4
-_TRAILER = re.compile(rb"trailer\s*<</Size (\d+)[^\n]*\nstartxref\n(\d+)\n%%EOF$")
-
-
-class _Page(NamedTuple):
-    width: float
-    height: float
-    content: str
-
 
 class Galleys:
-    """Those of one document."""
+    """A layout gets the arguments with which to leave room for one, or None if Typst must set it."""
 
     def __init__(self, style: Style) -> None:
         self._style = style
-        self._pages: list[_Page] = []
+        self._drawings: list[bytes] = []
 
-    def __len__(self) -> int:
-        return len(self._pages)
+    def paragraph(self, prose: str, room: float) -> Markup | None:
+        return self._add(paragraphs.paragraph, prose, room)
 
-    def add(self, item: SolvedPart | FittedTable | Picture) -> Markup | None:
-        """The arguments with which a layout places its galley, or None if Typst must set it."""
-        style = self._style
+    def part(self, part: SolvedPart) -> Markup | None:
+        return self._add(paragraphs.solved_part, part, self._style.width)
+
+    def table(self, fitted: FittedTable) -> Markup | None:
+        return self._add(tables.table, fitted, self._style.zoom)
+
+    def plot(self, picture: Picture) -> Markup | None:
+        return self._add(plots.plot, picture)
+
+    def placed_in(self, pdf: bytes) -> bytes:
+        return placed(self._drawings, pdf) if self._drawings else pdf
+
+    def _add(self, draw: Callable[..., Galley], *subject: Any) -> Markup | None:
         try:
-            if isinstance(item, SolvedPart):
-                galley = solved_part(item, style.width)
-            elif isinstance(item, FittedTable):
-                galley = table(item, style.zoom)
-            else:
-                galley = plot(item)
+            galley = draw(*subject)
         except NotPlainError:
             return None
-        scale, bleed = galley.scale * style.zoom, _BLEED * style.size
-        width, height = round(galley.width * scale, 2), round(galley.height * scale, 2)
-        content = f"{scale:g} 0 0 -{scale:g} {bleed:g} {height + bleed:g} cm {galley.operators()}"
-        self._pages.append(_Page(width + 2 * bleed, height + 2 * bleed, content))
-        return safe(f"{len(self)}, {width:g}pt, {height:g}pt, {bleed:g}pt")
-
-    def file(self) -> bytes:
-        """The specimen with an update that gives it these pages, so its fonts need no copying.
-
-        pikepdf would take as long to write it as the galleys take to draw.
-        """
-        base, fonts = specimen()
-        trailer = _TRAILER.search(base, base.rindex(b"trailer"))
-        assert trailer
-        root, previous = map(int, trailer.groups())
-        numbers = range(root + 2, root + 2 + 2 * len(self._pages), 2)
-        kids = " ".join([f"{number} 0 R" for number in numbers])
-        bodies = [
-            f"<</Type/Catalog/Pages {root + 1} 0 R>>",
-            f"<</Type/Pages/Kids[{kids}]/Count {len(numbers)}>>",
-        ]
-        for number, (width, height, content) in zip(numbers, self._pages, strict=True):
-            used = [face for face in fonts if f"/{face} " in content]
-            names = "".join([f"/{face} {fonts[face].number} 0 R" for face in used])
-            bodies += [
-                f"<</Type/Page/Parent {root + 1} 0 R/MediaBox[0 0 {width:g} {height:g}]"
-                f"/Resources<</Font<<{names}>>>>/Contents {number + 1} 0 R>>",
-                f"<</Length {len(content)}>>stream\n{content}\nendstream",
-            ]
-        objects = [f"{n} 0 obj\n{body}\nendobj\n" for n, body in enumerate(bodies, root)]
-        *starts, end = accumulate(map(len, objects), initial=len(base) + 1)
-        update = (
-            f"\n{''.join(objects)}xref\n{root} {len(objects)}\n"
-            + "".join([f"{start:010} 00000 n\r\n" for start in starts])
-            + f"trailer\n<</Size {root + len(objects)}/Root {root} 0 R/Prev {previous}>>\n"
-            + f"startxref\n{end}\n%%EOF"
-        )
-        return base + update.encode("latin-1")
+        number, scale = FIRST_NUMBER + len(self._drawings), galley.scale * self._style.zoom
+        drawing = f"{scale:g} 0 0 {scale:g} 0 0 cm {galley.operators()}"
+        self._drawings.append(drawing.encode("latin-1"))
+        return safe(f"{number}, {galley.width * scale:.2f}pt, {galley.height * scale:.2f}pt")

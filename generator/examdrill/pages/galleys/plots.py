@@ -18,16 +18,16 @@ _PENS: dict[Pen, tuple[str, str]] = {
     "dotted": ("0.8 w[1 2]0 d", "S"),
     "axis": ("0.7 w 1 j", "S"),
     "thin": ("0.7 w 1 j", "S"),
-    "grid": ("0.4 w 0.73 G", "S"),
-    "clear": ("1 g", "f"),
-    "grey": ("0.7 w 1 j 0.78 g", "B"),
-    "white": ("0.7 w 1 j 1 g", "B"),
+    "grid": ("0.4 w 0.73 SCN", "S"),
+    "clear": ("1 scn", "f"),
+    "grey": ("0.7 w 1 j 0.78 scn", "B"),
+    "white": ("0.7 w 1 j 1 scn", "B"),
     "black": ("0.7 w 1 j", "B"),
 }
 # Each is centred on the origin. A disc is a dash with round ends, which is short to write.
 _MARKERS = {
     "dot": "7 w 0 0 m .01 0 l S",
-    "ring": "7 w 0 0 m .01 0 l S 5 w 1 G 0 0 m .01 0 l S",
+    "ring": "7 w 0 0 m .01 0 l S 5 w 1 SCN 0 0 m .01 0 l S",
     "square": "-3 -3 6 6 re f",
     "triangle": "0 -4 m 3.8 2.6 l -3.8 2.6 l f",
     "cross": "1.3 w 0 J -3 -3 m 3 3 l 3 -3 m -3 3 l S",
@@ -61,4 +61,4 @@ def _path(pen: Pen, points: tuple[Point, ...]) -> str:
 def _box(left: float, top: float, width: float, height: float) -> str:
     """Round corners come of stroking a smaller box with a wide pen, in black and then in white."""
     inner = f"{left + _CORNER:g} {top + _CORNER:g} {width - 2 * _CORNER:g} {height - 2 * _CORNER:g}"
-    return f"q 1 j {2 * _CORNER + 0.7} w {inner} re S 1 G 1 g {2 * _CORNER - 0.7} w {inner} re B Q"
+    return f"q 1 j {2 * _CORNER + 0.7} w {inner} re S 1 SCN 1 scn {2 * _CORNER - 0.7} w {inner} re B Q"

@@ -8,6 +8,7 @@ import pikepdf
 
 from examdrill.markup import glyphs
 from examdrill.markup.typst import quoted
+from examdrill.pages.galleys.objects import Objects
 from examdrill.pages.pdf import Typesetter
 
 Face = Literal["regular", "bold", "italic", "math"]
@@ -38,7 +39,7 @@ class Font(NamedTuple):
 
 
 class Specimen(NamedTuple):
-    pdf: bytes
+    objects: Objects
     fonts: dict[Face, Font]
 
 
@@ -53,7 +54,7 @@ def specimen() -> Specimen:
     )
     with pikepdf.open(BytesIO(content)) as pdf:
         fonts = map(_font, pdf.pages, lines.values())
-        return Specimen(content, dict(zip(lines, fonts, strict=True)))
+        return Specimen(Objects(content), dict(zip(lines, fonts, strict=True)))
 
 
 def _every_pair(characters: str) -> str:

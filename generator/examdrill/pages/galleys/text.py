@@ -4,7 +4,6 @@ On the way it is sorts. A sort is one character in one face: a regular one is th
 and any other is a surrogate, which no printable text holds. So a paragraph is one string.
 """
 
-import re
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -26,8 +25,7 @@ _MEANINGS = {
 _NO_SORT = "\0"
 _EMPHASISED = dict.fromkeys([*_SORTS["bold"].values(), *_SORTS["italic"].values()], _NO_SORT)
 _TO_FACE = {face: str.maketrans(_EMPHASISED | sorts) for face, sorts in _SORTS.items()}
-_SPACES = "".join([sorts[" "] for sorts in _SORTS.values()])
-_WORD = re.compile(f"[^{_SPACES}]*[{_SPACES}]+")
+_SPACES = [sorts[" "] for sorts in _SORTS.values()]
 # As `glyphs` has it in the layouts.
 _MATH_SPACE = 260
 
@@ -64,7 +62,9 @@ def sorts_of(prose: str, face: Face = "regular") -> str:
 
 def words_of(sorts: str) -> list[Run]:
     """Each ends in a space, after which a line may break."""
-    return list(map(run_of, _WORD.findall(sorts + " ")))
+    for space in _SPACES:
+        sorts = sorts.replace(space, space + "\n")
+    return list(map(run_of, (sorts + " ").split("\n")))
 
 
 @lru_cache(maxsize=16384)
