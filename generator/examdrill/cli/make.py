@@ -134,6 +134,7 @@ def command(
     from examdrill.pages.formats import DEFAULT_FORMATS
     from examdrill.pages.printer import Printer
     from examdrill.sets import folder, replacing
+    from examdrill.sets.head_start import HeadStart
     from examdrill.sets.making import Maker, checked_title
 
     _refuse_clashes()
@@ -163,7 +164,11 @@ def command(
         from examdrill.classroom.roster import read_roster
 
         members = read_roster(roster, name_columns, id_column, warn, encoding=encoding)
-    maker = Maker(recipe, seed, warn, members, with_progress)
+    printer = Printer(options.templates_folder(), warn)
+    wanted = list(dict.fromkeys(formats or DEFAULT_FORMATS))
+    head_start = HeadStart(wanted, printer)
+    click.get_current_context().call_on_close(head_start.close)
+    maker = Maker(recipe, seed, warn, members, with_progress, head_start.begin)
     if mock is not None:
         practice = maker.mock(bank, mock, is_titled=bool(title))
     elif given:
@@ -174,10 +179,16 @@ def command(
         practice = maker.drawn()
 
     output = output or _new_folder(practice.sheets[0].id)
-    printer = Printer(options.templates_folder(), warn)
-    wanted = list(dict.fromkeys(formats or DEFAULT_FORMATS))
     written = folder.write_new(
-        practice, old, output, wanted, printer, with_progress, force=force, roster=roster
+        practice,
+        old,
+        output,
+        wanted,
+        printer,
+        with_progress,
+        force=force,
+        roster=roster,
+        begun=head_start.worksheets,
     )
     if is_inherited:
         warn("The folder's seed was kept, and with it the numbers. For new ones, give a --seed.")

@@ -1,7 +1,7 @@
 """Puts a set into its folder, in place of what was there."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from examdrill.errors import UserError
 from examdrill.model.attachments import SCRIPT
 from examdrill.model.sheets import PracticeSet, Space
-from examdrill.pages.printer import Printer
+from examdrill.pages.printer import Job, Printer
 from examdrill.sets import attachments, file, naming, replacing
 from examdrill.sets.printing import Progress, print_set
 from examdrill.system.files import Staging, pieces_of, refuse_existing, staged
@@ -26,12 +26,13 @@ def write_new(
     *,
     force: bool,
     roster: Path | None = None,
+    begun: Mapping[str, Job] | None = None,
 ) -> list[Path]:
     """Write a set that was just made in place of `old`, and return its files."""
     loses = replacing.loses_sheets(old, practice, folder, roster)
     with staged(folder) as staging:
         attachments.stage(practice, old, staging, printer.warn)
-        print_set(practice, formats, printer, staging, progress)
+        print_set(practice, formats, printer, staging, progress, begun)
         leaving, notes = _succeed(old, practice, staging, keep=loses)
         staging.write(Path(file.NAME), file.encode(practice))
         for path in staging.paths:

@@ -1,6 +1,7 @@
 """Makes a whole set, for any front end: from a recipe, as a mock, or of one given problem."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,7 +19,10 @@ _SHEETS_TIMED = 30
 
 
 class Maker:
-    """It makes a sheet for each of the `members`, or else each of the recipe's versions."""
+    """It makes a sheet for each of the `members`, or else each of the recipe's versions.
+
+    Where there are several, it tells `on_sheet` of each at once, as a set of that sheet alone.
+    """
 
     def __init__(
         self,
@@ -27,9 +31,11 @@ class Maker:
         warn: Callable[[str], None],
         members: Sequence[Member] = (),
         progress: Callable[[Iterable[Sheet], int, str], Iterable[Sheet]] = lambda drawn, *_: drawn,
+        on_sheet: Callable[[PracticeSet], None] = lambda _: None,
     ) -> None:
         self.recipe = replace(recipe, settings=replace(recipe.settings, seed=seed))
         self._seed, self._members, self._progress = seed, members, progress
+        self._on_sheet = on_sheet
         self._total = len(members) or recipe.settings.versions
         choices = recipe.settings.choices
         self._builder = Builder(seed, choices=choices, warn=warn, lines=recipe.lines)
@@ -53,19 +59,21 @@ class Maker:
         exam = bank.exam(exam_id)
         imitated = mocks.mock_of(exam)
         papers = mocks.draw_mocks(bank, exam, self._seed, self._members or range(self._total))
-        title = self.recipe.settings.title if is_titled else printable(mocks.title_of(exam))
-        return replace(self._set_of(papers, imitated), title=title)
+        title = None if is_titled else printable(mocks.title_of(exam))
+        return self._set_of(papers, imitated, title)
 
     def given(self, problem: Problem) -> PracticeSet:
         return replace(self._set_of([self._builder.sheet([problem], 0)]), seed=None)
 
-    def _set_of(self, sheets: Iterable[Sheet], mock: Mock | None = None) -> PracticeSet:
+    def _set_of(
+        self, sheets: Iterable[Sheet], mock: Mock | None = None, title: str | None = None
+    ) -> PracticeSet:
         settings = self.recipe.settings
-        return PracticeSet(
-            settings.title,
+        set_of = partial(
+            PracticeSet,
+            title or settings.title,
             self._seed,
             settings.paper,
-            list(self._progress(sheets, self._total, "Drawing")),
             space=settings.space,
             font_size=settings.font_size,
             course=settings.course,
@@ -73,6 +81,12 @@ class Maker:
             logo=self.recipe.logo,
             mock=mock,
         )
+        drawn = []
+        for sheet in self._progress(sheets, self._total, "Drawing"):
+            drawn.append(sheet)
+            if self._total > 1:
+                self._on_sheet(set_of([sheet]))
+        return set_of(drawn)
 
 
 def checked_title(typed: str) -> str:

@@ -1,13 +1,13 @@
 """Prints every page of a set."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from examdrill.model.logo import read_logo
-from examdrill.model.sheets import PracticeSet
+from examdrill.model.sheets import PracticeSet, Sheet
 from examdrill.model.wording import wording_of
 from examdrill.pages.printer import Job, Printer
 from examdrill.pages.style import Style
@@ -25,13 +25,20 @@ def print_set(
     printer: Printer,
     staging: Staging,
     progress: Progress,
+    begun: Mapping[str, Job] | None = None,
 ) -> None:
-    style, front = _setting(practice)
+    """`begun` gives the PDF worksheets that are under way, by their sheets' ids."""
+    style, front = setting(practice, is_a_batch=len(practice.sheets) > 1)
+
+    def page(form: str, layout: str, sheet: Sheet) -> Job:
+        if begun and (form, layout) == ("pdf", "worksheet") and sheet.id in begun:
+            return begun[sheet.id]
+        return printer.job(form, layout, style, sheet=sheet, **front)
+
     # With the worksheets first, the copier file can be made while the solutions are.
     pages = sorted(naming.pages(practice, formats), key=lambda page: page[2] != "worksheet")
     makers: dict[Path, Callable[[], Job]] = {
-        path: partial(printer.job, form, layout, style, sheet=sheet, **front)
-        for path, form, layout, sheet in pages
+        path: partial(page, form, layout, sheet) for path, form, layout, sheet in pages
     }
     for_a_class = practice.is_for_a_class and "pdf" in formats
     if for_a_class:
@@ -53,13 +60,12 @@ def print_set(
 
 def print_page(practice: PracticeSet, form: str, layout: str, printer: Printer) -> bytes:
     """The first sheet's worksheet or solutions."""
-    style, front = _setting(practice)
+    style, front = setting(practice, is_a_batch=len(practice.sheets) > 1)
     return printer.page(form, layout, style, sheet=practice.sheets[0], **front)
 
 
-def _setting(practice: PracticeSet) -> tuple[Style, dict[str, Any]]:
+def setting(practice: PracticeSet, *, is_a_batch: bool) -> tuple[Style, dict[str, Any]]:
     """The style, and what every page says of the set."""
-    is_a_batch = len(practice.sheets) > 1
     style = Style(practice.paper, practice.space, practice.font_size, tagged=not is_a_batch)
     front = {
         "title": practice.title,

@@ -9,7 +9,7 @@ from examdrill.model.view import SolvedPart
 from examdrill.pages.filters import safe
 from examdrill.pages.fitting.plots import Picture
 from examdrill.pages.fitting.tables import FittedTable
-from examdrill.pages.galleys import paragraphs, plots, tables
+from examdrill.pages.galleys import parts, plots, tables
 from examdrill.pages.galleys.galley import Galley
 from examdrill.pages.galleys.placing import FIRST_NUMBER, placed
 from examdrill.pages.galleys.text import NotPlainError
@@ -17,17 +17,14 @@ from examdrill.pages.style import Style
 
 
 class Galleys:
-    """A layout gets the arguments with which to leave room for one, or None if Typst must set it."""
+    """A layout gets the arguments that leave room for one, or None if Typst must set it."""
 
     def __init__(self, style: Style) -> None:
         self._style = style
         self._drawings: list[bytes] = []
 
-    def paragraph(self, prose: str, room: float) -> Markup | None:
-        return self._add(paragraphs.paragraph, prose, room)
-
     def part(self, part: SolvedPart) -> Markup | None:
-        return self._add(paragraphs.solved_part, part, self._style.width)
+        return self._add(parts.solved_part, part, self._style.width)
 
     def table(self, fitted: FittedTable) -> Markup | None:
         return self._add(tables.table, fitted, self._style.zoom)

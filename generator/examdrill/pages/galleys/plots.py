@@ -61,4 +61,5 @@ def _path(pen: Pen, points: tuple[Point, ...]) -> str:
 def _box(left: float, top: float, width: float, height: float) -> str:
     """Round corners come of stroking a smaller box with a wide pen, in black and then in white."""
     inner = f"{left + _CORNER:g} {top + _CORNER:g} {width - 2 * _CORNER:g} {height - 2 * _CORNER:g}"
-    return f"q 1 j {2 * _CORNER + 0.7} w {inner} re S 1 SCN 1 scn {2 * _CORNER - 0.7} w {inner} re B Q"
+    black, white = 2 * _CORNER + 0.7, 2 * _CORNER - 0.7
+    return f"q 1 j {black} w {inner} re S 1 SCN 1 scn {white} w {inner} re B Q"

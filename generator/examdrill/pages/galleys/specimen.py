@@ -30,7 +30,7 @@ _ESCAPES = {"(": r"\(", ")": r"\)", "\\": r"\\", "\r": r"\r"}
 
 
 class Font(NamedTuple):
-    """It is the PDF's object `number`. Codes go in a string; measures are in thousandths of an em."""
+    """The PDF's object `number`. Codes go in a string; measures are in thousandths of an em."""
 
     number: int
     codes: dict[str, str]

@@ -1,6 +1,4 @@
-"""Paragraphs as galleys, with the measures of `pdf/solutions.typ.j2`."""
-
-from functools import lru_cache
+"""A solved part as a galley, with the measures of `pdf/solutions.typ.j2`."""
 
 from examdrill.model.view import Note, SolvedPart
 from examdrill.pages.fitting.rows import INDENT
@@ -13,13 +11,6 @@ _AFTER_NUMBER, _STEP_INDENT = 0.72 * _SIZE, 34
 _NOTE_SIZE = 8.7
 _NOTE_GAP, _NOTE_INDENT = 0.65 * _NOTE_SIZE, INDENT + 0.9 * _NOTE_SIZE
 _BOLD_BULLET = in_face("bold", "• ")
-
-
-@lru_cache(maxsize=256)
-def paragraph(prose: str, width: float) -> Galley:
-    galley = Galley(width)
-    galley.add_paragraph(sorts_of(prose), _SIZE, 0, 0)
-    return galley
 
 
 def solved_part(part: SolvedPart, width: float) -> Galley:
