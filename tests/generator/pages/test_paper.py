@@ -24,6 +24,7 @@ from examdrill.model.sheets import Sheet
 from examdrill.pages import printer
 from examdrill.pages.pdf import page_count
 from examdrill.pages.style import Style
+from examdrill.sets import head_start
 from examdrill.sets.file import load
 from examdrill.system import threads
 from tests.support import BANK, CORE, drawn, make, pdf_pages, program, run, saved, snapshot
@@ -159,6 +160,13 @@ def test_a_class_has_the_same_bytes_on_any_number_of_cores(monkeypatch):
         monkeypatch.setattr(threads, "cores", lambda count=count: count)
         make(f"on{count}", *CORE, "-n", 4, "--versions", 5, "-f", "pdf")
     assert snapshot("on1") == snapshot("on3")
+
+
+def test_worksheets_begun_early_are_those_that_render_prints(monkeypatch):
+    monkeypatch.setattr(head_start, "_MOST_SHEETS", 2)
+    make("made", "--mock", "pa", "--versions", 3, "-f", "pdf")
+    run("render", "made", "-o", "again")
+    assert snapshot("made") == snapshot("again")
 
 
 def test_the_key_fills_its_pages_and_keeps_a_student_on_one():

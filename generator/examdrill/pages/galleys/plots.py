@@ -53,9 +53,9 @@ def plot(picture: Picture) -> Galley:
 
 @lru_cache(maxsize=1024)
 def _path(pen: Pen, points: tuple[Point, ...]) -> str:
-    first, *others = [f"{x:g} {y:g}" for x, y in points]
+    moves = [f"{x:g} {y:g} {'l' if at else 'm'}" for at, (x, y) in enumerate(points)]
     setting, painting = _PENS[pen]
-    return f"q {setting} {first} m {''.join([f'{point} l ' for point in others])}{painting} Q"
+    return f"q {setting} {' '.join(moves)} {painting} Q"
 
 
 def _box(left: float, top: float, width: float, height: float) -> str:
