@@ -27,12 +27,11 @@ PRINTER = printer.Printer(warn=pytest.fail)
 UNTAGGED = Style(tagged=False)
 
 
-def both(problems, style=UNTAGGED, **more):
-    """Their solutions with galleys, and without."""
-    context = {"sheet": Sheet("K7M2QX", None, problems), "title": "Test", **more}
-    logo = more["logo"].content if more else None
-    alone = PRINTER.typesetter.pdf(PRINTER.source("pdf", "solutions", style, **context), logo=logo)
-    return PRINTER.page("pdf", "solutions", style, **context), alone
+def both(problems, layout="solutions", style=UNTAGGED):
+    """Their pages with galleys, and without."""
+    context = {"sheet": Sheet("K7M2QX", None, problems), "title": "Test"}
+    alone = PRINTER.typesetter.pdf(PRINTER.source("pdf", layout, style, **context))
+    return PRINTER.page("pdf", layout, style, **context), alone
 
 
 def has_galleys(content):
@@ -75,9 +74,10 @@ def test_the_whole_bank_says_the_same():
 
 
 @pytest.mark.parametrize("looks", [{}, {"space": "compact", "paper": "a4"}, {"font_size": 16}])
-def test_each_character_is_where_typst_would_put_it(looks):
+@pytest.mark.parametrize("layout", ["worksheet", "solutions"])
+def test_each_character_is_where_typst_would_put_it(layout, looks):
     questions = (*CORE, "frame-the-problem", "boosting-step")
-    ours, alone = both([drawn(q, 1)[1] for q in questions], Style(tagged=False, **looks))
+    ours, alone = both([drawn(q, 1)[1] for q in questions], layout, Style(tagged=False, **looks))
     assert ours != alone
     assert_alike(ours, alone)
 
