@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,7 +46,11 @@ class Response(NamedTuple):
 
 
 def read_responses(
-    path: Path, practice: PracticeSet, warn: Callable[[str], None], encoding: str | None = None
+    path: Path,
+    practice: PracticeSet,
+    warn: Callable[[str], None],
+    encoding: str | None = None,
+    void: Collection[str] = (),
 ) -> list[Response]:
     """Every row, or an error that names each row and column that does not fit the set."""
     rows = list(read_rows(path, MAX_CLASS_BYTES, percent_signs=True, encoding=encoding, warn=warn))
@@ -59,7 +63,8 @@ def read_responses(
     headings = header.headings
     # The header comes again where two tables were pasted together.
     rows = [row for row in rows[rows.index(header) + 1 :] if row.cells != header.cells]
-    _require_reviewed(path, header, rows)
+    parts = _answer_columns(header, practice)
+    _require_reviewed(path, header, rows, {c for label in void for c in parts.get(label, ())})
     table = _Table(header, rows, practice)
     used = {*table.sheet_columns, *table.respondents.columns}
     used.update(*table.parts.values(), *table.by_hand.values())
@@ -94,12 +99,12 @@ def faults_error(heading: str, faults: Sequence[str]) -> UserError:
     return UserError("\n  ".join([heading, *faults[:_MOST_FAULTS], *more]))
 
 
-def _require_reviewed(path: Path, header: Row, rows: Sequence[Row]) -> None:
-    faults = [
-        f"Row {row.number}: {quoted(waiting, 8)}."
-        for row in rows
-        if (waiting := [header.cell(c) for c, text in enumerate(row.cells) if TO_REVIEW in text])
-    ]
+def _require_reviewed(path: Path, header: Row, rows: Sequence[Row], void: Collection[int]) -> None:
+    faults = []
+    for row in rows:
+        waiting = [c for c, text in enumerate(row.cells) if TO_REVIEW in text and c not in void]
+        if waiting:
+            faults.append(f"Row {row.number}: {quoted(map(header.cell, waiting), 8)}.")
     if faults:
         raise faults_error(
             f"{path} has cells that still say {TO_REVIEW}. Save the finished table from scan's "

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from examdrill.classroom.cells import mark_cell, restored
-from examdrill.classroom.responses import Response, faults_error
+from examdrill.classroom.responses import TO_REVIEW, Response, faults_error
 from examdrill.classroom.written import WrittenCell, award, awarded_parts, marks_in
 from examdrill.errors import UserError
-from examdrill.model.marker import Assessment
+from examdrill.model.marker import Assessment, carried_from
 from examdrill.model.parts import AnyPart, Written
 from examdrill.numbers.notation import listing
 
@@ -67,6 +67,12 @@ def mark_all(responses: Iterable[Response], void: Collection[str] = ()) -> list[
     marked = [(response, _mark(response)) for response in responses]
     if faults := [fault for row in marked for fault in _faults_by_hand(*row, void)]:
         raise faults_error("A mark that is set by hand must be one that its part can earn:", faults)
+    if faults := [fault for row in marked for fault in _unread_sources(*row, void)]:
+        raise faults_error(
+            f"Some void cells that say {TO_REVIEW} are still needed. Put each student's answer "
+            "there, or void the later part too:",
+            faults,
+        )
     awarded = awarded_parts(
         WrittenCell(response.row, label, part, text)
         for response, parts in marked
@@ -109,6 +115,20 @@ def _faults_by_hand(response: Response, parts: Parts, void: Collection[str]) -> 
         if label not in void and (marks is None or marks > most):
             cell = f"Row {response.row}, {label} marks"
             yield f"{cell}: '{text[:40]}' is not a number from 0 to {most}."
+
+
+def _unread_sources(response: Response, parts: Parts, void: Collection[str]) -> Iterator[str]:
+    """The answers whose marks depend on a void one that nobody has read."""
+    unread = {label for label in void if TO_REVIEW in response.answers.get(label, "")}
+    for number, problem in enumerate(response.sheet.problems if unread else (), 1):
+        rests_on: dict[str, set[str]] = {}
+        for label, part in problem.labelled(number):
+            sources = {at for name in carried_from(part) for at in rests_on.get(name, ())}
+            if parts[label][1].verdict not in ("wrong", "partial", "carried"):
+                sources = set()
+            rests_on[part.name] = sources | ({label} & unread)
+            if sources and label not in void and label not in response.by_hand:
+                yield f"Row {response.row}: {label} may follow from {listing(sorted(sources))}."
 
 
 def _cell(response: Response, label: str) -> str:

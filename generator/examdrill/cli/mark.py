@@ -81,7 +81,7 @@ def command(
         raise UserError("--grades writes a CSV file, so give it a name that ends in .csv.")
     practice = file.load(saved)
     voids = Voids(practice, source.parent, void, unvoid)
-    rows = read_responses(responses, practice, warn, encoding)
+    rows = read_responses(responses, practice, warn, encoding, voids.labels)
     results = mark_all(with_progress(rows, len(rows), "Marking"), voids.labels)
     for note in report.unawarded(results) + report.unequal(results) + report.hand_notes(results):
         warn(note)

@@ -85,16 +85,46 @@ def test_a_void_outlasts_a_late_student_but_not_its_set():
     assert marked()["rows"][0]["void"] == []
 
 
-def test_a_later_part_still_follows_from_a_void_one():
+def test_a_void_part_needs_no_review(sheet):
+    write_csv([HEADER, [sheet, "A>B", "none", "[to review]"]])
+    assert "Row 2: '1c'." in refusal("--void", "1b")
+    assert totals(marked("--void", "1c")) == [(2, 2)]
+    assert totals(marked("--results", "out")) == [(2, 2)]
+    [page] = Path("out").glob("*.html")
+    assert "(not read)" in page.read_text("utf-8")
+    assert "Row 2: '1c'." in refusal("--unvoid", "1c")
+
+
+def carried_slip():
+    """A sheet, a part and a slip in it, and a later part with the answer that follows."""
     [sheet] = make("set", "log-link-effect:1", "boosting-step:3", "-f", "html")["sheets"]
-    source, slip, label, follows = next(
-        (at, trap, later_at, later.write(carried_value(later, part.quantities(part.read(trap)))))
+    return next(
+        (
+            sheet,
+            at,
+            trap,
+            later_at,
+            later.write(carried_value(later, part.quantities(part.read(trap)))),
+        )
         for number, problem in enumerate(file.load(Path("set")).sheets[0].problems, 1)
         for at, part in problem.labelled(number)
         for later_at, later in problem.labelled(number)
         if carried_from(later) == {part.name} and later.kind == "number"
         for trap in part.traps.values()
     )
+
+
+def test_a_void_answer_needs_review_if_a_later_mark_depends_on_it():
+    sheet, source, _, label, follows = carried_slip()
+    answers = [keys(sheet)[label], "", follows]
+    rows = [["sheet", source, label], *([sheet["id"], "[to review]", each] for each in answers)]
+    write_csv(rows)
+    assert refusal("--void", source).endswith(f":\n  Row 4: {label} may follow from {source}.\n")
+    assert marked("--void", f"{source},{label}")["rows"][2]["marks"] == 0
+
+
+def test_a_later_part_still_follows_from_a_void_one():
+    sheet, source, slip, label, follows = carried_slip()
     write_csv([["sheet", source, label], [sheet["id"], slip, follows]])
     result = run("mark", "set", "answers.csv", "--json", "--void", source)
     [row] = json.loads(result.stdout)["rows"]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from examdrill.bank.index import Facts
 from examdrill.classroom.report import short, with_verb
+from examdrill.classroom.responses import TO_REVIEW
 from examdrill.classroom.results import Result
 from examdrill.classroom.written import marks_in
 from examdrill.markup.prose import plain
@@ -192,6 +193,8 @@ class Feedback(Wording):
         response = self._result.response
         typed = response.answers.get(label, "").removeprefix("'")
         is_marks = isinstance(self._result.parts[label][0], Written) and marks_in(typed) is not None
+        if TO_REVIEW in typed:
+            return "(not read)"
         return "" if is_marks else typed
 
     def _shown(self, label: str) -> str:
