@@ -40,7 +40,9 @@ if TYPE_CHECKING:
 )
 @click.option("--unvoid", metavar="LABEL", multiple=True, help="Count a void part again.")
 @click.option(
-    "--force", is_flag=True, help="Replace the grades file, and files in the way of the results."
+    "--force",
+    is_flag=True,
+    help="Replace the grades file, and set aside files in the way of the results.",
 )
 @options.templates_option
 def command(
@@ -161,4 +163,5 @@ def _stage_results(
     ]
     if stale:
         said.append(f"Removed {counted(len(stale), 'file')} of students who now have no results")
+    said += [f"Kept a file that was not as mark wrote it: {path}" for path in folder.kept]
     return stale, said

@@ -1,6 +1,7 @@
 """Lets results replace earlier results, and nothing else.
 
-A hidden file in their folder has a digest of each file as it was written.
+A hidden file in their folder has a digest of each file as it was written. Any other file that
+`force` takes out of the way is kept, since the teacher may have meant it only for the grades.
 """
 
 import hashlib
@@ -14,7 +15,8 @@ from examdrill.classroom.handback.printing import TEACHER
 from examdrill.errors import UserError
 from examdrill.model.sheets import PracticeSet
 from examdrill.sets import file
-from examdrill.system.files import Staging
+from examdrill.system.files import Staging, pieces_of
+from examdrill.system.scratch import unused_name
 
 _RECORD = Path(".results.json")
 
@@ -27,11 +29,15 @@ class _Record(msgspec.Struct, frozen=True):
 
 
 class ResultsFolder:
-    """What is known before any printing is refused when this is made."""
+    """What is known before any printing is refused when this is made.
+
+    `kept` has where each file that was in the way will be, once `prepare` has run.
+    """
 
     def __init__(self, path: Path, practice: PracticeSet, *, force: bool) -> None:
         self._path = path
         self._force = force
+        self.kept: list[Path] = []
         self._sheets = [sheet.id for sheet in practice.sheets]
         if os.path.lexists(path / file.NAME):
             raise UserError(
@@ -59,10 +65,17 @@ class ResultsFolder:
             others = f" (nor are {len(foreign) - 1} more)" if foreign[1:] else ""
             raise UserError(
                 f"{self._path / foreign[0]} is not as mark wrote it{others}, so nothing was "
-                "changed. Move it, give --results another folder, or use --force to lose it."
+                "changed. Move it, give --results another folder, or use --force to set it aside."
             )
+        self._keep([path for path in foreign if (self._path / path).is_file()], staging)
         staging.write(_RECORD, [msgspec.json.encode(_Record(self._sheets, written))])
         return stale
+
+    def _keep(self, paths: list[Path], staging: Staging) -> None:
+        folder = unused_name(self._path / TEACHER / "kept").relative_to(self._path)
+        for path in paths:
+            staging.write(folder / path, pieces_of(self._path / path))
+            self.kept.append(self._path / folder / path)
 
     def _is_a_result(self, path: Path) -> bool:
         there = self._path / path

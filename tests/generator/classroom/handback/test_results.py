@@ -154,6 +154,23 @@ def test_marking_again_replaces_results_and_nothing_else(sheets):
     assert not list(Path("out").glob("Zoe*")) and Path("out/notes.txt").exists()
 
 
+def test_forcing_the_grades_loses_no_edited_page(sheets):
+    zoe, ann, _ = sheets
+    hand_back([[zoe, "A>B"], [ann, "B>A"]], "--grades", "g.csv")
+    edited = [f"Zoe-Young-{zoe}.html", f"Ann-Lee-{ann}.pdf", "teacher/marks.csv"]
+    for name in edited:
+        Path("out", name).write_text("first")
+    again = [[zoe, "B>A"]], "--grades", "g.csv", "--force"
+    said = hand_back(*again).stderr
+    assert all(str(Path("out/teacher/kept", name)) in said for name in edited)
+    assert "0 out of 3" in text_of("Zoe*.html") and not list(Path("out").glob("Ann*"))
+    assert "Kept" not in hand_back(*again).stderr
+    Path("out", edited[0]).write_text("second")
+    hand_back(*again)
+    assert snapshot("out/teacher/kept") == dict.fromkeys(edited, b"first")
+    assert snapshot("out/teacher/kept-2") == {edited[0]: b"second"}
+
+
 def test_what_would_lose_work_or_mislead_is_refused(sheets):
     zoe = sheets[0]
     assert "No row has any answers" in hand_back([[zoe]], ok=False).stderr
