@@ -59,6 +59,7 @@ def _fault(error: HTTPException) -> tuple[str, int]:
 
 def _user_error(error: UserError) -> tuple[str, int]:
     if isinstance(error, StoreError):
-        return page("error", heading="Your progress cannot be used", message=error.fault), 503
+        message = f"{error.fault} Then reload this page, and if it stays, start examdrill again."
+        return page("error", heading="Your progress cannot be used", message=message), 503
     heading = "That cannot be shown" if request.method == "GET" else "That cannot be done"
     return page("error", heading=heading, message=error.fault), 400

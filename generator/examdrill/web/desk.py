@@ -8,6 +8,7 @@ from pathlib import Path
 from flask import current_app
 
 from examdrill.bank.discovery import Bank
+from examdrill.errors import UserError
 from examdrill.study.progress.log import Record
 from examdrill.study.progress.mocks import MockScore
 from examdrill.study.progress.plan import Plan, in_force, plan_path
@@ -38,7 +39,7 @@ class Desk:
         """It is kept between requests, since reading a whole one takes longer than marking."""
         return self._opened(name)
 
-    def plan(self, warn: Callable[[str], None] = lambda _: None) -> Plan | None:
+    def plan(self, warn: Callable[[UserError], None] = lambda _: None) -> Plan | None:
         """It is read each time, since a terminal may change it."""
         return in_force(plan_path(), self.bank, self.today(), warn)
 

@@ -67,8 +67,12 @@ def test_a_faulty_plan_is_explained_and_changes_nothing(client, change, message)
 
 
 def test_a_damaged_or_passed_plan_is_told_of(client):
-    plans.plan_path().write_text("{")
-    assert "cannot be read" in said(client.get("/"))
+    for content, fault in (("{", "cannot be read"), ('{"exam": "gone"}', "no bank has its exam")):
+        plans.plan_path().write_text(content)
+        shown = said(client.get("/"))
+        assert fault in shown and "Make another plan" in shown and "examdrill plan" not in shown
+        assert "End the plan" in said(client.get("/plan"))
+        assert "examdrill plan" in run("progress").stderr
     plans.save(plans.Plan("pa", date(2021, 3, 4)), plans.plan_path())
     assert "The exam’s date, 4 March 2021, has passed." in said(client.get("/"))
 
@@ -197,3 +201,4 @@ def test_a_store_that_is_damaged_meanwhile_gets_a_clear_page(client):
     response = client.get("/")
     assert response.status_code == 503
     assert f"The progress store {default_path()} is damaged" in said(response)
+    assert "--no-save" not in said(response)

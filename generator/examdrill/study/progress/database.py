@@ -52,8 +52,9 @@ _ADDED_TABLES = {
 class StoreError(UserError):
     def __init__(self, path: Path | None, fault: str, remedy: str) -> None:
         super().__init__(
-            f"The progress store {path} {fault}. It was left as it is. {remedy}, set "
-            "EXAMDRILL_HOME to another folder, or practise with: examdrill quiz --no-save"
+            f"The progress store {path} {fault}. It was left as it is. {remedy}.",
+            to_type="Or set EXAMDRILL_HOME to another folder, or practise with: examdrill quiz "
+            "--no-save",
         )
 
 

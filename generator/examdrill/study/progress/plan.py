@@ -101,32 +101,31 @@ def load(path: Path) -> Plan | None:
         return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Plan)
     except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UserError(
-            f"The plan {path} cannot be read ({error}). Your history is not affected. Make a new "
-            "one with: examdrill plan EXAM"
+            f"The plan {path} cannot be read ({error}). Your history is not affected.",
+            to_type="Make a new one with: examdrill plan EXAM",
         ) from None
 
 
 def in_force(
-    path: Path, bank: Bank, today: date, warn: Callable[[str], None] | None = None
+    path: Path, bank: Bank, today: date, warn: Callable[[UserError], None] | None = None
 ) -> Plan | None:
     """The plan to follow. One that cannot be followed stops nothing, and is warned of."""
-    warn = warn or bank.warn
+    warn = warn or (lambda error: bank.warn(str(error)))
     try:
         plan = load(path)
     except UserError as error:
-        warn(str(error))
+        warn(error)
         return None
     if plan and plan.exam not in bank.exams:
-        warn(
-            f"The plan is not followed, since no bank has its exam, '{plan.exam}'. Give its "
-            "--bank, or run: examdrill plan --clear"
-        )
+        fault = f"The plan is not followed, since no bank has its exam, '{plan.exam}'."
+        warn(UserError(fault, to_type="Give its --bank, or run: examdrill plan --clear"))
         return None
     if plan and plan.day and plan.day < today:
-        warn(
-            f"The exam's date, {plan.day}, has passed. Set another with 'examdrill plan --date', "
-            "or end the plan with 'examdrill plan --clear'."
+        advice = (
+            "Set another with 'examdrill plan --date', or end the plan with "
+            "'examdrill plan --clear'."
         )
+        warn(UserError(f"The exam's date, {plan.day}, has passed.", to_type=advice))
     return plan
 
 

@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 2000
 def today() -> str:
     here = desk()
     notes: list[str] = []
-    plan, rows = here.plan(notes.append), here.store.rows()
+    plan, rows = here.plan(lambda error: notes.append(error.fault)), here.store.rows()
     unfinished = here.store.shelf.unfinished()
     if not (plan or rows or unfinished or notes or here.has_declined_a_plan):
         return plan_form({}, is_welcome=True)
