@@ -33,7 +33,7 @@ VOTES = {
     },
     "a test-taker's lore": {
         "length": 0,
-        "being value 3 from the lowest": 0,
+        "being the third lowest": 0,
         "roundness": 1,
         "being 0 or 1": 1,
         "being none or all": 1,

@@ -85,7 +85,7 @@ def rigged(questions, wrong_options):
 def test_a_planted_tell_is_found_and_named():
     seen = list(rigged(30, lambda rng, key: [2 * key, *rng.sample(range(1801, 2800, 2), 3)]))
     lead = tells.best_tell(seen)
-    assert (lead.share, "value 1 from the lowest" in lead.rule) == (pytest.approx(0.8), True)
+    assert (lead.share, lead.rule) == (pytest.approx(0.8), "taking the option that is the lowest")
     assert lead.is_too_great_for_a_bank
     assert tells.combination(seen).share > 0.75
 

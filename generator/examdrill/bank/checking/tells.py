@@ -76,10 +76,15 @@ def best_tell(sightings: Sequence[Sighting]) -> Lead:
     for verb, picked in (("taking", table.marked), ("ruling out", spared)):
         gains = table.gains(picked)
         best = int(gains.sum(axis=0).argmax())
-        end, name = table.tells[best]
-        rule = f"{verb} the option that scores {end} for {name}"
-        leads.append(_lead(rule, gains[:, best], sightings))
+        leads.append(_lead(f"{verb} {_picked_by(*table.tells[best])}", gains[:, best], sightings))
     return max(leads, key=lambda lead: lead.share)
+
+
+def _picked_by(end: str, measure: str) -> str:
+    if not measure.startswith("being "):
+        return f"the option that scores {end} for {measure}"
+    trait = measure.removeprefix("being ")
+    return f"the option that is {trait}" if end == "most" else f"any option that is not {trait}"
 
 
 def combination(sightings: Sequence[Sighting]) -> Lead:

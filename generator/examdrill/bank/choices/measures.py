@@ -1,6 +1,7 @@
 """What can be seen of a list of options by someone who has not read the problem.
 
 A measure gives each option a size. Its name completes "the option that scores most for ...".
+One that starts with "being" is true or false, and its rest completes "the option that is ...".
 """
 
 import re
@@ -17,7 +18,7 @@ Table = tuple[int, int, int, int]
 Ends = tuple[float, float, bool, bool]
 
 _WORD = re.compile(r"[\w.]+|[<>=]")
-_PLACES = [f"being value {place} from the lowest" for place in range(1, 6)]
+_PLACES = [f"being the {nth}lowest" for nth in ("", "second ", "third ", "fourth ", "fifth ")]
 
 
 def of_prose(texts: Sequence[str]) -> Measures:
