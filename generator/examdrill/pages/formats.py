@@ -52,6 +52,18 @@ def _html(text: str) -> str:
     return escape(printable(text))
 
 
+_FORMULA = re.compile(r"([(\[“]?)<math>.*?</math>([.,;:?!)\]”]*)")
+
+
+def _hold_punctuation(html: str) -> str:
+    """A browser may break a line on either side of a formula, whatever stands there."""
+    return _FORMULA.sub(_held, html) if "<math>" in html else html
+
+
+def _held(found: re.Match[str]) -> str:
+    return f'<span class="held">{found[0]}</span>' if found[1] or found[2] else found[0]
+
+
 _HTML = Format(
     Dialect(
         literal=_html,
@@ -59,6 +71,7 @@ _HTML = Format(
         code=lambda text: f"<code>{_html(text)}</code>",
         strong="<strong>{}</strong>".format,
         emphasis="<em>{}</em>".format,
+        finish=_hold_punctuation,
     ),
     lambda tex: math.to_mathml(tex, display=True),
 )

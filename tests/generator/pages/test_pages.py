@@ -100,6 +100,39 @@ def test_html_works_offline_and_fits_a_phone(printed, browser, page):
     tab.close()
 
 
+def test_no_line_break_parts_a_formula_from_its_punctuation(browser):
+    long = " + ".join(["x^2"] * 12)
+    words = f"And so we have $a + b$, or ($c$) if **$d$;** and then ${long}$."
+    Path("page.html").write_bytes(Printer().page("html", "article", title="", body=[words]))
+    tab = browser.new_page()
+    tab.goto(Path("page.html").resolve().as_uri())
+    parted = """paragraph => {
+      const range = document.createRange(), parted = new Set();
+      for (let width = 80; width < 400; width++) {
+        paragraph.style.width = `${width}px`;
+        if (paragraph.scrollWidth > width) parted.add("overflow");
+        for (const math of paragraph.querySelectorAll("math")) {
+          const box = math.getBoundingClientRect();
+          const sides = [[math.previousSibling, /[(]$/], [math.nextSibling, /^[,.;)]/]];
+          for (const [text, mark] of sides) {
+            const found = text?.data?.match(mark);
+            if (!found) continue;
+            range.setStart(text, found.index);
+            range.setEnd(text, found.index + 1);
+            const own = range.getBoundingClientRect();
+            if (Math.min(Math.abs(own.left - box.right), Math.abs(own.right - box.left)) > 1)
+              parted.add(found[0]);
+          }
+        }
+      }
+      return [...parted];
+    }"""
+    assert tab.locator("p:has(math)").evaluate(parted) == []
+    tab.add_style_tag(content=".held { white-space: normal }")
+    assert sorted(tab.locator("p:has(math)").evaluate(parted)) == list("(),.;")
+    tab.close()
+
+
 def test_on_a_phone_only_what_scrolls_has_a_shadow(browser):
     blocks = [Code("x" * 100), Code("x")]
     Path("page.html").write_bytes(Printer().page("html", "article", title="", body=blocks))
