@@ -1,7 +1,6 @@
 """The tasks that set up, select and interpret the GLM."""
 
 from decimal import Decimal
-from typing import TypedDict
 
 from examdrill.author import Page, Problem
 from examdrill.author import fmt, worked
@@ -13,6 +12,7 @@ from examdrill_bank.common.businesses.setting import Setting
 from examdrill_bank.common.businesses.targets import Event, Quantity, Response
 from examdrill_bank.common.mistakes import IGNORED_INTERACTION, LEFT_ON_LINK_SCALE
 from examdrill_bank.common.scenarios.candidate_models import STAY
+from examdrill_bank.common.scenarios.fitted_glm import ModelFields
 from examdrill_bank.common.statistics.multipliers import multiplier_routes
 from examdrill_bank.common.wording import capitalised
 from examdrill_bank.glm._targets import Distribution
@@ -170,13 +170,7 @@ class _Means(LogLinkEffect):
         self._explain(page, self.level)
 
 
-class _Coefficients(TypedDict):
-    intercept: Decimal
-    slope: Decimal
-    value: Decimal
-    effects: dict[str, Decimal]
-    baseline: str
-    group: str
+class _Coefficients(ModelFields):
     increase: int
     told: Case
 

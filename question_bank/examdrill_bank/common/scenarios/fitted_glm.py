@@ -203,8 +203,8 @@ def require_modest(field: str, *terms: Decimal) -> None:
     )
 
 
-class Fit(TypedDict):
-    """Drawn values for the fields of a FittedModel."""
+class ModelFields(TypedDict):
+    """Values for the fields of a FittedModel, but for its standard errors."""
 
     intercept: Decimal
     slope: Decimal
@@ -212,6 +212,9 @@ class Fit(TypedDict):
     effects: dict[str, Decimal]
     baseline: str
     group: str
+
+
+class Fit(ModelFields):
     errors: tuple[Decimal, ...]
 
 
