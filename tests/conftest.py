@@ -3,7 +3,7 @@ import os
 import signal
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import program
 
@@ -29,6 +29,8 @@ def _isolated(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def browser():
     chromium = program("chromium")
+    # A busy machine must not fail a test.
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)

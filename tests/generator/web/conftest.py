@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from examdrill.study.progress.database import default_path
 from examdrill.study.progress.store import Store
@@ -7,7 +6,7 @@ from examdrill.web.app import create_app
 from examdrill.web.desk import Desk
 from examdrill.web.gate import Gate
 from tests.generator.web.serving import Site
-from tests.support import BANK, ROOT, program
+from tests.support import BANK, ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 # A table's corner is rightly empty.
@@ -34,16 +33,6 @@ def site():
     site = Site()
     yield site
     site.stop()
-
-
-@pytest.fixture(scope="package")
-def browser():
-    chromium = program("chromium")
-    # A busy machine must not fail a test.
-    expect.set_options(timeout=30_000)
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 
 @pytest.fixture
