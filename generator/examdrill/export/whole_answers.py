@@ -33,7 +33,7 @@ def whole_answer(part: AnyPart) -> Form | None:
         how = "Type four whole numbers in the order TP FP FN TN, with a space between them."
         return Form(part, how, _counts_box(part))
     if isinstance(part, Cases) and (menu := _cases_menu(part)):
-        which = "every set" if 2 ** len(part.names) <= MAX_MENU else "many sets"
+        which = "every set" if _has_every_set(part) else "many sets"
         return Form(part, f"Choose from the menu, which lists {which}, the smallest first.", menu)
     if isinstance(part, Interval) and (menu := _interval_menu(part)):
         how = "Choose from the menu: a square bracket includes its end, and a round one does not."
@@ -67,10 +67,14 @@ def _spellings(counts: list[str]) -> Iterator[str]:
         yield gap.join([cell + link + count for cell, count in zip(CELLS, counts, strict=True)])
 
 
+def _has_every_set(part: Cases) -> bool:
+    return 1 << len(part.names) <= MAX_MENU
+
+
 def _cases_menu(part: Cases) -> Field | None:
     if len(part.names) > _MOST_CASES:
         return None
-    answers = dict(_every_set(part.names)) if 2 ** len(part.names) <= MAX_MENU else _many_sets(part)
+    answers = dict(_every_set(part.names)) if _has_every_set(part) else _many_sets(part)
     for trap, names in by_value(part.traps).items():
         answers[trap] = Answer(trap, False, names)
     answers[part.key] = Answer(part.key, True)
