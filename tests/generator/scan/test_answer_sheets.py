@@ -89,7 +89,7 @@ def test_a_mock_of_choices_is_one_page_with_bare_numbers(made):
 
 def test_the_layout_of_printed_sheets_has_not_moved():
     """If this fails, sheets that are in print can no longer be read: add a version instead."""
-    sheet = file.load(ROOT / "tests/generator/sets/format-1.json").sheets[0]
+    sheet = file.load(ROOT / "tests/generator/released/0.1.0/set.json").sheets[0]
     drawn = [
         [Code.of(sheet.id, number, page).outline, page]
         for times in (1, 3, 40)

@@ -52,24 +52,6 @@ def test_render_gives_the_bytes_that_make_gave():
     assert snapshot("again") == snapshot("made")
 
 
-def test_a_released_set_file_still_prints_and_marks():
-    released = Path(__file__).with_name("format-1.json")
-    run("render", released, "-o", "set", *ALL_FORMATS)
-    [sheet] = saved("set")["sheets"]
-    parts = [part for problem in sheet["problems"] for part in problem["parts"]]
-    assert len({part["kind"] for part in parts}) == 8
-    typed = "\n".join(part["key"] for part in parts if part["kind"] != "written")
-    assert "100%" in run("quiz", "--set", released, input=typed).stdout
-
-
-def test_render_leaves_a_released_set_file_as_it_is():
-    released = Path(__file__).with_name("format-1.json").read_bytes()
-    Path("set.json").write_bytes(released)
-    for options in ([], [], ["--force"], ["-o", "copy"], ["-o", "copy"]):
-        run("render", ".", "-f", "html", *options)
-    assert Path("set.json").read_bytes() == Path("copy/set.json").read_bytes() == released
-
-
 def test_more_versions_leave_the_earlier_ones_as_they_were():
     few, many = (make(str(n), *CORE, "--versions", n, "-f", "html") for n in (2, 12))
     assert many["sheets"][:2] == few["sheets"]
