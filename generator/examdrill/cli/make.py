@@ -188,7 +188,7 @@ def command(
         with_progress,
         force=force,
         roster=roster,
-        begun=head_start.worksheets,
+        begun=head_start.hand_over(),
     )
     if is_inherited:
         warn("The folder's seed was kept, and with it the numbers. For new ones, give a --seed.")

@@ -16,11 +16,9 @@ _MOST_SHEETS = 60
 
 
 class HeadStart:
-    """`worksheets` has the job that waits for each one begun, by its sheet's id."""
-
     def __init__(self, formats: Sequence[str], printer: Printer) -> None:
         self._is_wanted, self._printer = "pdf" in formats, printer
-        self._begun: dict[str, Future[bytes]] = {}
+        self._begun: dict[str, tuple[Job, Future[bytes]]] = {}
 
     def begin(self, drawn: PracticeSet) -> None:
         """The set is the batch with only one of its sheets."""
@@ -28,11 +26,14 @@ class HeadStart:
             [sheet] = drawn.sheets
             style, front = setting(drawn, is_a_batch=True)
             job = self._printer.job("pdf", "worksheet", style, sheet=sheet, **front)
-            self._begun[sheet.id] = self._thread.submit(job)
+            self._begun[sheet.id] = job, self._thread.submit(job)
 
-    @property
-    def worksheets(self) -> dict[str, Job]:
-        return {sheet_id: begun.result for sheet_id, begun in self._begun.items()}
+    def hand_over(self) -> dict[str, Job]:
+        """A job for each worksheet, by its sheet's id. Those still queued are left to the taker."""
+        return {
+            sheet_id: job if queued.cancel() else queued.result
+            for sheet_id, (job, queued) in self._begun.items()
+        }
 
     def close(self) -> None:
         if self._begun:

@@ -1,6 +1,6 @@
 """The objects of a PDF, in the one plain form in which Typst writes it.
 
-pikepdf takes a fifth of a class's time to do this, and lets no other thread work meanwhile.
+pikepdf takes three times as long over this, and lets no other thread work meanwhile.
 """
 
 import re
