@@ -137,10 +137,12 @@ class Printer:
     def _in_pieces(self, problems: int, pdf_job: Callable[..., Job]) -> bytes:
         from examdrill.pages.joining import as_one
         from examdrill.pages.pdf import page_count
+        from examdrill.system.threads import give_up_if_unwanted
 
         def pieces() -> Iterator[bytes]:
             pages = 0
             for start in range(0, problems, PROBLEMS_AT_ONCE):
+                give_up_if_unwanted()
                 yield (pdf := pdf_job(piece=(start, start + PROBLEMS_AT_ONCE, pages))())
                 pages += page_count(pdf)
                 self.typesetter.forget()

@@ -9,7 +9,9 @@ from examdrill.pages.printer import Job, Printer
 from examdrill.sets.printing import setting
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import Future
+
+    from examdrill.system.threads import Pool
 
 # They wait in memory.
 _MOST_SHEETS = 60
@@ -37,10 +39,10 @@ class HeadStart:
 
     def close(self) -> None:
         if self._begun:
-            self._thread.shutdown(cancel_futures=True)
+            self._thread.close()
 
     @cached_property
-    def _thread(self) -> "ThreadPoolExecutor":
-        from examdrill.system.threads import pool_of
+    def _thread(self) -> "Pool":
+        from examdrill.system.threads import Pool
 
-        return pool_of(1)
+        return Pool(1)

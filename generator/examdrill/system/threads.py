@@ -4,7 +4,8 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from threading import Event, local
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,22 +14,36 @@ T = TypeVar("T")
 _MOST_THREADS = 4
 # A job needs the lock back dozens of times, and by default would wait 5 ms for each.
 _TURN_SECONDS = 0.0002
+_worker = local()
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def pool_of(threads: int) -> ThreadPoolExecutor:
-    sys.setswitchinterval(_TURN_SECONDS)
-    return ThreadPoolExecutor(threads)
+class Pool(ThreadPoolExecutor):
+    def __init__(self, threads: int) -> None:
+        sys.setswitchinterval(_TURN_SECONDS)
+        self._closed = Event()
+        super().__init__(threads, initializer=setattr, initargs=(_worker, "closed", self._closed))
+
+    def close(self) -> None:
+        """Drop the jobs that are queued, and wait for the others to end or to give up."""
+        self._closed.set()
+        self.shutdown(cancel_futures=True)
+
+
+def give_up_if_unwanted() -> None:
+    """A long job calls this between its steps, so that Ctrl-C need not wait for it."""
+    if hasattr(_worker, "closed") and _worker.closed.is_set():
+        raise CancelledError
 
 
 def in_order(jobs: Iterable[Callable[[], T]]) -> Generator[T, None, None]:
     """The jobs' results. Only a few jobs are taken ahead of the result that is waited for."""
     threads = min(cores(), _MOST_THREADS)
     started: deque[Future[T]] = deque()
-    pool = pool_of(threads)
+    pool = Pool(threads)
     try:
         for job in jobs:
             started.append(pool.submit(job))
@@ -37,4 +52,4 @@ def in_order(jobs: Iterable[Callable[[], T]]) -> Generator[T, None, None]:
         while started:
             yield started.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.close()
