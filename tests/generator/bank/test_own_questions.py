@@ -124,6 +124,9 @@ def test_a_broken_question_is_named_and_the_rest_still_work(old, new, line):
 
 
 ONE_COUNT = 'ask.count("twice", "Twice?", answer=2 * self.x, traps=[SLIP.gives(self.x, "No.")])'
+AXIS = 'plot.axis("x", 0, 10, 5)'
+OFF_ITS_AXES = f'plot.chart("Off", {AXIS}, {AXIS}, [plot.line([(0, 0), (2, 11)])])'
+TOO_MANY_BARS = f'plot.bar_list("Many", {AXIS}, dict.fromkeys(map(str, range(70)), 1))'
 FAULTS = [
     ("2 * self.x", "self.x // (self.x % 7)", "ZeroDivisionError"),
     ("rng.randint(10, 900)", "draw_until(lambda: 1, lambda x: x > 1)", "does not end"),
@@ -139,6 +142,8 @@ FAULTS = [
     ('"No."', '"So 12 - 0.4 × 7 = 14.8."', "The left of its = is 9.2"),
     ("traps=[", r'steps=[rf"$2 \times {self.x} = {self.x + 2}$"], traps=[', "'twice' is false"),
     ("parts=[part]", r'parts=[part], check=r"$2/3 \approx 0.66$"', "closing check is false"),
+    ("parts=[part]", f"parts=[part], review=[{OFF_ITS_AXES}]", "(2, 11) is beyond the axes"),
+    ("parts=[part]", f"parts=[part], review=[{TOO_MANY_BARS}]", "70 names are too many"),
     ("return Problem", "Problem", "must end with"),
     ("x: int", "x: float", "must be made of"),
     ("rng.randint", "random.randint", "same seed gives different"),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from examdrill.bank import drawing
 from examdrill.bank.checking.marks import marking_fault
+from examdrill.bank.checking.plots import stray_point
 from examdrill.bank.checking.sighting import Sighting, sighting
 from examdrill.bank.checking.sums import false_sum
 from examdrill.bank.checking.tells import best_tell
@@ -68,6 +69,7 @@ class Survey:
                 fault = (
                     marking_fault(problem)
                     or false_sum(problem)
+                    or stray_point(problem)
                     or (self._impurity(problem, index) if index < _REPOSED_DRAWS else None)
                 )
             except UserError as error:

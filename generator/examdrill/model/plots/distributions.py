@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from examdrill.model.plots.charts import Position, bars, chart, dots, label, line, named_axis
 from examdrill.model.plots.description import axes, reading
-from examdrill.model.plots.model import COLUMN, ROW, Axis, Fill, Mark, Plot
+from examdrill.model.plots.model import COLUMN, MAX_HEIGHT, ROW, Axis, Fill, Mark, Plot
 from examdrill.numbers.exact import Exact
 from examdrill.numbers.notation import grouped, listing
 
@@ -167,6 +167,8 @@ def _lanes(names: Iterable[str], rows: int) -> Axis:
     """An axis that has a unit for each row of characters, and the first name at the top."""
     listed = list(names)
     top = rows * len(listed) + 1 - rows // 2
+    if top * ROW > MAX_HEIGHT:
+        raise ValueError(f"{len(listed)} names are too many for one plot")
     ticks = [(float(rows * (len(listed) - n) - rows // 2), name) for n, name in enumerate(listed)]
     return Axis(0.0, float(top), tuple(ticks), named=True)
 

@@ -15,6 +15,7 @@ Anchor = Literal["centre", "above", "below", "left", "right", "above-left", "abo
 COLUMN = 5
 ROW = 12
 MAX_WIDTH = 72 * COLUMN
+MAX_HEIGHT = 50 * ROW
 
 
 class Axis(Struct, frozen=True, omit_defaults=True, cache_hash=True):
@@ -83,7 +84,7 @@ class Plot(Struct, frozen=True, tag="plot", omit_defaults=True, cache_hash=True)
     y: Axis
     marks: tuple[Mark, ...]
     width: Annotated[int, Meta(ge=COLUMN, le=MAX_WIDTH)]
-    height: Annotated[int, Meta(ge=ROW, le=50 * ROW)]
+    height: Annotated[int, Meta(ge=ROW, le=MAX_HEIGHT)]
     grid: bool = False
     y_spine: bool = True
     alt: str = ""
