@@ -72,7 +72,7 @@ def counts_part(
     """The four counts, from the answer to `flagged` if that was asked."""
     true = labels.confusion(outcomes, cut.flags)
     part = page.counts(name, _counted(outcomes, flagged) if flagged else true)
-    part.work(1)
+    part.work(2)
     yield part
     cells: dict[str, list[str]] = {"TP": [], "FP": [], "FN": [], "TN": []}
     for case in cut.scores:

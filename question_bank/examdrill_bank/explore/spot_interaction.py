@@ -91,6 +91,7 @@ class SpotInteraction(GroupMeans):
         options = {str(pair): f"Between {self.named(pair)}." for pair in PAIRS}
         part = page.choice("pair", str(key), options | {"None": "Between no two of them."}, marks=2)
         part.ask("Where does a linear model of these means need an interaction term?")
+        part.work(2)
         part.wording("None", "none", "nowhere", "no interaction", "no pair")
         part.hint("For each pair, hold the third factor fixed and compare two changes.")
         said = {}

@@ -23,7 +23,7 @@ from examdrill_bank.linear._stories import SETTINGS
 OUTLIER_AS_LEVERAGE = Misconception(
     "outlier-as-leverage", "Confusing an outlier with high leverage"
 )
-UNROOTED = Misconception("unrooted-one-minus-h", "Leaving out the root of 1 - h")
+UNROOTED = Misconception("unrooted-one-minus-h", "Leaving out the root of 1 − h")
 NO_LEVERAGE = Misconception("ignored-leverage", "Ignoring a case's leverage")
 LEVERAGE_ALONE = Misconception("leverage-as-influence", "Judging influence by leverage alone")
 UNSQUARED = Misconception("unsquared-residual", "Not squaring the standardized residual")

@@ -15,7 +15,7 @@ from examdrill_bank.validation._error_curves import U_SHAPED_TRAINING, Curves, d
 UNSQUARED = Misconception("bias-unsquared", "Not squaring the bias")
 NO_NOISE = Misconception("noise-omitted", "Leaving out the irreducible error")
 ABOUT_TRUTH = Misconception("spread-about-truth", "Measuring each prediction from the true value")
-SAMPLE_VARIANCE = Misconception("variance-over-n-less-one", "Using the other divisor, n - 1")
+SAMPLE_VARIANCE = Misconception("variance-over-n-less-one", "Using the other divisor, n − 1")
 ONE_SOURCE = Misconception("one-source-of-error", "Choosing by bias or variance alone")
 
 FAULTS = {

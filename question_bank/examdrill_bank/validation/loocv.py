@@ -12,9 +12,9 @@ from examdrill_bank.common.businesses.targets import Amount
 from examdrill_bank.common.mistakes import BY_TRAINING_ERROR, NOT_AVERAGED, NO_BASE_LEVERAGE
 from examdrill_bank.common.scenarios.regression import SETTINGS, SettingName
 
-UNSQUARED = Misconception("leverage-factor-unsquared", "Not squaring 1 - h")
-MULTIPLIED = Misconception("multiplied-by-leverage-factor", "Multiplying by 1 - h")
-BY_LEVERAGE = Misconception("divided-by-leverage", "Dividing by h in place of 1 - h")
+UNSQUARED = Misconception("leverage-factor-unsquared", "Not squaring 1 − h")
+MULTIPLIED = Misconception("multiplied-by-leverage-factor", "Multiplying by 1 − h")
+BY_LEVERAGE = Misconception("divided-by-leverage", "Dividing by h in place of 1 − h")
 ONE_MODEL = Misconception("fits-for-one-model", "Counting the fits for only one model")
 ROWS_AS_FITS = Misconception("training-rows-as-fits", "Counting training rows in place of fits")
 SHORTCUT = Misconception("shortcut-for-any-model", "Using the one-fit shortcut for any model")
