@@ -19,6 +19,8 @@ _PAGE_COUNT = re.compile(rb"/Type\s*/Pages\s*/Count\s+(\d+)")
 _SURELY_PRINTABLE = re.compile(r"[ -~\xc0-\xff]*")
 # A mark is set together with the letter before it.
 _DOUBTFUL_RUN = re.compile(r"[A-Za-z\xc0-\xff]?[^\n -~\xc0-\xff]+")
+# What Typst calls a source that is no file.
+_UNNAMED = "__typst_py_bytes__.typ"
 STAND_IN = "\ufffd"
 # Typst drops what it has kept once it has not used it for this many documents.
 _MEMORY = 10
@@ -39,7 +41,7 @@ class Typesetter:
         attempts = [
             # Evaluated text has no positions, so Typst can reuse what two sheets have in common.
             (f'#eval({quoted(source)}, mode: "markup", scope: (logo: {read}))', False),
-            (f"#let logo = {read};{source}", True),
+            (f"#let logo = {read}\n{source}", True),
         ]
         # Typst takes a picture only from a file.
         with TemporaryDirectory() if logo else nullcontext() as root:
@@ -51,7 +53,8 @@ class Typesetter:
                 except typst.TypstError as error:
                     failure = error
         if not _lacks_a_glyph(failure):
-            raise UserError(f"The PDF layout fails: {failure.diagnostic}")
+            said = failure.diagnostic.replace(_UNNAMED, "filled-in layout")
+            raise UserError(f"The PDF layout fails: {said}")
         lacking = [c for c in dict.fromkeys(source) if not c.isspace() and not self.can_print(c)]
         names = ", ".join(f"'{c}' (U+{ord(c):04X} {unicodedata.name(c, '')})" for c in lacking[:8])
         raise UserError(

@@ -2,11 +2,13 @@
 
 import re
 import subprocess
+from concurrent.futures import CancelledError
 from io import BytesIO
 from itertools import combinations
 from pathlib import Path
 from random import Random
 from statistics import mean
+from threading import Event
 from xml.etree import ElementTree
 
 import pikepdf
@@ -14,7 +16,7 @@ import pytest
 import typst
 from pypdf import PdfReader
 
-from examdrill.author import Problem, ask
+from examdrill.author import Misconception, Problem, ask
 from examdrill.bank.choices import with_choices
 from examdrill.markup.prose import to_text
 from examdrill.model.blocks import Table
@@ -106,6 +108,24 @@ def test_large_print_scales_text_tables_and_plots():
     assert all(large[word] >= 1.9 * usual[word] for word in ("Answer:", "Outcome", "negative"))
 
 
+def test_a_list_of_mistakes_keeps_its_heading():
+    trap = Misconception("slip", "A slip").gives(8, "It is one too many.")
+    for steps in range(28, 40):
+        part = ask.number("sum", "Sum?", answer=7, steps=["Add."] * steps, traps=[trap])
+        problem = Problem(stem=["Stem"], parts=[part], question="test")
+        pages = pdf_pages(BytesIO(pdf("solutions", [problem])))
+        [page] = [page for page in pages if "Common mistakes" in page]
+        assert "A slip" in page
+
+
+def test_a_story_longer_than_a_page_turns_it_between_paragraphs():
+    stem = [f"Start {'word ' * 40}end."] * 7
+    problem = Problem(stem=stem, parts=[ask.number("sum", "Sum?", answer=7)], question="test")
+    pages = pdf_pages(BytesIO(pdf("worksheet", [problem], font_size=24)))
+    assert len(pages) > 1
+    assert all(page.count("Start") == page.count("end.") for page in pages)
+
+
 def test_solutions_show_the_data_once():
     [problem] = drawn("count-outcomes", 2)[:1]
     [table] = [block for block in problem.stem if isinstance(block, Table)]
@@ -160,6 +180,20 @@ def test_a_class_has_the_same_bytes_on_any_number_of_cores(monkeypatch):
         monkeypatch.setattr(threads, "cores", lambda count=count: count)
         make(f"on{count}", *CORE, "-n", 4, "--versions", 5, "-f", "pdf")
     assert snapshot("on1") == snapshot("on3")
+
+
+def test_a_long_job_gives_up_when_its_pool_is_closed():
+    pool, started = threads.Pool(1), Event()
+
+    def endless():
+        started.set()
+        while True:
+            threads.give_up_if_unwanted()
+
+    job = pool.submit(endless)
+    started.wait()
+    pool.close()
+    assert isinstance(job.exception(), CancelledError)
 
 
 def test_worksheets_begun_early_are_those_that_render_prints(monkeypatch):
