@@ -164,6 +164,7 @@ JOBS = [
         runs=1,
     ),
     Job("30 versions of 20, PDF", f"{MAKE} -f pdf --versions 30", 55, 400, runs=3, wall=0.6),
+    Job("a class from the bank, PDF", "make -n 20 --seed 1 -o set -f pdf --versions 30", runs=3),
     Job("30 versions of 20, Word", f"{MAKE} -f docx --versions 30", 60, 300, runs=3),
     Job("one sheet of 1,000, PDF", "make -n 1000 --seed 1 -o set -f pdf", megabytes=600, runs=1),
     Job("30 students by 20, PDF", f"{MAKE} -f pdf --roster 30.csv", prepare=rosters, runs=3),
