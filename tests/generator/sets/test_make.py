@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -138,29 +139,35 @@ import signal, sys
 from examdrill.cli import main
 from examdrill.pages.printer import Printer
 
-stop, swallowed = int(sys.argv.pop(1)), sys.argv.pop(1) == "True"
-source, calls = Printer.source, []
+stop, swallowed, during = int(sys.argv.pop(1)), sys.argv.pop(1) == "True", sys.argv.pop(1)
+source, layouts = Printer.source, []
 
-def interrupted(*arguments, **context):
-    calls.append(1)
+def interrupted(printer, form, layout, *arguments, **context):
+    layouts.append(layout)
     try:
-        if len(calls) == 3:
+        if layout == during and layouts.count(layout) == 2:
             signal.raise_signal(stop)
     except KeyboardInterrupt:
         if not swallowed:
             raise
-    return source(*arguments, **context)
+    return source(printer, form, layout, *arguments, **context)
 
 Printer.source = interrupted
 main()
 """
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("swallowed", [False, True])
-def test_an_interruption_leaves_nothing(stop, swallowed):
+@pytest.mark.parametrize(
+    ("stop", "swallowed", "during"),
+    [
+        *product([signal.SIGINT, signal.SIGTERM], [False, True], ["solutions"]),
+        # The first worksheets are begun before anything is written.
+        (signal.SIGINT, False, "worksheet"),
+    ],
+)
+def test_an_interruption_leaves_nothing(stop, swallowed, during):
     making = ["make", *CORE, "-n", "2", "--versions", "3", "-o", "set"]
-    command = [sys.executable, "-c", INTERRUPTED, str(int(stop)), str(swallowed), *making]
+    command = [sys.executable, "-c", INTERRUPTED, str(int(stop)), str(swallowed), during, *making]
     result = subprocess.run(command, capture_output=True)
     assert (result.returncode, result.stderr.strip()) == (130, b"Stopped.")
     assert list(Path().iterdir()) == []
