@@ -29,6 +29,7 @@ from examdrill.pages.style import Style
 from examdrill.sets import head_start
 from examdrill.sets.file import load
 from examdrill.system import threads
+from tests.generator.pages.readers import pdflatex
 from tests.support import BANK, CORE, drawn, make, pdf_pages, program, run, saved, snapshot
 
 PRINTER = printer.Printer(warn=pytest.fail)
@@ -124,6 +125,22 @@ def test_a_story_longer_than_a_page_turns_it_between_paragraphs():
     pages = pdf_pages(BytesIO(pdf("worksheet", [problem], font_size=24)))
     assert len(pages) > 1
     assert all(page.count("Start") == page.count("end.") for page in pages)
+
+
+@pytest.mark.parametrize("form", ["pdf", "latex"])
+def test_a_table_that_continues_below_stays_on_one_page(form):
+    wide = Table(("Case", *"ABCDEFG"), (("Score", *["0.555"] * 7),), "lccccccc", "Scores.")
+    part = ask.number("sum", "Sum?", answer=7)
+    problems = [
+        Problem(stem=[*["Line."] * lines, wide, *["Line."] * 20], parts=[part], question="test")
+        for lines in range(16)
+    ]
+    sheet = Sheet("K7M2QX", None, problems)
+    content = PRINTER.page(form, "worksheet", Style(font_size=24), sheet=sheet, title="Test")
+    Path("sheet.tex").write_bytes(content)
+    pages = pdf_pages(BytesIO(content)) if form == "pdf" else pdflatex("sheet.tex").split("\f")
+    assert "".join(pages).count("Continued") == len(problems)
+    assert all(page.count("Scores.") == page.count("Continued") for page in pages)
 
 
 def test_solutions_show_the_data_once():
